@@ -1,0 +1,1 @@
+"""Exact numbers, formulas, linear algebra and linear programs."""

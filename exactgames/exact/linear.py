@@ -1,0 +1,53 @@
+"""Exact linear algebra, on python-flint."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from flint import fmpq, fmpz_mat
+
+from exactgames.checker.reading import Rational, primitive
+from exactgames.exact.numbers import Vector
+
+Rows = Sequence[Sequence[Rational]]
+
+
+def to_flint(value: Rational) -> fmpq:
+    return fmpq(value.numerator, value.denominator)
+
+
+def from_flint(value: fmpq) -> Fraction:
+    return Fraction(int(value.p), int(value.q))
+
+
+def echelon(rows: Rows) -> dict[int, tuple[int, ...]]:
+    """The reduced echelon basis of the rows' span, as primitive rows keyed by their positive pivot's column."""
+    if not rows or not rows[0]:
+        return {}
+    reduced, denominator, rank = fmpz_mat([list(primitive(row)) for row in rows]).rref()
+    sign = 1 if denominator > 0 else -1
+    basis = [primitive([sign * int(entry) for entry in row]) for row in reduced.tolist()[:rank]]
+    return {next(j for j, entry in enumerate(row) if entry): row for row in basis}
+
+
+def null_space(rows: Rows, width: int) -> list[tuple[int, ...]]:
+    """A basis of primitive integer vectors for {v : rows·v = 0}."""
+    pivots = echelon(rows)
+    return [
+        primitive(
+            [
+                Fraction(-pivots[j][free], pivots[j][j]) if j in pivots else int(j == free)
+                for j in range(width)
+            ]
+        )
+        for free in range(width)
+        if free not in pivots
+    ]
+
+
+def solve(rows: Rows, right: Sequence[Rational]) -> Vector | None:
+    """A solution of rows·v = right, with free variables at 0, or None if there is none."""
+    width = len(rows[0])
+    pivots = echelon([(*row, value) for row, value in zip(rows, right)])
+    if width in pivots:
+        return None
+    return tuple(Fraction(pivots[j][-1], pivots[j][j]) if j in pivots else Fraction(0) for j in range(width))

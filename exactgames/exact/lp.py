@@ -1,0 +1,184 @@
+"""Exact linear programs and matrix games."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any, Literal, NamedTuple
+
+from flint import fmpz_mat
+
+from exactgames.checker.reading import Rational, dot, over_common_denominator
+from exactgames.exact.deadline import NEVER, Deadline
+from exactgames.exact.errors import InputError
+from exactgames.exact.numbers import Vector, normalized, to_matrix, to_vector
+from exactgames.exact.simplex import Tableau
+
+Row = Sequence[Rational] | Mapping[int, Rational]
+Status = Literal["optimal", "infeasible", "unbounded"]
+
+# Below this many entries, exact pivoting takes less time than calling HiGHS.
+_SMALL = 400
+
+
+class Solution(NamedTuple):
+    """The outcome of a linear program.
+
+    If it is optimal, `dual` holds a multiplier y >= 0 for each row, with y·A = c (>= c on non-negative
+    variables) and y·b = value. If it is infeasible, y·A = 0 (>= 0 on those variables) and y·b < 0.
+    """
+
+    status: Status
+    value: Fraction = Fraction(0)
+    point: Vector = ()
+    dual: Vector = ()
+
+
+class _Scaled(NamedTuple):
+    """A solution in integers over one denominator."""
+
+    status: Status
+    point: Sequence[int] = ()
+    dual: Sequence[int] = ()
+    denominator: int = 1
+
+
+def linear_program(objective: Any, rows: Any, bounds: Any, *, nonnegative: bool = False) -> Solution:
+    """Maximise objective·x subject to rows·x <= bounds, and x >= 0 if `nonnegative`.
+
+    >>> linear_program([1, 1], [[2, 1], [1, 3]], [1, 1]).value
+    Fraction(3, 5)
+    """
+    costs = to_vector(objective, "objective")
+    matrix = to_matrix(rows, "rows", len(costs))
+    return maximize(
+        costs, matrix, to_vector(bounds, "bounds", len(matrix)), free=0 if nonnegative else len(costs)
+    )
+
+
+def maximize(
+    objective: Sequence[Rational],
+    rows: Sequence[Row],
+    bounds: Sequence[Rational],
+    *,
+    free: int = 0,
+    deadline: Deadline = NEVER,
+    give_up: bool = False,
+) -> Solution:
+    """Maximise objective·x subject to rows·x <= bounds. The first `free` variables may be negative.
+
+    A row is a list, or a mapping from column to entry. With `give_up`, a large program that floats find
+    hopeless is called infeasible without proof (and without `dual`): for searches that just try elsewhere.
+    """
+    width = len(objective)
+    costs, cost_scale = over_common_denominator(objective)
+    costs += [-cost for cost in costs[:free]]  # a free variable is the difference of two
+    sparse, limits, scales = [], [], []
+    for row, bound in zip(rows, bounds):
+        used = {
+            j: entry for j, entry in (row.items() if isinstance(row, Mapping) else enumerate(row)) if entry
+        }
+        (*entries, limit), scale = over_common_denominator([*used.values(), bound])
+        scaled = dict(zip(used, entries))
+        sparse.append(
+            scaled | {width + j: -entry for j, entry in scaled.items() if j < free} if free else scaled
+        )
+        limits.append(limit)
+        scales.append(scale)
+
+    status, point, dual, denominator = _solve(costs, sparse, limits, deadline, give_up)
+    multipliers = tuple(Fraction(y * scale, denominator * cost_scale) for y, scale in zip(dual, scales))
+    if status != "optimal":
+        return Solution(status, dual=multipliers)
+    x = tuple(Fraction(point[j] - (point[width + j] if j < free else 0), denominator) for j in range(width))
+    return Solution(status, Fraction(dot(costs, point), denominator * cost_scale), x, multipliers)
+
+
+def _solve(
+    costs: list[int], rows: list[dict[int, int]], bounds: list[int], deadline: Deadline, give_up: bool
+) -> _Scaled:
+    columns: list[int] = []
+    tight: list[int] = []
+    if len(costs) * len(rows) > _SMALL:
+        from exactgames.exact.highs import guess_basis
+
+        optimal, columns, tight = guess_basis(costs, rows, bounds, deadline)
+        if optimal and (confirmed := _confirm(costs, rows, bounds, columns, tight)):
+            return confirmed
+        if give_up and not optimal:
+            return _Scaled("infeasible")
+    dense = [[*(row.get(j, 0) for j in range(len(costs))), bound] for row, bound in zip(rows, bounds)]
+    tableau = Tableau(costs, dense)
+    tableau.move_to(columns, tight, deadline)
+    if (refutation := tableau.make_feasible(deadline)) is not None:
+        return _Scaled("infeasible", dual=refutation, denominator=tableau.scale)
+    if not tableau.optimize(deadline):
+        return _Scaled("unbounded")
+    return _Scaled("optimal", tableau.point(), tableau.multipliers(tableau.objectives[0]), tableau.scale)
+
+
+def _confirm(
+    costs: list[int], rows: list[dict[int, int]], bounds: list[int], columns: list[int], tight: list[int]
+) -> _Scaled | None:
+    """The solution at a guessed basis, if it is primal and dual feasible in exact arithmetic."""
+    size = len(columns)
+    if not 0 < size == len(tight):
+        return None
+    square = fmpz_mat([[rows[i].get(j, 0) for j in columns] for i in tight])
+    try:
+        x, x_scale = square.solve(fmpz_mat(size, 1, [bounds[i] for i in tight])).numer_denom()
+        y, y_scale = square.transpose().solve(fmpz_mat(size, 1, [costs[j] for j in columns])).numer_denom()
+    except ZeroDivisionError:
+        return None
+    denominator = int(x_scale.lcm(y_scale))
+    point, dual, priced = [0] * len(costs), [0] * len(rows), [0] * len(costs)
+    for j, value in zip(columns, (x * (denominator // x_scale)).entries()):
+        point[j] = int(value)
+    for i, value in zip(tight, (y * (denominator // y_scale)).entries()):
+        dual[i] = int(value)
+        for j, entry in rows[i].items():
+            priced[j] += dual[i] * entry
+    optimal = (
+        min(point + dual) >= 0
+        and all(price >= cost * denominator for price, cost in zip(priced, costs))
+        and all(
+            dot(row.values(), map(point.__getitem__, row)) <= b * denominator for row, b in zip(rows, bounds)
+        )
+    )
+    return _Scaled("optimal", point, dual, denominator) if optimal else None
+
+
+class GameValue(NamedTuple):
+    """The value of a matrix game, and an optimal mix of the maximising row player and of the column player."""
+
+    value: Fraction
+    row: Vector
+    column: Vector
+
+
+def game_value(matrix: Any) -> GameValue:
+    """Solve the zero-sum game in which the row player receives matrix[row][column].
+
+    >>> game_value([[3, 0], [0, 1]]).value
+    Fraction(3, 4)
+    """
+    payoffs = to_matrix(matrix)
+    if not payoffs or not payoffs[0]:
+        raise InputError("matrix: a game needs at least one row and one column")
+    return solve_game(payoffs)
+
+
+def solve_game(matrix: Sequence[Sequence[Rational]], deadline: Deadline = NEVER) -> GameValue:
+    """`game_value` for entries that are already exact. The same matrix always gives the same mixes."""
+    width = len(matrix[0])
+    entries, scale = over_common_denominator([entry for row in matrix for entry in row])
+    # With positive entries, the column mixes y/Σy with A y <= top hold the payoff to top/Σy.
+    least = min(entries)
+    shift = (max(entries) - least or 1) - least
+    top = 2 * (shift + least)
+    rows = [
+        dict(enumerate(entry + shift for entry in entries[i : i + width]))
+        for i in range(0, len(entries), width)
+    ]
+    _, column, row, denominator = _solve([1] * width, rows, [top] * len(rows), deadline, False)
+    return GameValue(
+        (Fraction(top * denominator, sum(column)) - shift) / scale, normalized(row), normalized(column)
+    )

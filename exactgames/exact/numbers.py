@@ -1,0 +1,139 @@
+"""Users' numbers as fractions, and fractions as text."""
+
+import numbers
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from exactgames.checker.reading import Rational, over_common_denominator
+from exactgames.exact.errors import InputError
+
+Vector = tuple[Fraction, ...]
+Matrix = tuple[Vector, ...]
+
+MAX_EXPONENT = 20_000
+_ROUNDED_DIGITS = range(15, 18)
+_ROUNDING_ERROR = Fraction(1, 10**14)
+_SMALL_DENOMINATOR = 10_000
+
+
+def to_fraction(value: Any) -> Fraction:
+    """The exact value of an int, Fraction, Decimal, float, string, sympy rational or numpy scalar.
+
+    A float means the decimal that it prints as, and is refused if that looks like a rounded fraction.
+    """
+    if type(value) is int:
+        return Fraction(value)
+    if isinstance(value, bool):
+        raise InputError(f"{value} is not a number")
+    if isinstance(value, numbers.Rational):  # int() because numpy's integers wrap, even inside a Fraction
+        if type(value) is Fraction and type(value.numerator) is int and type(value.denominator) is int:
+            return value
+        return Fraction(int(value.numerator), int(value.denominator))
+    if isinstance(value, Decimal):
+        return from_decimal(value)
+    if isinstance(value, numbers.Real):
+        return from_unquoted(Decimal(str(value)))
+    if isinstance(value, str):
+        from exactgames.exact.expressions import constant
+
+        return constant(value)
+    raise InputError(f"{repr(value)[:60]} is not a rational number")
+
+
+def from_decimal(value: Decimal) -> Fraction:
+    if not value.is_finite():
+        raise InputError(f"{value} is not a finite number")
+    if abs(int(value.as_tuple().exponent)) > MAX_EXPONENT:
+        raise InputError(f"an exponent is beyond the limit of ±{MAX_EXPONENT}")
+    return Fraction(value)
+
+
+def rounded_fraction(value: Decimal) -> Fraction | None:
+    """The small fraction, different from `value`, of which it looks like a floating-point rounding."""
+    literal = from_decimal(value)
+    if len(bytes(value.as_tuple().digits).rstrip(b"\0")) not in _ROUNDED_DIGITS:
+        return None
+    simple = literal.limit_denominator(_SMALL_DENOMINATOR)
+    return simple if 0 < abs(simple - literal) <= _ROUNDING_ERROR * abs(literal) else None
+
+
+def from_unquoted(value: Decimal) -> Fraction:
+    """A decimal that may have been through a float. Either reading of a rounded 1/3 can flip a verdict."""
+    if (simple := rounded_fraction(value)) is not None:
+        raise InputError(
+            f'{value} may mean that decimal exactly, or {simple} rounded. Write "{value}" in quotes for the '
+            f'decimal; for the fraction write "{simple}", or use --rationalize or exactgames.rationalize'
+        )
+    return from_decimal(value)
+
+
+def rationalize(values: Any) -> Any:
+    """Floats, alone or in nested lists or arrays, as fractions; a rounded 1/3 or 0.1 + 0.2 is undone."""
+    if is_sequence(values):
+        return [rationalize(value) for value in values]
+    if isinstance(values, Decimal | numbers.Real) and not isinstance(values, numbers.Rational):
+        written = Decimal(str(values))
+        return rounded_fraction(written) or from_decimal(written)
+    return to_fraction(values)
+
+
+def is_sequence(value: Any) -> bool:
+    if isinstance(value, list | tuple):
+        return True
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping | set | frozenset)
+
+
+def to_vector(values: Any, name: str = "vector", length: int | None = None) -> Vector:
+    """A list of numbers; a bare number is a list of one. Errors give the entry as name[i]."""
+    bare = not is_sequence(values)
+    entries: list[Fraction] = []
+    try:
+        for value in [values] if bare else values:
+            entries.append(to_fraction(value))
+    except InputError as error:
+        raise InputError(f"{name}{'' if bare else [len(entries)]}: {error}") from None
+    if length is not None and len(entries) != length:
+        raise InputError(f"{name}: has length {len(entries)}, but length {length} is needed")
+    return tuple(entries)
+
+
+def to_matrix(rows: Any, name: str = "matrix", width: int | None = None) -> Matrix:
+    """A list of rows of one length."""
+    if not is_sequence(rows):
+        raise InputError(f"{name}: a list of lists is needed")
+    matrix: list[Vector] = []
+    for i, row in enumerate(rows):
+        matrix.append(to_vector(row, f"{name}[{i}]", len(matrix[0]) if matrix else width))
+    return tuple(matrix)
+
+
+def to_mix(weights: Any, name: str, length: int) -> Vector:
+    mix = to_vector(weights, name, length)
+    if min(mix) < 0 or sum(mix) != 1:
+        raise InputError(f"{name}: the weights of a mix must be non-negative and sum to 1")
+    return mix
+
+
+def normalized(weights: Sequence[Rational]) -> Vector:
+    """The mix proportional to `weights`."""
+    numerators, _ = over_common_denominator(weights)
+    total = sum(numerators)
+    return tuple(Fraction(numerator, total) for numerator in numerators)
+
+
+def simplest_between(low: Fraction, high: Fraction) -> Fraction:
+    """The fraction of least denominator, and then of least size, in [low, high]."""
+    if low <= 0 <= high:
+        return Fraction(0)
+    if high < 0:
+        return -simplest_between(-high, -low)
+    # Follow the continued fractions of both ends until they part.
+    top, bottom, previous_top, previous_bottom = 1, 0, 0, 1
+    while (ceiling := -(-low // 1)) > high:
+        whole = ceiling - 1
+        top, previous_top = whole * top + previous_top, top
+        bottom, previous_bottom = whole * bottom + previous_bottom, bottom
+        low, high = 1 / (high - whole), 1 / (low - whole)
+    return Fraction(ceiling * top + previous_top, ceiling * bottom + previous_bottom)

@@ -1,0 +1,1 @@
+"""Immutable exact objects: games, sets and problems."""

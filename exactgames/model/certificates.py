@@ -1,0 +1,35 @@
+"""Putting a proof into a certificate. Nothing leaves here that the checker has not accepted."""
+
+from typing import Any
+
+from exactgames import checker
+from exactgames.checker.reading import text
+from exactgames.exact.errors import CheckerRejected
+from exactgames.model.game import Game
+from exactgames.model.target import Target
+
+Json = dict[str, Any]
+
+
+def certify(kind: str, claim: str, problem: Json, proof: Json) -> Json:
+    certificate = {
+        "format": checker.FORMAT,
+        "version": checker.VERSION,
+        "kind": kind,
+        "claim": claim,
+        "problem": problem,
+        "proof": proof,
+    }
+    if not (verification := checker.check(certificate)):
+        raise CheckerRejected(verification.statement)
+    return certificate
+
+
+def problem_json(game: Game, target: Target, player: int = 1) -> Json:
+    """The `problem` of a certificate about approaching a set. `game` is as the user gave it."""
+    return {
+        "payoffs": [[list(map(text, payoff)) for payoff in row] for row in game.payoffs],
+        "player": player,
+        "coordinates": list(game.coordinates),
+        "target": target.to_json(),
+    }

@@ -1,0 +1,91 @@
+"""Closed convex sets, described by cones."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from exactgames.checker.reading import Rational, primitive, text
+from exactgames.checker.sets import Cone, Conic, Form
+from exactgames.exact.errors import InputError
+from exactgames.exact.numbers import Vector
+from exactgames.model.target import Target
+
+
+class ConvexSet(Conic, Target):
+    """A closed convex set: a `Polyhedron`, or a `CurvedSet` if it has cones or matrices."""
+
+    __repr__ = Target.__repr__
+
+    @abstractmethod
+    def project(self, point: Any) -> Any:
+        """The nearest point of the set."""
+
+    @abstractmethod
+    def support_point(self, direction: Any) -> Vector | None:
+        """A point (z, u) that meets the constraints and maximises ⟨direction, z⟩, nearly if the set is curved.
+
+        None if there is no maximum.
+        """
+
+    def to_json(self) -> dict[str, Any]:
+        def written(forms: Iterable[Form]) -> list[list[str]]:
+            return [list(map(text, form)) for form in forms]
+
+        def cone(cone: Cone) -> dict[str, Any]:
+            left, right, weights, *terms = written([cone.left, cone.right, cone.weights, *cone.terms])
+            return {"left": left, "right": right, "weights": weights, "terms": terms}
+
+        optional = {
+            "auxiliary": self.auxiliary,
+            "cones": list(map(cone, self.cones)),
+            "matrices": [list(map(written, matrix)) for matrix in self.matrices],
+        }
+        return {
+            "convex": {"inequalities": written(self.inequalities)} | {k: v for k, v in optional.items() if v}
+        }
+
+    def __and__(self, other: "ConvexSet") -> "ConvexSet":
+        return intersection(self, other)
+
+
+def convex_set(
+    dimension: int,
+    inequalities: Iterable[Sequence[Rational]] = (),
+    auxiliary: int = 0,
+    cones: Iterable[Cone] = (),
+    matrices: Iterable[tuple[tuple[Form, ...], ...]] = (),
+) -> ConvexSet:
+    """The set with these constraints (see `Conic`), as the class that fits it."""
+    from exactgames.model.polyhedron import Polyhedron
+
+    parts = (dimension, tidy(inequalities), auxiliary, tuple(cones), tuple(matrices))
+    if not parts[3] and not parts[4]:
+        return Polyhedron(*parts)
+    from exactgames.model.curved import CurvedSet
+
+    return CurvedSet(*parts)
+
+
+def tidy(inequalities: Iterable[Sequence[Rational]]) -> tuple[Form, ...]:
+    """The inequalities in coprime integers, without repeats and without those that hold everywhere."""
+    return tuple(
+        form for form in dict.fromkeys(map(primitive, inequalities)) if any(form[:-1]) or form[-1] < 0
+    )
+
+
+def intersection(first: ConvexSet, *others: ConvexSet) -> ConvexSet:
+    """The common part of convex sets. Each keeps its own auxiliary variables."""
+    sets, dimension = (first, *others), first.dimension
+    if any(other.dimension != dimension for other in others):
+        raise InputError(f"sets of dimensions {[part.dimension for part in sets]} cannot be intersected")
+    auxiliary = sum(part.auxiliary for part in sets)
+    inequalities, cones, matrices, before = [], [], [], 0
+    for part in sets:
+        after = auxiliary - before - part.auxiliary
+        forms = [(*f[:dimension], *[0] * before, *f[dimension:-1], *[0] * after, f[-1]) for f in part.forms]
+        linear, quadratic, square = part.blocks(forms)
+        inequalities += linear
+        cones += [Cone(a, b, c.weights, tuple(terms)) for c, (a, b, *terms) in zip(part.cones, quadratic)]
+        matrices += [tuple(map(tuple, matrix)) for matrix in square]
+        before += part.auxiliary
+    return convex_set(dimension, inequalities, auxiliary, cones, matrices)

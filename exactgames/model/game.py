@@ -1,0 +1,96 @@
+"""Two-player games with vector payoffs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from exactgames.checker import games
+from exactgames.checker.reading import dot, over_common_denominator
+from exactgames.exact.errors import InputError
+from exactgames.exact.numbers import Matrix, Vector, is_sequence, to_mix, to_vector
+
+
+@dataclass(frozen=True, init=False)
+class Game:
+    """A game in which row a and column b pay the vector payoffs[a][b]. A bare number is a vector of length 1.
+
+    The row player approaches, and Nature chooses the column.
+
+    >>> Game([[[1, 0], [0, 0]], [[0, 0], [0, 1]]]).payoff(["1/2", "1/2"], [1, 0])
+    (Fraction(1, 2), Fraction(0, 1))
+    """
+
+    payoffs: tuple[Matrix, ...]
+    rows: tuple[str, ...]
+    columns: tuple[str, ...]
+    coordinates: tuple[str, ...]
+
+    def __init__(
+        self,
+        payoffs: Any,
+        rows: Sequence[str] | None = None,
+        columns: Sequence[str] | None = None,
+        coordinates: Sequence[str] | None = None,
+    ) -> None:
+        table = _table(payoffs.tolist() if hasattr(payoffs, "tolist") else payoffs)
+        object.__setattr__(self, "payoffs", table)
+        object.__setattr__(self, "rows", to_labels(rows, "rows", len(table), "row "))
+        object.__setattr__(self, "columns", to_labels(columns, "columns", len(table[0]), "column "))
+        object.__setattr__(self, "coordinates", to_labels(coordinates, "coordinates", len(table[0][0]), "z"))
+
+    @property
+    def dimension(self) -> int:
+        return len(self.coordinates)
+
+    @cached_property
+    def scaled(self) -> games.Game:
+        """The payoffs as integers over one denominator, which is how hot loops and the checker take them."""
+        entries, denominator = over_common_denominator([v for row in self.payoffs for g in row for v in g])
+        return games.Game.from_entries(entries, denominator, len(self.columns), self.dimension)
+
+    def against(self, nature: Any) -> Matrix:
+        """g(a, y) for each row a, where y is Nature's mix."""
+        return tuple(map(tuple, self.scaled.against(to_mix(nature, "Nature's mix", len(self.columns)))))
+
+    def payoff(self, mix: Any, nature: Any) -> Vector:
+        """The expected payoff g(x, y)."""
+        x = to_mix(mix, "the player's mix", len(self.rows))
+        return tuple(Fraction(dot(x, values)) for values in zip(*self.against(nature)))
+
+    def transposed(self) -> "Game":
+        """The same game as the column player sees it."""
+        return Game(list(zip(*self.payoffs)), self.columns, self.rows, self.coordinates)
+
+    def for_player(self, player: int) -> "Game":
+        """The game in which `player`, 1 or 2, chooses rows."""
+        if player not in (1, 2):
+            raise InputError(f"player: must be 1 (rows) or 2 (columns), not {player!r}")
+        return self if player == 1 else self.transposed()
+
+
+def _table(payoffs: Any) -> tuple[Matrix, ...]:
+    if not is_sequence(payoffs) or not (rows := list(payoffs)):
+        raise InputError("payoffs: a list of rows is needed, with at least one row")
+    table: list[Matrix] = []
+    dimension = None
+    for a, row in enumerate(rows):
+        if not is_sequence(row) or not (cells := list(row)):
+            raise InputError(f"payoffs[{a}]: a row is a list of payoffs, one for each column")
+        if table and len(cells) != len(table[0]):
+            raise InputError(f"payoffs[{a}]: has {len(cells)} columns, but payoffs[0] has {len(table[0])}")
+        dimension = dimension or len(to_vector(cells[0], "payoffs[0][0]")) or 1
+        table.append(tuple(to_vector(cell, f"payoffs[{a}][{b}]", dimension) for b, cell in enumerate(cells)))
+    return tuple(table)
+
+
+def to_labels(labels: Sequence[str] | None, name: str, count: int, prefix: str) -> tuple[str, ...]:
+    """A user's labels for `count` things, or the prefix numbered from 1."""
+    if labels is None:
+        return tuple(f"{prefix}{i + 1}" for i in range(count))
+    if not is_sequence(labels):
+        raise InputError(f"{name}: a list of labels is needed")
+    if len(labels) != count:
+        raise InputError(f"{name}: has {len(labels)} labels, but {count} are needed")
+    return tuple(map(str, labels))
