@@ -1,0 +1,77 @@
+"""The answer to "is this set approachable?"."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from exactgames.checker.reading import text
+from exactgames.checker.wording import plain
+from exactgames.exact.numbers import Vector
+from exactgames.model.certificates import Json
+from exactgames.model.game import Game
+from exactgames.model.target import Target
+
+Evidence = Literal["certificate", "solver"]
+Progress = Callable[[float, str], None]
+"""Called now and then with the share of the work that is done, from 0 to 1, and a few words on it."""
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Decision:
+    """Whether `player` can approach `target` in `game`, and whether Nature can exclude it; None is undecided.
+
+    With evidence "certificate" the checker has accepted `certificate`. `nature` is a fixed mix that excludes.
+    """
+
+    game: Game
+    target: Target
+    player: int = 1
+    approachable: bool | None = None
+    excludable: bool | None = None
+    evidence: Evidence | None = None
+    certificate: Json | None = None
+    nature: Vector | None = None
+
+    @property
+    def played(self) -> Game:
+        """The game with the approaching player's actions as rows."""
+        return self.game.for_player(self.player)
+
+    def headline(self) -> str:
+        who = "the row player" if self.player == 1 else "the column player"
+        if self.approachable is None:
+            return f"Undecided: it is not settled whether {who} can approach the target."
+        if self.approachable:
+            return f"Approachable: {who} can approach the target."
+        return f"{'Excludable' if self.excludable else 'Not approachable'}: {who} cannot approach the target."
+
+    def reasons(self) -> list[str]:
+        """Why, as lines of text in the user's labels."""
+        return []
+
+    def to_json(self) -> Json:
+        return {
+            "approachable": self.approachable,
+            "excludable": self.excludable,
+            "evidence": self.evidence,
+            "nature": None if self.nature is None else list(map(text, self.nature)),
+            "player": self.player,
+        }
+
+    def __bool__(self) -> bool:
+        raise TypeError("a decision may be undecided: test its `approachable` attribute")
+
+    def __repr__(self) -> str:
+        evidence = {
+            "certificate": ["Evidence: a certificate, accepted by the checker."],
+            "solver": ["Evidence: the Z3 solver. It is exact, but gives no certificate."],
+            None: [],
+        }
+        return "\n".join([self.headline(), *self.reasons(), *evidence[self.evidence]])
+
+
+def mix_in_words(mix: Sequence[Fraction], labels: Sequence[str]) -> str:
+    """Such as "L: 1/3, R: 2/3", or just "L"."""
+    used = [(plain(label), weight) for label, weight in zip(labels, mix) if weight]
+    return used[0][0] if len(used) == 1 else ", ".join(f"{label}: {text(weight)}" for label, weight in used)
