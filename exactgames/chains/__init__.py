@@ -1,0 +1,1 @@
+"""Invariant measures of non-negative matrices."""

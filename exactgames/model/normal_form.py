@@ -1,0 +1,158 @@
+"""Games of any number of players, in normal form."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from math import prod
+from typing import Any
+
+from exactgames.checker.reading import text
+from exactgames.exact.errors import InputError
+from exactgames.exact.numbers import Matrix, Vector, is_sequence, to_vector
+from exactgames.model.game import Game, to_labels
+
+MAX_PLAYERS = 64
+
+
+@dataclass(frozen=True, init=False)
+class NormalForm:
+    """A game in which the actions s1, s2, ... pay payoffs[i][s1][s2]... to the i-th player.
+
+    Methods number the players from 1, or take a player's name. Actions are numbered from 0. `tables[i]` lists
+    the i-th player's payoffs in the order of `profiles()`, in which the last player's action changes fastest.
+
+    >>> chicken = NormalForm([[[6, 2], [7, 0]], [[6, 7], [2, 0]]], actions=[["yield", "dare"]] * 2)
+    >>> chicken.payoff([1, 0])
+    (Fraction(7, 1), Fraction(2, 1))
+    >>> chicken.player_game(2).rows
+    ('yield', 'dare')
+    """
+
+    tables: Matrix
+    players: tuple[str, ...]
+    actions: tuple[tuple[str, ...], ...]
+    title: str
+    notes: str
+
+    def __init__(
+        self,
+        payoffs: Any,
+        players: Sequence[str] | None = None,
+        actions: Sequence[Sequence[str] | None] | None = None,
+        title: str = "",
+        notes: str = "",
+    ) -> None:
+        arrays = _entries(payoffs, "payoffs")
+        if len(arrays) > MAX_PLAYERS:
+            raise InputError(f"payoffs: the limit is {MAX_PLAYERS} players")
+        shape, part = [], arrays
+        for depth in range(len(arrays)):
+            part = _entries(part[0], "payoffs" + "[0]" * (depth + 1))
+            shape.append(len(part))
+        if actions is not None and len(actions) != len(shape):
+            raise InputError(f"actions: {len(shape)} lists of labels are needed, one for each player")
+        tables = tuple(flattened(array, shape, f"payoffs[{i}]") for i, array in enumerate(arrays))
+        labels = tuple(
+            to_labels(actions[i] if actions else None, f"actions[{i}]", count, "")
+            for i, count in enumerate(shape)
+        )
+        object.__setattr__(self, "tables", tables)
+        object.__setattr__(self, "players", to_labels(players, "players", len(shape), "Player "))
+        object.__setattr__(self, "actions", labels)
+        object.__setattr__(self, "title", title)
+        object.__setattr__(self, "notes", notes)
+
+    @classmethod
+    def from_game(cls, game: Game) -> "NormalForm":
+        """A scalar game as a zero-sum game, or a game with two coordinates as the two players' payoffs."""
+        if game.dimension > 2:
+            raise InputError(f"payoffs have {game.dimension} coordinates, but there are only two players")
+        first = [[cell[0] for cell in row] for row in game.payoffs]
+        second = [[cell[1] if cell[1:] else -cell[0] for cell in row] for row in game.payoffs]
+        return cls([first, second], actions=[game.rows, game.columns])
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(map(len, self.actions))
+
+    def profiles(self) -> Iterator[tuple[int, ...]]:
+        return product(*map(range, self.shape))
+
+    def position(self, profile: Sequence[int]) -> int:
+        """Where `profile` stands in `profiles()`."""
+        if len(profile) != len(self.actions):
+            raise InputError(f"a profile needs {len(self.actions)} actions, one for each player")
+        position = 0
+        for action, labels in zip(profile, self.actions):
+            if not 0 <= action < len(labels):
+                raise InputError(f"action {action} is not between 0 and {len(labels) - 1}")
+            position = position * len(labels) + action
+        return position
+
+    def payoff(self, profile: Sequence[int]) -> Vector:
+        """What each player receives."""
+        position = self.position(profile)
+        return tuple(table[position] for table in self.tables)
+
+    def player_index(self, player: int | str) -> int:
+        """The place, from 0, of a player given by name or by a number from 1."""
+        if isinstance(player, str) and self.players.count(player) == 1:
+            return self.players.index(player)
+        numbers = [str(i + 1) for i in range(len(self.players))]
+        if str(player) not in numbers:
+            raise InputError(
+                f"player: {player!r} is not a player's name or a number from 1 to {len(numbers)}"
+            )
+        return numbers.index(str(player))
+
+    def player_game(self, player: int | str = 1) -> Game:
+        """The player's own payoff. Nature chooses the others' joint action, the last one's changing fastest."""
+        i = self.player_index(player)
+        return self._against_the_others(i, self.tables[i], None)
+
+    def vector_game(self, player: int | str = 1) -> Game:
+        """As `player_game`, with everyone's payoffs as the coordinates u1, u2, ..."""
+        coordinates = [f"u{i + 1}" for i in range(len(self.players))]
+        return self._against_the_others(self.player_index(player), list(zip(*self.tables)), coordinates)
+
+    def _against_the_others(self, i: int, payoffs: Sequence[Any], coordinates: list[str] | None) -> Game:
+        rows: list[list[Any]] = [[] for _ in self.actions[i]]
+        for profile, payoff in zip(self.profiles(), payoffs):
+            rows[profile[i]].append(payoff)
+        columns = [" ".join(joint) for joint in product(*self.actions[:i], *self.actions[i + 1 :])]
+        return Game(rows, self.actions[i], columns, coordinates)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "title": self.title,
+            "players": list(self.players),
+            "actions": list(map(list, self.actions)),
+            "shape": list(self.shape),
+            "payoffs": [nested(list(map(text, table)), self.shape) for table in self.tables],
+            "notes": self.notes,
+        }
+
+
+def flattened(array: Any, shape: Sequence[int], name: str) -> Vector:
+    """The numbers array[s1][s2]..., with the last index changing fastest."""
+    if len(shape) == 1:
+        return to_vector(_entries(array, name), name, shape[0])
+    if len(parts := _entries(array, name)) != shape[0]:
+        raise InputError(f"{name}: has length {len(parts)}, but length {shape[0]} is needed")
+    return tuple(
+        value for i, part in enumerate(parts) for value in flattened(part, shape[1:], f"{name}[{i}]")
+    )
+
+
+def nested(values: Sequence[Any], shape: Sequence[int]) -> list[Any]:
+    """The inverse of `flattened`."""
+    if len(shape) == 1:
+        return list(values)
+    step = prod(shape[1:])
+    return [nested(values[start : start + step], shape[1:]) for start in range(0, len(values), step)]
+
+
+def _entries(array: Any, name: str) -> list[Any]:
+    if not is_sequence(array) or not (entries := list(array)):
+        raise InputError(f"{name}: a list is needed here, since there is one index for each player")
+    return entries
