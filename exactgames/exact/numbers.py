@@ -2,20 +2,28 @@
 
 import numbers
 from collections.abc import Iterable, Mapping, Sequence
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from typing import Any
 
-from exactgames.checker.reading import Rational, over_common_denominator
+from exactgames.checker.reading import MAX_DIGITS, Rational, over_common_denominator
 from exactgames.exact.errors import InputError
 
 Vector = tuple[Fraction, ...]
 Matrix = tuple[Vector, ...]
 
 MAX_EXPONENT = 20_000
+_EXPONENT_TOO_LARGE = f"an exponent is beyond the limit of ±{MAX_EXPONENT}"
 _ROUNDED_DIGITS = range(15, 18)
 _ROUNDING_ERROR = Fraction(1, 10**14)
 _SMALL_DENOMINATOR = 10_000
+
+
+class Unquoted(Decimal):
+    """A decimal as a file has it outside quotes, where it may have been through a float."""
+
+    def __repr__(self) -> str:
+        return str(self)
 
 
 def to_fraction(value: Any) -> Fraction:
@@ -32,7 +40,7 @@ def to_fraction(value: Any) -> Fraction:
             return value
         return Fraction(int(value.numerator), int(value.denominator))
     if isinstance(value, Decimal):
-        return from_decimal(value)
+        return from_unquoted(value) if isinstance(value, Unquoted) else from_decimal(value)
     if isinstance(value, numbers.Real):
         return from_unquoted(Decimal(str(value)))
     if isinstance(value, str):
@@ -45,9 +53,25 @@ def to_fraction(value: Any) -> Fraction:
 def from_decimal(value: Decimal) -> Fraction:
     if not value.is_finite():
         raise InputError(f"{value} is not a finite number")
-    if abs(int(value.as_tuple().exponent)) > MAX_EXPONENT:
-        raise InputError(f"an exponent is beyond the limit of ±{MAX_EXPONENT}")
+    _, digits, exponent = value.as_tuple()
+    if abs(int(exponent)) > MAX_EXPONENT:
+        raise InputError(_EXPONENT_TOO_LARGE)
+    if len(digits) > MAX_DIGITS:
+        raise InputError(f"a number is longer than the limit of {MAX_DIGITS} digits")
     return Fraction(value)
+
+
+def unquoted(literal: str) -> Unquoted:
+    """A well-formed decimal literal, such as -1.5e-3, digit for digit."""
+    try:
+        return Unquoted(literal)
+    except InvalidOperation:
+        raise InputError(_EXPONENT_TOO_LARGE) from None
+
+
+def read_decimal(literal: str) -> Fraction:
+    """The value of a well-formed decimal literal of any length."""
+    return from_decimal(unquoted(literal))
 
 
 def rounded_fraction(value: Decimal) -> Fraction | None:

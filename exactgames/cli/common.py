@@ -1,0 +1,211 @@
+"""What the commands share: options, printing, exit statuses, output files and the progress display."""
+
+import json
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from enum import IntEnum
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn, Protocol, TextIO
+
+import typer
+
+from exactgames.checker.wording import plain
+from exactgames.exact.errors import InputError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from exactgames.approach.decision import Progress
+    from exactgames.model.problem import Problem
+
+DEFAULT_TIME_LIMIT = 60.0
+_QUIET_SECONDS = 1.0
+
+File = Annotated[str, typer.Argument(metavar="FILE", help="A file, or the name of a gallery example.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Assignments = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="Override a parameter. May be repeated."),
+]
+Rationalize = Annotated[
+    bool, typer.Option("--rationalize", help="Read a rounded decimal such as 0.3333333333333333 as 1/3.")
+]
+TargetFormula = Annotated[
+    str | None, typer.Option("--target", metavar="FORMULA", help="The target, in place of the file's.")
+]
+TimeLimit = Annotated[
+    float, typer.Option("--time-limit", metavar="SECONDS", min=0, help="Answer 'undecided' after this long.")
+]
+CertificatePath = Annotated[
+    Path | None, typer.Option("--certificate", metavar="OUT", help="Write the certificate to this file.")
+]
+Player = Annotated[
+    int, typer.Option("--player", min=1, max=2, help="Who approaches: 1 chooses rows, 2 chooses columns.")
+]
+Jobs = Annotated[int, typer.Option("--jobs", min=1, help="How many processes to use.")]
+Scheduler = Annotated[
+    str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Use the workers of this Dask scheduler.")
+]
+
+
+class Status(IntEnum):
+    ANSWERED = 0
+    FALSE = 1
+    BAD_INPUT = 2
+    UNDECIDED = 3
+    INTERRUPTED = 130
+
+
+class Result(Protocol):
+    """Something that reads well as `str` and has a JSON form."""
+
+    def to_json(self) -> dict[str, Any]: ...
+
+
+def finish(result: Result, as_json: bool, status: Status = Status.ANSWERED) -> NoReturn:
+    """Print a result and exit."""
+    print(json.dumps(result.to_json()) if as_json else result)
+    raise typer.Exit(status)
+
+
+def answered(verdict: object) -> Status:
+    """The status of a command whose main question has this answer; None is undecided."""
+    return Status.UNDECIDED if verdict is None else Status.ANSWERED
+
+
+def note(message: str) -> None:
+    """Tell the user something that is no part of the result."""
+    print(plain(message), file=sys.stderr)
+
+
+def guarded(run: Callable[..., None]) -> Callable[..., None]:
+    """The command `run`, with bad input and Ctrl-C turned into one message and an exit status."""
+
+    @wraps(run)
+    def command(**options: Any) -> None:
+        try:
+            return run(**options)
+        except BrokenPipeError:  # the reader left, as `head` does; typer ends quietly
+            raise
+        except InputError as error:
+            message, status = str(error), Status.BAD_INPUT
+        except OSError as error:
+            message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+            status = Status.BAD_INPUT
+        except KeyboardInterrupt:
+            message, status = "interrupted", Status.INTERRUPTED
+        note(f"error: {message}")
+        if any(options[name] for name, hint in run.__annotations__.items() if hint is AsJson):
+            print(json.dumps({"error": message}))
+        raise typer.Exit(status)
+
+    return command
+
+
+def parameters(assignments: list[str] | None) -> dict[str, str]:
+    """The values given with --set."""
+    values: dict[str, str] = {}
+    for assignment in assignments or ():
+        name, equals, value = (part.strip() for part in assignment.partition("="))
+        if not equals:
+            raise InputError(f"--set {assignment[:60]}: write NAME=VALUE, such as t=1/5")
+        if values.setdefault(name, value) != value:
+            raise InputError(f"--set: {name} is given two values")
+    return values
+
+
+def load_problem(
+    file: str, assignments: list[str] | None = None, rationalize: bool = False, target: str | None = None
+) -> "Problem":
+    """The game, and the target if there is one, in a file or a gallery example."""
+    from exactgames.formats import load_problem
+
+    return load_problem(file, parameters=parameters(assignments), rationalize=rationalize, target=target)
+
+
+@contextmanager
+def output_file(path: Path) -> Iterator[TextIO]:
+    """A text stream whose content replaces the file at `path` only when the block ends without an error."""
+    if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
+        with path.open("w", encoding="utf-8", newline="") as stream:
+            yield stream
+        return
+    final = path.resolve()
+    draft = final.with_name(f".exactgames-{os.urandom(6).hex()}.part")
+    try:
+        with draft.open("x", encoding="utf-8", newline="") as stream:
+            yield stream
+        draft.replace(final)
+    except OSError as error:
+        if error.filename == str(draft):
+            error.filename = str(path)
+        raise
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def write_certificate(path: Path | None, certificate: dict[str, Any] | None) -> None:
+    """Serve --certificate. Without a certificate the file is left as it is, and the user is told."""
+    if path is None:
+        return
+    if certificate is None:
+        note(f"There is no certificate, so {path} was not written.")
+        return
+    with output_file(path) as stream:
+        stream.write(json.dumps(certificate, separators=(",", ":")) + "\n")
+
+
+@contextmanager
+def progress_display() -> Iterator["Progress"]:
+    """A callback that draws a bar on standard error, if that is a terminal and the work takes a while."""
+    start = time.monotonic()
+    bar: Any = None
+
+    def report(share: float, words: str) -> None:
+        nonlocal bar
+        if time.monotonic() < start + _QUIET_SECONDS or not sys.stderr.isatty():
+            return
+        bar = bar or shown.enter_context(_bar())
+        bar.update(bar.task_ids[0], completed=share, description=plain(words))
+
+    with ExitStack() as shown:
+        yield report
+
+
+def _bar() -> Any:
+    from rich import console, progress
+
+    bar = progress.Progress(
+        progress.SpinnerColumn(),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+        console=console.Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    )
+    bar.add_task("", total=1)
+    return bar
+
+
+@contextmanager
+def cluster(scheduler: str | None) -> Iterator["Executor | None"]:
+    """Serve --scheduler: the executor of that Dask cluster, or None without an address."""
+    if scheduler is None:
+        yield None
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("--scheduler needs Dask: install exactgames[cluster]") from None
+    try:
+        client = Client(scheduler)
+    except ValueError as error:
+        raise InputError(f"--scheduler: {error}") from None
+    with client:
+        yield client.get_executor(pure=False)

@@ -1,0 +1,56 @@
+"""Formulas typed as on paper. A grammar reads them; nothing is ever evaluated as Python."""
+
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import lru_cache
+
+from exactgames.exact.errors import InputError, located
+from exactgames.exact.expressions.evaluation import evaluate, exact_value, substitute
+from exactgames.exact.expressions.tree import Node
+from exactgames.exact.numbers import read_decimal
+
+__all__ = ["Node", "condition", "constant", "evaluate", "exact_value", "quantity", "quoted", "substitute"]
+
+_PLAIN = re.compile(r"\s*([-+]?[0-9]+(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)?)(?:/([0-9]*[1-9]0*))?\s*")
+
+
+@lru_cache(maxsize=1024)
+def _parse(text: str) -> Node:
+    from exactgames.exact.expressions.grammar import read_formula
+
+    return read_formula(text)
+
+
+def quantity(text: str) -> Node:
+    """A formula without comparisons, such as "2u + |v|"."""
+    if (formula := _parse(text)).is_condition:
+        raise InputError("a quantity is needed, not a comparison")
+    return formula
+
+
+def condition(text: str) -> Node:
+    """Comparisons joined by "and" and "or", such as "0 <= u <= v or u = 1"."""
+    if not (formula := _parse(text)).is_condition:
+        raise InputError("a comparison with <=, >= or = is needed")
+    return formula
+
+
+def constant(text: str, parameters: Mapping[str, Fraction] | None = None) -> Fraction:
+    """The exact value of a number, or of a formula in numbers and parameters.
+
+    >>> constant("1/4 - 2t", {"t": Fraction(1, 10)})
+    Fraction(1, 20)
+    """
+    if len(text) < 100 and (plain := _PLAIN.fullmatch(text)):  # most entries; no need to load the grammar
+        top, bottom = plain.groups()
+        if top.lstrip("+-").isdigit():
+            return Fraction(int(top), int(bottom or 1))
+        return read_decimal(top) / int(bottom or 1)
+    with located(quoted(text)):
+        return exact_value(quantity(text), parameters or {})
+
+
+def quoted(text: str) -> str:
+    """A user's formula, short enough to stand in a message."""
+    return repr(text if len(text) <= 60 else text[:57] + "...")
