@@ -1,0 +1,137 @@
+"""Other averages than Cesàro's: with activation, with durations, and of the pairs of actions played."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from exactgames.checker.wording import plain
+from exactgames.exact.errors import InputError
+from exactgames.exact.numbers import Matrix, is_sequence, to_matrix, to_vector
+from exactgames.model.convex import convex_set
+from exactgames.model.game import Game
+from exactgames.model.polyhedron import Polyhedron
+from exactgames.model.target import Target
+from exactgames.reductions.preimage import Forms, preimage
+from exactgames.reductions.reduction import Reduction, as_game, check_dimension, check_size
+from exactgames.reductions.regret import identity
+
+
+def activation_game(game: Any, target: Target, active: Any) -> Reduction:
+    """Each coordinate is averaged over the stages at which it is active (Perchet 2014, Prop 1.9).
+
+    active[a][b] gives for each coordinate, or for all at once, the probability X that it is active. The new
+    payoff is (X·g, X), and the new target is the cone over the old one. The target must be a box, or a
+    polyhedron in which each inequality binds only coordinates that are always active together.
+
+    >>> from exactgames.model.shapes import box
+    >>> activation_game([[2, 5]], box(upper=[3]), [[1, 0]]).target.describe(["z", "w"])
+    '{z - 3 w <= 0, w >= 0}'
+    """
+    game = as_game(game)
+    check_dimension(game, target)
+    if not isinstance(target, Polyhedron) or target.is_empty:
+        raise InputError("target: activation needs a box or another polyhedron, and not an empty one")
+    chances, d = _read_activation(active, game), game.dimension
+    patterns = list(zip(*(cell for row in chances for cell in row)))
+    forms = []
+    for form in target.unlifted.inequalities:
+        first, *others = (k for k in range(d) if form[k])
+        if (apart := next((k for k in others if patterns[k] != patterns[first]), None)) is not None:
+            bound = " and ".join(plain(game.coordinates[k]) for k in (first, apart))
+            raise InputError(f"target: an inequality binds {bound}, which are not always active together")
+        forms.append((*form[:d], *(form[-1] * (k == first) for k in range(d)), 0))
+    payoffs = [
+        [(*map(Fraction.__mul__, x, g), *x) for x, g in zip(*pair)] for pair in zip(chances, game.payoffs)
+    ]
+    names = [f"{kind}[{name}]" for kind in ("total", "active") for name in game.coordinates]
+    return Reduction(
+        game=Game(payoffs, game.rows, game.columns, names),
+        target=convex_set(2 * d, [*forms, *identity(2 * d + 1)[d:-1]]),
+        goal="bring each coordinate's average over its active stages to the target",
+        assumption=_idle_coordinates(game, patterns),
+    )
+
+
+def _read_activation(active: Any, game: Game) -> list[Matrix]:
+    rows = active.tolist() if hasattr(active, "tolist") else list(active) if is_sequence(active) else []
+    if len(rows) != len(game.rows) or not all(is_sequence(r) and len(r) == len(game.columns) for r in rows):
+        raise InputError(
+            f"active: needs {len(game.rows)} rows of {len(game.columns)} entries, as the payoffs"
+        )
+
+    def chances(a: int, b: int) -> tuple[Fraction, ...]:
+        cell = rows[a][b] if is_sequence(rows[a][b]) else [rows[a][b]] * game.dimension
+        numbers = [int(entry) if isinstance(entry, bool) else entry for entry in cell]
+        values = to_vector(numbers, f"active[{a}][{b}]", game.dimension)
+        if not 0 <= min(values) <= max(values) <= 1:
+            raise InputError(f"active[{a}][{b}]: a probability lies between 0 and 1")
+        return values
+
+    return [tuple(chances(a, b) for b in range(len(game.columns))) for a in range(len(rows))]
+
+
+def _idle_coordinates(game: Game, patterns: Sequence[Sequence[Fraction]]) -> str | None:
+    """The cone bounds the error times the share of active stages: nothing, if that share vanishes."""
+    idle = [k for k, pattern in enumerate(patterns) if not all(pattern)]
+    if not idle:
+        return None
+    a, b = divmod(patterns[idle[0]].index(Fraction(0)), len(game.columns))
+    names = [plain(game.coordinates[k]) for k in idle]
+    return (
+        f"this covers {', '.join(names)} only along plays on which each is active at a positive share of the "
+        f"stages. Not every play is such: ({plain(game.rows[a])}, {plain(game.columns[b])}) never activates "
+        f"{names[0]}."
+    )
+
+
+def duration_game(game: Any, target: Target, durations: Any) -> Reduction:
+    """A stage lasts durations[a][b] > 0, and payoffs are averaged over time (Perchet 2014, Prop 1.11).
+
+    The new payoff is (ω·g, ω), and the new target is {(z, ω) : z/ω is in the target}, with ω between the
+    shortest and the longest duration.
+
+    >>> from exactgames.model.shapes import box
+    >>> duration_game([[2, 5]], box(upper=[3]), [[2, 1]]).target.describe(["z", "w"])
+    '{z - 3 w <= 0, w >= 1, w <= 2}'
+    """
+    game = as_game(game)
+    check_dimension(game, target)
+    lengths, d = to_matrix(durations, "durations", len(game.columns)), game.dimension
+    if len(lengths) != len(game.rows):
+        raise InputError(f"durations: has {len(lengths)} rows, but the payoffs have {len(game.rows)}")
+    shortest, longest = min(map(min, lengths)), max(map(max, lengths))
+    if shortest <= 0:
+        raise InputError("durations: each must be positive")
+    payoffs = [[(*(w * z for z in g), w) for w, g in zip(*pair)] for pair in zip(lengths, game.payoffs)]
+    names = [*(f"total[{name}]" for name in game.coordinates), "duration"]
+    domain: Forms = [(*[0] * d, 1, -shortest), (*[0] * d, -1, longest)]
+    return Reduction(
+        game=Game(payoffs, game.rows, game.columns, names),
+        target=preimage(target, identity(d + 2)[:-1], domain),
+        goal="bring the average payoff per unit of time to the target",
+    )
+
+
+def information_game(game: Any, target: Target) -> Reduction:
+    """The payoff is the pair of actions itself, so that play needs no payoffs (Perchet 2014, Section 1.4.2).
+
+    The new target holds the laws θ on pairs whose expected payoff is in the old one.
+
+    >>> from exactgames.model.shapes import box
+    >>> information_game([[2, 5]], box(upper=[3])).target.contains(["2/3", "1/3"])
+    True
+    """
+    game = as_game(game)
+    check_dimension(game, target)
+    width = len(game.columns)
+    pairs = len(game.rows) * width
+    check_size(len(game.rows), width, pairs)
+    masses = identity(pairs)
+    means = [(*values, 0) for values in zip(*(g for row in game.payoffs for g in row))]
+    simplex: Forms = [*((*mass, 0) for mass in masses), (*[1] * pairs, -1), (*[-1] * pairs, 1)]
+    names = [f"frequency[{row}, {column}]" for row in game.rows for column in game.columns]
+    return Reduction(
+        game=Game([masses[i : i + width] for i in range(0, pairs, width)], game.rows, game.columns, names),
+        target=preimage(target, [*means, (*[0] * pairs, 1)], simplex),
+        goal="steer the frequencies of the pairs of actions to those whose mean payoff is in the target",
+    )

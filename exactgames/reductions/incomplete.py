@@ -1,0 +1,71 @@
+"""Repeated zero-sum games with incomplete information on one side."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from exactgames.approach.decision import mix_in_words
+from exactgames.checker.reading import dot, text
+from exactgames.checker.wording import plain
+from exactgames.exact.errors import InputError
+from exactgames.exact.lp import solve_game
+from exactgames.exact.numbers import Vector, is_sequence, to_matrix, to_vector
+from exactgames.model.game import Game
+from exactgames.model.shapes import box
+from exactgames.reductions.reduction import Obstacle, Reduction
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class IncompleteInformation(Reduction):
+    """The uninformed player chooses rows here, and each coordinate is the payoff in one state."""
+
+    guarantee: Vector
+    who: str = "the uninformed player"
+
+    def obstacle(self, nature: Vector) -> Obstacle:
+        by_state = zip(*self.game.against(nature))
+        excess = solve_game([[z - bound for z in row] for row, bound in zip(by_state, self.guarantee)])
+        allowed = dot(excess.row, self.guarantee)
+        prior, mix = mix_in_words(excess.row, self.game.coordinates), mix_in_words(nature, self.game.columns)
+        return Obstacle(
+            f"With the prior ({prior}), the informed player gets at least {text(allowed + excess.value)} by "
+            f"playing ({mix}) in every state, while the bounds average to {text(allowed)}.",
+            {"informed": nature, "prior": excess.row},
+        )
+
+
+def incomplete_information_game(states: Any, guarantee: Any) -> IncompleteInformation:
+    """Can the uninformed player hold the payoff to at most guarantee[k] in every state k at once?
+
+    The informed player knows the state, chooses rows and maximises; actions are observed and payoffs are not.
+    `states` holds a matrix for each state, as a list or by name, or is a `Game` with one coordinate for each
+    state. The answer is yes if and only if ⟨p, guarantee⟩ is at least the value of the average game for every
+    prior p. This is Aumann and Maschler's model.
+
+    >>> question = incomplete_information_game({"A": [[1, 0], [0, 0]], "B": [[0, 0], [0, 1]]}, ["1/4", "1/4"])
+    >>> question.question
+    'Can the uninformed player hold the payoff to 1/4 in A and 1/4 in B?'
+    """
+    game = states if isinstance(states, Game) else _stacked(states)
+    bounds = to_vector(guarantee, "guarantee", game.dimension)
+    promises = " and ".join(
+        f"{text(bound)} in {plain(state)}" for bound, state in zip(bounds, game.coordinates)
+    )
+    return IncompleteInformation(
+        game=game.transposed(),
+        target=box(upper=bounds),
+        goal=f"hold the payoff to {promises}",
+        guarantee=bounds,
+    )
+
+
+def _stacked(states: Any) -> Game:
+    """One matrix for each state, as a game with one coordinate for each state."""
+    if is_sequence(states):
+        states = {f"state {k + 1}": matrix for k, matrix in enumerate(states)}
+    if not isinstance(states, Mapping) or not states:
+        raise InputError("states: a matrix is needed for each state, in a list or by name")
+    matrices = [to_matrix(matrix, f"states[{name!r}]") for name, matrix in states.items()]
+    if len({(len(matrix), *map(len, matrix[:1])) for matrix in matrices}) > 1:
+        raise InputError("states: the matrices must all have the same numbers of rows and of columns")
+    return Game([list(zip(*lines)) for lines in zip(*matrices)], coordinates=list(states))

@@ -1,0 +1,95 @@
+"""Games whose action sets are polytopes (Perchet 2014, Section 1.1.1)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from exactgames.checker.reading import dot
+from exactgames.checker.wording import point
+from exactgames.exact.cones import nearest_combination
+from exactgames.exact.errors import InputError
+from exactgames.exact.numbers import Matrix, Vector, to_matrix, to_vector
+from exactgames.model.convex import ConvexSet
+from exactgames.model.game import Game
+from exactgames.model.polyhedron import Polyhedron
+from exactgames.model.target import Target
+from exactgames.reductions.reduction import (
+    Answer,
+    Obstacle,
+    Reduction,
+    as_game,
+    check_dimension,
+    check_size,
+)
+from exactgames.reductions.regret import identity
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class PolytopeReduction(Reduction):
+    """Rows are the vertices of the player's polytope, and columns are those of Nature's."""
+
+    player_vertices: Matrix
+    nature_vertices: Matrix
+
+    def obstacle(self, nature: Vector) -> Obstacle:
+        chosen = _barycentre(nature, self.nature_vertices)
+        return Obstacle(f"Nature prevents it by choosing {point(chosen)} at every stage.", {"nature": chosen})
+
+    def respond(self, answer: Answer, nature: Any) -> Vector:
+        """The point of the player's polytope that answers a point of Nature's, by a positive `answer`."""
+        response = getattr(answer.decision, "response", None)
+        if response is None:
+            raise InputError(
+                "this answer has no response: it needs an approachable target, with a certificate"
+            )
+        chosen = to_vector(nature, "Nature's point", len(self.nature_vertices[0]))
+        weights = nearest_combination([(*vertex, 1) for vertex in self.nature_vertices], (*chosen, 1))
+        mix = [weights.get(j, Fraction(0)) for j in range(len(self.nature_vertices))]
+        if sum(mix) != 1 or _barycentre(mix, self.nature_vertices) != chosen:
+            raise InputError(f"Nature's point {point(chosen)} is outside her polytope")
+        return _barycentre(response(mix), self.player_vertices)
+
+
+def polytope_game(game: Any, target: Target, *, player: Any = None, nature: Any = None) -> PolytopeReduction:
+    """The player picks x in a polytope, Nature picks u in another, and the payoff is Σ x_i·u_j·payoffs[i][j].
+
+    `player` and `nature` are bounded polyhedra or lists of vertices; one that is left out is the simplex.
+    The target must be convex: only then is a point as good as a lottery on the vertices around it.
+
+    >>> from exactgames.model.shapes import box
+    >>> polytope_game([[1]], box(upper=[0]), player=box(-1, 2), nature=[[3]]).game.rows
+    ('(-1)', '(2)')
+    """
+    game = as_game(game)
+    check_dimension(game, target)
+    if not isinstance(target, ConvexSet):
+        raise InputError("target: with polytopes as action sets, the target must be convex")
+    own, rows = _vertices(player, "player", game.rows)
+    others, columns = _vertices(nature, "nature", game.columns)
+    check_size(len(own), len(others), game.dimension)
+    by_column = [game.scaled.against(u) for u in others]
+    payoffs = [[_barycentre(x, against) for against in by_column] for x in own]
+    return PolytopeReduction(
+        game=Game(payoffs, rows, columns, game.coordinates),
+        target=target,
+        goal="approach the target with the points of a polytope",
+        player_vertices=own,
+        nature_vertices=others,
+    )
+
+
+def _vertices(polytope: Any, name: str, labels: Sequence[str]) -> tuple[Matrix, Sequence[str]]:
+    if polytope is None:
+        return identity(len(labels)), labels
+    if isinstance(polytope, Target):
+        if not isinstance(polytope, Polyhedron) or polytope.generators.rays or polytope.generators.lines:
+            raise InputError(f"{name}: the action set must be a bounded polyhedron")
+        polytope = sorted(polytope.generators.vertices)
+    if not (vertices := to_matrix(polytope, name, len(labels))):
+        raise InputError(f"{name}: the action set is empty")
+    return vertices, list(map(point, vertices))
+
+
+def _barycentre(weights: Sequence[Fraction], points: Sequence[Sequence[Fraction]]) -> Vector:
+    return tuple(dot(weights, values) for values in zip(*points))

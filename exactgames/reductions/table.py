@@ -1,0 +1,106 @@
+"""The `question` of a problem file."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from exactgames.exact.errors import InputError, located, unknown
+from exactgames.exact.numbers import is_sequence, to_fraction
+from exactgames.model.game import Game
+from exactgames.model.target import Target
+from exactgames.reductions.averages import activation_game, duration_game, information_game
+from exactgames.reductions.calibration import calibration_game
+from exactgames.reductions.incomplete import incomplete_information_game
+from exactgames.reductions.polytopes import polytope_game
+from exactgames.reductions.reduction import Reduction
+from exactgames.reductions.regret import (
+    blackwell_game,
+    external_regret_game,
+    internal_regret_game,
+    phi_regret_game,
+    swap_regret_game,
+)
+
+
+class Kind(NamedTuple):
+    """A builder, the file's own keys that it takes, and the question's keys that it needs and allows."""
+
+    builder: Callable[..., Reduction]
+    takes: tuple[str, ...]
+    required: tuple[str, ...] = ()
+    optional: tuple[str, ...] = ()
+
+
+_GAME, _BOTH, _REGRET = ("payoffs",), ("payoffs", "target"), ("tolerance", "losses")
+KINDS = {
+    "external-regret": Kind(external_regret_game, _GAME, (), _REGRET),
+    "internal-regret": Kind(internal_regret_game, _GAME, (), _REGRET),
+    "swap-regret": Kind(swap_regret_game, _GAME, (), _REGRET),
+    "phi-regret": Kind(phi_regret_game, _GAME, ("maps",), _REGRET),
+    "blackwell": Kind(blackwell_game, _GAME, (), ("form", *_REGRET)),
+    "calibration": Kind(calibration_game, (), ("grid",), ("outcomes", "tolerance", "norm", "weights")),
+    "incomplete-information": Kind(incomplete_information_game, _GAME, ("guarantee",)),
+    "activation": Kind(activation_game, _BOTH, ("active",)),
+    "durations": Kind(duration_game, _BOTH, ("durations",)),
+    "polytopes": Kind(polytope_game, _BOTH, (), ("player", "nature")),
+    "information": Kind(information_game, _BOTH),
+}
+_NUMERIC = ("tolerance", "grid", "weights", "guarantee", "active", "durations", "player", "nature")
+
+
+def build(
+    table: Any,
+    game: Game | None = None,
+    target: Target | None = None,
+    *,
+    number: Callable[[Any], Any] = to_fraction,
+    read_set: Callable[[Any, Sequence[str]], Target] | None = None,
+) -> Reduction:
+    """The reduction that a table asks for: its `kind` names the builder, and other keys are arguments.
+
+    `game` and `target` are those of the file, if it has them. `number` reads one entry, which may use the
+    file's parameters, and `read_set` reads a set in the given coordinates.
+
+    >>> build({"kind": "calibration", "grid": 2, "tolerance": "1/4"}).question
+    'Can the forecaster keep the frequencies after each forecast within 1/4 of it?'
+    """
+    with located("question"):
+        name, kind, arguments = _read_keys(table)
+        for key, value in arguments.items():
+            if key in ("player", "nature") and game and read_set and not is_sequence(value):
+                with located(key):
+                    arguments[key] = read_set(value, game.rows if key == "player" else game.columns)
+            elif key in _NUMERIC:
+                arguments[key] = _numbers(value, key, number)
+        given = {"payoffs": game, "target": target}
+        for key, value in given.items():
+            if (value is None) == (key in kind.takes):
+                raise InputError(f"{name} {'needs' if value is None else 'does not use'} the file's `{key}`")
+        return kind.builder(*(given[key] for key in kind.takes), **arguments)
+
+
+def _read_keys(table: Any) -> tuple[str, Kind, dict[str, Any]]:
+    arguments = dict(table) if isinstance(table, Mapping) else {"kind": table}
+    if not isinstance(written := arguments.pop("kind", None), str):
+        raise InputError(f"its `kind` is needed, one of {', '.join(KINDS)}")
+    name = "-".join(written.lower().replace("_", " ").replace("φ", "phi").split())
+    if name not in KINDS:
+        raise unknown("kind", written, KINDS)
+    kind = KINDS[name]
+    for key in arguments:
+        if key not in (allowed := (*kind.required, *kind.optional)):
+            # In TOML, a key of the file that is typed below [question] lands in this table.
+            raise InputError(
+                f"{unknown('key', str(key), allowed)} (keys of the file itself go above [question])"
+            )
+    if missing := [key for key in kind.required if key not in arguments]:
+        raise InputError(f"{name} needs the key `{missing[0]}`")
+    if not isinstance(arguments.get("losses", False), bool):
+        raise InputError("losses: must be true or false")
+    return name, kind, arguments
+
+
+def _numbers(value: Any, place: str, number: Callable[[Any], Any], depth: int = 3) -> Any:
+    if depth and is_sequence(value):
+        return [_numbers(entry, f"{place}[{i}]", number, depth - 1) for i, entry in enumerate(value)]
+    with located(place):
+        return value if isinstance(value, bool) else number(value)
