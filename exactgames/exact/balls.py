@@ -1,0 +1,162 @@
+"""Certain comparisons of real numbers that involve exp, log and roots, with Arb's balls (Johansson 2017).
+
+A `Ball` holds its number at the working precision. `compare` takes a function in place of two numbers, so that
+it can compute them again with more bits until the answer is certain.
+"""
+
+import operator
+from collections.abc import Callable
+from fractions import Fraction
+from math import floor, isqrt
+from typing import Any, NamedTuple
+
+from flint import arb, ctx, fmpq
+
+from exactgames.checker.reading import text
+
+PRECISIONS = (64, 256, 1024, 4096)
+
+
+def _arithmetic(operation: Callable[[arb, arb], arb]) -> tuple[Any, Any]:
+    return (
+        lambda self, other: Ball(operation(self.ball, to_arb(other))),
+        lambda self, other: Ball(operation(to_arb(other), self.ball)),
+    )
+
+
+class Ball:
+    """A real number known to lie in an interval. It mixes with ints and Fractions, but has no order."""
+
+    __slots__ = ("ball",)
+
+    def __init__(self, ball: arb) -> None:
+        self.ball = ball
+
+    __add__, __radd__ = _arithmetic(operator.add)
+    __sub__, __rsub__ = _arithmetic(operator.sub)
+    __mul__, __rmul__ = _arithmetic(operator.mul)
+    __truediv__, __rtruediv__ = _arithmetic(operator.truediv)
+
+    def __pow__(self, exponent: int) -> "Ball":
+        # Arb's power of a ball around 0 is not a number, so squares are products.
+        if exponent < 2:
+            return Ball(self.ball**exponent)
+        half = self ** (exponent // 2)
+        return Ball(half.ball * half.ball * (self.ball if exponent % 2 else 1))
+
+    def __neg__(self) -> "Ball":
+        return Ball(-self.ball)
+
+    def __abs__(self) -> "Ball":
+        return Ball(abs(self.ball))
+
+    def __float__(self) -> float:
+        return float(self.ball)
+
+    def __repr__(self) -> str:
+        return "≈" + str(self.ball.mid().str(12, radius=False))
+
+
+Real = int | Fraction | Ball
+
+
+def to_arb(value: Real) -> arb:
+    if isinstance(value, Ball):
+        return value.ball
+    return arb(value) if type(value) is int else arb(fmpq(value.numerator, value.denominator))
+
+
+def between(lower: Real, upper: Real) -> Real:
+    """A number known only to lie between two others."""
+    return lower if lower == upper else Ball(to_arb(lower).union(to_arb(upper)))
+
+
+def sqrt(value: Real) -> Real:
+    """The square root of a non-negative number, exactly if it is rational."""
+    if isinstance(value, Ball):
+        return Ball(value.ball.nonnegative_part().sqrt())
+    top, bottom = isqrt(value.numerator), isqrt(value.denominator)
+    if top * top == value.numerator and bottom * bottom == value.denominator:
+        return Fraction(top, bottom)
+    return Ball(to_arb(value).sqrt())
+
+
+def exp(value: Real) -> Real:
+    return Fraction(1) if value == 0 else Ball(to_arb(value).exp())
+
+
+def log(value: Real) -> Real:
+    return Fraction(0) if value == 1 else Ball(to_arb(value).log())
+
+
+def cosh(value: Real) -> Real:
+    return Fraction(1) if value == 0 else Ball(to_arb(value).cosh())
+
+
+def maximum(*values: Real) -> Real:
+    largest = values[0]
+    for value in values[1:]:
+        if (order := sign(value - largest)) is None:
+            largest = Ball(to_arb(largest).max(to_arb(value)))
+        elif order > 0:
+            largest = value
+    return largest
+
+
+def sign(value: Real) -> int | None:
+    """-1, 0 or 1, or None if the ball is too wide to tell."""
+    if not isinstance(value, Ball):
+        return (value.numerator > 0) - (value.numerator < 0)
+    return 1 if value.ball > 0 else -1 if value.ball < 0 else 0 if value.ball.is_zero() else None
+
+
+def enclosure(value: Real) -> tuple[Fraction, Fraction]:
+    """Rational bounds on a number."""
+    if not isinstance(value, Ball):
+        return Fraction(value), Fraction(value)
+    middle, radius = (_dyadic(part) for part in (value.ball.mid(), value.ball.rad()))
+    return middle - radius, middle + radius
+
+
+def _dyadic(exact: arb) -> Fraction:
+    mantissa, exponent = exact.man_exp()
+    return int(mantissa) * Fraction(2) ** int(exponent)
+
+
+class Comparison(NamedTuple):
+    """Two numbers and the sign of right − left: None if they agree to all the bits that were tried."""
+
+    left: Real
+    right: Real
+    sign: int | None
+
+
+def compare(sides: Callable[[], tuple[Real, Real]]) -> Comparison:
+    """Compute two numbers with more and more bits, until their order is certain.
+
+    >>> compare(lambda: (exp(1), Fraction(2721, 1001))).sign
+    -1
+    """
+    for bits in PRECISIONS:
+        with ctx.workprec(bits):
+            left, right = sides()
+            if (order := sign(right - left)) is not None:
+                break
+    return Comparison(left, right, order)
+
+
+def floor_of(compute: Callable[[], Real]) -> int:
+    """The floor of a number, whatever the working precision. One too near an integer to tell counts as it."""
+    for bits in PRECISIONS:
+        with ctx.workprec(bits):
+            value = compute()
+            if isinstance(value, Ball) and (whole := value.ball.floor().unique_fmpz()) is not None:
+                return int(whole)
+            if not isinstance(value, Ball):
+                break
+    return floor(enclosure(value)[1])
+
+
+def written(value: Real) -> str:
+    """A rational exactly, and a ball as ≈ and twelve digits."""
+    return repr(value) if isinstance(value, Ball) else text(value)

@@ -1,0 +1,68 @@
+"""A point of a play, as inequalities see it."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from exactgames.exact.balls import Real
+from exactgames.exact.numbers import Vector, normalized
+from exactgames.strategies.machine import State, Weights
+
+
+class Stage:
+    """The position after n stages, in which the strategy is about to play `mix`.
+
+    `average`, `nearest` and `payoff` are there for strategies that average vector payoffs. `row` and `column`
+    are the last actions, on a stage that came from `after`.
+    """
+
+    row: int
+    column: int
+
+    def __init__(self, strategy: Any, n: int, state: State, weights: Weights | None = None) -> None:
+        self.strategy, self.n, self.state = strategy, n, state
+        self._next: dict[tuple[int, int], Stage] = {}
+        if weights is not None:
+            self.weights = weights
+
+    @cached_property
+    def weights(self) -> Weights:
+        """`mix` as integers in the same proportions."""
+        return self.strategy.played(self.state)  # type: ignore[no-any-return]
+
+    @cached_property
+    def mix(self) -> Vector:
+        return normalized(self.weights)
+
+    @cached_property
+    def support(self) -> list[int]:
+        return [a for a, weight in enumerate(self.weights) if weight]
+
+    @cached_property
+    def squared_distance(self) -> Real:
+        return self.strategy.squared_distance(self.state)  # type: ignore[no-any-return]
+
+    @cached_property
+    def average(self) -> Vector:
+        return self.strategy.average(self.state)  # type: ignore[no-any-return]
+
+    @cached_property
+    def nearest(self) -> Vector:
+        return self.strategy.nearest(self.state)  # type: ignore[no-any-return]
+
+    @property
+    def payoff(self) -> Vector:
+        return self.strategy.game.payoffs[self.row][self.column]  # type: ignore[no-any-return]
+
+    def after(self, a: int, b: int) -> "Stage":
+        """The next stage, if row a and column b are played."""
+        if (then := self._next.get((a, b))) is None:
+            then = self._next[a, b] = Stage(self.strategy, self.n + 1, self.strategy.step(self.state, a, b))
+            then.row, then.column = a, b
+        return then
+
+    def expect(self, value: Callable[["Stage"], Real], b: int) -> Real:
+        """The exact conditional expectation of a function of the next stage, if Nature plays column b."""
+        total = sum(self.weights[a] * value(self.after(a, b)) for a in self.support)
+        return total / Fraction(sum(self.weights))
