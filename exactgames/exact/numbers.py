@@ -103,6 +103,13 @@ def rationalize(values: Any) -> Any:
     return to_fraction(values)
 
 
+def is_infinite(value: Any) -> bool:
+    """Whether the value is an infinity of either sign, as a number or as a word."""
+    if isinstance(value, numbers.Rational):
+        return False
+    return str(value).strip().lower().lstrip("+-−") in ("inf", "infinity", "∞", "oo")
+
+
 def is_sequence(value: Any) -> bool:
     if isinstance(value, list | tuple):
         return True

@@ -1,1 +1,25 @@
 """Immutable exact objects: games, sets and problems."""
+
+from exactgames.model.convex import ConvexSet, intersection
+from exactgames.model.formulas import formula
+from exactgames.model.game import Game
+from exactgames.model.polyhedron import Polyhedron
+from exactgames.model.problem import Problem
+from exactgames.model.shapes import ball, box, halfspaces, hull
+from exactgames.model.target import Target
+from exactgames.model.targets import semidefinite
+
+__all__ = [
+    "ConvexSet",
+    "Game",
+    "Polyhedron",
+    "Problem",
+    "Target",
+    "ball",
+    "box",
+    "formula",
+    "halfspaces",
+    "hull",
+    "intersection",
+    "semidefinite",
+]

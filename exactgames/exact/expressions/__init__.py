@@ -29,10 +29,13 @@ def quantity(text: str) -> Node:
     return formula
 
 
-def condition(text: str) -> Node:
-    """Comparisons joined by "and" and "or", such as "0 <= u <= v or u = 1"."""
+def condition(text: str, strict: bool = False) -> Node:
+    """Comparisons joined by "and" and "or", such as "0 <= u <= v or u = 1". `strict` allows <, > and ≠."""
     if not (formula := _parse(text)).is_condition:
         raise InputError("a comparison with <=, >= or = is needed")
+    for node in formula.walk():
+        if node.operation == ">" and not strict:
+            raise node.error("a strict inequality is refused, because targets are closed; use <= or >=")
     return formula
 
 

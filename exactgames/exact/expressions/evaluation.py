@@ -68,7 +68,7 @@ def exact_value(formula: Node, values: Mapping[str, Fraction]) -> Fraction:
 
 
 def substitute(formula: Node, values: Mapping[str, Any]) -> Node:
-    """The formula with the names whose values are Fractions replaced, and its rational parts worked out.
+    """The formula with the names whose values are Fractions or Nodes replaced, and rational parts worked out.
 
     Each name must be in `values`. Afterwards each exponent is an integer: u^(3/2) becomes sqrt(u)^3.
     """
@@ -77,7 +77,9 @@ def substitute(formula: Node, values: Mapping[str, Any]) -> Node:
             known = [*values, *FUNCTIONS] if values and len(formula.name) > 2 else values
             raise formula.error(unknown("name", formula.name, known))
         value = values[formula.name]
-        return _number(value, formula) if isinstance(value, int | Fraction) else formula
+        if isinstance(value, int | Fraction):
+            return _number(value, formula)
+        return replace(value, column=formula.column) if isinstance(value, Node) else formula
     if formula.is_number:
         return formula
     operands = tuple(substitute(operand, values) for operand in formula.operands)

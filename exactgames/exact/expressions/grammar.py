@@ -124,10 +124,12 @@ def _checked(node: Node, condition: bool | None = False) -> Node:
 def _listed_conditions(listed: Node, text: str) -> Node:
     """Commas mean "and", but not in "0 <= u, v <= 1" or "u <= 0,5", which people read otherwise."""
     for part, following in pairwise(listed.operands):
-        comma = text.rindex(",", 0, following.column)
+        comma = text.rindex(",", 0, min(node.column for node in following.walk() if node.column))
         if re.match(r"\d,\d", text[comma - 1 :]):
             raise InputError(f"column {comma + 1}: write decimals with a point, and join conditions by 'and'")
-        if not (part.is_condition and following.is_condition and re.search(r"[=≤≥][-+\d\s./]+$", text[:comma])):
+        if not (
+            part.is_condition and following.is_condition and re.search(r"[=<>≤≥][-+\d\s./]+$", text[:comma])
+        ):
             raise InputError(f"column {comma + 1}: the comma is ambiguous; join whole comparisons by 'and'")
     if any(part.operation == "or" for part in listed.operands):
         raise listed.error("commas beside 'or' are ambiguous; use 'and'")
@@ -199,9 +201,9 @@ class _Builder(Transformer[Token, Node]):
 
 def _comparison(left: Node, relation: Token, right: Node) -> Node:
     if relation.value in ("<", ">"):
-        raise _error(relation, f"a strict inequality is refused, because targets are closed; use {relation}=")
+        return Node(">", (left, right) if relation == ">" else (right, left), column=_column(relation))
     if relation.value in ("!=", "≠"):
-        raise _error(relation, f"{relation} is refused, because targets are closed")
+        return apply("or", *(_comparison(left, relation.update(value=sign), right) for sign in "<>"))
     sides = (right, left) if relation.value in ("<=", "=<", "≤") else (left, right)
     return Node("=" if relation.value in ("=", "==") else ">=", sides, column=left.column)
 

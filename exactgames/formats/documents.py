@@ -1,0 +1,126 @@
+"""TOML and JSON files, with their numbers digit for digit."""
+
+import json
+import re
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from exactgames.checker.reading import MAX_DIGITS
+from exactgames.exact.errors import InputError
+from exactgames.exact.numbers import MAX_EXPONENT, Unquoted, rounded_fraction, unquoted
+
+MAX_FILE_BYTES = 50_000_000
+MAX_NESTING = 100
+_TOO_DEEP = f"lists and tables are nested deeper than the limit of {MAX_NESTING}"
+_BARE_FRACTION = re.compile(r"[\[,=:]\s*[-+]?[0-9.]+\s*/\s*[0-9]")
+
+
+def read_text(path: str | Path, limit: int = MAX_FILE_BYTES) -> str:
+    """The text of a UTF-8 file of at most `limit` bytes. Errors do not repeat the path."""
+    try:
+        with Path(path).open(encoding="utf-8-sig") as stream:
+            content = "" if Path(path).stat().st_size > limit else stream.read(limit + 1)
+        if max(len(content), Path(path).stat().st_size) > limit:  # a pipe has no size until it is read
+            raise InputError(f"the file is larger than the limit of {limit // 10**6} MB")
+    except OSError as error:
+        raise InputError(error.strerror) from None
+    except UnicodeDecodeError:
+        raise InputError("the file is not UTF-8 text; save it as UTF-8") from None
+    return content
+
+
+def read_document(path: str | Path, rationalize: bool = False) -> dict[str, Any]:
+    """The table in a TOML or JSON file. Decimals come as `Unquoted`, for `to_fraction` to read.
+
+    With `rationalize`, one that looks like a rounded fraction comes as that fraction.
+    """
+    source = read_text(path)
+    is_json = Path(path).suffix.lower() == ".json" or source.lstrip().startswith("{")
+    return parse_document(source, is_json, rationalize)
+
+
+def parse_document(source: str, is_json: bool, rationalize: bool = False) -> dict[str, Any]:
+    try:
+        with _long_integers():
+            document = (_parse_json if is_json else _parse_toml)(
+                source, _rounded if rationalize else unquoted
+            )
+    except RecursionError:
+        raise InputError(_TOO_DEEP) from None
+    except InputError:
+        raise
+    except ValueError as error:
+        if type(error) is ValueError:  # from int(); a syntax error is of a subclass
+            raise InputError(f"a number is longer than the limit of {MAX_DIGITS} digits") from None
+        raise InputError(
+            f"not valid {'JSON' if is_json else 'TOML'}: {error}{_advice(source, error)}"
+        ) from None
+    if not isinstance(document, dict):
+        raise InputError('a table of keys is needed, such as {"payoffs": ..., "target": ...}')
+    _require_shallow(document)
+    return document
+
+
+def _parse_json(source: str, decimal: Callable[[str], Any]) -> Any:
+    return json.loads(source, parse_float=decimal, parse_constant=unquoted, object_pairs_hook=_unique)
+
+
+def _parse_toml(source: str, decimal: Callable[[str], Any]) -> Any:
+    import tomllib
+
+    return tomllib.loads(source, parse_float=decimal)
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(table := dict(pairs)) < len(pairs):
+        [(repeated, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise InputError(f"the key {repeated[:60]!r} is given twice")
+    return table
+
+
+def _rounded(literal: str) -> Unquoted | Fraction:
+    value = unquoted(literal)
+    # What is no number, or too large, is left to be refused where its place is known.
+    return (
+        value.is_finite() and abs(value.adjusted()) < MAX_EXPONENT // 2 and rounded_fraction(value)
+    ) or value
+
+
+@contextmanager
+def _long_integers() -> Iterator[None]:
+    """Both parsers call int(), which by default stops at 4,300 digits."""
+    usual = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(MAX_DIGITS)
+    try:
+        yield
+    finally:
+        sys.set_int_max_str_digits(usual)
+
+
+def _advice(source: str, error: ValueError) -> str:
+    """The usual cause of a syntax error, if its line shows one."""
+    place = re.search(r"line (\d+)", str(error))
+    line = source.split("\n")[int(place[1]) - 1 if place else -1]
+    if "overwrite" in str(error):
+        return "; a key is given twice"
+    if _BARE_FRACTION.search(re.sub(r'"[^"]*"', "", line)):
+        return '; a fraction needs quotes, as in "1/3"'
+    return "; use straight quotes" if re.search(r"[=:,\[] *[“”„‘’]", line) else ""
+
+
+def _require_shallow(document: dict[str, Any]) -> None:
+    level: list[Any] = [document]
+    for _ in range(MAX_NESTING):
+        level = [
+            entry
+            for part in level
+            for entry in (part.values() if type(part) is dict else part)
+            if type(entry) is list or type(entry) is dict
+        ]
+    if level:
+        raise InputError(_TOO_DEEP)

@@ -1,0 +1,91 @@
+"""Loading a file of any kind, by its path or its name in the gallery."""
+
+from pathlib import Path
+from typing import Any
+
+from exactgames.exact.errors import InputError, located
+from exactgames.formats.documents import read_document
+from exactgames.formats.shipped import locate
+from exactgames.model.game import Game
+from exactgames.model.problem import Problem
+from exactgames.model.tables import Table
+
+_SPREADSHEETS = (".csv", ".tsv")
+
+
+def load(path: str | Path, parameters: Table | None = None, rationalize: bool = False) -> Any:
+    """What a file, or the gallery's example of this name, holds.
+
+    That is a `Problem` for a problem file or a CSV matrix, a `ChainFile` for a file with the key `matrix`,
+    and a `NormalForm` for Gambit's .nfg. `parameters` override the file's own. With `rationalize`, a decimal
+    such as 0.3333333333333333 is read as the fraction that was rounded to it.
+
+    >>> load("two-machines", parameters={"t": "1/5"}).target
+    <Polyhedron {5 z1 <= 1, 5 z2 <= 1}>
+    """
+    file = locate(path)
+    if file.suffix.lower() == ".nfg" and not parameters:
+        from exactgames.formats.nfg import read_nfg
+
+        return read_nfg(file)
+    table = _read_table(path, rationalize)
+    with located(str(path)):
+        if "matrix" in table:
+            from exactgames.formats.chains import chain_from_document
+
+            return chain_from_document(table, parameters=parameters, rationalize=rationalize)
+        return Problem.from_table(table, parameters, _build)
+
+
+def load_problem(
+    path: str | Path,
+    parameters: Table | None = None,
+    rationalize: bool = False,
+    *,
+    target: Any = None,
+    player: int | str = 1,
+) -> Problem:
+    """As `load`, but always a `Problem`. `target`, a formula or a table, replaces the file's.
+
+    In a .nfg game `player` chooses rows, Nature chooses for all the others, and the coordinates u1, u2, ...
+    are the players' payoffs.
+    """
+    table = _read_table(path, rationalize, player)
+    with located(str(path)):
+        if "matrix" in table:
+            raise InputError("this is a chain, and a game is needed; `exactgames invariant` takes chains")
+        if target is not None:
+            table = {**table, "target": target, "expect": {}}
+        return Problem.from_table(table, parameters, _build)
+
+
+def regret_problem(game: Game, title: str = "") -> Problem:
+    """Can the row player of a scalar game have no external regret?"""
+    return Problem.from_table(_as_table(game, title) | {"question": "external-regret"}, None, _build)
+
+
+def _read_table(path: str | Path, rationalize: bool, player: int | str = 1) -> Table:
+    file = locate(path)
+    if file.suffix.lower() == ".nfg":
+        from exactgames.formats.nfg import read_nfg
+
+        form = read_nfg(file)
+        return _as_table(form.vector_game(player), form.title)
+    if file.suffix.lower() in _SPREADSHEETS:
+        from exactgames.formats.matrices import read_csv_game
+
+        return _as_table(read_csv_game(file, rationalize=rationalize))
+    with located(str(path)):
+        return read_document(file, rationalize)
+
+
+def _as_table(game: Game, title: str = "") -> dict[str, Any]:
+    return {"title": title} | {
+        key: getattr(game, key) for key in ("rows", "columns", "coordinates", "payoffs")
+    }
+
+
+def _build(*arguments: Any, **options: Any) -> Any:
+    from exactgames.reductions import build  # only files with a question need the builders
+
+    return build(*arguments, **options)
