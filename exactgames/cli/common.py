@@ -37,6 +37,10 @@ Rationalize = Annotated[
 TargetFormula = Annotated[
     str | None, typer.Option("--target", metavar="FORMULA", help="The target, in place of the file's.")
 ]
+Regret = Annotated[
+    str | None,
+    typer.Option("--regret", metavar="PLAYER", help="Ask whether this player can have no external regret."),
+]
 TimeLimit = Annotated[
     float, typer.Option("--time-limit", metavar="SECONDS", min=0, help="Answer 'undecided' after this long.")
 ]
@@ -119,12 +123,16 @@ def parameters(assignments: list[str] | None) -> dict[str, str]:
 
 
 def load_problem(
-    file: str, assignments: list[str] | None = None, rationalize: bool = False, target: str | None = None
+    file: str,
+    assignments: list[str] | None = None,
+    rationalize: bool = False,
+    target: str | None = None,
+    regret: str | None = None,
 ) -> "Problem":
     """The game, and the target if there is one, in a file or a gallery example."""
-    from exactgames.formats import load_problem
+    from exactgames.formats import problems
 
-    return load_problem(file, parameters=parameters(assignments), rationalize=rationalize, target=target)
+    return problems.load_problem(file, parameters(assignments), rationalize, target=target, regret=regret)
 
 
 @contextmanager
@@ -147,6 +155,16 @@ def output_file(path: Path) -> Iterator[TextIO]:
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def require_writable(path: Path | None, *inputs: str) -> None:
+    """Refuse, before a long search, an output that cannot be written or would replace one of the inputs."""
+    if path is None:
+        return
+    if path.is_dir() or not path.parent.is_dir():
+        raise InputError(f"{path}: {'this is a folder' if path.is_dir() else 'its folder does not exist'}")
+    if path.is_file() and any(Path(file).exists() and path.samefile(file) for file in inputs):
+        raise InputError(f"{path}: the output would replace the input")
 
 
 def write_certificate(path: Path | None, certificate: dict[str, Any] | None) -> None:

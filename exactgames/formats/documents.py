@@ -14,23 +14,23 @@ from exactgames.checker.reading import MAX_DIGITS
 from exactgames.exact.errors import InputError
 from exactgames.exact.numbers import MAX_EXPONENT, Unquoted, rounded_fraction, unquoted
 
-MAX_FILE_BYTES = 50_000_000
+MAX_FILE_SIZE = 50_000_000
 MAX_NESTING = 100
 _TOO_DEEP = f"lists and tables are nested deeper than the limit of {MAX_NESTING}"
 _BARE_FRACTION = re.compile(r"[\[,=:]\s*[-+]?[0-9.]+\s*/\s*[0-9]")
 
 
-def read_text(path: str | Path, limit: int = MAX_FILE_BYTES) -> str:
-    """The text of a UTF-8 file of at most `limit` bytes. Errors do not repeat the path."""
+def read_text(path: str | Path) -> str:
+    """The text of a UTF-8 file. Errors do not repeat the path."""
     try:
         with Path(path).open(encoding="utf-8-sig") as stream:
-            content = "" if Path(path).stat().st_size > limit else stream.read(limit + 1)
-        if max(len(content), Path(path).stat().st_size) > limit:  # a pipe has no size until it is read
-            raise InputError(f"the file is larger than the limit of {limit // 10**6} MB")
+            content = stream.read(MAX_FILE_SIZE + 1)
     except OSError as error:
         raise InputError(error.strerror) from None
     except UnicodeDecodeError:
         raise InputError("the file is not UTF-8 text; save it as UTF-8") from None
+    if len(content) > MAX_FILE_SIZE:
+        raise InputError(f"the file is larger than the limit of {MAX_FILE_SIZE // 10**6} MB")
     return content
 
 
@@ -41,10 +41,6 @@ def read_document(path: str | Path, rationalize: bool = False) -> dict[str, Any]
     """
     source = read_text(path)
     is_json = Path(path).suffix.lower() == ".json" or source.lstrip().startswith("{")
-    return parse_document(source, is_json, rationalize)
-
-
-def parse_document(source: str, is_json: bool, rationalize: bool = False) -> dict[str, Any]:
     try:
         with _long_integers():
             document = (_parse_json if is_json else _parse_toml)(

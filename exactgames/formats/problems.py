@@ -30,11 +30,16 @@ def load(path: str | Path, parameters: Table | None = None, rationalize: bool = 
         return read_nfg(file)
     table = _read_table(path, rationalize)
     with located(str(path)):
-        if "matrix" in table:
-            from exactgames.formats.chains import chain_from_document
+        return from_table(table, parameters, rationalize)
 
-            return chain_from_document(table, parameters=parameters, rationalize=rationalize)
-        return Problem.from_table(table, parameters, _build)
+
+def from_table(table: Table, parameters: Table | None = None, rationalize: bool = False) -> Any:
+    """The chain or the problem that a file's table describes."""
+    if "matrix" in table:
+        from exactgames.formats.chains import chain_from_document
+
+        return chain_from_document(table, parameters=parameters, rationalize=rationalize)
+    return Problem.from_table(table, parameters, _build)
 
 
 def load_problem(
@@ -43,14 +48,23 @@ def load_problem(
     rationalize: bool = False,
     *,
     target: Any = None,
-    player: int | str = 1,
+    regret: int | str | None = None,
 ) -> Problem:
     """As `load`, but always a `Problem`. `target`, a formula or a table, replaces the file's.
 
-    In a .nfg game `player` chooses rows, Nature chooses for all the others, and the coordinates u1, u2, ...
-    are the players' payoffs.
+    In a .nfg game the first player chooses rows, Nature chooses for all the others, and the coordinates
+    u1, u2, ... are the players' payoffs. `regret`, a player's number or name, asks instead whether that
+    player can have no external regret.
     """
-    table = _read_table(path, rationalize, player)
+    if regret is not None:
+        from exactgames.formats.games import read_normal_form
+
+        if target is not None:
+            raise InputError("a question on regret has its own target; give one of the two")
+        form = read_normal_form(locate(path), parameters=parameters, rationalize=rationalize)
+        game = _as_table(form.player_game(regret), form.title)
+        return Problem.from_table(game | {"question": "external-regret"}, None, _build)
+    table = _read_table(path, rationalize)
     with located(str(path)):
         if "matrix" in table:
             raise InputError("this is a chain, and a game is needed; `exactgames invariant` takes chains")
@@ -59,18 +73,13 @@ def load_problem(
         return Problem.from_table(table, parameters, _build)
 
 
-def regret_problem(game: Game, title: str = "") -> Problem:
-    """Can the row player of a scalar game have no external regret?"""
-    return Problem.from_table(_as_table(game, title) | {"question": "external-regret"}, None, _build)
-
-
-def _read_table(path: str | Path, rationalize: bool, player: int | str = 1) -> Table:
+def _read_table(path: str | Path, rationalize: bool) -> Table:
     file = locate(path)
     if file.suffix.lower() == ".nfg":
         from exactgames.formats.nfg import read_nfg
 
         form = read_nfg(file)
-        return _as_table(form.vector_game(player), form.title)
+        return _as_table(form.vector_game(), form.title)
     if file.suffix.lower() in _SPREADSHEETS:
         from exactgames.formats.matrices import read_csv_game
 

@@ -72,8 +72,8 @@ class Family:
         )
         if not all(entry.is_number for point in vertices + rays for entry in point):
             raise InputError("vertices that move with the parameter give no polynomial condition")
-        points = ([[entry.value for entry in point] for point in part] for part in (vertices, rays))
-        polyhedron = hull(*points, dimension=len(self.coordinates))  # type: ignore[misc]
+        points, directions = ([[entry.value for entry in v] for v in part] for part in (vertices, rays))
+        polyhedron = hull(points, directions, len(self.coordinates))
         if polyhedron.auxiliary:
             raise InputError("the hull has too many facets to list")
         return [

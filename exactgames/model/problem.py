@@ -110,7 +110,7 @@ class Problem:
         return self._family(name, "payoffs").payoffs()
 
     def joint_target(self, name: str) -> Target:
-        """{(z, t) : z is in the target, as written, when the parameter is t}. Convex if recognised as such."""
+        """{(z, t) : z is in the target, as written, when the parameter is t}. It may not be convex."""
         family = self._family(name, "target")
         return to_target(family.target(), len(family.coordinates) + 1)
 
@@ -155,7 +155,7 @@ class Problem:
             yield self.title
         if self.reduction:
             yield f"Question: {self.reduction.question}"
-        yield f"The row player approaches, and Nature chooses a column. Payoffs ({', '.join(game.coordinates)}):"
+        yield f"The row player approaches; Nature chooses a column. Payoffs ({', '.join(game.coordinates)}):"
         yield from ("", *_payoff_lines(game), "")
         if self.target is None:
             yield "Target: none"

@@ -54,7 +54,7 @@ def read_number(value: Any, parameters: Mapping[str, Fraction]) -> Fraction:
 
 
 def read_parameters(table: Any, overrides: Table | None = None) -> dict[str, Fraction]:
-    """The values of parameters. One may be a formula in those before it. Only known ones can be overridden."""
+    """The values of parameters. Each may be a formula in those before it. Only these can be overridden."""
     if not isinstance(table := {} if table is None else table, Mapping):
         raise InputError('parameters: a table is needed, such as { t = "1/4" }')
     for name in overrides or ():

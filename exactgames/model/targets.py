@@ -94,6 +94,8 @@ class _Reader:
     def parts(self, written: Any) -> list[Node | Target]:
         if isinstance(written, Target):
             return [self.fitting(written)]
+        if isinstance(written, Node):
+            return [substitute(written, names_of(self.coordinates, self.parameters))]
         if isinstance(written, str):
             return [read_condition(written, names_of(self.coordinates, self.parameters))]
         form, content = form_of(written)

@@ -14,6 +14,7 @@ from exactgames.checker.polynomials import MAX_DEGREE
 from exactgames.checker.reading import MAX_DIGITS
 from exactgames.exact.errors import InputError, unknown
 from exactgames.exact.expressions.tree import FUNCTIONS, Node
+from exactgames.exact.numbers import MAX_EXPONENT
 
 T = TypeVar("T")
 
@@ -110,8 +111,8 @@ def _power(place: Node, base: Node, exponent: Node) -> Node:
         return replace(place, operands=(base, _number(times, place)))
     if times < 0 and not base.value:
         raise place.error("division by zero")
-    if (_bits(base.value) - 1) * abs(times) > _MAX_BITS:
-        raise place.error(_TOO_LARGE)
+    if abs(times) > 1 and (_bits(base.value) - 1) * abs(times) > MAX_EXPONENT * 10 // 3:
+        raise place.error(f"a power would pass the limit of {MAX_EXPONENT} digits")
     return _number(base.value**times, place)
 
 

@@ -53,6 +53,8 @@ LEFT_BAR: /[|‖]/
 _TYPOGRAPHY = str.maketrans("−–×·⋅∗÷⁄⩽⩾≦≧", "--****//≤≥≤≥")
 _CLOSING = dict(zip("([{|‖", ")]}|‖"))
 _ENDS_OF_OPERANDS = ("NUMBER", "NAME", "SUPERSCRIPT", "_CLOSE", "_RIGHT_BAR")
+_NUMBER_THEN_COMMA = re.compile(r"[=<>≤≥][-+−\d\s./]+,$")
+_COMMA_THEN_NUMBER = re.compile(r",[-+−\d\s./]+[=<>≤≥]")
 _SYNONYMS = {"√": "sqrt", "ln": "log"}
 
 
@@ -62,7 +64,7 @@ def read_formula(text: str) -> Node:
     try:
         parsed: Any = _parser().parse(text.translate(_TYPOGRAPHY))
     except UnexpectedCharacters as error:
-        raise _error(error, f"{error.char!r} has no meaning in a formula") from None
+        raise InputError(f"column {error.pos_in_stream + 1}: {error.char!r} has no meaning here") from None
     except UnexpectedToken as error:
         if error.token.type == "$END":
             raise InputError("the formula ends too early" if text.strip() else "it is empty") from None
@@ -77,12 +79,12 @@ def _parser() -> Lark:
     )
 
 
-def _column(token: Any) -> int:
+def _column(token: Token) -> int:
     """Counted from the start of the formula, even if that spans lines."""
-    return 1 + int(token.start_pos if isinstance(token, Token) else token.pos_in_stream)
+    return 1 + (token.start_pos or 0)
 
 
-def _error(token: Any, message: object) -> InputError:
+def _error(token: Token, message: object) -> InputError:
     return InputError(f"column {_column(token)}: {message}")
 
 
@@ -123,13 +125,16 @@ def _checked(node: Node, condition: bool | None = False) -> Node:
 
 def _listed_conditions(listed: Node, text: str) -> Node:
     """Commas mean "and", but not in "0 <= u, v <= 1" or "u <= 0,5", which people read otherwise."""
+    comma = 0
     for part, following in pairwise(listed.operands):
+        start = comma
         comma = text.rindex(",", 0, min(node.column for node in following.walk() if node.column))
-        if re.match(r"\d,\d", text[comma - 1 :]):
+        if re.match(r"\d,\d", text[comma - 1 : comma + 2]):
             raise InputError(f"column {comma + 1}: write decimals with a point, and join conditions by 'and'")
-        if not (
-            part.is_condition and following.is_condition and re.search(r"[=<>≤≥][-+\d\s./]+$", text[:comma])
-        ):
+        beside_number = _NUMBER_THEN_COMMA.search(text, start, comma + 1) or _COMMA_THEN_NUMBER.match(
+            text, comma
+        )
+        if not (part.is_condition and following.is_condition and beside_number):
             raise InputError(f"column {comma + 1}: the comma is ambiguous; join whole comparisons by 'and'")
     if any(part.operation == "or" for part in listed.operands):
         raise listed.error("commas beside 'or' are ambiguous; use 'and'")
@@ -174,7 +179,7 @@ class _Builder(Transformer[Token, Node]):
     def signed(self, sign: Token, operand: Node) -> Node:
         signed = -_checked(operand) if sign == "-" else _checked(operand)
         kind = "adjacent" if operand.operation == "adjacent" else signed.operation
-        return replace(signed, operation=kind, column=_column(sign))
+        return replace(signed, operation=kind, column=operand.column)
 
     def product(self, first: Node, *rest: Any) -> Node:
         factors = [_checked(first)]

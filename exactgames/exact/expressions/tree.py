@@ -16,8 +16,8 @@ class Node:
     """An operation on operands, with the column at which it was typed, if it was.
 
     Quantities are "number" (with `value`), "name" (with `name`), "+" and "*" of any number of operands,
-    "^" of a base and an exponent, and the FUNCTIONS. So u - v/2 is u + (-1)*v*2^-1. Conditions are ">=", ">" and
-    "=" of two quantities, "and" and "or" of conditions, and "semidefinite" of a matrix's entries, row by row.
+    "^" of a base and an exponent, and the FUNCTIONS. So u - v/2 is u + (-1)*v*2^-1. Conditions are ">=", ">"
+    and "=" of two quantities, "and" and "or" of conditions, and "semidefinite" of a matrix's entries by rows.
     """
 
     operation: str

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import islice, product
+from math import isqrt
 from typing import Any
 
 from flint import fmpq_mpoly
@@ -11,10 +13,10 @@ from exactgames.checker.reading import primitive
 from exactgames.checker.sets import Form
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.expressions import Node, condition, quoted, substitute
-from exactgames.exact.expressions.tree import variable
+from exactgames.exact.expressions.tree import apply, variable
 from exactgames.exact.logic import And, Atom, Or, ring
 from exactgames.model.convex import ConvexSet, convex_set, intersection
-from exactgames.model.formulas.cases import TooManyCases, expand, symmetric_matrix
+from exactgames.model.formulas.cases import TooManyCases, expand, polynomial
 from exactgames.model.formulas.lifting import Lifting
 from exactgames.model.formulas.quadratics import (
     NotConvex,
@@ -84,23 +86,23 @@ def read_condition(text: Any, names: Names) -> Node:
 
 def to_target(formula: Node, dimension: int, within: Sequence[ConvexSet] = ()) -> Target:
     """The part of the sets `within` where a formula in the `coordinate`s holds."""
+    parts = [part for part in _conjuncts(formula) if part.operation != "semidefinite"]
+    matrices = [_pencil(part, dimension) for part in _conjuncts(formula) if part.operation == "semidefinite"]
+    within = [*within, convex_set(dimension, matrices=matrices)]
     try:
         facets = [form for part in within if not part.auxiliary for form in part.inequalities]
-        return intersection(_convex(formula, dimension, facets), *within)
+        return intersection(_convex(parts, dimension, facets), *within)
     except NotConvex:
         from exactgames.model.nonconvex import closed_set, intersect
 
-        target = closed_set(dimension, expand(formula, dimension))
-        return intersect(target, *within) if within else target
+        return intersect(closed_set(dimension, expand(apply("and", *parts), dimension)), *within)
 
 
-def _convex(formula: Node, dimension: int, facets: Sequence[Form]) -> ConvexSet:
+def _convex(parts: Sequence[Node], dimension: int, facets: Sequence[Form]) -> ConvexSet:
     constraints: list[fmpq_mpoly] = []
-    matrices, composite = [], []
-    for part in _conjuncts(formula):
-        if part.operation == "semidefinite":
-            matrices.append(symmetric_matrix(part, dimension))
-        elif (direct := _without_auxiliaries(part, dimension)) is not None:
+    composite = []
+    for part in parts:
+        if (direct := _without_auxiliaries(part, dimension)) is not None:
             constraints += direct
         elif part.operation == "or":
             raise NotConvex
@@ -116,7 +118,7 @@ def _convex(formula: Node, dimension: int, facets: Sequence[Form]) -> ConvexSet:
         else:
             two_sided += two_sided_cones(constraint, width)
     linear, cones = select_nappes(linear, two_sided)
-    return convex_set(dimension, linear, width - dimension, cones, [_pencil(m, width) for m in matrices])
+    return convex_set(dimension, linear, width - dimension, cones)
 
 
 def _conjuncts(formula: Node) -> Iterator[Node]:
@@ -145,9 +147,16 @@ def _without_auxiliaries(formula: Node, dimension: int) -> list[fmpq_mpoly] | No
     return constraints if all(map(has_one_positive_square, constraints)) else None
 
 
-def _pencil(matrix: Sequence[Sequence[fmpq_mpoly]], width: int) -> tuple[tuple[Form, ...], ...]:
-    """A matrix of affine functions, scaled to integers."""
-    if any(entry.total_degree() > 1 for row in matrix for entry in row):
-        raise NotConvex
-    flat = primitive([value for row in matrix for entry in row for value in coefficients(entry, width)])
-    return tuple(zip(*[zip(*[iter(flat)] * (width + 1))] * len(matrix)))
+def _pencil(matrix: Node, dimension: int) -> tuple[tuple[Form, ...], ...]:
+    """A symmetric matrix of affine functions, scaled to integers."""
+    size = isqrt(len(matrix.operands))
+    entries = [polynomial(entry, ring(dimension)) for entry in matrix.operands]
+    for i, j in product(range(size), repeat=2):
+        if entries[i * size + j].total_degree() > 1:
+            raise InputError(f"semidefinite[{i}][{j}]: the entries must be affine in the coordinates")
+        if entries[i * size + j] != entries[j * size + i]:
+            raise InputError(
+                f"semidefinite[{i}][{j}]: differs from [{j}][{i}], but the matrix must be symmetric"
+            )
+    flat = iter(primitive([value for entry in entries for value in coefficients(entry, dimension)]))
+    return tuple(tuple(tuple(islice(flat, dimension + 1)) for _ in range(size)) for _ in range(size))

@@ -1,7 +1,7 @@
 """A formula as polynomial conditions: abs, max and min go by cases, and roots by squaring."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from math import isqrt, prod
+from math import prod
 from typing import Any, Literal, NamedTuple
 
 from flint import fmpq_mpoly, fmpq_mpoly_ctx
@@ -37,36 +37,13 @@ def expand(formula: Node, dimension: int, cases: int = MAX_CASES, degree: int = 
         parts = [expand(part, dimension, cases, degree) for part in formula.operands]
         return _join(And if formula.operation == "and" else Or, parts)
     if formula.operation == "semidefinite":
-        return _join(And, map(_atom, _minor_sums(symmetric_matrix(formula, dimension))))
+        raise InputError("a matrix inequality is not taken as polynomial conditions")
     return _Comparison(formula, dimension, cases, degree).condition()
 
 
 def polynomial(quantity: Node, space: fmpq_mpoly_ctx, functions: Any = None) -> fmpq_mpoly:
     variables = {name: space.gen(int(name[1:])) for name in quantity.names}
     return evaluate(quantity, variables, lambda value: space.constant(to_flint(value)), functions)
-
-
-def symmetric_matrix(formula: Node, dimension: int) -> list[list[fmpq_mpoly]]:
-    size = isqrt(len(formula.operands))
-    entries = [polynomial(entry, ring(dimension)) for entry in formula.operands]
-    matrix = [entries[start : start + size] for start in range(0, len(entries), size)]
-    for i, j in ((i, j) for i in range(size) for j in range(i) if matrix[i][j] != matrix[j][i]):
-        raise InputError(f"the matrix is not symmetric: its entries [{j}][{i}] and [{i}][{j}] differ")
-    return matrix
-
-
-def _minor_sums(matrix: Sequence[Sequence[fmpq_mpoly]]) -> Iterable[fmpq_mpoly]:
-    """The sums of the principal minors of each size, by the Faddeev–LeVerrier recurrence.
-
-    They are the symmetric functions of the eigenvalues, so all are >= 0 just if no eigenvalue is negative.
-    """
-    indices, step = range(len(matrix)), matrix
-    for k in indices:
-        yield (total := _sum(step[i][i] for i in indices) / (k + 1))
-        _require_short(total, total)
-        step = [
-            [total * row[j] - _sum(row[i] * step[i][j] for i in indices) for j in indices] for row in matrix
-        ]
 
 
 def _join(kind: type[And] | type[Or], parts: Iterable[Condition]) -> Condition:
@@ -109,7 +86,7 @@ class _Comparison:
             "abs": lambda x: self.variable(False, x, -x),
             "max": lambda *xs: self.variable(False, *xs),
             "min": lambda *xs: -self.variable(False, *(-x for x in xs)),
-            "norm": lambda *xs: self.variable(True, _sum(x * x for x in xs)),
+            "norm": lambda *xs: self.variable(True, sum((x * x for x in xs), self.space.constant(0))),
             "sqrt": self.root,
         }
         left, right = (polynomial(side, self.space, functions) for side in self.formula.operands)
@@ -199,11 +176,6 @@ def _horner(powers: Sequence[fmpq_mpoly], argument: fmpq_mpoly) -> fmpq_mpoly:
         _require_short(total, argument)
         total = total * argument + coefficient
     return total
-
-
-def _sum(values: Iterable[fmpq_mpoly]) -> fmpq_mpoly:
-    first, *others = values
-    return sum(others, first)
 
 
 def _require_short(*factors: fmpq_mpoly) -> None:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from flint import fmpq, fmpq_mpoly
 
 from exactgames.checker.reading import dot, over_common_denominator, primitive
-from exactgames.checker.sets import Cone, Form
+from exactgames.checker.sets import Cone, Form, opposite
 from exactgames.exact.expressions.evaluation import rational_root
 from exactgames.exact.linear import from_flint
 from exactgames.model.convex import tidy
-from exactgames.model.polyhedron import Polyhedron, opposite
+from exactgames.model.polyhedron import Polyhedron
 
 
 class NotConvex(Exception):
@@ -28,6 +28,7 @@ class Squares(NamedTuple):
 
 def coefficients(affine: fmpq_mpoly, width: int) -> list[Fraction]:
     """Those of the first `width` variables, then the constant."""
+    assert affine.total_degree() <= 1
     entries = [Fraction(0)] * (width + 1)
     for powers, coefficient in affine.terms():
         entries[powers.index(1) if 1 in powers else width] = from_flint(coefficient)
@@ -47,6 +48,8 @@ def complete_squares(quadratic: fmpq_mpoly) -> Squares:
         )
         slope = quadratic.derivative(index)
         curvature = slope.derivative(index).leading_coefficient()
+        if slope.is_constant() and quadratic.total_degree() == 2:
+            raise NotConvex  # the linear term and the quadratic terms each give a positive eigenvalue
         if not curvature:
             quotient, quadratic = divmod(quadratic, slope)
             squares.products.append((slope, quotient))

@@ -1,0 +1,40 @@
+"""`exactgames check`."""
+
+from contextlib import ExitStack
+from typing import Annotated
+
+import typer
+
+from exactgames.cli import common
+from exactgames.cli.common import Status
+
+
+def run(
+    paths: Annotated[
+        list[str], typer.Argument(metavar="PATH...", help="Files, folders or gallery examples.")
+    ],
+    time_limit: common.TimeLimit = common.DEFAULT_TIME_LIMIT,
+    jobs: common.Jobs = 1,
+    scheduler: common.Scheduler = None,
+    rationalize: common.Rationalize = False,
+    as_json: common.AsJson = False,
+) -> None:
+    """Run files against their `expect`, as a regression suite."""
+    from exactgames.formats import check_files
+
+    with ExitStack() as stack:
+        executor = stack.enter_context(common.cluster(scheduler))
+        if executor is None and jobs > 1:
+            from concurrent.futures import ProcessPoolExecutor
+            from multiprocessing import get_context
+
+            executor = stack.enter_context(ProcessPoolExecutor(jobs, get_context("spawn")))
+        progress = stack.enter_context(common.progress_display())
+        suite = check_files(
+            paths, time_limit=time_limit, rationalize=rationalize, executor=executor, progress=progress
+        )
+    if suite.count("failed"):
+        common.finish(suite, as_json, Status.FALSE)
+    if suite.count("unreadable"):
+        common.finish(suite, as_json, Status.BAD_INPUT)
+    common.finish(suite, as_json, Status.UNDECIDED if suite.count("undecided") else Status.ANSWERED)

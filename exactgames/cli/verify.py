@@ -1,0 +1,45 @@
+"""`exactgames verify`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from exactgames.checker import Verification
+from exactgames.cli import common
+from exactgames.exact.errors import InputError
+
+
+class _Verdict(Verification):
+    def to_json(self) -> dict[str, Any]:
+        return self._asdict()
+
+
+def run(
+    certificate: Annotated[Path, typer.Argument(metavar="CERTIFICATE", help="A certificate file.")],
+    problem: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Accept the certificate only if it is about this problem."),
+    ] = None,
+    assignments: common.Assignments = None,
+    target: common.TargetFormula = None,
+    regret: common.Regret = None,
+    rationalize: common.Rationalize = False,
+    as_json: common.AsJson = False,
+) -> None:
+    """Check a certificate, and say what it proves or at which step it fails."""
+    from exactgames.formats import verify
+
+    if problem is None and (assignments or target is not None or regret is not None):
+        raise InputError("--set, --target and --regret change the problem, so they need --problem FILE")
+    if problem is None or (target is None and regret is None):  # it may be a chain
+        verification = verify(
+            certificate, problem, parameters=common.parameters(assignments), rationalize=rationalize
+        )
+    else:
+        verification = verify(
+            certificate, common.load_problem(problem, assignments, rationalize, target, regret)
+        )
+    common.finish(
+        _Verdict(*verification), as_json, common.Status.ANSWERED if verification else common.Status.FALSE
+    )

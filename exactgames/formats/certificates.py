@@ -1,0 +1,90 @@
+"""Verifying a certificate, and tying it to a problem."""
+
+from pathlib import Path
+from typing import Any
+
+from exactgames.checker import Verification, check
+from exactgames.checker.__main__ import read_certificate
+from exactgames.checker.games import read_setting
+from exactgames.checker.sets import read_convex
+from exactgames.exact.errors import InputError
+from exactgames.formats.problems import load_problem
+from exactgames.formats.shipped import locate
+from exactgames.model.convex import convex_set
+from exactgames.model.problem import Problem
+from exactgames.model.tables import Table
+from exactgames.model.target import Target
+
+
+def verify(
+    certificate: Any,
+    problem: Problem | str | Path | None = None,
+    *,
+    parameters: Table | None = None,
+    rationalize: bool = False,
+) -> Verification:
+    """Check a certificate, or the file that holds one, and say in words what it proves.
+
+    With a `problem`, or its file, it is valid only if it speaks of that game and that set, or of that chain.
+    Labels play no part.
+
+    >>> import exactgames
+    >>> problem = exactgames.load("pennies")
+    >>> certificate = exactgames.decide(problem.game, problem.target).certificate
+    >>> verify(certificate, problem).valid, verify(certificate, problem.with_parameters(t=1)).valid
+    (True, False)
+    """
+    if isinstance(certificate, str | Path):
+        certificate = _read(Path(certificate))
+    elif certificate is None:
+        raise InputError("there is no certificate: a result has one only if its evidence is 'certificate'")
+    verification = check(certificate)
+    if problem is None or not verification.valid:
+        return verification
+    if difference := _difference(certificate, problem, parameters, rationalize):
+        return Verification(
+            False, f"The certificate is about {difference}. It proves: {verification.statement}"
+        )
+    return verification
+
+
+def _read(path: Path) -> Any:
+    try:
+        return read_certificate(path)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: {getattr(error, 'strerror', error)}") from None
+
+
+def _difference(
+    certificate: Table, problem: Problem | str | Path, parameters: Table | None, rationalize: bool
+) -> str | None:
+    """What an accepted certificate speaks of, if that is not the problem."""
+    if certificate["kind"] in ("chain", "equilibrium"):
+        from exactgames.formats import chains, games
+
+        reader = chains if certificate["kind"] == "chain" else games
+        if isinstance(problem, Problem) or not reader.certificate_is_about(
+            certificate, locate(problem), parameters=parameters, rationalize=rationalize
+        ):
+            return "another problem"
+        return None
+    if not isinstance(problem, Problem):
+        problem = load_problem(problem, parameters, rationalize)
+    elif parameters:
+        problem = problem.with_parameters(**parameters)
+    target, written = problem.required_target(), certificate["problem"]
+    game = read_setting({**written, "player": 1}).game
+    if game != problem.game.scaled:
+        return "another game"
+    if written["target"] == target.to_json() or _target(written["target"], target.dimension).same_set(target):
+        return None
+    return "another set, or one that is described too differently to be compared"
+
+
+def _target(written: Table, dimension: int) -> Target:
+    if "convex" in written:
+        conic = read_convex(written["convex"], dimension)
+        return convex_set(dimension, conic.inequalities, conic.auxiliary, conic.cones, conic.matrices)
+    from exactgames.model.nonconvex import union_from_json
+
+    return union_from_json(written["union"], dimension)
