@@ -7,7 +7,7 @@ it can compute them again with more bits until the answer is certain.
 import operator
 from collections.abc import Callable
 from fractions import Fraction
-from math import floor, isqrt
+from math import floor, isqrt, prod
 from typing import Any, NamedTuple
 
 from flint import arb, ctx, fmpq
@@ -38,11 +38,9 @@ class Ball:
     __truediv__, __rtruediv__ = _arithmetic(operator.truediv)
 
     def __pow__(self, exponent: int) -> "Ball":
-        # Arb's power of a ball around 0 is not a number, so squares are products.
-        if exponent < 2:
-            return Ball(self.ball**exponent)
-        half = self ** (exponent // 2)
-        return Ball(half.ball * half.ball * (self.ball if exponent % 2 else 1))
+        # Arb's own power of a ball around 0 is not a number.
+        power = prod([self.ball] * abs(exponent), start=arb(1))
+        return Ball(power if exponent >= 0 else 1 / power)
 
     def __neg__(self) -> "Ball":
         return Ball(-self.ball)
@@ -54,7 +52,7 @@ class Ball:
         return float(self.ball)
 
     def __repr__(self) -> str:
-        return "≈" + str(self.ball.mid().str(12, radius=False))
+        return "≈" + str(self.ball.mid().str(9, radius=False))
 
 
 Real = int | Fraction | Ball
@@ -118,6 +116,11 @@ def enclosure(value: Real) -> tuple[Fraction, Fraction]:
     return middle - radius, middle + radius
 
 
+def estimate(value: Real) -> Fraction:
+    """The number, or the middle of its ball: for ranking and drawing, never for a verdict."""
+    return _dyadic(value.ball.mid()) if isinstance(value, Ball) else Fraction(value)
+
+
 def _dyadic(exact: arb) -> Fraction:
     mantissa, exponent = exact.man_exp()
     return int(mantissa) * Fraction(2) ** int(exponent)
@@ -157,6 +160,14 @@ def floor_of(compute: Callable[[], Real]) -> int:
     return floor(enclosure(value)[1])
 
 
+def root_above(value: int | Fraction) -> Fraction:
+    """√value if that is rational, and else a fraction above it by less than a part in 100,000."""
+    if not isinstance(root := sqrt(value), Ball):
+        return Fraction(root)
+    unit = Fraction(2) ** ((value.numerator.bit_length() - value.denominator.bit_length()) // 2 - 18)
+    return (isqrt(floor(value / unit**2)) + 1) * unit
+
+
 def written(value: Real) -> str:
-    """A rational exactly, and a ball as ≈ and twelve digits."""
+    """A rational exactly, and a ball as ≈ and nine digits."""
     return repr(value) if isinstance(value, Ball) else text(value)

@@ -1,15 +1,173 @@
-"""Blackwell's strategy."""
+"""Blackwell's strategy, and those that differ from it only in how they choose the mix."""
 
-from exactgames.checker.reading import dot, primitive
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from exactgames.checker.reading import dot
+from exactgames.exact.balls import root_above
+from exactgames.exact.errors import InputError, located
 from exactgames.exact.lp import solve_game
+from exactgames.exact.numbers import Vector, to_fraction
+from exactgames.model.convex import ConvexSet
+from exactgames.model.game import Game
+from exactgames.model.nonconvex import intersect
+from exactgames.model.polyhedron import Polyhedron
+from exactgames.model.shapes import box, hull
+from exactgames.model.target import Target
+from exactgames.reductions.reduction import as_game, check_dimension
 from exactgames.strategies.machine import Averaging, State, Weights
+from exactgames.strategies.options import to_flag, to_move, to_positive
+from exactgames.strategies.projected import ProjectedGame
+
+# Listing the vertices of a larger polytope would take longer than a sharper constant is worth.
+_FEW_DIMENSIONS, _FEW_FACETS = 6, 40
 
 
 class Blackwell(Averaging):
-    """Play optimally in the game projected on the direction from the nearest target point to the average."""
+    """Play optimally in the game projected on the line from the nearest target point to the average payoff.
+
+    The move is free at stage 1 and inside the target. With `restrict`, the target is first cut to the hull of the
+    payoffs, as in Perchet 2014, Cor 1.1. `kappa` replaces the constant of the proof.
+
+    >>> strategy = Blackwell([[[1, 0], [0, 0]], [[0, 0], [0, 1]]], box(upper=["1/4", "1/4"]))
+    >>> strategy.mixed(strategy.step(strategy.start, 0, 0))
+    (Fraction(0, 1), Fraction(1, 1))
+    """
+
+    def __init__(self, game: Game, target: Target, restrict: Any = False, kappa: Any = None) -> None:
+        if to_flag(restrict, "restrict"):
+            check_dimension(game := as_game(game), target)
+            target = intersect(target, hull([g for row in game.payoffs for g in row]))
+        super().__init__(game, target)
+        self.projected = ProjectedGame(self.payoffs)
+        self.free = (0,) * len(self.rows)
+        if kappa is not None:
+            self.kappa = to_positive(kappa, "kappa")
 
     def weights(self, state: State) -> Weights:
         offset, _ = self.projector.offset(*self.position(state))
-        if not state[0] or not any(offset):
-            return (0,) * len(self.rows)
-        return primitive(solve_game([[-dot(offset, g) for g in row] for row in self.payoffs]).row)
+        return self.projected.mix(offset) if state[0] and any(offset) else self.free
+
+    @cached_property
+    def kappa(self) -> Fraction:
+        """κ = (M + ρ)², rounded up, where ρ bounds the nearest points that the strategy uses; M² for a cone."""
+        target = self.target
+        if isinstance(target, Polyhedron) and not any(form[-1] for form in target.inequalities):
+            return self.squared_norm
+        # Under separation, π lies in the ball that has two points of norm <= M as a diameter, so ‖π‖² <= 2M².
+        squared = self.squared_norm * (1 if isinstance(target, ConvexSet) and not self.squared_gap else 2)
+        return self.around(max(self.within_target(squared), self.squared_gap))
+
+    @cached_property
+    def squared_gap(self) -> Fraction:
+        """The squared norm of the target point nearest to the origin."""
+        offset, denominator = self.projector.offset((0,) * self.game.dimension, 1)
+        return Fraction(dot(offset, offset), denominator**2)
+
+    def within_target(self, squared: Fraction) -> Fraction:
+        """A squared norm, lowered to that of the target if it is a small polytope."""
+        norms = [Fraction(0)]
+        for piece in getattr(self.target, "polyhedra", [self.target]):
+            small = isinstance(piece, Polyhedron) and len(piece.inequalities) <= _FEW_FACETS
+            if not small or piece.dimension > _FEW_DIMENSIONS or any(piece.generators[1:]):
+                return squared
+            norms += [dot(vertex, vertex) for vertex in piece.generators.vertices]
+        return min(squared, max(norms))
+
+    def around(self, squared: Fraction) -> Fraction:
+        """(M + √squared)², rounded up."""
+        return self.squared_norm + squared + 2 * root_above(self.squared_norm * squared)
+
+
+class Biased(Blackwell):
+    """Blackwell's strategy for a convex set that it cannot approach: it comes within the margin δ.
+
+    δ is max_y min_x of the distance from g(x, y) to the set (Perchet 2014, Cor 1.6). The strategy does not need it;
+    its inequalities use `margin`, by default a proved upper bound on δ.
+    """
+
+    def __init__(self, game: Game, target: Target, margin: Any = None) -> None:
+        super().__init__(game, target)
+        if not isinstance(target, ConvexSet):
+            raise InputError("the target must be convex")
+        if margin is not None:
+            with located("margin"):
+                self.margin = to_fraction(margin)
+                if self.margin < 0:
+                    raise InputError("must not be negative")
+
+    @cached_property
+    def margin(self) -> Fraction:
+        from exactgames.approach import margin
+
+        return margin(self.game, self.target).upper
+
+    @cached_property
+    def kappa(self) -> Fraction:
+        """Without separation, ‖π‖ <= M + ‖π(0)‖ still holds, since projections do not expand."""
+        return self.around(self.within_target(self.around(self.squared_gap)))
+
+
+class Custom(Blackwell):
+    """Your own rule, held to the lines of Blackwell's proof.
+
+    `choose(n, average)` returns a row (its label or index), a mix, or None for a free move. It must depend on its
+    arguments alone. For a strategy that remembers more, subclass `Averaging` or `Strategy`.
+
+    >>> Custom([[1, -1], [-1, 1]], box(0, 0), lambda n, average: ["1/3", "2/3"]).mixed((0, 0))
+    (Fraction(1, 3), Fraction(2, 3))
+    """
+
+    def __init__(self, game: Game, target: Target, choose: Callable[[int, Vector], Any]) -> None:
+        super().__init__(game, target)
+        self.choose = choose
+
+    def weights(self, state: State) -> Weights:
+        move = self.choose(state[0], self.average(state))
+        return self.free if move is None else to_move(move, self.rows, f"the move at stage {state[0] + 1}")
+
+
+class Constant(Blackwell):
+    """Play one row or mix for ever, by default the uniform mix, held to the lines of Blackwell's proof."""
+
+    def __init__(self, game: Game, target: Target, mix: Any = None) -> None:
+        super().__init__(game, target)
+        self.fixed = (1,) * len(self.rows) if mix is None else to_move(mix, self.rows, "mix")
+
+    def weights(self, state: State) -> Weights:
+        return self.fixed
+
+
+class Minimax(Blackwell):
+    """Prove the minimax theorem with pure rows: answer the columns in proportion to their shortfall.
+
+    The payoff of a row is its whole line of the matrix, less `level` (by default the value), and the target is the
+    positive orthant. Nature has no part, so the frequencies of the rows tend to an optimal mix (Sorin 2015).
+    """
+
+    def __init__(self, game: Game, level: Any = None) -> None:
+        if (game := as_game(game)).dimension != 1:
+            raise InputError(f"the payoffs must be numbers, not vectors of length {game.dimension}")
+        matrix = [[entry for (entry,) in row] for row in game.payoffs]
+        with located("level"):
+            self.level = solve_game(matrix).value if level is None else to_fraction(level)
+        lines = [[[entry - self.level for entry in row]] for row in matrix]
+        super().__init__(Game(lines, game.rows, ["all"], game.columns), box(0, dimension=len(game.columns)))
+        self.memory = self.free
+
+    def weights(self, state: State) -> Weights:
+        shortfall = [max(-total, 0) for total in state[self.summed]]
+        best = max(range(len(self.rows)), key=lambda a: dot(shortfall, self.payoffs[a][0]))
+        return [int(a == best) for a in range(len(self.rows))] if any(shortfall) else self.free
+
+    def remember(self, state: State, a: int, b: int) -> tuple[int, ...]:
+        return tuple(count + (row == a) for row, count in enumerate(state[self.summed.stop :]))
+
+    def frequencies(self, state: State) -> Vector:
+        return tuple(Fraction(count, state[0] or 1) for count in state[self.summed.stop :])
+
+    def quantities(self, state: State) -> dict[str, Any]:
+        shares = {f"x{a + 1}": share for a, share in enumerate(self.frequencies(state))}
+        return {"guarantee": self.level + min(self.average(state))} | shares

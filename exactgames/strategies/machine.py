@@ -13,6 +13,7 @@ from exactgames.exact.errors import InputError
 from exactgames.exact.numbers import Vector, normalized
 from exactgames.model.game import Game
 from exactgames.model.target import Target
+from exactgames.reductions.reduction import as_game, check_dimension
 from exactgames.strategies.nearest import projector
 
 State = Any
@@ -70,8 +71,10 @@ class Averaging(Strategy):
     """Whether `weights` also works on a state whose entries are arrays, one entry for each of many states."""
 
     def __init__(self, game: Game, target: Target) -> None:
-        if target.dimension != game.dimension:
-            raise InputError(f"the target has dimension {target.dimension}, the payoffs {game.dimension}")
+        game = as_game(game)
+        if not isinstance(target, Target):
+            raise InputError("the target must be a set, such as box(upper=[0, 0])")
+        check_dimension(game, target)
         self.game, self.target = game, target
         self.rows, self.columns = game.rows, game.columns
         self.payoffs, self.denominator = game.scaled
@@ -109,6 +112,10 @@ class Averaging(Strategy):
 
     def quantities(self, state: State) -> dict[str, Real]:
         return dict(zip(self.game.coordinates, self.average(state)))
+
+    def keeps(self, *methods: str) -> bool:
+        """Whether these methods are still the ones above, which the engines can run on arrays."""
+        return all(getattr(getattr(self, name), "__func__", None) is vars(Averaging)[name] for name in methods)
 
     @cached_property
     def squared_norm(self) -> Fraction:

@@ -1,0 +1,27 @@
+"""The scalar games that directions cut out of a game with vector payoffs."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from math import gcd
+
+from exactgames.checker.reading import dot, primitive
+from exactgames.exact.lp import solve_game
+from exactgames.strategies.machine import Weights
+
+_DIRECTIONS_KEPT = 4096
+
+
+class ProjectedGame:
+    """For each direction p, a mix x that minimises the largest ⟨p, g(x, b)⟩ over the columns b."""
+
+    def __init__(self, payoffs: Sequence[Sequence[Sequence[int]]]) -> None:
+        self.payoffs = payoffs
+        self._known = lru_cache(_DIRECTIONS_KEPT)(self._solve)
+
+    def mix(self, direction: Sequence[int]) -> Weights:
+        """The optimal mix. If there are several, the choice depends on the direction alone."""
+        divisor = gcd(*direction) or 1
+        return self._known(tuple([entry // divisor for entry in direction]))
+
+    def _solve(self, direction: tuple[int, ...]) -> Weights:
+        return primitive(solve_game([[-dot(direction, g) for g in row] for row in self.payoffs]).row)
