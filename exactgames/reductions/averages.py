@@ -128,7 +128,7 @@ def information_game(game: Any, target: Target) -> Reduction:
     check_size(len(game.rows), width, pairs)
     masses = identity(pairs)
     means = [(*values, 0) for values in zip(*(g for row in game.payoffs for g in row))]
-    simplex: Forms = [*((*mass, 0) for mass in masses), (*[1] * pairs, -1), (*[-1] * pairs, 1)]
+    simplex: Forms = [*identity(pairs + 1)[:-1], (*[1] * pairs, -1), (*[-1] * pairs, 1)]
     names = [f"frequency[{row}, {column}]" for row in game.rows for column in game.columns]
     return Reduction(
         game=Game([masses[i : i + width] for i in range(0, pairs, width)], game.rows, game.columns, names),

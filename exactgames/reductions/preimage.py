@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from exactgames.checker.polynomials import Polynomial, combine, product
 from exactgames.checker.reading import Rational, dot, over_common_denominator
 from exactgames.checker.sets import Cone, Form
-from exactgames.exact.errors import InputError
 from exactgames.model.convex import ConvexSet, convex_set
 from exactgames.model.target import Target
 
@@ -18,7 +18,21 @@ def preimage(target: Target, images: Forms, domain: Forms) -> Target:
     """
     if isinstance(target, ConvexSet):
         return _convex_preimage(target, images, domain)
-    raise InputError("target: this question needs a convex set, or a union of polyhedra")
+    from exactgames.checker.pieces import affine
+    from exactgames.model.nonconvex import from_pieces, piece_from, pieces_of
+
+    *variables, scale = map(affine, images)
+
+    def pulled(f: Polynomial) -> Polynomial:
+        degree = max(map(len, f), default=0)
+        factors = ([*(variables[i] for i in monomial), *[scale] * (degree - len(monomial))] for monomial in f)
+        return combine((weight, product({(): 1}, *term)) for weight, term in zip(f.values(), factors))
+
+    dimension, bounds = len(images[0]) - 1, list(map(affine, domain))
+    pieces = (
+        piece_from(dimension, [*map(pulled, piece.constraints), *bounds]) for piece in pieces_of(target)
+    )
+    return from_pieces(dimension, pieces)
 
 
 def _convex_preimage(target: ConvexSet, images: Forms, domain: Forms) -> ConvexSet:

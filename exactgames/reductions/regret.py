@@ -23,7 +23,9 @@ Map = tuple[int, ...]
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class RegretReduction(Reduction):
-    """Each coordinate is a regret, and the target is that none is above one bound."""
+    """Coordinate k is the regret for maps[k], and the target is that none is above one bound."""
+
+    maps: tuple[Map, ...]
 
     def obstacle(self, nature: Vector) -> Obstacle:
         least = solve_game(list(zip(*self.game.against(nature))))
@@ -155,6 +157,7 @@ def _regret_game(
         game=Game(payoffs, game.rows, game.columns, coordinates),
         target=box(upper=[slack] * len(maps)),
         goal=_goal(kind, slack),
+        maps=tuple(maps),
     )
 
 
