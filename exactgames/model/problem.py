@@ -89,7 +89,7 @@ class Problem:
             game=game,
             target=target,
             parameters=values,
-            expect=_read_expectations(table.get("expect") or {}),
+            expect=_read_expectations(table.get("expect", {})),
             notes=read_text_entry(table, "notes"),
             source=table,
             reduction=reduction,

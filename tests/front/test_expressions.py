@@ -54,6 +54,7 @@ def test_values(text, value):
 
 def test_long_numbers_are_exact():
     assert constant("1/1" + "0" * 5000) == F(1, 10**5000) == constant("10^-5000") == constant("1e-5000")
+    assert constant("1/1" + "0" * 120_000) == F(1, 10**120_000)
 
 
 @pytest.mark.parametrize(
@@ -88,9 +89,9 @@ def test_long_numbers_are_exact():
         ("*".join(["10^19000"] * 500), "limit"),
         ("(" * 20_000 + "1" + ")" * 20_000, "limit of 100"),
         ("-" * 20_000 + "u", "limit of 100"),
-        ("u^" * 20_000 + "u", "limit of 100"),
+        ("u^" * 2_000 + "u", "limit of 100"),
         ("1" * 300_000, "limit"),
-        ("1+" * 300_000 + "1", "limit"),
+        ("1+" * 50_000 + "1", "limit"),
     ],
     ids=lambda value: value[:24],
 )
@@ -151,9 +152,42 @@ def test_plain_numbers_do_not_load_the_grammar():
 
 
 def test_fuzzed_formulas_are_read_or_refused():
-    words = (
-        ["u", "v", "0", "1", "2", ".5", "+", "-", "*", "/", "^", "²", "(", ")", "(", ")", "[", "]", "|", "|", ",", "<=", ">=", "=", "<", "and", "or", "max(", "min(", "norm(", "sqrt(", "abs(", "‖", "inf"]
-    )
+    words = [
+        "u",
+        "v",
+        "0",
+        "1",
+        "2",
+        ".5",
+        "+",
+        "-",
+        "*",
+        "/",
+        "^",
+        "²",
+        "(",
+        ")",
+        "(",
+        ")",
+        "[",
+        "]",
+        "|",
+        "|",
+        ",",
+        "<=",
+        ">=",
+        "=",
+        "<",
+        "and",
+        "or",
+        "max(",
+        "min(",
+        "norm(",
+        "sqrt(",
+        "abs(",
+        "‖",
+        "inf",
+    ]
     starts = [
         "max ( u , v ) <= 1",
         "| u | + norm( [ u , v ] , 1 ) <= 2 , u >= 0",

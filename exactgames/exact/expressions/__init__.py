@@ -12,7 +12,8 @@ from exactgames.exact.numbers import read_decimal
 
 __all__ = ["Node", "condition", "constant", "evaluate", "exact_value", "quantity", "quoted", "substitute"]
 
-_PLAIN = re.compile(r"\s*([-+]?[0-9]+(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)?)(?:/([0-9]*[1-9]0*))?\s*")
+_PLAIN = re.compile(r"\s*([-+]?[0-9]+(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)?)(?:/([1-9][0-9]*))?\s*")
+_SHORT = 600  # int() takes this many digits under any setting
 
 
 @lru_cache(maxsize=1024)
@@ -45,11 +46,11 @@ def constant(text: str, parameters: Mapping[str, Fraction] | None = None) -> Fra
     >>> constant("1/4 - 2t", {"t": Fraction(1, 10)})
     Fraction(1, 20)
     """
-    if len(text) < 100 and (plain := _PLAIN.fullmatch(text)):  # most entries; no need to load the grammar
-        top, bottom = plain.groups()
-        if top.lstrip("+-").isdigit():
-            return Fraction(int(top), int(bottom or 1))
-        return read_decimal(top) / int(bottom or 1)
+    if plain := _PLAIN.fullmatch(text):  # most entries; no need to load the grammar
+        top, bottom = plain.groups("1")
+        if len(text) < _SHORT and top.lstrip("+-").isdigit():
+            return Fraction(int(top), int(bottom))
+        return read_decimal(top) / read_decimal(bottom)
     with located(quoted(text)):
         return exact_value(quantity(text), parameters or {})
 

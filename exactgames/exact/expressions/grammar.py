@@ -15,7 +15,7 @@ from exactgames.exact.errors import InputError, located, unknown
 from exactgames.exact.expressions.tree import FUNCTIONS, MAX_NESTING, Node, apply, number
 from exactgames.exact.numbers import read_decimal
 
-MAX_LENGTH = 500_000
+MAX_LENGTH = 100_000
 
 # One grammar serves quantities and conditions, since a bracket may open either. _Builder keeps them apart.
 _GRAMMAR = r"""

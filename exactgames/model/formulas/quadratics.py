@@ -41,13 +41,7 @@ def complete_squares(quadratic: fmpq_mpoly) -> Squares:
         raise NotConvex
     squares, one = Squares([], []), quadratic.context().constant(1)
     while not quadratic.is_constant():
-        # Negative squares go first, so that a concave quadratic leaves an affine function times a constant.
-        index = min(
-            (i for i, power in enumerate(quadratic.degrees()) if power),
-            key=lambda i: quadratic.derivative(i).derivative(i).leading_coefficient(),
-        )
-        slope = quadratic.derivative(index)
-        curvature = slope.derivative(index).leading_coefficient()
+        slope, curvature = _pivot(quadratic)
         if slope.is_constant() and quadratic.total_degree() == 2:
             raise NotConvex  # the linear term and the quadratic terms each give a positive eigenvalue
         if not curvature:
@@ -64,6 +58,20 @@ def complete_squares(quadratic: fmpq_mpoly) -> Squares:
     elif constant > 0:
         squares.products.append((one, quadratic))
     return squares
+
+
+def _pivot(quadratic: fmpq_mpoly) -> tuple[fmpq_mpoly, fmpq]:
+    """The first and second derivative in one variable.
+
+    Negative squares go first, so that a concave quadratic leaves an affine function times a constant.
+    """
+    others = []
+    for index in (i for i, power in enumerate(quadratic.degrees()) if power):
+        slope = quadratic.derivative(index)
+        if (curvature := slope.derivative(index).leading_coefficient()) < 0:
+            return slope, curvature
+        others.append((slope, curvature))
+    return min(others, key=lambda derivatives: derivatives[1])
 
 
 def two_sided_cones(quadratic: fmpq_mpoly, width: int) -> list[Cone]:

@@ -1,0 +1,222 @@
+import json
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from typer.testing import CliRunner
+
+import exactgames
+from exactgames import checker
+from exactgames.checker import __main__ as standalone
+from exactgames.cli import application, common
+
+PENNIES = "payoffs = [[1, -1], [-1, 1]]\n"
+CHICKEN = 'NFG 1 R "Chicken" { "Ann" "Bob" } { 2 2 }\n6 6 7 2 2 7 0 0\n'
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def run(*arguments):
+    return CliRunner().invoke(application(arguments[:1]), arguments, catch_exceptions=False)
+
+
+def run_json(*arguments, status=0):
+    result = run(*arguments, "--json")
+    assert result.exit_code == status, result.output
+    return json.loads(result.stdout)
+
+
+def write(name, text):
+    Path(name).parent.mkdir(exist_ok=True)
+    Path(name).write_text(text, encoding="utf-8")
+    return name
+
+
+def test_decide_either_way():
+    yes = run_json("decide", "two-machines")
+    assert [yes[key] for key in ("approachable", "excludable", "evidence", "nature")] == [
+        True,
+        False,
+        "certificate",
+        None,
+    ]
+    no = run_json("decide", "two-machines", "--set", "t=1/4 - 1e-30")
+    y = Fraction(no["nature"][0])
+    assert no["excludable"] and y * (1 - y) > Fraction(1, 4) - Fraction(1, 10**30)
+
+
+def test_decide_for_the_column_player():
+    file = write("game.toml", "payoffs = [[0, 1]]")
+    assert not run_json("decide", file, "--target", "z1 = 1")["approachable"]
+    assert run_json("decide", file, "--target", "z1 = 1", "--player", "2")["approachable"]
+
+
+def test_undecided_leaves_the_certificate_file_alone():
+    write("old.json", "old")
+    result = run_json("decide", "three-machines", "--time-limit", "0", "--certificate", "old.json", status=3)
+    assert result["approachable"] is None and Path("old.json").read_text() == "old"
+
+
+def test_questions_are_answered_in_their_own_terms():
+    assert run("decide", "calibration", "--set", "eps=1/9").stdout.startswith("No: the forecaster")
+    assert run_json("decide", "calibration")["answer"]["possible"]
+
+
+def test_gambit_and_csv_games():
+    file = write("chicken.nfg", CHICKEN)
+    assert run_json("show", file)["payoffs"] == [[["6", "2"], ["7", "0"]], [["6", "7"], ["2", "0"]]]
+    assert [run_json("decide", file, "--target", f"u1 >= {t}")["approachable"] for t in (2, 2.1)] == [
+        True,
+        False,
+    ]
+    assert run_json("decide", file, "--regret", "Bob", "--certificate", "c.json")["approachable"]
+    assert run_json("verify", "c.json", "--problem", file, "--regret", "2")["valid"]
+    table = write("game.csv", "3;0\n0;1\n")
+    assert [run_json("decide", table, "--target", f"z1 >= {t}")["approachable"] for t in (0.75, 0.76)] == [
+        True,
+        False,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["decide", "absent.toml"], "absent.toml: there is no such file"),
+        (["decide", "pennies", "--set", "t"], "NAME=VALUE"),
+        (["decide", "pennies", "--set", "t=1", "--set", "t=2"], "two values"),
+        (["decide", "pennies", "--time-limit", "nan"], "time limit"),
+        (["decide", "pennies", "--certificate", "no/c.json"], "folder does not exist"),
+        (["decide", "bare.toml", "--target", "z1 >= 0", "--certificate", "bare.toml"], "replace the input"),
+        (["decide", "bare.toml"], "no target"),
+        (["decide", "weather"], "chain"),
+        (["verify", "bare.toml"], "JSON"),
+        (["verify", "absent.json"], "absent.json: No such file"),
+        (["examples", "penies"], "did you mean 'pennies'"),
+    ],
+)
+def test_bad_input(arguments, message):
+    write("bare.toml", PENNIES)
+    assert message in run_json(*arguments, status=2)["error"]
+    result = run(*arguments)
+    assert (result.exit_code, result.stdout) == (2, "") and message in result.stderr
+
+
+def test_verify_ties_a_certificate_to_its_problem():
+    run("decide", "two-machines", "--set", "t=1/3", "--certificate", "c.json")
+    assert "can approach" in run_json("verify", "c.json")["statement"]
+    target = 'target = { vertices = [["1/3", "1/3"]], rays = [[-1, 0], [0, -1]] }'
+    same = write("same.toml", f"payoffs = [[[1.0, 0], [0, 0]], [[0, 0], [0, 1]]]\n{target}")
+    other = write("other.toml", f"payoffs = [[[1, 0], [0, 0]], [[0, 0], [0, 2]]]\n{target}")
+    assert run_json("verify", "c.json", "--problem", same)["valid"]
+    assert run_json("verify", "c.json", "--problem", "two-machines", "--set", "t=1/3")["valid"]
+    for file, difference in [
+        (other, "game"),
+        ("pennies", "game"),
+        ("two-machines", "set"),
+        ("either-or", "set"),
+    ]:
+        assert (
+            f"another {difference}" in run_json("verify", "c.json", "--problem", file, status=1)["statement"]
+        )
+    assert not run_json("verify", "c.json", "--problem", "weather", status=1)["valid"]
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "other"),
+    [
+        ("invariant", "weather", "gamblers-ruin"),
+        ("bset", "either-or", "disc"),
+        ("decide", "disc", "fair-shares"),
+    ],
+)
+def test_verify_takes_every_kind(command, name, other):
+    run(command, name, "--certificate", "c.json")
+    assert run_json("verify", "c.json", "--problem", name)["valid"]
+    for file in (other, "pennies"):
+        assert not run_json("verify", "c.json", "--problem", file, status=1)["valid"]
+
+
+def test_the_checker_runs_on_a_bare_python():
+    run("decide", "two-machines", "--certificate", "good.json")
+    write("bad.json", Path("good.json").read_text().replace('"approachable"', '"excludable"'))
+    shutil.copytree(Path(checker.__file__).parent, "checker")
+    for program in (["-I", "-S", "checker"], ["-m", "exactgames.checker"]):
+        for file, status, start in [("good.json", 0, "Valid"), ("bad.json", 1, "Not valid"), ("none", 2, "")]:
+            done = subprocess.run([sys.executable, *program, file], capture_output=True, text=True)
+            assert (
+                done.returncode == status and done.stdout.startswith(start) and "Traceback" not in done.stderr
+            )
+
+
+def test_limits_on_certificates(monkeypatch):
+    assert "JSON" in run_json("verify", write("deep.json", "[" * 100_000), status=2)["error"]
+    assert not run_json("verify", write("list.json", "[1, 2]"), status=1)["valid"]
+    monkeypatch.setattr(standalone, "MAX_CERTIFICATE_BYTES", 5)
+    assert "limit" in run_json("verify", "list.json", status=2)["error"]
+
+
+def counts(report):
+    return [report[key] for key in ("passed", "failed", "undecided", "unreadable", "skipped")]
+
+
+def test_check_counts_and_statuses():
+    write("suite/right.toml", PENNIES + 'target = "z1 >= 0"\nexpect = { approachable = true, b_set = true }')
+    write("suite/silent.toml", PENNIES)
+    write("suite/other.json", '{"format": "something else"}')
+    assert counts(run_json("check", "suite", "weather")) == [2, 0, 0, 0, 2]
+    assert counts(run_json("check", "three-machines", "--time-limit", "0", status=3)) == [0, 0, 1, 0, 0]
+    write("suite/misspelt.toml", PENNIES + 'target = "z1 >= 0"\nexpcet = { approachable = true }')
+    assert counts(run_json("check", "suite", status=2)) == [1, 0, 0, 1, 2]
+    write("suite/wrong.toml", PENNIES + 'target = "z1 >= 0"\nexpect = { excludable = true }')
+    write("suite/chain.toml", "matrix = [[1, 0], [0, 1]]\nexpect = { measures = [[1, 0]] }")
+    assert counts(run_json("check", "suite", "--jobs", "2", status=1)) == [1, 2, 0, 1, 2]
+
+
+def test_check_with_an_executor():
+    with ThreadPoolExecutor(1) as executor:
+        assert exactgames.check_files(["pennies", "weather"], executor=executor).count("passed") == 2
+    assert not exactgames.check_files(write("silent.toml", PENNIES))
+
+
+@pytest.mark.parametrize("name", exactgames.gallery())
+def test_gallery(name):
+    write("copy.toml", run("examples", name).stdout)
+    assert run_json("show", "copy.toml")["title"] in run("show", name).stdout
+    assert run_json("check", name)["passed"] == 1
+
+
+def test_version():
+    done = subprocess.run([Path(sys.executable).with_name("exactgames"), "--version"], capture_output=True)
+    assert done.stdout.startswith(b"exactgames 0.")
+
+
+def test_output_files_are_whole_or_absent():
+    path = Path(write("out.txt", "old"))
+    with pytest.raises(KeyboardInterrupt), common.output_file(path) as stream:
+        stream.write("half")
+        raise KeyboardInterrupt
+    assert path.read_text() == "old" and list(Path().iterdir()) == [path]
+    with common.output_file(path) as stream:
+        stream.write("new")
+    assert path.read_text() == "new" and list(Path().iterdir()) == [path]
+
+
+@pytest.mark.parametrize(
+    ("terminal", "seconds", "shown"), [(True, 2, True), (True, 0.5, False), (False, 2, False)]
+)
+def test_progress_shows_on_a_terminal_after_a_second(monkeypatch, capsys, terminal, seconds, shown):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
+    monkeypatch.setattr(common, "time", SimpleNamespace(monotonic=iter([0, seconds]).__next__))
+    with common.progress_display() as progress:
+        progress(0.5, "[cells]")
+    output = capsys.readouterr()
+    assert ("[cells]" in output.err, output.out) == (shown, "")
