@@ -1,0 +1,43 @@
+"""`exactgames score`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from exactgames.cli.common import AsJson, Rationalize, finish
+
+
+def run(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A CSV file of forecasts and outcomes.")],
+    forecast: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COLUMN", help="The column of chances. Repeat it for each of many outcomes."),
+    ] = None,
+    outcome: Annotated[str | None, typer.Option(metavar="COLUMN", help="The column of outcomes.")] = None,
+    event: Annotated[
+        str | None, typer.Option(metavar="LABEL", help="The outcome whose chance was forecast.")
+    ] = None,
+    epsilon: Annotated[str, typer.Option(metavar="EPS", help="The error that the ε-scores allow.")] = "1/20",
+    grid: Annotated[
+        int | None, typer.Option(metavar="STEPS", min=1, help="Round the forecasts to multiples of 1/STEPS.")
+    ] = None,
+    normalize: Annotated[
+        bool, typer.Option("--normalize", help="Scale each row's chances to sum to 1.")
+    ] = False,
+    rationalize: Rationalize = False,
+    as_json: AsJson = False,
+) -> None:
+    """Score the calibration of a record of forecasts and outcomes, exactly."""
+    from exactgames.formats.forecasts import read_forecasts
+    from exactgames.strategies.calibration.summary import score
+
+    record = read_forecasts(
+        file,
+        forecast=forecast or (),
+        outcome=outcome,
+        event=event,
+        normalize=normalize,
+        rationalize=rationalize,
+    )
+    finish(score(record, epsilon=epsilon, grid=grid), as_json)

@@ -1,0 +1,231 @@
+"""What is claimed of each forecaster, and the Nature of Oakes and Dawid.
+
+Write p for a forecast, ω for an outcome, f for the frequency of p, ω̄ for the mean outcome after it, and E for the
+expectation over the forecaster's mix against one outcome.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+from exactgames.checker.reading import dot
+from exactgames.exact.balls import Real, sqrt
+from exactgames.exact.errors import InputError
+from exactgames.replay.inequalities import distance, standard_inequalities
+from exactgames.replay.inequality import Claim, Inequality, Rate, Sides
+from exactgames.replay.natures import Nature
+from exactgames.replay.stage import Stage
+from exactgames.strategies.calibration.boxes import BoxCalibration
+from exactgames.strategies.calibration.by_regret import ByRegret, GridCalibration
+from exactgames.strategies.calibration.checking import ONE, RuleForecaster
+from exactgames.strategies.calibration.fixed_points import TOTAL
+from exactgames.strategies.calibration.foster import Foster
+from exactgames.strategies.calibration.grids import as_law, squared_distance
+from exactgames.strategies.calibration.minimax import MinimaxCalibration
+from exactgames.strategies.calibration.smooth import TOLERANCE, RoundedCalibration, SmoothCalibration
+from exactgames.strategies.calibration.to_approach import FromCalibration
+from exactgames.strategies.machine import State, Strategy
+
+_SMOOTH = "Perchet 2014, Thm 4.7"
+_ROUNDING = "Perchet 2014, Section 3.3"
+_RULES = "Perchet 2014, Thm 4.6 and Lemma 5.5"
+_FORECASTS = "Perchet 2014, Section 4.4"
+
+
+def _of_part(claims: Iterable[Claim], part: Callable[[Stage], Stage]) -> Iterator[Claim]:
+    """The inequalities and rates of a strategy that runs inside another, whose stages `part` translates."""
+    inner = lru_cache(maxsize=1)(part)
+
+    def translated(function: Callable[..., Any]) -> Callable[..., Any]:
+        return lambda at, *moves: function(inner(at), *moves)
+
+    for claim in claims:
+        if isinstance(claim, Inequality):
+            yield replace(claim, sides=translated(claim.sides), vectorized=False)
+        elif isinstance(claim, Rate):
+            yield replace(claim, quantity=translated(claim.quantity))
+
+
+def foster(strategy: Foster) -> list[Claim]:
+    # A forecast changes one excess and one deficit, but at most one of them is positive: so 1, not ‖g‖².
+    source = "Perchet 2014, Section 3.1.2"
+    return [
+        distance.separation(identity=True, source=source),
+        distance.one_step(Fraction(1), source),
+        distance.mean_square(Fraction(1), source),
+    ]
+
+
+def grid_calibration(strategy: GridCalibration) -> list[Claim]:
+    grid = strategy.grid
+    mesh = grid.squared_radius + max(grid.weights) - min(grid.weights)
+
+    def sides(at: Stage) -> Sides:
+        bins = strategy.reliability(at.state)
+        error = max(stages * (squared_distance(mean, p) - mesh) for p, mean, stages in bins)
+        return error / at.n, max(strategy.learner.regret(at.state), 0)
+
+    statement = "f(‖ω̄ − p‖² − δ²) ≤ the largest internal regret, with δ the mesh of the grid"
+    near = Inequality("mesh", sides, over="state", statement=statement, source="Sorin 2015", first=1)
+    return [*standard_inequalities(strategy.learner), near]
+
+
+def minimax_calibration(strategy: MinimaxCalibration) -> list[Claim]:
+    source = "Perchet 2014, Prop 4.5"
+    variance = strategy.grid.squared_diameter / (4 if len(strategy.grid.points[0]) == 1 else 2)
+    return [distance.one_step(variance, source), distance.mean_square(variance, source)]
+
+
+def box_calibration(strategy: BoxCalibration) -> Iterable[Claim]:
+    inner = strategy.inner
+    return _of_part(standard_inequalities(inner), lambda at: Stage(inner, at.n, at.state[0], at.weights))
+
+
+def _smooth_rate(strategy: SmoothCalibration) -> Fraction:
+    return strategy.grid.squared_diameter + 2 * TOLERANCE
+
+
+def smooth_calibration(strategy: SmoothCalibration) -> list[Claim]:
+    kappa = _smooth_rate(strategy)
+
+    def drift(at: Stage, b: int) -> Sides:
+        return Fraction(strategy.drifts(at.state[1], strategy.law(at.state[1]))[b], TOTAL**4), TOLERANCE
+
+    def step(at: Stage, b: int) -> Sides:
+        later = strategy.smooth_square(at.after(at.support[0], b).state)
+        return (at.n + 1) ** 2 * later, at.n**2 * strategy.smooth_square(at.state) + kappa
+
+    return [
+        Inequality("drift", drift, statement="Σ μ_v(p)⟨S_v, ω − p⟩ ≤ tolerance", source=_SMOOTH),
+        Inequality("one-step", step, statement="Σ‖S_v'‖² ≤ Σ‖S_v‖² + ‖ω − p‖² + 2·tolerance", source=_SMOOTH),
+        Inequality(
+            "smooth-rate",
+            lambda at: (strategy.smooth_square(at.state), kappa / at.n),
+            over="state",
+            statement="Σ‖S_v‖²/n² ≤ κ/n on every path",
+            source=_SMOOTH,
+            first=1,
+        ),
+    ]
+
+
+def rounded_calibration(strategy: RoundedCalibration) -> list[Claim]:
+    grid = strategy.grid
+    reach = Fraction(
+        len(grid.points[0]), strategy.steps**2
+    )  # two corners differ by a step in each coordinate
+
+    def unbiased(at: Stage) -> Sides:
+        return squared_distance(
+            strategy.forecast(at.state), SmoothCalibration.forecast(strategy, at.state)
+        ), 0
+
+    def nearby(at: Stage) -> Sides:
+        smooth = SmoothCalibration.forecast(strategy, at.state)
+        return max(squared_distance(grid.points[a], smooth) for a in at.support), reach
+
+    def bound(n: int) -> Real:
+        return (sqrt(reach) + sqrt(_smooth_rate(strategy) / n) + sqrt(grid.squared_diameter / n)) ** 2
+
+    return [
+        *smooth_calibration(strategy),
+        Inequality("unbiased", unbiased, over="state", statement="E v = p", source=_ROUNDING, identity=True),
+        Inequality("nearby", nearby, over="state", statement="‖v − p‖² ≤ ε²", source=_ROUNDING),
+        Rate("mean-square", bound, statement="√E d² ≤ ε + the smooth rate + sampling", source=_ROUNDING),
+    ]
+
+
+def checking_rules(strategy: RuleForecaster) -> list[Claim]:
+    size = len(strategy.rules)
+
+    def active(at: Stage, then: Stage) -> Iterator[tuple[int, int, int]]:
+        """N, the sum of errors and the next error of each rule that is active between two stages."""
+        for (count, total), (later, new) in zip(at.state[2], then.state[2]):
+            if later > count:
+                yield count, total, new - total
+
+    def drift(at: Stage, b: int) -> Sides:
+        def inner(then: Stage) -> Real:
+            return sum(Fraction(total * error, n * (n + 1)) for n, total, error in active(at, then) if total)
+
+        return at.expect(inner, b) / (size * ONE**2), strategy.tolerance(at.state)
+
+    def step(at: Stage, b: int) -> Sides:
+        def credited(then: Stage) -> Real:
+            terms = (
+                Fraction(2 * (n + 1) * total**2 - 4 * (ONE * (n or 1)) ** 2, ((n or 1) * (n + 1)) ** 2)
+                for n, total, _ in active(at, then)
+            )
+            return then.squared_distance + Fraction(sum(terms), size * ONE**2)
+
+        return at.expect(credited, b), at.squared_distance + 2 * strategy.tolerance(at.state)
+
+    statement = "E[d'² + mean over the active rules of (2e²/N' − 4/N'²)] ≤ d² + 2·tolerance"
+    return [
+        Inequality("drift", drift, statement="E mean of e·(next error)/N' ≤ tolerance", source=_RULES),
+        Inequality("one-step", step, statement=statement, source=_RULES),
+    ]
+
+
+def from_calibration(strategy: FromCalibration) -> list[Claim]:
+    forecaster = strategy.forecaster
+    grid = forecaster.grid
+
+    def forecasting(at: Stage) -> Stage:
+        weights = [0] * len(forecaster.rows)
+        for (cell, _), weight in zip(strategy.pairs, at.weights):
+            weights[cell] += weight
+        return Stage(forecaster, at.n, at.state[-1], weights)
+
+    def near_aim(at: Stage) -> Sides:
+        return at.squared_distance, squared_distance(at.average, strategy.aim(at.state))
+
+    def bound(n: int) -> Real:
+        payoffs = ([strategy.original.payoff(x, as_law(ω)) for ω in grid.outcomes] for x in strategy.replies)
+        lipschitz = max(squared_distance(*g) if len(g) == 2 else sum(dot(z, z) for z in g) for g in payoffs)
+        error = grid.squared_radius + sqrt(len(grid.points) * forecaster.squared_norm / n)
+        return (sqrt(lipschitz * error) + sqrt(strategy.squared_norm / n)) ** 2
+
+    source, kappa = "Perchet 2014, Thm 4.3", forecaster.squared_norm
+    statement = "d ≤ ‖ḡ − Σ f·g(x, y)‖ over the forecasts y and their replies x"
+    calibrated = [distance.separation(identity=True, source=source), distance.one_step(kappa, source)]
+    return [
+        *(replace(claim, name=f"forecast-{claim.name}") for claim in _of_part(calibrated, forecasting)),
+        Inequality("convexity", near_aim, over="state", statement=statement, source=_FORECASTS, first=1),
+        Rate("mean-square", bound, statement="√E d² ≤ Lipschitz × calibration + sampling", source=_FORECASTS),
+    ]
+
+
+class OakesDawid(Nature):
+    """The outcome that the mean forecast finds least likely: with two, the second if its chance is below 1/2.
+
+    Against a strategy that does not forecast, the mix on the rows of a square game stands for the forecast.
+    No deterministic forecaster is calibrated against it (Perchet 2014, Section 3.1.1).
+    """
+
+    def __init__(self, strategy: Strategy) -> None:
+        super().__init__(strategy)
+        self.forecast = getattr(strategy, "forecast", strategy.mixed)
+        if len(as_law(self.forecast(strategy.start))) != len(strategy.columns):
+            raise InputError("oakes-dawid: needs a forecaster, or a game with one row for each column")
+
+    def move(self, n: int, state: State, memory: Any) -> int:
+        law = as_law(self.forecast(state))
+        return law.index(min(law))
+
+
+INEQUALITIES: dict[type, Callable[[Any], Iterable[Claim]]] = {
+    Foster: foster,
+    ByRegret: lambda strategy: standard_inequalities(strategy.learner),
+    GridCalibration: grid_calibration,
+    MinimaxCalibration: minimax_calibration,
+    BoxCalibration: box_calibration,
+    SmoothCalibration: smooth_calibration,
+    RoundedCalibration: rounded_calibration,
+    RuleForecaster: checking_rules,
+    FromCalibration: from_calibration,
+}
+
+NATURES: dict[str, Callable[..., Nature]] = {"oakes-dawid": OakesDawid}

@@ -1,0 +1,84 @@
+"""Calibration to within ε at the rate 1/√n, whatever ε (Perchet 2014, Prop 4.5)."""
+
+from fractions import Fraction
+from functools import lru_cache
+from math import ceil, isqrt
+from typing import Any
+
+from exactgames.checker.reading import dot, over_common_denominator, primitive, text
+from exactgames.exact.balls import Real, sqrt
+from exactgames.exact.errors import InputError
+from exactgames.exact.lp import solve_game
+from exactgames.strategies.calibration.forecaster import GridForecaster, counted, outcomes_of
+from exactgames.strategies.calibration.grids import Grid, label, to_grid
+from exactgames.strategies.machine import State, Weights
+from exactgames.strategies.options import to_positive
+from exactgames.strategies.regret.blocks import ceil_root
+
+# Roots are rounded to this many binary places when the mix is chosen. With two outcomes they are exact; with
+# more, the variance of an outcome is below its bound by far more than the rounding.
+_ROOT_BITS = 48
+
+
+class MinimaxCalibration(GridForecaster):
+    """Play the mix that minimises the largest expected rise of Ψ = Σ((‖S_ℓ‖ − εN_ℓ)⁺)², with S_ℓ = Σ(ω − p_ℓ).
+
+    Against a law q, a forecast within ε of q raises Ψ by at most the variance of q. By the minimax theorem one
+    mix does as well against every outcome, so EΨ <= n, or n/4 with two outcomes. Any ε-grid will do.
+    The state is (n, *counts).
+    """
+
+    def __init__(self, game: Any = 2, epsilon: Any = "1/10", grid: Any = None) -> None:
+        self.columns, self.epsilon = outcomes_of(game), to_positive(epsilon, "epsilon")
+        size, cells = len(self.columns), 1 / (2 * self.epsilon)
+        if grid is None:
+            self.grid = (
+                Grid.midpoints(ceil(cells))
+                if size == 2
+                else Grid.regular(ceil_root(ceil(size * cells**2)), size)
+            )
+        else:
+            self.grid = to_grid(grid, size)
+            if self.grid.squared_radius > self.epsilon**2:
+                raise InputError(
+                    f"grid: some forecast is farther than {text(self.epsilon)} from all its points"
+                )
+        self.rows = tuple(map(label, self.grid.points))
+        self.start = (0,) * (1 + len(self.rows) * size)
+        vectors = (*self.grid.points, *self.grid.outcomes)
+        (self._radius, *entries), self._unit = over_common_denominator(
+            [self.epsilon, *(v for p in vectors for v in p)]
+        )
+        scaled = list(zip(*[iter(entries)] * len(vectors[0])))
+        self._points, self._coordinates = scaled[:-size], list(zip(*scaled[-size:]))
+        self._rises = lru_cache(maxsize=4 * len(self.rows) + 1024)(self._rises_of)
+
+    def _error(self, cell: int, counts: tuple[int, ...]) -> tuple[int, int]:
+        """‖S‖² and εN, in units."""
+        stages = sum(counts)
+        total = [dot(counts, values) - stages * p for values, p in zip(self._coordinates, self._points[cell])]
+        return dot(total, total), self._radius * stages
+
+    def _rises_of(self, cell: int, counts: tuple[int, ...]) -> tuple[int, ...]:
+        def term(counts: tuple[int, ...]) -> int:
+            square, margin = self._error(cell, counts)
+            root = isqrt(square << 2 * _ROOT_BITS)
+            return max(root - (margin << _ROOT_BITS), 0) ** 2 >> 2 * _ROOT_BITS - 16
+
+        now = term(counts)
+        return tuple(term(counted(counts, outcome)) - now for outcome in range(len(counts)))
+
+    def weights(self, state: State) -> Weights:
+        rises = map(self._rises, range(len(self.rows)), self.counts(state))
+        return primitive(solve_game([[-rise for rise in row] for row in rises]).row)
+
+    def step(self, state: State, a: int, b: int) -> State:
+        return (state[0] + 1, *counted(state[1:], a * len(self.columns) + b))
+
+    def squared_distance(self, state: State) -> Real:
+        """Ψ/n² = Σ(f(‖ω̄ − p‖ − ε)⁺)²."""
+        errors = (
+            self._error(cell, tuple(counts)) for cell, counts in enumerate(self.counts(state)) if any(counts)
+        )
+        potential = sum((sqrt(square) - margin) ** 2 for square, margin in errors if square > margin**2)
+        return potential * Fraction(1, (self._unit * state[0]) ** 2 or 1)

@@ -1,0 +1,60 @@
+"""Approachability from calibration (Perchet 2014, Section 4.4; Sorin 2015, after Foster and Vohra 1997)."""
+
+from fractions import Fraction
+from typing import Any
+
+from exactgames.checker.reading import dot, over_common_denominator
+from exactgames.exact.errors import InputError
+from exactgames.exact.numbers import Vector
+from exactgames.model.convex import ConvexSet
+from exactgames.model.game import Game
+from exactgames.model.target import Target
+from exactgames.strategies.calibration.by_regret import GridCalibration
+from exactgames.strategies.calibration.grids import as_law
+from exactgames.strategies.calibration.scores import Bin
+from exactgames.strategies.machine import Averaging, State, Weights
+
+
+class FromCalibration(Averaging):
+    """Forecast Nature's mix y on a grid, with calibration, and play a mix x with g(x, y) in the convex target.
+
+    A row is a forecast together with an action of its reply. The memory is the forecaster's state.
+    """
+
+    def __init__(self, game: Game, target: Target, grid: Any = 4) -> None:
+        from exactgames.approach import decide
+
+        if not isinstance(target, ConvexSet):
+            raise InputError("the target must be convex")
+        self.forecaster = GridCalibration(game, grid)
+        decision: Any = decide(game, target)
+        if not decision.approachable or decision.response is None:
+            raise InputError("the target must be approachable, with a reply to each mix of Nature")
+        laws = list(map(as_law, self.forecaster.grid.points))
+        self.replies: list[Vector] = list(map(decision.response, laws))
+        self.original = game
+        self.aims = [game.payoff(x, y) for x, y in zip(self.replies, laws)]
+        self.pairs = [
+            (cell, a) for cell, x in enumerate(self.replies) for a, chance in enumerate(x) if chance
+        ]
+        self._chances, _ = over_common_denominator([self.replies[cell][a] for cell, a in self.pairs])
+        rows = [f"{game.rows[a]} at {self.forecaster.rows[cell]}" for cell, a in self.pairs]
+        super().__init__(
+            Game([game.payoffs[a] for _, a in self.pairs], rows, game.columns, game.coordinates), target
+        )
+        self.memory = (self.forecaster.start,)
+
+    def weights(self, state: State) -> Weights:
+        forecasts = self.forecaster.played(state[-1])
+        return [forecasts[cell] * chance for (cell, _), chance in zip(self.pairs, self._chances)]
+
+    def remember(self, state: State, a: int, b: int) -> tuple[State]:
+        return (self.forecaster.step(state[-1], self.pairs[a][0], b),)
+
+    def aim(self, state: State) -> Vector:
+        """Σ f·g(x, y) over the forecasts y made: a point of the target, by convexity."""
+        stages = list(map(sum, self.forecaster.counts(state[-1])))
+        return tuple(Fraction(dot(stages, values), state[0]) for values in zip(*self.aims))
+
+    def reliability(self, state: State) -> list[Bin]:
+        return self.forecaster.reliability(state[-1])

@@ -1,0 +1,130 @@
+"""Rules without external regret that play the gradient of a potential of the cumulative regrets S.
+
+If ⟨gradient, u⟩ = 0 and the entries of u span at most `spread`, then
+
+    value(n + 1, S + u) <= value(n, S) + growth(n),   value(0, 0) = 0,   max S <= value(n, S) + shortfall(n),
+
+so the regret after n stages is at most shortfall(n) + Σ growth. Regrets and `spread` are in one unit.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from math import isqrt
+
+from flint import ctx, fmpq, fmpq_poly
+
+from exactgames.checker.reading import Rational, primitive
+from exactgames.exact.balls import Ball, Real, log, sqrt, to_arb
+from exactgames.exact.linear import from_flint
+from exactgames.strategies.machine import Weights
+
+# Hoeffding's lemma leaves a slack of about rate³/192, far above a rounding of this size at any horizon in reach.
+MIX_BITS = 128
+
+
+def apportioned(weights: Sequence[int], total: int) -> list[int]:
+    """Integers that sum to `total`, each within 1 of its share."""
+    whole, running, given, shares = sum(weights), 0, 0, []
+    for weight in weights:
+        running += weight
+        shares.append(running * total // whole - given)
+        given += shares[-1]
+    return shares
+
+
+class Potential(ABC):
+    """A smooth stand-in for the largest of `size` regrets."""
+
+    def __init__(self, size: int, spread: int) -> None:
+        self.size, self.spread = size, spread
+
+    @abstractmethod
+    def gradient(self, n: int, regrets: Sequence[int]) -> Weights: ...
+
+    @abstractmethod
+    def value(self, n: int, regrets: Sequence[int]) -> Real: ...
+
+    @abstractmethod
+    def growth(self, n: int) -> Real: ...
+
+    @abstractmethod
+    def shortfall(self, n: int) -> Real: ...
+
+    def regret_bound(self, n: int) -> Real:
+        return self.shortfall(n) + sum(map(self.growth, range(n)))
+
+
+class Logit(Potential):
+    """(1/r) log of the mean of exp(r·S), for a rate r that does not grow with n.
+
+    The default is r = √(8 log size / n)/spread, that of exponential weights (Perchet 2014, Section 2.1.1).
+    """
+
+    def __init__(self, size: int, spread: int, rate: Callable[[int], Real] | None = None) -> None:
+        super().__init__(size, spread)
+        self._rate = rate or (lambda n: sqrt(8 * log(max(size, 2)) / n) / spread)
+
+    def rate(self, n: int) -> Real:
+        return self._rate(n or 1)
+
+    def gradient(self, n: int, regrets: Sequence[Rational]) -> Weights:
+        with ctx.workprec(MIX_BITS + 32):
+            rate, top = to_arb(self.rate(n)), max(regrets)
+            powers = ((rate * to_arb(regret - top)).exp() * (1 << MIX_BITS) for regret in regrets)
+            return [int(power.mid().floor().unique_fmpz()) for power in powers]
+
+    def value(self, n: int, regrets: Sequence[int]) -> Real:
+        rate, top = to_arb(self.rate(n)), max(regrets)
+        if top == min(regrets):
+            return top
+        return Ball(top + (sum((rate * (regret - top)).exp() for regret in regrets) / self.size).log() / rate)
+
+    def growth(self, n: int) -> Real:
+        return self.rate(n) * self.spread**2 / 8
+
+    def shortfall(self, n: int) -> Real:
+        return log(self.size) / self.rate(n)
+
+
+class UniformNoise(Potential):
+    """E max(S + noise) − E max(noise), for independent uniform noises on [0, width] (Hannan 1957).
+
+    Its gradient is the law of the perturbed leader. Both are integrals of polynomials, so they are rational.
+    """
+
+    def width(self, n: int) -> int:
+        return self.spread * (isqrt(self.size * n) + 1)
+
+    def _pieces(self, n: int, regrets: Sequence[int]) -> Iterator[tuple[list[int], fmpq_poly, int, int]]:
+        """The distribution function of max(S + noise) − max S: its contenders and polynomial on each interval."""
+        width, top = self.width(n), max(regrets)
+        ranked = sorted(range(self.size), key=regrets.__getitem__, reverse=True)
+        ends = [max(regrets[a] - top + width, 0) for a in ranked] + [0]
+        law = fmpq_poly([1])
+        for k, a in enumerate(ranked):
+            law *= fmpq_poly([top - regrets[a], 1], width)
+            if ends[k + 1] < ends[k]:
+                yield ranked[: k + 1], law, ends[k + 1], ends[k]
+
+    def gradient(self, n: int, regrets: Sequence[int]) -> Weights:
+        chances, top = [fmpq()] * self.size, max(regrets)
+        for contenders, law, low, high in self._pieces(n, regrets):
+            for a in contenders:
+                wins = (law // fmpq_poly([top - regrets[a], 1])).integral()
+                chances[a] += wins(high) - wins(low)
+        return primitive(list(map(from_flint, chances)))
+
+    def value(self, n: int, regrets: Sequence[int]) -> Real:
+        total = max(regrets) + fmpq(self.width(n), self.size + 1)
+        for _, law, low, high in self._pieces(n, regrets):
+            area = law.integral()
+            total -= area(high) - area(low)
+        return from_flint(total)
+
+    def growth(self, n: int) -> Real:
+        # The Hessian is a graph Laplacian whose diagonal entries are at most 1/width.
+        return Fraction(self.size * self.spread**2, 4 * self.width(n))
+
+    def shortfall(self, n: int) -> Real:
+        return self.width(n) * (Fraction(self.size, self.size + 1) - Fraction(1, 2))
