@@ -32,6 +32,7 @@ class Decision:
     evidence: Evidence | None = None
     certificate: Json | None = None
     nature: Vector | None = None
+    interrupted: bool = False
 
     @property
     def played(self) -> Game:

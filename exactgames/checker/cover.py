@@ -7,26 +7,25 @@ from typing import Any
 from .cells import Cell, Vertex, leaves
 from .games import Game
 from .polynomials import Polynomial, combine, linear, product, read_polynomial
-from .reading import Invalid, Rational, at, dot, index, integers, items, require, vector
+from .reading import Invalid, N, Rational, at, dot, index, integers, items, require, vector
 from .sets import Conic, is_semidefinite
 
 Tensor = Sequence[Sequence[Sequence[int]]]
 
 
+def weighted_sum(weights: Sequence[N | int], vectors: Sequence[Sequence[N]]) -> list[N]:
+    total: list[Any] = [0] * len(vectors[0])
+    for weight, entries in zip(weights, vectors):
+        if weight:
+            total = [value + weight * entry for value, entry in zip(total, entries)]
+    return total
+
+
 def slacks(game: Game, forms: Sequence[Sequence[int]]) -> Tensor:
     """S[k][a][b]: form k at (z, u) = (g(a, b), 0), times the game's denominator."""
-    rows = [list(zip(*row)) for row in game.payoffs]
-    tensor = []
-    for form in forms:
-        matrix = []
-        for coordinates in rows:
-            values = [form[-1] * game.denominator] * len(coordinates[0])
-            for weight, payoffs in zip(form, coordinates):
-                if weight:
-                    values = [value + weight * payoff for value, payoff in zip(values, payoffs)]
-            matrix.append(values)
-        tensor.append(matrix)
-    return tensor
+    _, columns, dimension = game.shape
+    rows = [[*zip(*row), [game.denominator] * columns] for row in game.payoffs]
+    return [[weighted_sum((*form[:dimension], form[-1]), row) for row in rows] for form in forms]
 
 
 class System:
@@ -39,37 +38,35 @@ class System:
         self.slices, self.constraints = slices, constraints
         self.actions = len(slices[0])
         self.lifts = [form[constraints.dimension : -1] for form in constraints.forms]
-        self._matrices: dict[Vertex, list[list[int]]] = {}
+        self._matrices: dict[Vertex, Sequence[Sequence[int]]] = {}
 
-    def at_vertex(self, vertex: Vertex) -> list[list[int]]:
+    def at_vertex(self, vertex: Vertex) -> Sequence[Sequence[int]]:
         """M[k][a] = Σ_i vertex[i]·slices[i][a][k]."""
         if vertex not in self._matrices:
-            weights = [weight for weight in vertex if weight]
-            used = [matrix for weight, matrix in zip(vertex, self.slices) if weight]
-            by_action = [[dot(weights, entries) for entries in zip(*rows)] for rows in zip(*used)]
-            self._matrices[vertex] = [list(column) for column in zip(*by_action)]
+            self._matrices[vertex] = list(zip(*(weighted_sum(vertex, rows) for rows in zip(*self.slices))))
         return self._matrices[vertex]
+
+
+def system_over(over: str, game: Game, target: Conic) -> System:
+    """What a cover must show, when its points are Nature's mixes, weights on the facets, or directions."""
+    rows, columns, dimension = game.shape
+    nonnegative = Conic(0, ((0,),) * columns)
+    if over == "mixes":
+        tensor = slacks(game, target.forms)
+        by_row = [list(zip(*(matrix[a] for matrix in tensor))) or [()] * columns for a in range(rows)]
+        return System(list(zip(*by_row)), target)
+    if over == "normals":
+        require(target.has_facets_only and target.inequalities, "normals need a set given by facets alone")
+        return System(slacks(game, target.inequalities), nonnegative)
+    require(over == "directions", "a cover is over mixes, normals or directions")
+    axes = [[sign * (i == j) for j in range(dimension + 1)] for i in range(dimension) for sign in (-1, 1)]
+    return System(slacks(game, axes), nonnegative)
 
 
 def check_cover(game: Game, target: Conic, proof: Any) -> None:
     """Accept only if every mix y has a mix x with g(x, y) in the target."""
-    _, columns, dimension = game.shape
     over = proof["over"]
-    nonnegative = Conic(0, ((0,),) * columns)
-    if over == "mixes":
-        tensor = slacks(game, target.forms)
-        by_column = [
-            [[matrix[a][b] for matrix in tensor] for a in range(game.shape[0])] for b in range(columns)
-        ]
-        system = System(by_column, target)
-    elif over == "normals":
-        require(target.has_facets_only and target.inequalities, "normals need a set given by facets alone")
-        system = System(slacks(game, target.inequalities), nonnegative)
-    elif over == "directions":
-        axes = [[sign * (i == j) for j in range(dimension + 1)] for i in range(dimension) for sign in (-1, 1)]
-        system = System(slacks(game, axes), nonnegative)
-    else:
-        raise Invalid("a cover is over mixes, normals or directions")
+    system = system_over(over, game, target)
     for place, cell, step in leaves(len(system.slices), proof["steps"]):
         with at(place):
             if over == "directions":

@@ -15,6 +15,10 @@ Form = tuple[int, ...]
 MAX_AUXILIARY = 100_000
 
 
+def opposite(form: Sequence[int]) -> Form:
+    return tuple(-entry for entry in form)
+
+
 class Cone(NamedTuple):
     """left >= 0, right >= 0 and left·right >= Σ weights[i]·terms[i]², with positive weights."""
 
@@ -98,24 +102,32 @@ class Conic:
         def affine(form: Form) -> str:
             return combination(form, [*names, ""])
 
+        def factor(form: Form) -> str:
+            return affine(form) if affine(form) in names else f"({affine(form)})"
+
         constraints = []
         position = {form: k for k, form in enumerate(self.inequalities)}
         for form, k in position.items():
-            opposite = position.get(tuple(-entry for entry in form), len(self.inequalities))
-            if k <= opposite:
-                constraints.append(relation(form, names, equal=opposite < len(self.inequalities)))
-        for cone in self.cones:
-            left, right = affine(cone.left), affine(cone.right)
-            squares = combination(cone.weights, [f"({affine(term)})^2" for term in cone.terms])
-            constraints.append(f"{squares} <= ({left})({right})")
-            factors = dict.fromkeys((cone.left, cone.right))
-            constraints += [relation(form, names) for form in factors if any(form[:-1]) or form[-1] < 0]
+            if k <= position.get(opposite(form), k):
+                constraints.append(relation(form, names, equal=opposite(form) in position))
+        for left, right, weights, terms in self.cones:
+            bound = f"{factor(left)} {factor(right)}"
+            for constant, other in ((left, right), (right, left)):
+                if not any(constant[:-1]):
+                    bound = affine(tuple(constant[-1] * entry for entry in other))
+            constraints.append(f"{combination(weights, [f'{factor(term)}^2' for term in terms])} <= {bound}")
+            constraints += [relation(form, names) for form in (left, right) if any(form[:-1]) or form[-1] < 0]
         for matrix in self.matrices:
             rows = "; ".join(", ".join(map(affine, row)) for row in matrix)
             constraints.append(f"[{rows}] is positive semidefinite")
         if not constraints:
             return "the whole space"
-        return "{" + ", ".join(constraints) + (f" for some {', '.join(hidden)}" if hidden else "") + "}"
+        return (
+            "{"
+            + ", ".join(dict.fromkeys(constraints))
+            + (f" for some {', '.join(hidden)}" if hidden else "")
+            + "}"
+        )
 
 
 def is_semidefinite(matrix: Sequence[Sequence[Rational]]) -> bool:

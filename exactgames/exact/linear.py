@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from flint import fmpq, fmpz_mat
+from flint import fmpq, fmpq_mat, fmpz_mat
 
 from exactgames.checker.reading import Rational, primitive
 from exactgames.exact.numbers import Vector
@@ -51,3 +51,10 @@ def solve(rows: Rows, right: Sequence[Rational]) -> Vector | None:
     if width in pivots:
         return None
     return tuple(Fraction(pivots[j][-1], pivots[j][j]) if j in pivots else Fraction(0) for j in range(width))
+
+
+def inverse(rows: Sequence[Sequence[int]]) -> list[Vector]:
+    """The inverse of a regular integer matrix."""
+    return [
+        tuple(map(from_flint, row)) for row in fmpq_mat(fmpz_mat([list(row) for row in rows])).inv().tolist()
+    ]

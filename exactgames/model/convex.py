@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any
 
 from exactgames.checker.reading import Rational, primitive, text
@@ -15,6 +16,11 @@ class ConvexSet(Conic, Target):
     """A closed convex set: a `Polyhedron`, or a `CurvedSet` if it has cones or matrices."""
 
     __repr__ = Target.__repr__
+
+    @cached_property
+    @abstractmethod
+    def is_empty(self) -> bool:
+        """Whether the set has no point."""
 
     @abstractmethod
     def project(self, point: Any) -> Any:
@@ -79,13 +85,35 @@ def intersection(first: ConvexSet, *others: ConvexSet) -> ConvexSet:
     if any(other.dimension != dimension for other in others):
         raise InputError(f"sets of dimensions {[part.dimension for part in sets]} cannot be intersected")
     auxiliary = sum(part.auxiliary for part in sets)
-    inequalities, cones, matrices, before = [], [], [], 0
+    moved, before = [], 0
     for part in sets:
         after = auxiliary - before - part.auxiliary
         forms = [(*f[:dimension], *[0] * before, *f[dimension:-1], *[0] * after, f[-1]) for f in part.forms]
-        linear, quadratic, square = part.blocks(forms)
-        inequalities += linear
-        cones += [Cone(a, b, c.weights, tuple(terms)) for c, (a, b, *terms) in zip(part.cones, quadratic)]
-        matrices += [tuple(map(tuple, matrix)) for matrix in square]
+        moved.append(substituted(part, forms, dimension))
         before += part.auxiliary
-    return convex_set(dimension, inequalities, auxiliary, cones, matrices)
+    return as_set(all_of(moved))
+
+
+def substituted(conic: Conic, forms: Sequence[Form], dimension: int) -> Conic:
+    """The same constraints on other `forms`, in whose variables the first `dimension` are not auxiliary."""
+    linear, quadratic, square = conic.blocks(forms)
+    cones = (Cone(a, b, cone.weights, tuple(terms)) for cone, (a, b, *terms) in zip(conic.cones, quadratic))
+    auxiliary = len(forms[0]) - dimension - 1 if forms else 0
+    return Conic(
+        dimension, tuple(linear), auxiliary, tuple(cones), tuple(tuple(map(tuple, m)) for m in square)
+    )
+
+
+def all_of(parts: Sequence[Conic]) -> Conic:
+    """Every constraint of sets that share their variables, in order."""
+    return Conic(
+        parts[0].dimension,
+        tuple(form for part in parts for form in part.inequalities),
+        max(part.auxiliary for part in parts),
+        tuple(cone for part in parts for cone in part.cones),
+        tuple(matrix for part in parts for matrix in part.matrices),
+    )
+
+
+def as_set(conic: Conic) -> ConvexSet:
+    return convex_set(conic.dimension, conic.inequalities, conic.auxiliary, conic.cones, conic.matrices)

@@ -5,9 +5,12 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from exactgames.checker.cells import orthant
+from exactgames.checker.cones import generators
 from exactgames.checker.reading import Rational, dot, primitive
-from exactgames.checker.sets import Form
-from exactgames.exact.cones import generators, nearest_combination
+from exactgames.checker.sets import Form, opposite
+from exactgames.exact.cones import nearest_combination
+from exactgames.exact.deadline import NEVER, Deadline
 from exactgames.exact.errors import InputError
 from exactgames.exact.lp import Solution, maximize
 from exactgames.exact.numbers import Matrix, Vector, to_vector
@@ -44,12 +47,16 @@ class Polyhedron(ConvexSet):
         lift = maximize([0] * self.auxiliary, rows, values, free=self.auxiliary)
         return None if lift.status == "optimal" else primitive(self.valid_inequality(lift.dual))
 
-    def maximize(self, direction: Sequence[Rational]) -> Solution:
+    def maximize(self, direction: Sequence[Rational], deadline: Deadline = NEVER) -> Solution:
         """The linear program max ⟨direction, z⟩. Its point is (z, u), and its dual weighs `inequalities`."""
         rows = [[-entry for entry in form[:-1]] for form in self.inequalities]
         bounds = [form[-1] for form in self.inequalities]
         return maximize(
-            [*direction, *[0] * self.auxiliary], rows, bounds, free=self.dimension + self.auxiliary
+            [*direction, *[0] * self.auxiliary],
+            rows,
+            bounds,
+            free=self.dimension + self.auxiliary,
+            deadline=deadline,
         )
 
     @cached_property
@@ -106,10 +113,15 @@ class Polyhedron(ConvexSet):
     @cached_property
     def unlifted(self) -> "Polyhedron":
         """The same set without auxiliary variables. Its facets can be exponentially many."""
-        if not self.auxiliary:
-            return self
-        vertices, rays, lines = self.generators
-        return from_generators(self.dimension, vertices, [*rays, *lines, *map(opposite, lines)])
+        return self.eliminate(None) if self.auxiliary else self
+
+    def eliminate(self, limit: int | None) -> "Polyhedron":
+        """Add up the inequalities in each extreme way that cancels u. Raises TooManyRays past `limit` ways."""
+        lifts = list(zip(*self.inequalities))[self.dimension : -1]
+        count = len(self.inequalities)
+        conditions = [*orthant(count).vertices, *(side for lift in lifts for side in (lift, opposite(lift)))]
+        _, multipliers = generators(conditions, count, limit)
+        return Polyhedron(self.dimension, tidy(map(self.valid_inequality, multipliers)))
 
     def includes(self, other: "Polyhedron") -> bool:
         """Whether `other` is a subset."""
@@ -127,10 +139,6 @@ class Polyhedron(ConvexSet):
         if other.auxiliary == self.auxiliary and set(other.inequalities) == set(self.inequalities):
             return True
         return not (self.auxiliary or other.auxiliary) and self.includes(other) and other.includes(self)
-
-
-def opposite(form: Sequence[int]) -> Form:
-    return tuple(-entry for entry in form)
 
 
 def from_generators(

@@ -4,11 +4,19 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
+from exactgames.checker.cones import TooManyRays
 from exactgames.checker.reading import over_common_denominator
 from exactgames.checker.sets import Cone
-from exactgames.exact.cones import TooManyRays
 from exactgames.exact.errors import InputError, located
-from exactgames.exact.numbers import Matrix, Vector, is_sequence, to_fraction, to_matrix, to_vector
+from exactgames.exact.numbers import (
+    Matrix,
+    Vector,
+    is_infinite,
+    is_sequence,
+    to_fraction,
+    to_matrix,
+    to_vector,
+)
 from exactgames.model.convex import ConvexSet, convex_set, tidy
 from exactgames.model.polyhedron import Polyhedron, from_generators
 
@@ -72,13 +80,14 @@ def box(lower: Any = None, upper: Any = None, dimension: int | None = None) -> P
 
 
 def _bound(entry: Any, sign: int) -> Fraction | None:
-    word = "" if isinstance(entry, int | Fraction) else str(entry).strip().lower().replace("−", "-")
     if entry is None:
         return None
-    if word.lstrip("+-") not in ("inf", "infinity", "∞", "oo"):
+    if not is_infinite(entry):
         return to_fraction(entry)
-    if word.startswith("-") != (sign > 0):
-        raise InputError(f"{word} would leave the box empty; an open side is {'-inf' if sign > 0 else 'inf'}")
+    if str(entry).strip().startswith(("-", "−")) != (sign > 0):
+        raise InputError(
+            f"this infinity would leave the box empty; an open side is {'-inf' if sign > 0 else 'inf'}"
+        )
     return None
 
 

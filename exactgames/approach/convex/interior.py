@@ -1,0 +1,121 @@
+"""Floating-point proposals for linear responses: an interior-point method that works on many cells at once.
+
+Let M_ij be the matrix that the response x_i of vertex i meets at vertex j. The best linear response solves a
+matrix game: one side mixes over (i, action a), the other over (i, j, constraint k), for (M_ij x_i + M_ji x_j)[k].
+A general solver would ignore the block structure, and would go on long after the value's sign is plain.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+NOISE = 1e-10
+"""Entries are at most 1 in size, so a value below this is left to exact arithmetic."""
+
+_CENTERING, _STEP, _MAX_ITERATIONS = 0.15, 0.95, 40
+
+
+class Proposals(NamedTuple):
+    """For each cell: a response [i, a] that secures `lower`, and a dual [i, j, k] that holds it to `upper`."""
+
+    response: Floats
+    dual: Floats
+    lower: Floats
+    upper: Floats
+
+
+def propose(matrices: Floats, accuracy: float = 0.7) -> Proposals:
+    """Solve each cell of matrices[cell, i, j, k, a] until its bounds agree in sign and to a relative `accuracy`.
+
+    The axis i has length 1 if the matrices do not depend on it.
+    """
+    count, _, size, constraints, actions = matrices.shape
+    result = Proposals(
+        np.empty((count, size, actions)),
+        np.empty((count, size, size, constraints)),
+        np.empty(count),
+        np.empty(count),
+    )
+    active = np.arange(count)
+    x = np.full((count, size * actions), 1 / (size * actions))
+    w = np.full((count, size * size * constraints), 1 / (size * size * constraints))
+    slack, reduced = _inside(_payoffs(matrices, x)), _inside(-_prices(matrices, w))
+    for iteration in range(_MAX_ITERATIONS + 1):
+        lower, upper = _payoffs(matrices, x).min(1), _prices(matrices, w).max(1)
+        enough = np.maximum(accuracy * np.maximum(upper, -lower), NOISE / 4)
+        done = ~(upper - lower > enough) | (iteration == _MAX_ITERATIONS)
+        if done.any():
+            for stored, found in zip(result, (x, w, lower, upper)):
+                stored[active[done]] = found[done].reshape(-1, *stored.shape[1:])
+            if done.all():
+                break
+            active, matrices, x, w, slack, reduced = (
+                v[~done] for v in (active, matrices, x, w, slack, reduced)
+            )
+        _newton_step(matrices, x, w, slack, reduced)
+    return result
+
+
+def _payoffs(matrices: Floats, x: Floats) -> Floats:
+    count, groups, size, _, actions = matrices.shape
+    half = x.reshape(count, groups, -1, actions) @ matrices.reshape(count, groups, -1, actions).mT
+    half = half.reshape(count, size, size, -1)
+    return (half + half.swapaxes(1, 2)).reshape(count, -1)
+
+
+def _prices(matrices: Floats, w: Floats) -> Floats:
+    """The adjoint of `_payoffs`, for w symmetric in i and j."""
+    count, groups, size, _, actions = matrices.shape
+    prices = w.reshape(count, groups, size // groups, -1) @ matrices.reshape(count, groups, -1, actions)
+    return 2 * prices.reshape(count, -1)
+
+
+def _inside(values: Floats) -> Floats:
+    excess: Floats = values - values.min(1, keepdims=True)
+    return excess + 0.3 * excess.mean(1, keepdims=True) + NOISE
+
+
+def _normal_matrix(matrices: Floats, weights: Floats, diagonal: Floats) -> Floats:
+    """The Newton matrix for (x, value), assembled block by block."""
+    count, _, size, constraints, actions = matrices.shape
+    normal = np.empty((count, size * actions + 1, size * actions + 1))
+    weighted = 2 * weights.reshape(count, size, size, constraints, 1) * matrices
+    crossed = weighted.mT @ matrices.swapaxes(1, 2)
+    stacked = (count, -1, size * constraints, actions)
+    crossed[:, range(size), range(size)] += weighted.reshape(stacked).mT @ matrices.reshape(stacked)
+    normal[:, :-1, :-1] = crossed.swapaxes(2, 3).reshape(count, size * actions, -1)
+    normal[:, -1, :-1] = normal[:, :-1, -1] = -_prices(matrices, weights)
+    normal[:, -1, -1] = weights.sum(1)
+    entries = normal.reshape(count, -1)[:, :: size * actions + 2]
+    entries[:, :-1] += diagonal
+    entries *= 1 + 1e-14  # keeps the matrix regular when the game is degenerate
+    return normal
+
+
+def _newton_step(matrices: Floats, x: Floats, w: Floats, slack: Floats, reduced: Floats) -> None:
+    """One primal-dual step towards the central path, in place."""
+    weights, diagonal = w / slack, reduced / x
+    target = _CENTERING / 2 * (np.vecdot(x, reduced) + np.vecdot(w, slack))[:, None]
+    x_residual, w_residual = target / x.shape[1] / x - reduced, target / w.shape[1] / slack - w
+    right = np.zeros((len(x), x.shape[1] + 1, 2))
+    right[:, :-1, 0], right[:, -1, 0] = x_residual + _prices(matrices, w_residual), -w_residual.sum(1)
+    right[:, :-1, 1] = 1
+    solved = np.linalg.solve(_normal_matrix(matrices, weights, diagonal), right)
+    totals = solved[:, :-1].sum(1)
+    step = solved[..., 0] - totals[:, :1] / totals[:, 1:] * solved[..., 1]  # so that x still sums to 1
+    dx = step[:, :-1]
+    dslack = _payoffs(matrices, dx) - step[:, -1:]
+    advance(x, dx, slack, dslack)
+    advance(w, w_residual - weights * dslack, reduced, x_residual - diagonal * dx)
+
+
+def advance(first: Floats, first_step: Floats, second: Floats, second_step: Floats) -> Floats:
+    """Move both, in place, as far along their steps as keeps them positive. Returns the steps' lengths."""
+    steepest = np.minimum((first_step / first).min(1), (second_step / second).min(1))
+    length: Floats = (_STEP / np.maximum(_STEP, -steepest))[:, None]
+    first += length * first_step
+    second += length * second_step
+    return length

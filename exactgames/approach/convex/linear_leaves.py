@@ -1,0 +1,108 @@
+"""Linear responses on cells, where the constraints are linear and have no auxiliary variables."""
+
+from collections.abc import Sequence
+from concurrent.futures import BrokenExecutor, Executor
+from functools import partial
+from itertools import combinations_with_replacement
+from math import gcd, lcm
+
+import numpy as np
+
+from exactgames.approach.convex.interior import NOISE, Floats, Proposals, propose
+from exactgames.approach.convex.scaling import Scaled
+from exactgames.approach.convex.tree import Failure, Node
+from exactgames.checker.cover import weighted_sum
+from exactgames.checker.reading import over_common_denominator, primitive, text
+from exactgames.exact.lp import maximize
+from exactgames.model.certificates import Json
+
+# Up to this many entries, exact pivoting beats floating point even on one cell.
+_SMALL = 300
+_BATCH_ENTRIES = 150_000
+
+
+def examine(scaled: Scaled, nodes: Sequence[Node], executor: Executor | None) -> list[Failure]:
+    """Close the cells that have a linear response, and return the others. All have as many live vertices."""
+    size, (_, constraints, actions) = len(nodes[0].live), scaled.tensor.shape
+    if size * actions * size * (size + 1) // 2 * constraints <= _SMALL:
+        return [failure for node in nodes if (failure := examine_exactly(scaled, node))]
+    matrices = scaled.matrices(np.array([list(map(scaled.position, node.vertices)) for node in nodes]))
+    failures = []
+    for node, (x, dual, lower, upper) in zip(nodes, zip(*propose_all(matrices[:, None], executor))):
+        if lower > NOISE:
+            node.step = partial(linear_step, scaled, node, rounded(x, lower))
+        elif upper < -NOISE or upper - lower > 1e3 * NOISE:  # the second means that floats broke down
+            failures.append(Failure(node, min(upper, 0), dual, dual.sum(2)))
+        elif failure := examine_exactly(scaled, node):
+            failures.append(failure)
+    return failures
+
+
+def batch_size(size: int, constraints: int, actions: int) -> int:
+    """How many cells to solve at once: enough to hide numpy's overhead, few enough to stay in the cache."""
+    return max(1, _BATCH_ENTRIES // (size * size * actions * max(actions, constraints)))
+
+
+def propose_all(matrices: Floats, executor: Executor | None) -> Proposals:
+    length = batch_size(*matrices.shape[2:])
+    batches = [matrices[start : start + length] for start in range(0, len(matrices), length)]
+    try:
+        parts = list((executor.map if executor and len(batches) > 1 else map)(propose, batches))
+    except BrokenExecutor:
+        parts = list(map(propose, batches))
+    return Proposals(*map(np.concatenate, zip(*parts)))
+
+
+def rounded(x: Floats, room: float) -> Floats:
+    """Whole numbers, as small as are safe: the rounding moves no constraint by more than half its room."""
+    return np.rint(x * (2 * x.shape[-1] / room))
+
+
+def linear_step(scaled: Scaled, node: Node, x: Floats | Sequence[Sequence[int]]) -> Json:
+    """The proof step for a response given on the live vertices in scaled terms."""
+    masses = list(map(scaled.mass, node.vertices))
+    common = gcd(*masses)
+    response = [["0"] * scaled.side.actions for _ in node.cell.vertices]
+    for i, mass, weights in zip(node.live, masses, x.tolist() if isinstance(x, np.ndarray) else x):
+        response[i] = [
+            text(int(w) * unit * (mass // common)) for w, unit in zip(weights, scaled.action_units)
+        ]
+    return {"rule": "linear", "response": response}
+
+
+def examine_exactly(scaled: Scaled, node: Node) -> Failure | None:
+    """The same game as `interior.propose` solves, by an exact linear program. Variable 0 is its value."""
+    side, size = scaled.side, len(node.live)
+    masses = list(map(scaled.mass, node.vertices))
+    common = lcm(*masses)
+    matrices = [scaled.exact_matrix(vertex, common // mass) for vertex, mass in zip(node.vertices, masses)]
+    unit = max(1, *(max(map(abs, row)) for matrix in matrices for row in matrix))
+    places, rows = [], []
+    for i, j in combinations_with_replacement(range(size), 2):
+        for k, (at_i, at_j) in enumerate(zip(matrices[i], matrices[j])):
+            if min(at_i) < 0 or min(at_j) < 0:
+                row = {1 + i * side.actions + a: -entry for a, entry in enumerate(at_j) if entry}
+                row |= {
+                    1 + j * side.actions + a: -entry * (1 + (i == j)) for a, entry in enumerate(at_i) if entry
+                }
+                places.append((i, j, k))
+                rows.append(row | {0: -unit})
+    # Only the value's sign matters, so minimise the shortfall and stop at 0.
+    objective, total = [-1] + [0] * (size * side.actions), [0] + [-1] * (size * side.actions)
+    best = maximize(objective, [*rows, total], [0] * len(rows) + [-1], deadline=side.deadline)
+    if best.value == 0:
+        x = primitive(best.point[1:])
+        node.step = partial(
+            linear_step, scaled, node, [x[i * side.actions : (i + 1) * side.actions] for i in range(size)]
+        )
+        return None
+    weights, _ = over_common_denominator(best.dual[:-1])
+    dual, marginal, whole = np.zeros((size, size, len(side.binding))), [0] * size, 2 * sum(weights)
+    for (i, j, k), weight in zip(places, weights):
+        if weight:
+            for first, second in ((i, j), (j, i)):
+                dual[first, second, k] += weight / whole
+                marginal[first] += weight * (common // masses[first])
+    return Failure(
+        node, float(best.value), dual, dual.sum(2), primitive(weighted_sum(marginal, node.vertices))
+    )

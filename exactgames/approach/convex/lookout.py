@@ -1,0 +1,181 @@
+"""What the cells that fail reveal: a witness, or a point at which the margin is zero or nearly so."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from exactgames.approach.convex.climb import climb
+from exactgames.approach.convex.interior import NOISE, Floats
+from exactgames.approach.convex.replies import refute
+from exactgames.approach.convex.scaling import Scaled, to_integers
+from exactgames.approach.convex.side import Side
+from exactgames.approach.convex.tree import Failure, Node
+from exactgames.approach.convex.witness import Excluded, Witness
+from exactgames.checker.cells import Vertex
+from exactgames.checker.reading import primitive
+from exactgames.exact.linear import solve
+from exactgames.exact.numbers import Vector, normalized
+from exactgames.exact.rounding import simplest_near
+from exactgames.model.certificates import Json
+
+if TYPE_CHECKING:
+    from exactgames.approach.convex.formulas import Replies
+
+_STARTS = 8
+_NEARLY_TIGHT = 3e-4
+_TIGHT = 1e-7
+_MAX_SUMMITS = 40
+
+
+class TightPoint(NamedTuple):
+    """`exact` is false for an approximation to an irrational point at which the margin is zero."""
+
+    point: Vertex
+    exact: bool
+
+
+class Lookout:
+    """Searches from the worst cells each time that the number of cells has grown by a fixed factor."""
+
+    def __init__(self, scaled: Scaled, mixes: Side) -> None:
+        self.scaled, self.side, self.mixes = scaled, scaled.side, mixes
+        self.random = np.random.default_rng(0)
+        self.cells = 0
+        # On a small game a few cells cost less than one search, and often finish the proof.
+        self.due = 1 if scaled.tensor.size > 100 else 4
+        self.summits: list[TightPoint] = []
+        self.tight = False
+        self._tried_on_all = 0
+        self._formula_attempts = 0
+
+    def inspect(self, failures: Sequence[Failure], examined: int) -> None:
+        self.cells += examined
+        worst = sorted(failures, key=lambda failure: failure.value)[:_STARTS]
+        if worst[0].hint:
+            self.test(worst[0].hint)
+        if self.cells < self.due and len(worst[-1].node.live) > 1:
+            return
+        self.due = self.cells * (3 if self.cells < 30 and not self.tight else 2) + 1
+        self.tight |= worst[0].value > -_TIGHT
+        if self.side.over == "directions":
+            self._from_directions(worst)
+        elif self.side.constraints.has_facets_only:
+            self._climb([failure for failure in worst if len(failure.node.live) == len(worst[0].node.live)])
+        else:
+            weights = worst[0].mass.sum(1)
+            self._ascend(self.side, worst[0].node.vertices, weights / weights.sum())
+
+    def test(self, point: Vertex) -> None:
+        """Raise `Excluded` if there is no reply at the point."""
+        side = self.mixes if self.side.over == "directions" else self.side
+        if multipliers := refute(side, point):
+            raise Excluded(
+                Witness(point, multipliers)
+                if side.over == "mixes"
+                else Witness(primitive(multipliers), point)
+            )
+
+    def _climb(self, failures: Sequence[Failure]) -> None:
+        starts = [failures[i % len(failures)] for i in range(_STARTS)]
+        positions = np.array([list(map(self.scaled.position, failure.node.vertices)) for failure in starts])
+        points, weights = (
+            np.array([failure.dual.sum(axes) for failure in starts]) for axes in ((1, 2), (0, 1))
+        )
+        peak = climb(
+            self.scaled.matrices(positions),
+            *(self._scatter(hints, len(failures)) for hints in (points, weights)),
+        )
+        if peak.height > NOISE:
+            self.test(self.scaled.vertex(to_integers(peak.point @ positions[peak.cell])))
+        if peak.height > -_NEARLY_TIGHT or self.tight:
+            self._ascend(self.side, starts[peak.cell].node.vertices, peak.point)
+
+    def _scatter(self, hints: Floats, distinct: int) -> Floats:
+        """Starting points: the distinct hints moved off the boundary, then random ones."""
+        noise = self.random.dirichlet([0.5] * hints.shape[1], len(hints))
+        trust = 0.7 * (np.arange(len(hints)) < distinct)[:, None]
+        return trust * hints + (0.97 - trust) * noise + 0.03 / hints.shape[1]
+
+    def _from_directions(self, failures: Sequence[Failure]) -> None:
+        """Here the refutation weighs Nature's columns, so it hints at her mix."""
+        columns = [tuple(int(b == c) for c in range(self.mixes.size)) for b in range(self.mixes.size)]
+        for failure in failures[:2]:
+            heaviest = failure.dual[failure.mass.sum(1).argmax()].sum(0)
+            start = np.zeros(len(columns))
+            start[self.side.binding] = heaviest / heaviest.sum()
+            self._ascend(self.mixes, columns, start)
+
+    def _ascend(self, side: Side, vertices: list[Vertex], start: Floats) -> None:
+        from exactgames.approach.convex.summit import Landscape
+
+        landscape = Landscape(side, vertices, side.working_bits)
+        height = landscape.ascend(start)
+        if height > _TIGHT:
+            self.test(landscape.rough().point)
+        if abs(height) > _TIGHT:
+            return
+        self.tight = True
+        height_found, point = landscape.refined()
+        ratios = [Fraction(entry, max(point)) for entry in point]
+        simple = primitive(simplest_near(ratios, side.working_bits // 3))
+        recognised = max(simple).bit_length() < side.working_bits // 8
+        # A summit that is too flat for Newton's method, or not alone, may still be near a simple point.
+        for candidate in dict.fromkeys(
+            [primitive(simplest_near(ratios, 12)), simple if recognised else point]
+        ):
+            self.test(candidate)
+        if side is self.side and len(self.summits) < _MAX_SUMMITS:
+            hairline = height_found < -Fraction(1, 1 << side.working_bits // 2)
+            self._note(TightPoint(simple if recognised or hairline else point, recognised or hairline))
+
+    def _note(self, summit: TightPoint) -> None:
+        position = np.array(self.scaled.position(summit.point))
+        if all(abs(position - self.scaled.position(known.point)).max() > 1e-12 for known in self.summits):
+            self.summits.append(summit)
+
+    def _summits_in(self, node: Node) -> list[tuple[Vector, bool]]:
+        """The known summits that lie in the cell, as weights on its vertices."""
+        columns = list(zip(*node.vertices))
+        located = ((solve(columns, summit.point), summit.exact) for summit in self.summits)
+        return [(weights, exact) for weights, exact in located if weights and min(weights) >= 0]
+
+    def cut_at_summit(self, node: Node) -> Sequence[int] | None:
+        for weights, exact in self._summits_in(node):
+            if exact and sum(map(bool, weights)) > 1:
+                by_place = dict(zip(node.live, primitive(weights)))
+                return [by_place.get(i, 0) for i in range(self.side.size)]
+        return None
+
+    def formula_for_all(self, root: Node) -> Json | None:
+        """After the first summit, try for one formula on the whole orthant."""
+        if not self.summits or self._tried_on_all or len(root.live) < 2:
+            return None
+        self._tried_on_all = 1
+        return self._formula(root)
+
+    def close(self, node: Node) -> bool:
+        """Try a formula on a cell that holds a summit."""
+        if not self.summits or not (step := self._formula(node)):
+            return False
+        node.step = lambda: step
+        return True
+
+    def _formula(self, node: Node) -> Json | None:
+        from exactgames.approach.convex.formula_leaves import formula_step
+        from exactgames.approach.convex.formulas import Frame
+
+        if not (inside := self._summits_in(node)):
+            return None
+        masses = list(map(sum if self.side.over == "mixes" else self.scaled.mass, node.vertices))
+        weights, exact = inside[0]
+        summit = normalized([weight * mass for weight, mass in zip(weights, masses)])
+        return formula_step(Frame(self.side, node, masses), self._replies, summit, exact=exact)
+
+    @cached_property
+    def _replies(self) -> "Replies":
+        from exactgames.approach.convex.formulas import Replies
+
+        return Replies(self.side, self.side.working_bits)

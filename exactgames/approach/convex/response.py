@@ -1,0 +1,169 @@
+"""The response y -> x(y) that keeps the expected payoff in an approachable set."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import groupby
+from math import prod
+from typing import Any
+
+from exactgames.approach.convex.replies import Answer, common_reply, fixed_reply
+from exactgames.approach.convex.search import prove
+from exactgames.approach.convex.side import Side
+from exactgames.approach.decision import mix_in_words
+from exactgames.checker.cells import Cell, leaves
+from exactgames.checker.cover import weighted_sum
+from exactgames.checker.polynomials import Polynomial, combine, linear, product, read_polynomial
+from exactgames.checker.reading import dot, integers, primitive
+from exactgames.checker.sets import Form, opposite
+from exactgames.checker.wording import combination, plain
+from exactgames.exact.deadline import NEVER, Deadline
+from exactgames.exact.errors import InputError
+from exactgames.exact.linear import inverse
+from exactgames.exact.numbers import Matrix, Vector, normalized, to_mix
+from exactgames.model.certificates import Json, certify, problem_json
+from exactgames.model.convex import ConvexSet
+from exactgames.model.game import Game
+
+
+@dataclass(frozen=True)
+class Case:
+    """Where every form of `conditions` is >= 0 at y, play in proportion to `weights`, polynomials in y.
+
+    The case lies in the simplex of mixes whose corners are `vertices`.
+    """
+
+    conditions: tuple[Form, ...]
+    weights: tuple[Polynomial, ...]
+    vertices: Matrix
+
+    def at(self, nature: Sequence[Fraction]) -> Vector | None:
+        """The mix at y, or None if y is not in the case or all the weights vanish there."""
+        if any(dot(form, nature) < 0 for form in self.conditions):
+            return None
+        values = [
+            sum(c * prod(nature[b] for b in monomial) for monomial, c in p.items()) for p in self.weights
+        ]
+        return normalized(values) if any(values) else None
+
+    def condition_in_words(self, game: Game) -> str:
+        names = _variables(game)
+
+        def side(form: Form) -> str:
+            return combination([max(entry, 0) for entry in form], names)
+
+        return " and ".join(f"{side(form)} >= {side(opposite(form))}" for form in self.conditions) or "always"
+
+    def mix_in_words(self, game: Game) -> str:
+        names, used = _variables(game), [(label, p) for label, p in zip(game.rows, self.weights) if p]
+        if len(used) == 1 or all(list(p) == [()] for _, p in used):
+            return mix_in_words(
+                normalized([sum(map(abs, p.values())) for _, p in used]), [label for label, _ in used]
+            )
+
+        def monomial(factors: tuple[int, ...]) -> str:
+            powers = ((names[b], len(list(run))) for b, run in groupby(factors))
+            return " ".join(name + f"^{power}" * (power > 1) for name, power in powers)
+
+        formulas = (combination([p[m] for m in sorted(p)], map(monomial, sorted(p))) for _, p in used)
+        return f"{' : '.join(plain(label) for label, _ in used)} = {' : '.join(formulas)}"
+
+
+def _variables(game: Game) -> list[str]:
+    return [f"y[{plain(label)}]" for label in game.columns]
+
+
+class Response:
+    """Call it on a mix y of Nature for a mix x with g(x, y) in the target.
+
+    >>> from exactgames import Game, decide
+    >>> decide(Game([[0, -1], [1, 0]]), "z1 = 0").response(["1/3", "2/3"])
+    (Fraction(1, 3), Fraction(2, 3))
+    """
+
+    def __init__(self, game: Game, target: ConvexSet, proof: Json | None) -> None:
+        self.game, self.target = game, target
+        self._proof = proof if proof and proof["over"] == "mixes" else None
+
+    @cached_property
+    def _side(self) -> Side:
+        return Side("mixes", self.game.scaled, self.target, NEVER)
+
+    def __call__(self, nature: Any) -> Vector:
+        y = to_mix(nature, "Nature's mix", len(self.game.columns))
+        by_case = (mix for case in self._cases if (mix := case.at(y))) if self._proof else iter(())
+        if mix := next(by_case, None) or common_reply(self._side, [primitive(y)]).mix:
+            return mix
+        raise InputError("Nature's mix: it has a reply, but none in rational numbers was found")
+
+    @cached_property
+    def _fixed(self) -> Answer:
+        return fixed_reply(self._side)
+
+    @property
+    def fixed(self) -> Vector | None:
+        """One mix that answers every y, if one was found."""
+        return self._fixed.mix
+
+    @property
+    def fixed_is_enough(self) -> bool | None:
+        """Whether one mix answers every y. None, only for a curved set, if that is too close to call."""
+        return True if self._fixed.mix else False if self._fixed.refutation else None
+
+    @property
+    def case_count(self) -> int | None:
+        """How many cases are in hand; None if the proof ran over the target's normals instead."""
+        return (
+            self._proof
+            and sum(step["rule"] in ("linear", "polynomial") for step in self._proof["steps"])
+            or None
+        )
+
+    def cases(self, time_limit: float | None = 10) -> list[Case] | None:
+        """A table of cases that covers every y. It may take a search, and is None if that runs out of time."""
+        if not self._proof:
+            outcome = prove(self.game.scaled, self.target, Deadline.after(time_limit), mixes_only=True)
+            if not outcome.approachable or not outcome.proof:
+                return None
+            self._proof = certify(
+                "convex", "approachable", problem_json(self.game, self.target), outcome.proof
+            )["proof"]
+        return self._cases
+
+    def table(self, time_limit: float | None = 10) -> list[str]:
+        """The cases as lines of text."""
+        lines = [
+            (case.condition_in_words(self.game), case.mix_in_words(self.game))
+            for case in self.cases(time_limit) or ()
+        ]
+        return [f"{'if ' * (when != 'always')}{when}: play {mix}" for when, mix in lines]
+
+    @cached_property
+    def _cases(self) -> list[Case]:
+        assert self._proof
+        return [_case(cell, step) for _, cell, step in leaves(len(self.game.columns), self._proof["steps"])]
+
+    def __repr__(self) -> str:
+        return (
+            "\n".join(self.table()) if self._proof else "<Response: call it on a mix, or ask for its cases()>"
+        )
+
+
+def _case(cell: Cell, step: Json) -> Case:
+    """Rewrite a leaf from its cell's coordinates to Nature's weights."""
+    coordinates = inverse(list(zip(*cell.vertices)))
+    if step["rule"] == "linear":
+        responses = [integers(x) for x in step["response"]]
+        weights = [linear(weighted_sum(column, coordinates)) for column in zip(*responses)]
+    else:
+        mu, one = list(map(linear, coordinates)), dict[tuple[int, ...], Any]({(): 1})
+        polynomials = (read_polynomial(written, len(mu)) for written in step["response"])
+        weights = [combine((c, product(one, *(mu[i] for i in m))) for m, c in p.items()) for p in polynomials]
+    simplest = iter(primitive([c for p in weights for c in p.values()]))
+    conditions = dict.fromkeys(primitive(form) for form in (*coordinates, *cell.forms) if min(form) < 0)
+    return Case(
+        tuple(conditions),
+        tuple({monomial: next(simplest) for monomial in p} for p in weights),
+        tuple(map(normalized, cell.vertices)),
+    )

@@ -1,0 +1,219 @@
+"""The search for a proof either way. Nothing here is trusted: every proof goes to the checker."""
+
+import math
+import time
+from collections.abc import Generator, Iterator
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from exactgames.approach.convex import regions
+from exactgames.approach.convex.replies import constant_step, fixed_reply, refute
+from exactgames.approach.convex.side import Over, Side
+from exactgames.approach.convex.witness import Excluded, Witness, exclusion_proof
+from exactgames.approach.decision import Progress
+from exactgames.checker.cells import orthant
+from exactgames.checker.games import Game
+from exactgames.checker.reading import primitive
+from exactgames.exact.deadline import Deadline, OutOfTime
+from exactgames.exact.rounding import nearby_rays
+from exactgames.model.certificates import Json
+from exactgames.model.convex import ConvexSet
+
+if TYPE_CHECKING:
+    from exactgames.approach.convex.subdivision import Subdivision
+
+_SMALL_TENSOR = 40
+_HEAD_START = 0.04
+_SOLVER_WAIT = 1.5
+_SOLVER_PATIENCE = 20.0
+_SOLVER_VARIABLES = 40
+_SEARCH_AFTER_SOLVER = 3.0
+
+
+class Outcome(NamedTuple):
+    """A verdict and its proof. A verdict without a proof is Z3's."""
+
+    approachable: bool | None
+    proof: Json | None = None
+
+
+Attempt = Generator[float | None, None, Json | None]
+"""A method of proof that pauses now and then, and may ask to sit out some seconds.
+
+It ends with a cover or None, or raises `Excluded`.
+"""
+
+
+@dataclass
+class _Runner:
+    """An attempt whose clock runs `handicap` times too fast. The one whose clock shows least goes next."""
+
+    attempt: Attempt
+    handicap: float
+    clock: float
+
+
+def prove(
+    game: Game,
+    target: ConvexSet,
+    deadline: Deadline,
+    *,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+    mixes_only: bool = False,
+) -> Outcome:
+    """Decide Blackwell's condition. With `mixes_only`, a cover is one of Nature's mixes."""
+    return Search(game, target, deadline, executor, progress).run(mixes_only)
+
+
+class Search:
+    def __init__(
+        self,
+        game: Game,
+        target: ConvexSet,
+        deadline: Deadline,
+        executor: Executor | None,
+        progress: Progress | None,
+    ) -> None:
+        self.mixes = Side("mixes", game, target, deadline)
+        self.deadline, self.executor, self.progress = deadline, executor, progress
+        self.subdivisions: list[Subdivision] = []
+        self.running = 0
+        self.solver_says_approachable = False
+
+    @property
+    def covered(self) -> float:
+        return max((subdivision.covered for subdivision in self.subdivisions), default=0.0)
+
+    def run(self, mixes_only: bool = False) -> Outcome:
+        try:
+            self.deadline.check()
+            if proof := self._by_structure() or self._race(self._runners(mixes_only)):
+                return Outcome(True, proof)
+        except Excluded as excluded:
+            return Outcome(False, exclusion_proof(self.mixes, excluded.witness))
+        except OutOfTime:
+            pass
+        return Outcome(self.solver_says_approachable or None)
+
+    def _by_structure(self) -> Json | None:
+        """The covers that need no subdivision: one fixed mix, or one pure action on each region."""
+        mixes = self.mixes
+        if mixes.size == 1 and (multipliers := refute(mixes, (1,))):
+            raise Excluded(Witness((1,), multipliers))
+        if self._fixed_mix_is_plausible() and (fixed := fixed_reply(mixes)).mix:
+            return {"over": "mixes", "steps": [constant_step(fixed.mix, fixed.lifts)]}
+        if mixes.target.has_facets_only and regions.answers_each_vertex(mixes):
+            steps = regions.cover_by_scores(mixes)
+            return {"over": "mixes", "steps": steps} if steps else None
+        return None
+
+    def _fixed_mix_is_plausible(self) -> bool:
+        mixes = self.mixes
+        if (
+            not mixes.target.has_facets_only
+            or mixes.size * mixes.actions * len(mixes.binding) <= _SMALL_TENSOR
+        ):
+            return True
+        from exactgames.approach.convex.interior import NOISE, propose
+        from exactgames.approach.convex.scaling import Scaled
+
+        return bool(propose(Scaled(mixes).tensor.reshape(1, 1, 1, -1, mixes.actions)).upper[0] > -NOISE)
+
+    def _runners(self, mixes_only: bool) -> list[_Runner]:
+        """Subdivide the side of least dimension first, and the others with less and less of the time."""
+        mixes, target = self.mixes, self.mixes.target
+        flat = len(mixes.equations)
+        # Half a dimension breaks ties in favour of a response that users can read; equations make it a poor bet.
+        dimensions: dict[Over, float] = {
+            "mixes": mixes.size - (1.5 if mixes.size <= 3 else 0.5) + min(flat, 2)
+        }
+        if not mixes_only:
+            if target.has_facets_only:
+                dimensions["normals"] = len(mixes.binding) - flat / 2
+            if not target.has_facets_only or len(mixes.binding) > 2 * target.dimension:
+                dimensions["directions"] = 1.5 * target.dimension + 0.5
+        least, self.running = min(dimensions.values()), len(dimensions)
+        runners = []
+        for over, dimension in dimensions.items():
+            handicap = min(3.0 ** min(dimension - least, 10), 200)
+            runners.append(
+                _Runner(self._subdivide(over), handicap, _HEAD_START * handicap * (dimension > least))
+            )
+        if target.has_facets_only:
+            runners.append(_Runner(self._on_the_boundary(), 2, 2 * _HEAD_START))
+        if mixes.size + len(mixes.binding) <= _SOLVER_VARIABLES and not mixes_only:
+            runners.append(_Runner(self._by_solver(), 3, _SOLVER_WAIT))
+        return runners
+
+    def _race(self, runners: list[_Runner]) -> Json | None:
+        while runners:
+            self.deadline.check()
+            runner, started = min(runners, key=lambda runner: runner.clock), time.monotonic()
+            try:
+                runner.clock += next(runner.attempt) or 0
+            except StopIteration as finished:
+                if finished.value:
+                    return finished.value  # type: ignore[no-any-return]
+                runners.remove(runner)
+            runner.clock += runner.handicap * (time.monotonic() - started)
+            if self.progress:
+                cells = sum(subdivision.leaves for subdivision in self.subdivisions)
+                self.progress(self.covered, f"{cells} cells answered")
+        return None
+
+    def _subdivide(self, over: Over) -> Attempt:
+        from exactgames.approach.convex.subdivision import Stuck, Subdivision
+        from exactgames.approach.convex.support_leaves import NoSupport
+
+        mixes = self.mixes
+        side = mixes if over == "mixes" else Side(over, mixes.game, mixes.target, self.deadline)
+        subdivision = Subdivision(side, mixes, self.executor)
+        self.subdivisions.append(subdivision)
+        try:
+            yield from subdivision.run()
+        except (Stuck, NoSupport):
+            self.running -= 1
+            return None
+        return subdivision.proof()
+
+    def _until_tight(self, patience: float) -> Iterator[float]:
+        """Sit out until the margin looks like zero, every subdivision is stuck, or `patience` seconds pass."""
+        while patience > 0 and self.running and not any(s.lookout.tight for s in self.subdivisions):
+            patience -= _HEAD_START
+            yield _HEAD_START
+
+    def _on_the_boundary(self) -> Attempt:
+        """Exact methods for a margin that is zero on whole regions, where a local search sees nothing."""
+        mixes = self.mixes
+        yield from self._until_tight(math.inf)
+        for column in orthant(mixes.size).vertices:
+            if multipliers := refute(mixes, column):
+                raise Excluded(Witness(column, multipliers))
+            yield None
+        normals = Side("normals", mixes.game, mixes.target, self.deadline)
+        weights = tuple(int(k in mixes.binding) for k in range(normals.size))
+        if nature := refute(normals, weights):
+            raise Excluded(Witness(primitive(nature), weights))
+        steps = (yield from regions.cover_by_walls(mixes)) if regions.answers_each_vertex(mixes) else None
+        return {"over": "mixes", "steps": steps} if steps else None
+
+    def _by_solver(self) -> Attempt:
+        from exactgames.approach.convex.fallback import ask_solver
+
+        yield from self._until_tight(_SOLVER_PATIENCE)
+        mixes, seconds = self.mixes, 2.0
+        while (
+            answer := ask_solver(mixes, self.deadline.within(seconds), mixes.working_bits)
+        ).status == "unknown":
+            yield
+            seconds *= 3
+        if answer.status == "unsat":
+            self.solver_says_approachable = True
+            self.deadline = self.deadline.within(_SEARCH_AFTER_SOLVER)
+            return None
+        for nature in nearby_rays(answer.point[: mixes.size]):
+            if multipliers := refute(mixes, nature):
+                raise Excluded(Witness(nature, multipliers))
+        return None

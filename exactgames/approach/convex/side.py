@@ -1,0 +1,142 @@
+"""One of the orthants that a cover can subdivide, with the constraints that matter on it."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+from itertools import chain
+from typing import Literal, NamedTuple
+
+from exactgames.checker.cells import Vertex, orthant
+from exactgames.checker.cover import system_over
+from exactgames.checker.games import Game
+from exactgames.checker.reading import Rational
+from exactgames.checker.sets import Conic, opposite
+from exactgames.exact.deadline import Deadline
+from exactgames.exact.lp import maximize
+from exactgames.exact.numbers import Vector
+from exactgames.model.convex import ConvexSet, all_of, substituted
+
+Over = Literal["mixes", "normals", "directions"]
+
+
+class Reply(NamedTuple):
+    """The best reply at one point. `room` is the slack that it leaves, negative if there is no reply at all.
+
+    In that case `multipliers`, one for each constraint, prove it.
+    """
+
+    room: Fraction
+    mix: Vector
+    lift: Vector
+    multipliers: Vector
+
+
+class Side:
+    """Blackwell's condition as a question about every point of an orthant (see `checker.cover.System`)."""
+
+    def __init__(self, over: Over, game: Game, target: ConvexSet, deadline: Deadline) -> None:
+        self.over, self.game, self.target, self.deadline = over, game, target, deadline
+        self.system = system_over(over, game, target)
+        self.constraints: Conic = self.system.constraints
+        self.size, self.actions = len(self.system.slices), self.system.actions
+
+    @cached_property
+    def binding(self) -> list[int]:
+        """The constraints that some payoff breaks. The others would only hide how much room there is."""
+        slices, linear = self.system.slices, len(self.constraints.inequalities)
+        return [
+            k
+            for k, lift in enumerate(self.system.lifts)
+            if k >= linear or any(lift) or any(row[k] < 0 for matrix in slices for row in matrix)
+        ]
+
+    @cached_property
+    def equations(self) -> list[tuple[int, int]]:
+        """The pairs of the target's inequalities that are each other's opposite."""
+        position = {form: k for k, form in enumerate(self.target.inequalities)}
+        return [(k, j) for form, k in position.items() if (j := position.get(opposite(form), -1)) > k]
+
+    @cached_property
+    def units(self) -> list[int]:
+        """What one unit of room is for each linear constraint. Half of an equation never has any."""
+        if self.over != "mixes":
+            return [1] * len(self.system.lifts)
+        flat = {k for pair in self.equations for k in pair}
+        return [
+            0 if k in flat else max(map(abs, form[:-1])) for k, form in enumerate(self.target.inequalities)
+        ]
+
+    @property
+    def is_curved(self) -> bool:
+        return bool(self.constraints.cones or self.constraints.matrices)
+
+    @cached_property
+    def working_bits(self) -> int:
+        """Enough precision to see a margin as thin as the problem's own numbers suggest."""
+        numbers = (
+            *self.target.forms,
+            *(cone.weights for cone in self.target.cones),
+            *chain(*self.game.payoffs),
+        )
+        return 192 + 3 * max(max(map(abs, entries), default=0) for entries in numbers).bit_length()
+
+    def is_idle(self, vertex: Vertex) -> bool:
+        """Whether every action meets every constraint at the vertex, so that it needs no response."""
+        return self.over == "normals" and min(map(min, self.system.at_vertex(vertex))) >= 0
+
+    def reply(self, point: Vertex) -> Reply:
+        """The mix with most room at the point, by an exact linear program. The constraints must be linear."""
+        matrix, lifted = self.system.at_vertex(point), self.constraints.auxiliary
+        units = [self.units[k] for k in self.binding]
+        scale = max([1, *(max(map(abs, matrix[k])) // unit for k, unit in zip(self.binding, units) if unit)])
+        units = [unit * scale for unit in units]
+        rows = [
+            [unit, *opposite(self.system.lifts[k]), *opposite(matrix[k])]
+            for k, unit in zip(self.binding, units)
+        ]
+        total = [0] * (1 + lifted) + [1] * self.actions
+        room = [1] + [0] * (lifted + self.actions)
+        best = maximize(
+            room,
+            [*rows, total, opposite(total), room],
+            [0] * len(rows) + [1, -1, 1],
+            free=1 + lifted,
+            deadline=self.deadline,
+        )
+        multipliers = self.spread(best.dual[: len(rows)])
+        if best.status != "optimal":
+            return Reply(Fraction(-1), (), (), multipliers)
+        return Reply(best.value, best.point[1 + lifted :], best.point[1 : 1 + lifted], multipliers)
+
+    def mixes_meeting(self, blocks: Sequence[Sequence[Sequence[int]]], width: int) -> Conic:
+        """The mixes x, of `width` weights, that put block·x + Bu in the cone for each block, each with its own u.
+
+        The inequalities that make x a mix come last.
+        """
+        lifted, parts = self.constraints.auxiliary, []
+        for number, block in enumerate(blocks):
+            before, after = [0] * (number * lifted), [0] * ((len(blocks) - number - 1) * lifted + 1)
+            scale = self.lift_scale(block)
+            forms = [
+                (*row, *before, *(scale * b for b in lift), *after)
+                for row, lift in zip(block, self.system.lifts)
+            ]
+            parts.append(substituted(self.constraints, forms, width))
+        padding = [0] * (len(blocks) * lifted)
+        total = (*[1] * width, *padding, -1)
+        simplex = (*((*unit, *padding, 0) for unit in orthant(width).vertices), total, opposite(total))
+        return all_of([*parts, Conic(width, simplex, len(padding))])
+
+    def lift_scale(self, block: Sequence[Sequence[int]]) -> int:
+        """The factor on u in `mixes_meeting`, which keeps u of about the size of x."""
+        ratios = (
+            max(map(abs, row)) // top
+            for row, lift in zip(block, self.system.lifts)
+            if (top := max(map(abs, lift), default=0))
+        )
+        return 1 << max(0, max(ratios, default=1).bit_length() - 1)
+
+    def spread(self, values: Sequence[Rational]) -> Vector:
+        """From a value for each binding constraint to one for every constraint."""
+        by_constraint = dict(zip(self.binding, values))
+        return tuple(Fraction(by_constraint.get(k, 0)) for k in range(len(self.system.lifts)))

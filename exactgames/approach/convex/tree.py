@@ -1,0 +1,60 @@
+"""The tree of cells that a subdivision grows."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from exactgames.approach.convex.interior import Floats
+from exactgames.checker.cells import Cell, Vertex, cut
+from exactgames.checker.reading import text
+from exactgames.model.certificates import Json
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    """A cell, and the positions of its vertices that need a response.
+
+    `step` writes the node's step of the proof. It is put off because most trees are never finished or read.
+    """
+
+    cell: Cell
+    live: tuple[int, ...]
+    share: float = 1.0
+    step: Callable[[], Json] | None = None
+    children: list["Node"] = field(default_factory=list)
+
+    @property
+    def vertices(self) -> list[Vertex]:
+        return [self.cell.vertices[i] for i in self.live]
+
+    def split(self, weights: Sequence[int], *, idle: bool = False) -> list["Node"]:
+        """Cut at a weighted sum of the cell's vertices. An `idle` new vertex needs no response."""
+        self.step = lambda: {"rule": "cut", "at": list(map(text, weights))}
+        replaced = [i for i, weight in enumerate(weights) if weight]
+        for i, cell in zip(replaced, cut(self.cell, weights)):
+            live = set(self.live) - {i} if idle else {*self.live, i}
+            self.children.append(Node(cell, tuple(sorted(live)), self.share / len(replaced)))
+        return self.children
+
+    def steps(self) -> Iterator[Json]:
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            assert node.step is not None
+            yield node.step()
+            pending += reversed(node.children)
+
+
+class Failure(NamedTuple):
+    """A cell without a linear response.
+
+    `value` <= 0 says by how much, on a scale of 1. dual[i, j, k] is the weight that the refutation puts on
+    constraint k between the live vertices i and j, and mass[i, j] is its size. `hint` is a point where there
+    may be no reply at all, given when floats could not see it.
+    """
+
+    node: Node
+    value: float
+    dual: Floats
+    mass: Floats
+    hint: Vertex | None = None

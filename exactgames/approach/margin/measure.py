@@ -1,0 +1,145 @@
+"""The margin of a convex target (Perchet 2014, Cor 1.6)."""
+
+from contextlib import suppress
+from fractions import Fraction
+from typing import Any
+
+from exactgames.approach.decision import Progress
+from exactgames.approach.margin.bracket import Bracket, End
+from exactgames.approach.margin.result import Margin
+from exactgames.exact.deadline import Deadline, OutOfTime
+from exactgames.exact.errors import InputError, located
+from exactgames.exact.numbers import normalized, to_fraction
+from exactgames.exact.rounding import root_bounds
+from exactgames.model.convex import ConvexSet
+from exactgames.model.game import Game
+from exactgames.model.offsets import Norm, narrowed, widened
+from exactgames.model.question import read_question
+
+# The room is an extra, so it does not get the whole time limit.
+_ROOM_SECONDS = 5
+_FINEST_PRECISION = Fraction(1, 10**300)
+
+
+def margin(
+    game: Any,
+    target: Any,
+    *,
+    precision: Any = "1e-6",
+    norm: Any = 2,
+    player: int = 1,
+    time_limit: float | None = 60,
+    progress: Progress | None = None,
+) -> Margin:
+    """Bounds, at most `precision` apart, on the least δ for which the δ-neighbourhood is approachable.
+
+    The norm is 2 or "inf". At the time limit, or on Ctrl-C, the bounds are those proved so far.
+
+    >>> bounds = margin([[1, -1], [-1, 1]], "z1 >= 1/3")
+    >>> bounds.lower <= Fraction(1, 3) <= bounds.upper <= bounds.lower + Fraction(1, 10**6)
+    True
+    """
+    deadline = Deadline.after(time_limit)
+    game, target = read_question(game, target)
+    with located("precision"):
+        if (tolerance := to_fraction(precision)) < _FINEST_PRECISION:
+            raise InputError("must be positive, and no finer than 1e-300")
+    if (name := str(norm).strip().lower()) not in ("2", "inf"):
+        raise InputError(f'norm: must be 2 or "inf", not {name[:40]!r}')
+    if not isinstance(target, ConvexSet):
+        raise InputError(
+            "target: a margin is defined for convex sets, and this one is not recognised as convex"
+        )
+    if target.is_empty:
+        raise InputError("target: the set is empty, so there is no distance to it")
+    kind: Norm = 2 if name == "2" else "inf"
+    bracket, room = offsets(game, target, player, kind, tolerance, deadline, progress), None
+    with suppress(OutOfTime, KeyboardInterrupt):
+        if not bracket.test(Fraction(0)):
+            bracket.tighten(tolerance)
+    low, high = bracket.low, bracket.high
+    lower, upper, nature = low.offset if low else Fraction(0), high.offset if high else None, bracket.nature
+    if high and upper == 0:
+        room, low, high = _room(game, target, player, kind, tolerance, high, deadline.within(_ROOM_SECONDS))
+    return Margin(
+        game=game.for_player(player),
+        norm=kind,
+        lower=lower,
+        upper=upper,
+        settled=upper is not None and upper - lower <= tolerance,
+        evidence="solver" if high and not high.certificate else "certificate",
+        nature=nature and normalized(nature),
+        room=room,
+        certificates=(low.certificate if low else None, high.certificate if high else None),
+    )
+
+
+def _root_bits(precision: Fraction, game: Game) -> int:
+    largest = max(abs(entry) for row in game.payoffs for payoff in row for entry in payoff)
+    return 16 + int((1 + largest) / precision).bit_length()
+
+
+def offsets(
+    game: Game,
+    target: ConvexSet,
+    player: int,
+    norm: Norm,
+    precision: Fraction,
+    deadline: Deadline,
+    progress: Progress | None = None,
+) -> Bracket:
+    """The family of the target widened by positive offsets, and narrowed by negative ones."""
+
+    def family(offset: Fraction) -> ConvexSet:
+        if offset >= 0:
+            return widened(target, offset, norm)
+        if (inner := narrowed(target, -offset, norm, _root_bits(precision, game))) is None:
+            raise OutOfTime
+        return inner
+
+    return Bracket(game, player, family, deadline, progress)
+
+
+def _room(
+    game: Game,
+    target: ConvexSet,
+    player: int,
+    norm: Norm,
+    precision: Fraction,
+    approachable: End,
+    deadline: Deadline,
+) -> tuple[tuple[Fraction, Fraction | None], End | None, End]:
+    """Bounds on the room, with the ends that prove them."""
+    stretch = 1 + Fraction(1, 1 << _root_bits(precision, game)) if norm == 2 else Fraction(1)
+    if (
+        narrowed(target, precision, norm, 1) is None
+    ):  # then use cubes, which lie between balls of radii r and r√d
+        norm, stretch = "inf", root_bounds(target.dimension, 20)[1]
+    bracket = offsets(game, target, player, norm, precision, deadline)
+    bracket.high = approachable
+    with suppress(OutOfTime, KeyboardInterrupt):
+        depth = precision / 2
+        while target.forms and bracket.test(-depth):
+            depth = max(4 * depth, bracket.unit / 16)
+        if bracket.low:
+            bracket.tighten(precision / 2)
+    deepest = bracket.low and -bracket.low.offset * stretch
+    return (-bracket.high.offset, deepest), bracket.low, bracket.high
+
+
+def bounds_so_far(
+    game: Game, target: ConvexSet, player: int, deadline: Deadline
+) -> tuple[Fraction | None, Fraction | None]:
+    """Offsets in the sup norm at which the target is excludable and approachable, as near 0 as time allows."""
+    bracket = offsets(game, target, player, "inf", Fraction(1), deadline)
+    offset, signs = bracket.unit, [1, -1]
+    with suppress(KeyboardInterrupt):
+        while signs and deadline.remaining:
+            for sign in list(signs):
+                bracket.deadline = deadline.within(deadline.remaining / len(signs))
+                try:
+                    bracket.test(sign * offset)
+                except OutOfTime:
+                    signs.remove(sign)
+            offset /= 4
+    return bracket.low and bracket.low.offset, bracket.high and bracket.high.offset

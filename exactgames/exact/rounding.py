@@ -1,0 +1,73 @@
+"""Simple rational vectors near a given one."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from math import isqrt
+
+from exactgames.checker.reading import Rational, dot, primitive
+from exactgames.exact.linear import solve
+from exactgames.exact.numbers import Vector, simplest_between
+
+
+def simplest_near(values: Sequence[Rational], bits: int) -> Vector:
+    """The simplest fraction within 2^-bits of each value."""
+    tolerance = Fraction(1, 1 << bits)
+    return tuple(simplest_between(value - tolerance, value + tolerance) for value in values)
+
+
+def on_grid(values: Sequence[Rational], bits: int) -> Vector:
+    return tuple(Fraction(round(value * (1 << bits)), 1 << bits) for value in values)
+
+
+def precisions(first: int, last: int) -> Iterator[int]:
+    """Numbers of bits from `first` to `last`, each about half as large again as the one before."""
+    while first < last:
+        yield first
+        first += first // 2 + 1
+    yield last
+
+
+def nearby_rays(ray: Sequence[Rational], every_size_to: int = 12) -> Iterator[tuple[int, ...]]:
+    """Integer vectors that point ever more closely along `ray`, small ones first, ending with the ray itself."""
+    exact = primitive(ray)
+    top = max(map(abs, exact))
+
+    def scaled_to(size: int) -> tuple[int, ...]:
+        return primitive([(2 * entry * size + top) // (2 * top) for entry in exact])
+
+    def candidates() -> Iterator[tuple[int, ...]]:
+        yield from map(scaled_to, range(1, min(every_size_to, top) + 1))
+        for bits in precisions(every_size_to.bit_length(), top.bit_length()):
+            # Entry by entry finds a ray of small integers however large they are; the grid suits any other.
+            by_entry = primitive(simplest_near([Fraction(entry, top) for entry in exact], 2 * bits))
+            if max(map(abs, by_entry)) < 1 << bits:
+                yield by_entry
+            yield scaled_to(min(top, 1 << bits))
+        yield exact
+
+    seen = set()
+    for candidate in candidates() if top else [exact]:
+        if candidate not in seen:
+            seen.add(candidate)
+            yield candidate
+
+
+def onto(forms: Sequence[Sequence[Rational]], point: Vector) -> Vector:
+    """The nearest point at which each affine form vanishes, or the point itself if there is none."""
+    errors = [dot(form, (*point, 1)) for form in forms]
+    if not any(errors):
+        return point
+    normals = [form[:-1] for form in forms]
+    weights = solve([[dot(first, second) for second in normals] for first in normals], errors)
+    return (
+        point
+        if weights is None
+        else tuple(v - dot(weights, column) for v, column in zip(point, zip(*normals)))
+    )
+
+
+def root_bounds(square: Rational, bits: int) -> tuple[Fraction, Fraction]:
+    """Fractions below and above √square, within a relative 2^-bits; both are the root if it is rational."""
+    scaled, scale = square.numerator * square.denominator << 2 * bits, square.denominator << bits
+    floor = isqrt(scaled)
+    return Fraction(floor, scale), Fraction(floor + (floor * floor != scaled), scale)

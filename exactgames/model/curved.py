@@ -1,0 +1,140 @@
+"""Convex sets with second-order cones or matrix inequalities among their constraints."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from exactgames.checker.reading import Rational, dot, over_common_denominator
+from exactgames.exact.deadline import Deadline
+from exactgames.exact.errors import InputError
+from exactgames.exact.logic import And, ring
+from exactgames.exact.numbers import Vector, to_fraction, to_vector
+from exactgames.exact.rounding import on_grid, onto, root_bounds, simplest_near
+from exactgames.exact.solver import satisfy
+from exactgames.model.conditions import in_cone
+from exactgames.model.convex import ConvexSet, as_set, substituted
+
+if TYPE_CHECKING:
+    from exactgames.model.conic_search import ConicProgram, Guess
+
+_SOLVER_SECONDS = 30
+
+
+class Projection(NamedTuple):
+    """`point` is in the set, and at most `error` away from the nearest point; it is that point if the error is 0.
+
+    The squared distance to the set lies between `lower` and `upper`.
+    """
+
+    point: Vector
+    error: Fraction
+    lower: Fraction
+    upper: Fraction
+
+
+class CurvedSet(ConvexSet):
+    """A convex set such as a ball, an ellipsoid or a spectrahedron. Its nearest points may be irrational."""
+
+    def contains(self, point: Any) -> bool:
+        z = to_vector(point, "point", self.dimension)
+        return not self._slice(z).is_empty if self.auxiliary else self.holds_at(z)
+
+    def _slice(self, z: Sequence[Rational]) -> ConvexSet:
+        """The auxiliary values that go with z."""
+        numerators, denominator = over_common_denominator(z)
+        forms = [
+            (
+                *(denominator * c for c in form[self.dimension : -1]),
+                dot(form, numerators) + denominator * form[-1],
+            )
+            for form in self.forms
+        ]
+        return as_set(substituted(self, forms, self.auxiliary))
+
+    @cached_property
+    def is_empty(self) -> bool:
+        from exactgames.model.conic_search import feasibility
+
+        point, refutation = feasibility(self)
+        if point is not None or refutation is not None:
+            return point is None
+        polynomials = ring(self.dimension + self.auxiliary)
+        variables = (*polynomials.gens(), polynomials.constant(1))
+        values = [dot(form, variables) for form in self.forms]  # type: ignore[type-var]
+        status = satisfy(And(in_cone(self, values)), Deadline.after(_SOLVER_SECONDS)).status
+        if status == "unknown":
+            raise InputError(
+                "the set's constraints only just touch, and whether they meet could not be settled"
+            )
+        return status == "unsat"
+
+    @cached_property
+    def _inside(self) -> Vector:
+        """A point (z, u) with as much room as there is."""
+        from exactgames.model.conic_search import feasibility
+
+        if (point := feasibility(self).point) is None:
+            raise InputError(
+                "the set is empty" if self.is_empty else "no rational point of the set was found"
+            )
+        return point
+
+    def _points_near(self, program: "ConicProgram", guess: "Guess") -> Iterator[Vector]:
+        """Points that meet the constraints, ever farther from an optimum on the boundary."""
+        equations = program.equations
+        nearby = (
+            simplest_near(guess.point, guess.bits * 2 // 3),
+            onto(equations, on_grid(guess.point, guess.bits)),
+        )
+        yield from filter(self.holds_at, nearby)
+        for bits in range(guess.bits - 4, -1, -max(4, guess.bits // 16)):
+            inward = [v + (inner - v) / (1 << bits) for v, inner in zip(guess.point, self._inside)]
+            if self.holds_at(point := onto(equations, on_grid(inward, bits + 8))):
+                yield point
+        if (on_face := program.point_on_face(guess)) is not None:
+            yield on_face
+        yield self._inside
+
+    def support_point(self, direction: Any) -> Vector | None:
+        from exactgames.model.conic_search import ConicProgram
+
+        p = to_vector(direction, "direction", self.dimension)
+        program = ConicProgram(self, [-entry / (max(map(abs, p)) or 1) for entry in p])
+        return next(self._points_near(program, program.guess())) if program.optimum.solved else None
+
+    def project(self, point: Any, precision: Any = "1e-12") -> Projection:
+        """The nearest point of the set: exact where it is a simple fraction, else to within `precision`.
+
+        >>> from exactgames import ball
+        >>> ball([0, 0], 1).project([3, 4]).point
+        (Fraction(3, 5), Fraction(4, 5))
+        """
+        z, tolerance = to_vector(point, "point", self.dimension), to_fraction(precision)
+        if tolerance <= 0:
+            raise InputError("precision: must be positive")
+        if self.contains(z):
+            return Projection(z, Fraction(0), Fraction(0), Fraction(0))
+        bits = 3 * (32 + int(1 / tolerance).bit_length())
+        best = self._enclose_projection(z, bits)
+        return (
+            best
+            if best.error <= tolerance
+            else min(best, self._enclose_projection(z, 4 * bits), key=lambda p: p.error)
+        )
+
+    def _enclose_projection(self, z: Vector, bits: int) -> Projection:
+        """A point c of the set is within √(|z − c|² − d²) of the projection, and tangents bound d from below."""
+        from exactgames.model.conic_search import ConicProgram, Outer
+
+        program = ConicProgram(self, [-entry for entry in z], [1] * self.dimension, bits=bits)
+        if not program.optimum.solved and self.is_empty:
+            raise InputError("the set is empty, so it has no nearest point")
+        guess = program.refined()
+        nearest = next(self._points_near(program, guess))[: self.dimension]
+        upper = sum((a - b) ** 2 for a, b in zip(z, nearest))
+        dual = program.standard.multipliers(guess.dual)
+        simple = simplest_near([w / (max(map(abs, dual)) or 1) for w in dual], bits * 2 // 3)
+        outer = Outer(self, [*program.outer(guess).cuts, *filter(self.in_dual_cone, [simple])])
+        lower = outer.polyhedron.squared_distance(z)
+        return Projection(nearest, root_bounds(upper - lower, 8)[1], lower, Fraction(upper))
