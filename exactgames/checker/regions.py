@@ -5,14 +5,10 @@ from typing import Any, NamedTuple
 
 from .cones import Ray, TooManyRays, generators
 from .reading import dot, integers, items
-from .sets import Form
+from .sets import Form, opposite
 
 MAX_RAYS = 1_000
 MAX_FACES = 100_000
-
-
-def opposite(form: Sequence[int]) -> Form:
-    return tuple(-entry for entry in form)
 
 
 def dual(vectors: Sequence[Sequence[int]], width: int) -> list[Ray]:
@@ -110,3 +106,14 @@ def parts(region: Region, tree: Any) -> Iterator[tuple[Region, Any]]:
     form = tuple(integers(tree["split"], len(region.generators[0])))
     for side, branch in zip((opposite(form), form), items(tree["parts"], 2)):
         yield from parts(region.cut(side), branch)
+
+
+def convex_hull(vectors: Iterable[Sequence[int]], dimension: int) -> Region:
+    """The region with these points and directions, written as its generators are."""
+    return Region.of(dual(list(vectors), dimension + 1), dimension)
+
+
+def image(region: Region, matrix: Sequence[Sequence[int]]) -> Region:
+    """The image of a non-empty region under a linear map."""
+    mapped = ((*(dot(row, ray[:-1]) for row in matrix), ray[-1]) for ray in region.generators)
+    return convex_hull(mapped, len(matrix))

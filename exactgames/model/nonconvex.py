@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations, permutations
+from math import prod
 from typing import Any
 
 from flint import fmpq_mpoly
@@ -12,7 +13,7 @@ from exactgames.checker.polynomials import MAX_DEGREE, Polynomial, combine, prod
 from exactgames.checker.regions import MAX_RAYS, dual
 from exactgames.checker.sets import Form
 from exactgames.exact.errors import InputError
-from exactgames.exact.linear import from_flint
+from exactgames.exact.linear import from_flint, to_flint
 from exactgames.exact.logic import And, Atom, Condition
 from exactgames.model.convex import ConvexSet, intersection, tidy
 from exactgames.model.polyhedron import Polyhedron
@@ -97,6 +98,13 @@ def piece_from(dimension: int, constraints: Iterable[Polynomial]) -> Piece:
         else:
             curved[ray_of(f)] = dict[tuple[int, ...], Any](sorted(ray_of(f)))
     return Piece(tidy(flat), tuple(curved.values()))
+
+
+def to_mpoly(polynomial: Polynomial, variables: Sequence[fmpq_mpoly]) -> fmpq_mpoly:
+    """The polynomial with these put for its variables."""
+    one = variables[0].context().constant(1)
+    terms = (to_flint(w) * prod((variables[i] for i in m), start=one) for m, w in polynomial.items())
+    return sum(terms, 0 * one)
 
 
 def from_mpoly(polynomial: fmpq_mpoly) -> Polynomial:

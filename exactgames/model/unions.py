@@ -7,11 +7,11 @@ from functools import cached_property
 from typing import Any
 
 from exactgames.checker.cones import TooManyRays
-from exactgames.checker.pieces import Piece, describe_union, ray_of
+from exactgames.checker.pieces import Piece, describe_union, ray_of, value_at
 from exactgames.checker.polynomials import Polynomial
-from exactgames.checker.reading import dot, primitive, text
+from exactgames.checker.reading import Rational, dot, primitive, text
 from exactgames.checker.regions import Region, dual
-from exactgames.checker.sets import Form
+from exactgames.checker.sets import Form, opposite
 from exactgames.exact.errors import InputError
 from exactgames.exact.numbers import Matrix, Vector, to_vector
 from exactgames.model.polyhedron import Polyhedron
@@ -98,14 +98,10 @@ class PolyhedralUnion(PolynomialSet):
         It is the intersection of the normal cones of the pieces through the point (Perchet 2014, Def 1.3).
         """
         e = to_vector(point, "point", self.dimension)
-        through = [polyhedron for polyhedron in self.polyhedra if polyhedron.contains(e)]
-        if not through:
+        if not self.contains(e):
             raise InputError("point: proximal normals are defined at points of the set only")
         try:
-            inward = [
-                ray for polyhedron in through for ray in dual(polyhedron.normal_cone(e), self.dimension)
-            ]
-            return tuple(sorted(dual(inward, self.dimension)))
+            return tuple(sorted(common_normals(self.pieces, e)))
         except TooManyRays as error:
             raise InputError(f"point: {error}") from None
 
@@ -133,6 +129,30 @@ class PolyhedralUnion(PolynomialSet):
                 yield from (region for region in left if region.generators)
 
 
+def gradient(f: Polynomial, point: Sequence[Rational]) -> list[Rational]:
+    slope: list[Rational] = [0] * len(point)
+    for monomial, weight in f.items():
+        for position, i in enumerate(monomial):
+            slope[i] += value_at({monomial[:position] + monomial[position + 1 :]: weight}, point)
+    return slope
+
+
+def active_gradients(piece: Piece, point: Sequence[Rational]) -> dict[int, list[Rational]]:
+    """The gradients of the constraints that vanish at the point, by their indices."""
+    return {k: gradient(f, point) for k, f in enumerate(piece.constraints) if not value_at(f, point)}
+
+
+def common_normals(pieces: Iterable[Piece], point: Sequence[Rational]) -> list[Form]:
+    """Generators of the p for which −p is in the cone of active gradients of each piece through the point."""
+    tangents = [
+        tangent
+        for piece in pieces
+        if piece.contains(point)
+        for tangent in dual(list(map(primitive, active_gradients(piece, point).values())), len(point))
+    ]
+    return dual(list(map(opposite, tangents)), len(point))
+
+
 def _distance_floor(forms: Iterable[Form], scaled: Sequence[int]) -> Fraction:
     """The squared distance to the farthest of the half-spaces, at a point given as (v, t)."""
     top, bottom = 0, 1
@@ -149,7 +169,7 @@ def piece_key(piece: Piece) -> frozenset[object]:
     return frozenset((*piece.inequalities, *map(ray_of, piece.polynomials)))
 
 
-def forms_json(forms: Iterable[Sequence[int | Fraction]]) -> list[list[str]]:
+def forms_json(forms: Iterable[Sequence[Rational]]) -> list[list[str]]:
     return [list(map(text, form)) for form in forms]
 
 

@@ -1,0 +1,163 @@
+"""A game and a union of pieces, with the geometry that every search on them shares."""
+
+from collections.abc import Iterator, Sequence
+from copy import copy
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+from exactgames.approach.nonconvex.atlas import Atlas, extent
+from exactgames.approach.nonconvex.conditions import inside
+from exactgames.approach.nonconvex.gradients import Roughly, by_gradients
+from exactgames.approach.nonconvex.pairs import failure_at
+from exactgames.approach.nonconvex.strata import (
+    FEW_PIECES,
+    ConvexQuestions,
+    Failure,
+    Holds,
+    Refutation,
+    Strata,
+    supported_failure,
+)
+from exactgames.checker.cells import orthant
+from exactgames.checker.cones import TooManyRays, generators
+from exactgames.checker.games import Game
+from exactgames.checker.pieces import Piece
+from exactgames.checker.reading import primitive
+from exactgames.checker.regions import Region
+from exactgames.checker.sets import Form, opposite
+from exactgames.exact.deadline import Deadline, OutOfTime
+from exactgames.exact.logic import ring
+from exactgames.exact.numbers import Vector
+from exactgames.exact.solver import satisfy
+from exactgames.model.certificates import Json
+from exactgames.model.polyhedron import Polyhedron
+from exactgames.model.target import Target
+
+# Past this, the payoffs' bounding box stands in for their convex hull.
+_MOST_HULL_FACETS = 60
+
+
+class Removal(NamedTuple):
+    """From any point of `region`, Nature steers the average clear of all that remained before this removal:
+    she plays the mix `nature` until those stages are the `share` of all stages."""
+
+    nature: Vector
+    share: Fraction
+    region: Polyhedron
+
+
+class Finding(NamedTuple):
+    """A claim with its proof, or without one if it rests on Z3, and what a reader is shown."""
+
+    claim: str
+    proof: Json | None
+    subset: Target | None = None
+    removals: tuple[Removal, ...] = ()
+    haven: Target | None = None
+
+    @property
+    def nature(self) -> Vector | None:
+        """A fixed mix that excludes."""
+        return self.removals[0].nature if self.claim == "excludable" and self.removals else None
+
+
+Search = Iterator[Finding | None]
+"""A search yields None after each short stretch of work, so that several can take turns."""
+
+
+class Arena:
+    """The row player of `game` aims at the union of `pieces`.
+
+    Searches leave two things here: `failure`, a normal of the set without an answer, and `remaining`,
+    polytopes outside which no B-set of the set has a point in the payoffs' convex hull.
+    """
+
+    def __init__(self, game: Game, pieces: Sequence[Piece], deadline: Deadline) -> None:
+        self.game, self.pieces, self.deadline = game, pieces, deadline
+        self.dimension = game.shape[2]
+        self.is_polyhedral = not any(piece.polynomials for piece in pieces)
+        self.questions = ConvexQuestions(game, deadline)
+        self.payoffs = Region(
+            (), tuple({primitive((*g, game.denominator)): 0 for row in game.payoffs for g in row})
+        )
+        self.failure: Failure | Roughly | None = None
+        self.remaining: Sequence[Region] | None = None
+        self._widths: dict[Form, Fraction] = {}
+
+    def sooner(self, share: float) -> "Arena":
+        """The same problem, with a deadline after this share of the time that is left."""
+        hurried = copy(self)
+        hurried.deadline = self.deadline.within(self.deadline.remaining * share)
+        hurried.questions = copy(self.questions)
+        hurried.questions.deadline = hurried.deadline
+        return hurried
+
+    @cached_property
+    def atlas(self) -> Atlas:
+        return Atlas.of_pieces(self.pieces, self.dimension, self.deadline)
+
+    @cached_property
+    def bounds(self) -> tuple[Form, ...]:
+        """Forms that are >= 0 at every payoff."""
+        try:
+            lines, facets = generators(self.payoffs.generators, self.dimension + 1, _MOST_HULL_FACETS)
+        except TooManyRays:
+            axes = [side for axis in orthant(self.dimension).vertices for side in (axis, opposite(axis))]
+            return tuple(primitive([*axis, -extent(self.payoffs, axis)[0]]) for axis in axes)
+        return tuple(form for form in (*lines, *map(opposite, lines), *facets) if any(form[:-1]))
+
+    @cached_property
+    def clipped(self) -> list[Region]:
+        """Each piece within the bounds, without its polynomial constraints."""
+        regions = []
+        for region in self.atlas.regions:
+            self.deadline.check()
+            regions.append(region.cut(*self.bounds))
+        return regions
+
+    @cached_property
+    def cells(self) -> list[Region]:
+        """Those of the clipped pieces that are not empty."""
+        return [region for region in self.clipped if region.generators]
+
+    def width(self, direction: Form) -> Fraction:
+        """The range of a linear function over the payoffs. Lengths in this unit ignore affine maps."""
+        if direction not in self._widths:
+            low, high = extent(self.payoffs, direction)
+            self._widths[direction] = high - low
+        return self._widths[direction]
+
+    @cached_property
+    def is_empty(self) -> bool:
+        flat = (piece for piece in self.pieces if not piece.polynomials)
+        if not all(Polyhedron(self.dimension, piece.inequalities).is_empty for piece in flat):
+            return False
+        if self.is_polyhedral:
+            return True
+        status = satisfy(inside(self.pieces, ring(self.dimension).gens()), self.deadline).status
+        if status == "unknown":
+            raise OutOfTime
+        return status == "unsat"
+
+    def b_set_test(self) -> Holds | Failure | Roughly | None:
+        """Whether the set, which is not empty, is a B-set. None is undecided."""
+        if not self.is_polyhedral:
+            return by_gradients(self.questions, self.pieces)
+        try:
+            return Strata(self.questions, self.atlas).test()
+        except TooManyRays:
+            return self._test_without_vertices()
+
+    def _test_without_vertices(self) -> Holds | Failure | None:
+        """With too many vertices to list, each piece may still be approachable, or fail where refuted."""
+        answers = [self.questions.polyhedron(piece.inequalities) for piece in self.pieces]
+        if len(answers) <= FEW_PIECES and all(isinstance(answer, Holds) for answer in answers):
+            bare = [Region(piece.inequalities, ()) for piece in self.pieces]
+            return Strata(self.questions, Atlas.of_regions(bare)).test()
+        for piece, answer in zip(self.pieces, answers):
+            if isinstance(answer, Refutation):
+                alone = supported_failure(Polyhedron(self.dimension, piece.inequalities), answer)
+                if alone and (failure := failure_at(self.questions, self.pieces, alone.point)):
+                    return failure
+        return None

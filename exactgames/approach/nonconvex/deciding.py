@@ -1,0 +1,134 @@
+"""Deciding whether a closed set that need not be convex is approachable, and whether it is excludable."""
+
+import math
+from contextlib import suppress
+from dataclasses import replace
+
+from exactgames.approach.decision import Progress
+from exactgames.approach.nonconvex.arena import Arena, Finding, Search
+from exactgames.approach.nonconvex.decision import NonconvexDecision
+from exactgames.approach.nonconvex.enclosures import prune
+from exactgames.approach.nonconvex.exclusion import fixed_natures, growth, havens
+from exactgames.approach.nonconvex.factors import by_factors
+from exactgames.approach.nonconvex.line import on_a_line
+from exactgames.approach.nonconvex.proposals import examine
+from exactgames.approach.nonconvex.race import first_finding, take_turns
+from exactgames.approach.nonconvex.strata import Holds
+from exactgames.approach.nonconvex.subsets import as_target, convex_parts, fixed_mixes, largest_subcomplex
+from exactgames.checker.cones import TooManyRays
+from exactgames.exact.deadline import Deadline, OutOfTime
+from exactgames.model.certificates import certify, problem_json
+from exactgames.model.game import Game
+from exactgames.model.nonconvex import from_pieces, pieces_of
+from exactgames.model.target import Target
+
+# Processor time for searches that give certificates before Z3 is asked, and for the question of exclusion.
+_SECONDS_BEFORE_SOLVER = 0.5
+_SECONDS_FOR_EXCLUSION = 1.0
+_STOPS = (OutOfTime, KeyboardInterrupt, TooManyRays)
+
+
+def decide_nonconvex(
+    game: Game,
+    target: Target,
+    *,
+    deadline: Deadline,
+    player: int = 1,
+    progress: Progress | None = None,
+    subset: Target | None = None,
+) -> NonconvexDecision:
+    """Look for a B-set inside the target, `subset` first, and for removals that show that there is none."""
+    arena = Arena(game.for_player(player).scaled, pieces_of(target), deadline)
+    question = NonconvexDecision(game=game, target=target, player=player)
+    found = None
+    with suppress(*_STOPS):
+        if subset is not None:
+            found, objection = examine(arena, subset)
+            question = replace(question, objection=objection)
+        found = found or first_finding(_reported(_approachability(arena), arena, progress))
+        if found and found.proof and found.claim != "approachable" and found.nature is None:
+            found = _exclusion(arena, found)
+    if found is None:
+        return replace(
+            question,
+            remaining=target if arena.remaining is None else as_target(arena.remaining, game.dimension),
+        )
+    return _answered(question, arena, found)
+
+
+def _approachability(arena: Arena, may_factor: bool = True) -> Search:
+    if arena.dimension == 1:
+        yield on_a_line(arena)
+        return
+    searches = [
+        convex_parts(arena),
+        fixed_natures(arena),
+        fixed_mixes(arena),
+        largest_subcomplex(arena),
+        prune(arena),
+    ]
+    if may_factor:
+        searches.append(by_factors(arena, lambda factor: _approachability(factor, may_factor=False)))
+    together = take_turns(searches)
+    if not arena.is_polyhedral:
+        yield first_finding(together, _SECONDS_BEFORE_SOLVER)
+    yield _as_a_whole(arena)
+    yield from together
+
+
+def _as_a_whole(arena: Arena) -> Finding | None:
+    """The B-set test on the whole target. It leaves the other searches a share of the time."""
+    hurried = arena.sooner(3 / 4 if arena.is_polyhedral else 1 / 2)
+    try:
+        answer = None if hurried.is_empty else hurried.b_set_test()
+    except (OutOfTime, TooManyRays):
+        return None
+    if isinstance(answer, Holds):
+        whole = from_pieces(arena.dimension, arena.pieces)
+        return Finding("approachable", answer.proof and {"b_set": answer.proof}, subset=whole)
+    arena.failure = answer
+    return Finding("excludable", None) if hurried.is_empty and not arena.is_polyhedral else None
+
+
+def _exclusion(arena: Arena, found: Finding) -> Finding:
+    """Sharpen "not approachable" to "excludable" or "neither", and a haven to a fixed mix, if quick."""
+    assert found.proof is not None
+    searches = [fixed_natures(arena)] + (
+        [havens(arena), growth(arena)] if found.claim != "excludable" else []
+    )
+    sharper = first_finding(take_turns(searches), _SECONDS_FOR_EXCLUSION)
+    if sharper is None or sharper.proof is None:
+        return found
+    if sharper.claim == "neither":
+        return found._replace(claim="neither", proof=found.proof | sharper.proof)
+    return sharper if sharper.nature else sharper._replace(removals=found.removals)
+
+
+def _reported(search: Search, arena: Arena, progress: Progress | None) -> Search:
+    allowed = arena.deadline.remaining
+    for found in search:
+        if found is None:
+            arena.deadline.check()
+            if progress is not None:
+                left = "" if arena.remaining is None else f", {len(arena.remaining)} cells remain"
+                progress(
+                    1 - arena.deadline.remaining / allowed if allowed < math.inf else 0,
+                    f"looking for a B-set{left}",
+                )
+        yield found
+
+
+def _answered(question: NonconvexDecision, arena: Arena, found: Finding) -> NonconvexDecision:
+    problem = problem_json(question.game, question.target, question.player)
+    is_whole = found.subset is not None and pieces_of(found.subset) == arena.pieces
+    return replace(
+        question,
+        approachable=found.claim == "approachable",
+        excludable=None if found.claim == "not_approachable" else found.claim == "excludable",
+        evidence="solver" if found.proof is None else "certificate",
+        certificate=found.proof and certify("nonconvex", found.claim, problem, found.proof),
+        nature=found.nature,
+        subset=question.target if is_whole else found.subset,
+        removals=found.removals,
+        haven=found.haven,
+    )

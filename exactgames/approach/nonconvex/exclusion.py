@@ -1,0 +1,152 @@
+"""Searches for a way in which Nature stays clear of the target, or a proof that she has none."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import chain
+
+from exactgames.approach.nonconvex.arena import Arena, Finding, Search
+from exactgames.approach.nonconvex.atlas import Atlas, NotShownInside, written
+from exactgames.approach.nonconvex.enclosures import enclose
+from exactgames.approach.nonconvex.mixes import extreme_columns, grid, rounded
+from exactgames.approach.nonconvex.pruning import Pruning
+from exactgames.approach.nonconvex.strata import Holds, Refutation, Strata
+from exactgames.approach.nonconvex.subsets import (
+    as_target,
+    convex_parts,
+    fixed_mixes,
+    held_by,
+    largest_subcomplex,
+)
+from exactgames.checker.pieces import Piece
+from exactgames.checker.reading import dot, primitive
+from exactgames.checker.regions import Region, convex_hull
+from exactgames.checker.removals import widened
+from exactgames.exact.lp import solve_game
+from exactgames.exact.numbers import Vector
+from exactgames.model.certificates import Json
+from exactgames.model.nonconvex import pieces_of
+from exactgames.model.unions import forms_json
+
+_GRID_MIXES = 40
+_MOST_CELLS = 60
+_MOST_GAPS = 200
+_OUTER_DEPTH = 5
+_MARGINS = (Fraction(1, 16), Fraction(1, 256), Fraction(1, 2**20))
+_GROWTH_MIXES = 12
+_GROWTH_ROUNDS = 3
+
+
+def _outer(arena: Arena) -> tuple[list[Region], Json]:
+    return enclose(arena, lambda _, depth: depth < _OUTER_DEPTH)
+
+
+def fixed_natures(arena: Arena) -> Search:
+    """A mix of Nature against which no expected payoff is in the target."""
+    cells, cover = _outer(arena)
+    pruning = Pruning(arena, cells, cover)
+    on_grid = grid(arena.game.shape[1], extreme_columns(arena.game), _GRID_MIXES)
+    for nature in chain(on_grid, _mixes_into_gaps(arena, cells)):
+        yield pruning.finding() if pruning.finish(nature) else None
+
+
+def _mixes_into_gaps(arena: Arena, cells: Sequence[Region]) -> Iterator[Vector]:
+    """Mixes that keep R(y) outside the cells' convex hull, or deep in one convex part of their complement."""
+    if len(cells) > _MOST_CELLS:
+        return
+    hull = convex_hull({ray: 0 for cell in cells for ray in cell.generators}, arena.dimension)
+    if isinstance(answer := arena.questions.polyhedron(hull.forms), Refutation):
+        yield answer.nature
+    for gap in _complement(arena, cells):
+        walls = [form for form in gap.touching(gap.forms) if form not in arena.bounds] or arena.bounds
+        depths = [
+            [
+                dot(form, (*g, arena.game.denominator)) / (arena.width(form[:-1]) or Fraction(1))
+                for form in walls
+                for g in column
+            ]
+            for column in zip(*arena.game.payoffs)
+        ]
+        if walls and (best := solve_game(depths, arena.deadline)).value > 0:
+            yield from (rounded(best.row, 64), best.row)
+
+
+def _complement(arena: Arena, cells: Sequence[Region]) -> list[Region]:
+    """Polytopes that make up the closure of the rest of the bounds, or none if they are too many."""
+    gaps = [Region.of(arena.bounds, arena.dimension)]
+    for cell in cells:
+        arena.deadline.check()
+        gaps = [part for gap in gaps for part in gap.without(cell.forms)]
+        if len(gaps) > _MOST_GAPS:
+            return []
+    return gaps
+
+
+def havens(arena: Arena) -> Search:
+    """A B-set of Nature in the complement of a neighbourhood of the target."""
+    cells, cover = _outer(arena)
+    for margin in _MARGINS if len(cells) <= _MOST_CELLS else ():
+        grown = [
+            Region(
+                tuple(primitive([*f[:-1], f[-1] + margin * (arena.width(f[:-1]) or 1)]) for f in cell.forms),
+                (),
+            )
+            for cell in cells
+        ]
+        swapped = Arena(
+            arena.game.transposed(), [Piece(gap.forms) for gap in _complement(arena, grown)], arena.deadline
+        )
+        for found in chain(convex_parts(swapped), largest_subcomplex(swapped), fixed_mixes(swapped)):
+            if found is None or found.subset is None:
+                yield None
+            else:
+                yield haven(
+                    swapped,
+                    [Region.of(p.inequalities, arena.dimension) for p in pieces_of(found.subset)],
+                    cover,
+                )
+
+
+def haven(swapped: Arena, regions: Sequence[Region], cover: Json | None) -> Finding | None:
+    """The proof of exclusion from regions that miss the cover, if they are a B-set of the swapped game."""
+    answer = Strata(swapped.questions, Atlas.of_regions(regions)).test()
+    if not isinstance(answer, Holds):
+        return None
+    proof = {"haven": {"pieces": [forms_json(region.forms) for region in regions], "b_set": answer.proof}}
+    return Finding(
+        "excludable", cover and answer.proof and cover | proof, haven=as_target(regions, swapped.dimension)
+    )
+
+
+def growth(arena: Arena) -> Search:
+    """Grow the target by points that Nature must avoid too, until it holds the polytope of a fixed mix."""
+    opponent = arena.game.transposed()
+    mixes = list(grid(arena.game.shape[0], extreme_columns(opponent), _GROWTH_MIXES))
+    pieces, regions = list(arena.pieces), list(arena.atlas.regions)
+    steps: list[Json] = []
+    fresh = [(k, r) for k, r in enumerate(arena.clipped) if r.generators and not pieces[k].polynomials]
+    for _ in range(_GROWTH_ROUNDS):
+        sources, fresh = fresh, []
+        for k, source in sources:
+            for mix in mixes:
+                region = widened(source.forms, opponent.against(mix))
+                useful = region.cut(*arena.bounds)
+                if not any(
+                    all(map(useful.satisfies, other.forms))
+                    for other, p in zip(regions, pieces)
+                    if not p.polynomials
+                ):
+                    steps.append(
+                        {"from": forms_json(source.forms), "inclusion": {"piece": k}, "mix": written(mix)}
+                    )
+                    fresh.append((len(pieces), useful))
+                    pieces.append(Piece(region.forms))
+                    regions.append(region)
+                yield None
+        atlas = Atlas(pieces, regions)
+        for mix in mixes:
+            try:
+                tree = atlas.inclusion(held_by(arena.game, mix), arena.deadline)
+            except NotShownInside:
+                yield None
+            else:
+                yield Finding("neither", {"growth": {"steps": steps, "mix": written(mix), "inclusion": tree}})

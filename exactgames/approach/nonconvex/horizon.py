@@ -1,0 +1,174 @@
+"""The game of n stages whose only payoff is the final squared distance (Perchet 2014, Section 1.4.4)."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Integral
+from operator import add
+from typing import Any
+
+from exactgames.approach.decision import Progress, mix_in_words
+from exactgames.approach.nonconvex.atlas import written
+from exactgames.checker.reading import text
+from exactgames.exact.deadline import Deadline, OutOfTime
+from exactgames.exact.errors import InputError
+from exactgames.exact.lp import GameValue, solve_game
+from exactgames.exact.numbers import Vector
+from exactgames.model.certificates import Json
+from exactgames.model.game import Game
+from exactgames.model.polyhedron import Polyhedron
+from exactgames.model.question import read_question
+from exactgames.model.target import Target
+from exactgames.model.unions import PolyhedralUnion
+
+Total = tuple[int, ...]
+"""The sum of the payoffs so far, times the game's denominator."""
+
+MAX_STATES = 2_000_000
+_LONGEST_VALUE_IN_WORDS = 60
+
+
+@dataclass(frozen=True)
+class Play:
+    """Optimal mixes after some history, and the value of the rest of the game."""
+
+    value: Fraction
+    mix: Vector
+    nature: Vector
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class HorizonValue:
+    """The value of the game in which the player pays the squared distance from the average payoff of
+    `horizon` stages to the target; None if time ran out. `values[n]` holds that of each total after n stages.
+    """
+
+    game: Game
+    target: Target
+    horizon: int
+    player: int = 1
+    value: Fraction | None = None
+    values: Sequence[dict[Total, Fraction]] = ()
+
+    def play(self, history: Iterable[tuple[int, int]] = ()) -> Play:
+        """Optimal play after these moves, each the index of the player's action and that of Nature's."""
+        if self.value is None:
+            raise InputError("the value was not found in time, so there is no optimal play")
+        payoffs = self.game.for_player(self.player).scaled.payoffs
+        total, moves = (0,) * self.game.dimension, list(history)
+        if len(moves) >= self.horizon:
+            raise InputError(f"history: the game is over after {self.horizon} stages")
+        for a, b in moves:
+            if a not in range(len(payoffs)) or b not in range(len(payoffs[0])):
+                raise InputError(f"history: ({a}, {b}) is not a pair of actions, counted from 0")
+            total = tuple(map(add, total, payoffs[a][b]))
+        value, mix, nature = _solved(_continuations(payoffs, total, self.values[len(moves) + 1]), Deadline())
+        return Play(value, mix, nature)
+
+    def to_json(self) -> Json:
+        answer = {"value": None, "horizon": self.horizon, "player": self.player, "mix": None, "nature": None}
+        if self.value is None:
+            return answer
+        first = self.play()
+        return answer | {
+            "value": text(self.value),
+            "mix": written(first.mix),
+            "nature": written(first.nature),
+        }
+
+    def __repr__(self) -> str:
+        stages = f"{self.horizon} stage{'s' * (self.horizon != 1)}"
+        if self.value is None:
+            return f"Undecided: the value of the game of {stages} was not found in time."
+        played, first, exact = self.game.for_player(self.player), self.play(), text(self.value)
+        if len(exact) > _LONGEST_VALUE_IN_WORDS:
+            return f"Over {stages} the mean squared distance has a value near {approximately(self.value)}."
+        return (
+            f"Over {stages} the mean squared distance has the value {exact}.\n"
+            f"At the first stage the player's mix is ({mix_in_words(first.mix, played.rows)}), "
+            f"and Nature's is ({mix_in_words(first.nature, played.columns)})."
+        )
+
+
+def approximately(value: Fraction) -> str:
+    return f"{Decimal(value.numerator) / Decimal(value.denominator):.6g}"
+
+
+def finite_horizon_value(
+    game: Any,
+    target: Any,
+    horizon: int,
+    *,
+    time_limit: float | None = 60,
+    player: int = 1,
+    progress: Progress | None = None,
+) -> HorizonValue:
+    """min over the player's strategies of max over Nature's of E[d²(average payoff at the horizon, target)].
+
+    The target is weakly approachable exactly when this tends to 0 (Perchet 2014, Def 1.6). It must be a
+    polyhedron or a union of polyhedra, for which the value is rational.
+
+    >>> finite_horizon_value([[1, -1], [-1, 1]], "z1 = 0", 4).value
+    Fraction(1, 4)
+    """
+    game, target = read_question(game, target)
+    if not isinstance(target, Polyhedron | PolyhedralUnion):
+        raise InputError("target: exact values need a polyhedron or a union of polyhedra")
+    if isinstance(horizon, bool) or not isinstance(horizon, Integral) or horizon < 1:
+        raise InputError("horizon: must be a whole number of stages, 1 or more")
+    horizon, deadline, played = int(horizon), Deadline.after(time_limit), game.for_player(player).scaled
+    question = HorizonValue(game=game, target=target, horizon=horizon, player=player)
+    try:
+        totals = _totals({tuple(g) for row in played.payoffs for g in row}, horizon, deadline)
+        values = [dict[Total, Fraction]() for _ in totals]
+        for total in totals[-1]:
+            deadline.check()
+            average = [Fraction(entry, horizon * played.denominator) for entry in total]
+            values[-1][total] = target.squared_distance(average)
+        for n in reversed(range(horizon)):
+            for total in totals[n]:
+                deadline.check()
+                values[n][total] = _value(_continuations(played.payoffs, total, values[n + 1]), deadline)
+            if progress is not None:
+                progress(1 - sum(map(len, totals[:n])) / sum(map(len, totals)), f"stage {n + 1}")
+    except (OutOfTime, KeyboardInterrupt):
+        return question
+    return replace(question, value=values[0][(0,) * game.dimension], values=values)
+
+
+def _totals(payoffs: set[Total], horizon: int, deadline: Deadline) -> list[set[Total]]:
+    """The totals that can be reached after each number of stages."""
+    layers, states = [{(0,) * len(next(iter(payoffs)))}], 1
+    for n in range(horizon):
+        layers.append(set())
+        for g in payoffs:
+            deadline.check()
+            layers[-1].update(tuple(map(add, total, g)) for total in layers[-2])
+            # No later layer is smaller than this one.
+            if states + len(layers[-1]) * (horizon - n) > MAX_STATES:
+                raise InputError(f"horizon: {horizon} stages have more states than the limit of {MAX_STATES}")
+        states += len(layers[-1])
+    return layers
+
+
+def _continuations(
+    payoffs: Sequence[Sequence[Sequence[int]]], total: Total, later: dict[Total, Fraction]
+) -> list[list[Fraction]]:
+    return [[later[tuple(map(add, total, g))] for g in row] for row in payoffs]
+
+
+def _value(costs: list[list[Fraction]], deadline: Deadline) -> Fraction:
+    """The value for a row player who minimises. Most states have a saddle point or are 2 x 2."""
+    upper = min(map(max, costs))
+    if upper == max(map(min, zip(*costs))):
+        return upper
+    if len(costs) == len(costs[0]) == 2:
+        (a, b), (c, d) = costs
+        return (a * d - b * c) / (a + d - b - c)
+    return _solved(costs, deadline).value
+
+
+def _solved(costs: list[list[Fraction]], deadline: Deadline) -> GameValue:
+    gain = solve_game([[-cost for cost in row] for row in costs], deadline)
+    return gain._replace(value=-gain.value)

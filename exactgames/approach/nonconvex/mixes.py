@@ -1,0 +1,103 @@
+"""Mixes of the column player that are worth trying."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import chain, combinations_with_replacement, count, islice
+from math import gcd
+from random import Random
+
+from exactgames.checker.games import Game
+from exactgames.checker.reading import Rational, dot
+from exactgames.exact.deadline import Deadline
+from exactgames.exact.lp import maximize
+from exactgames.exact.numbers import Vector, normalized, simplest_between
+
+_NEWTON_STEPS = 24
+_LARGEST_PRECISION = 2**400
+# A Newton step first removes the error, and only then prefers to be short.
+_ERROR_WEIGHT = 2**20
+# With more actions than this, finding those that are mixes of others costs more than it saves.
+_MOST_ACTIONS = 30
+
+
+def extreme_columns(game: Game) -> list[int]:
+    """Columns of which every column is a mix."""
+    columns = [[entry for g in column for entry in g] for column in zip(*game.payoffs)]
+    kept = list(range(len(columns)))
+    for b in reversed(range(len(columns)) if 2 < len(columns) <= _MOST_ACTIONS else ()):
+        others = [c for c in kept if c != b]
+        equations = {(*(columns[c][i] for c in others), v) for i, v in enumerate(columns[b])}
+        equations.add((1,) * (len(others) + 1))
+        rows = [[sign * entry for entry in row] for row in sorted(equations) for sign in (1, -1)]
+        mixed = others and maximize([0] * len(others), [row[:-1] for row in rows], [row[-1] for row in rows])
+        if mixed and mixed.status == "optimal":
+            kept = others
+    return kept
+
+
+def grid(size: int, used: Sequence[int], most: int) -> Iterator[Vector]:
+    """The mixes of the `used` actions with the smallest denominators."""
+    draws = (combinations_with_replacement(used, n) for n in (count(1) if len(used) > 1 else [1]))
+    counts = ([draw.count(b) for b in range(size)] for draw in chain.from_iterable(draws))
+    return islice((normalized(weights) for weights in counts if gcd(*weights) == 1), most)
+
+
+def rounded(weights: Sequence[Rational], denominator: int) -> Vector:
+    """A mix whose weights are within about 1/denominator of these."""
+    error = Fraction(1, denominator * len(weights))
+    largest = max(range(len(weights)), key=weights.__getitem__)
+    short = [simplest_between(w - error, w + error) * (b != largest) for b, w in enumerate(weights)]
+    short[largest] = 1 - sum(short, Fraction(0))
+    return normalized([max(weight, Fraction(0)) for weight in short])
+
+
+def random_mix(size: int, used: Sequence[int], random: Random) -> Vector:
+    return normalized([random.randint(1, 8) * (b in used) for b in range(size)])
+
+
+def mixes_through(game: Game, point: Vector, random: Random, deadline: Deadline) -> list[Vector]:
+    """Mixes y for which some g(x, y) is at or near the point, the roughest first, by Newton's method."""
+    rows, columns, _ = game.shape
+    x, y = random_mix(rows, range(rows), random), random_mix(columns, range(columns), random)
+    spread = [max(values) - min(values) or 1 for values in zip(*(g for row in game.payoffs for g in row))]
+    units = [Fraction(entry, game.denominator) for entry in spread]
+    best, least, stalls = y, None, 0
+    for _ in range(_NEWTON_STEPS):
+        by_row, by_column = game.against(y), game.transposed().against(x)
+        here = [dot(x, values) for values in zip(*by_row)]
+        error = max(abs(z - goal) / unit for z, goal, unit in zip(here, point, units))
+        if least is None or error < least:
+            best, least = y, error
+        else:
+            stalls += 1
+        if not error or stalls > 2:
+            break
+        # g(x', y') is about g(x', y) + g(x, y') − g(x, y).
+        goal = [z + entry for z, entry in zip(here, point)]
+        step = _newton_step([*by_row, *by_column], goal, units, x, y, deadline)
+        precision = min(_LARGEST_PRECISION, int(64 / error**2))
+        x, y = rounded(step[:rows], precision + 16), rounded(step[rows:], precision + 16)
+    return list(dict.fromkeys([*(rounded(best, 2**bits) for bits in (4, 9, 16)), best]))
+
+
+def _newton_step(
+    vectors: Sequence[Sequence[Fraction]],
+    goal: Sequence[Fraction],
+    units: Sequence[Fraction],
+    x: Vector,
+    y: Vector,
+    deadline: Deadline,
+) -> Vector:
+    """Two mixes near x and y whose weights, put on the vectors, come closest to the goal."""
+    size = len(vectors)
+    # The variables are the weights, how far each one falls, and the error.
+    rows: list[dict[int, Rational]] = [{j: -1, size + j: -1} for j in range(size)]
+    bounds: list[Rational] = [-weight for weight in (*x, *y)]
+    for sign in (1, -1):
+        for values, level, unit in zip(zip(*vectors), goal, units):
+            rows.append({j: sign * value for j, value in enumerate(values)} | {2 * size: -unit})
+            bounds.append(sign * level)
+        for own in (range(len(x)), range(len(x), size)):
+            rows.append(dict.fromkeys(own, sign))
+            bounds.append(sign)
+    return maximize([0] * size + [-1] * size + [-_ERROR_WEIGHT], rows, bounds, deadline=deadline).point[:size]

@@ -1,0 +1,48 @@
+"""Examining a B-set that the user proposes."""
+
+from exactgames.approach.nonconvex.arena import Arena, Finding
+from exactgames.approach.nonconvex.atlas import NotShownInside
+from exactgames.approach.nonconvex.conditions import sticks_out
+from exactgames.approach.nonconvex.gradients import Roughly
+from exactgames.approach.nonconvex.strata import Failure, Holds
+from exactgames.checker.wording import point
+from exactgames.model.certificates import Json
+from exactgames.model.nonconvex import pieces_of
+from exactgames.model.target import Target
+from exactgames.model.unions import forms_json
+
+
+def examine(arena: Arena, subset: Target) -> tuple[Finding | None, str | None]:
+    """The finding if the subset is a B-set inside the target, and otherwise the objection to it."""
+    proposed = Arena(arena.game, pieces_of(subset), arena.deadline).sooner(1 / 2)
+    if proposed.is_empty:
+        return None, "it is empty"
+    inclusions: list[Json] | None = None
+    try:
+        regions = proposed.atlas.regions
+        inclusions = [arena.atlas.inclusion(r, arena.deadline) if r.generators else {} for r in regions]
+    except NotShownInside as failed:
+        outside = failed.point
+        if outside is None or not subset.contains(outside):
+            status, outside = sticks_out(proposed.pieces, arena.pieces, arena.dimension, proposed.deadline)
+            if status == "unknown":
+                return None, "it is not settled whether it lies inside the target"
+        if outside:
+            is_exact = subset.contains(outside)
+            return (
+                None,
+                f"its point {point(outside)} is outside the target" if is_exact else "it leaves the target",
+            )
+    answer = proposed.b_set_test()
+    if isinstance(answer, Failure):
+        return (
+            None,
+            f"it is not a B-set, as the normal {point(answer.normal)} at {point(answer.point)} has no answer",
+        )
+    if not isinstance(answer, Holds):
+        return None, "it is not a B-set" if isinstance(
+            answer, Roughly
+        ) else "it is not settled whether it is a B-set"
+    pieces = [forms_json(piece.inequalities) for piece in proposed.pieces]
+    proof = {"subset": pieces, "inclusions": inclusions, "b_set": answer.proof}
+    return Finding("approachable", proof if inclusions and answer.proof else None, subset=subset), None

@@ -1,0 +1,190 @@
+"""Removing the parts of a set that no B-set inside it can meet (Perchet 2014, proof of Prop 1.4)."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+from itertools import count
+from random import Random
+from typing import NamedTuple
+
+from exactgames.approach.nonconvex.arena import Arena, Finding, Removal, Search
+from exactgames.approach.nonconvex.atlas import Atlas, to_point, written
+from exactgames.approach.nonconvex.mixes import extreme_columns, grid, mixes_through, random_mix, rounded
+from exactgames.approach.nonconvex.separation import separators
+from exactgames.approach.nonconvex.strata import Failure, Holds, Strata
+from exactgames.approach.nonconvex.subsets import propose
+from exactgames.checker.reading import Invalid, dot, primitive, text
+from exactgames.checker.regions import Region, convex_hull
+from exactgames.checker.removals import check_removals, doomed, reachable
+from exactgames.checker.sets import Form
+from exactgames.exact.numbers import Vector, normalized
+from exactgames.model.certificates import Json
+from exactgames.model.convex import tidy
+from exactgames.model.polyhedron import Polyhedron
+from exactgames.model.unions import forms_json
+
+_HALVINGS = (0, 1, 2, 3, 4, 6, 8, 11, 16, 24, 36, 54, 80, 120, 180, 270, 400, 600, 900, 1400, 2000)
+_POOL = 18
+# A round skips the prospects that are this many times smaller than its best, as they only breed cells.
+_SPREAD = 4
+_LONGEST_PROOF_TO_SHORTEN = 40
+
+
+class Step(NamedTuple):
+    nature: Vector
+    share: Fraction
+    separators: Sequence[Form]
+
+    def to_json(self) -> Json:
+        return {
+            "nature": written(self.nature),
+            "share": text(self.share),
+            "separators": forms_json(self.separators),
+        }
+
+
+class Pruning:
+    """The cells that remain of a cover, and the steps that removed the rest.
+
+    `cover` is the part of a proof from which `outer_cells` gives the first cells.
+    """
+
+    def __init__(self, arena: Arena, cells: Sequence[Region], cover: Json) -> None:
+        self.arena, self.cover = arena, cover
+        self.first = self.cells = cells
+        self.steps: list[Step] = []
+        self._random = Random(0)
+        self._reach: dict[Vector, Region] = {}
+
+    @cached_property
+    def _columns(self) -> list[int]:
+        return extreme_columns(self.arena.game)
+
+    def reach(self, nature: Vector) -> Region:
+        """R(y), with its facets."""
+        if nature not in self._reach:
+            points = reachable(self.arena.game, nature).generators
+            self._reach[nature] = convex_hull(points, self.arena.dimension)
+        return self._reach[nature]
+
+    def remove(self, point: Vector, nature: Vector, share: Fraction, *hints: Form) -> bool:
+        """Remove a region around the point, if this mix and share lead from it clear of all cells."""
+        game, reach = self.arena.game, self.reach(nature)
+        ends = (
+            [(1 - share) * e + share * g for e, g in zip(point, to_point(ray))] for ray in reach.generators
+        )
+        polytope = Region((), tuple(primitive((*end, 1)) for end in ends))
+        axes = [*hints, *(primitive(form[:-1]) for form in reach.forms)]
+        if (forms := separators(self.arena, polytope, self.cells, axes)) is None:
+            return False
+        region = doomed(game, nature, share, forms)
+        self.steps.append(Step(nature, share, forms))
+        self.cells = [part for cell in self.cells for part in cell.without(region)]
+        return True
+
+    def finish(self, nature: Vector) -> bool:
+        """Remove everything, if R(nature) misses all cells."""
+        return self.remove((Fraction(0),) * self.arena.dimension, nature, Fraction(1))
+
+    def shoot(self, hole: Vector) -> bool:
+        """Try to finish with a mix whose R(y) passes through a point that is in no cell."""
+        mixes = mixes_through(self.arena.game, hole, self._random, self.arena.deadline)
+        return any(map(self.finish, mixes))
+
+    def _pierce(self, failure: Failure) -> Iterator[None]:
+        """Make a hole where a normal has no answer. Exact arithmetic finds it, however small it is."""
+        for bits in _HALVINGS:
+            if self.remove(failure.point, failure.nature, Fraction(1, 2**bits), primitive(failure.normal)):
+                break
+            yield
+        if self.cells:
+            self.shoot(failure.point)
+
+    def run(self, failure: Failure | None = None, rounds: int | None = None) -> Search:
+        """Prune until nothing remains, a B-set remains, or the rounds are over."""
+        winners: list[Vector] = []
+        for number in count() if rounds is None else range(rounds):
+            if self.cells and not winners:
+                answer = failure or Strata(self.arena.questions, Atlas.of_regions(self.cells)).test()
+                if isinstance(answer, Holds):
+                    yield propose(self.arena, self.cells)
+                    return
+                if answer is not None:
+                    yield from self._pierce(answer)
+                    winners, failure = [rounded(answer.nature, 2**20)], None
+            if self.cells:
+                done = len(self.steps)
+                yield from self._round(winners, number)
+                winners = [step.nature for step in self.steps[done:]]
+            if not self.cells:
+                yield self.finding()
+                return
+            if self.arena.remaining is None or self.arena.is_polyhedral or rounds == number + 1:
+                self.arena.remaining = self.cells
+            yield None
+
+    def _round(self, winners: Sequence[Vector], number: int) -> Iterator[None]:
+        from exactgames.approach.nonconvex.scouting import Scout
+
+        reach = {nature: self.reach(nature) for nature in self._pool(winners, number)}
+        prospects = Scout(self.arena).survey(self.cells, reach, self._shares(number), self._random)
+        for radius, point, nature, share in prospects:
+            if radius * _SPREAD < prospects[0].radius:
+                break
+            if any(all(dot(form, point) >= 0 for form in cell.forms) for cell in self.cells):
+                self.remove(to_point(point), nature, share)
+                yield
+        if prospects and self.cells:
+            self.shoot(to_point(prospects[0].point))
+
+    def _pool(self, winners: Sequence[Vector], number: int) -> list[Vector]:
+        """Mixes that served in the last round, some near them, and some new ones."""
+        size, random = self.arena.game.shape[1], self._random
+        simple = list(grid(size, self._columns, _POOL))
+        pool = list(dict.fromkeys(winners))[: _POOL // 3]
+        for winner in random.choices(pool, k=_POOL // 3) if pool else ():
+            other = random.choice([*simple[: len(self._columns)], random_mix(size, self._columns, random)])
+            weight = 2 ** random.randint(1, 6)
+            pool.append(rounded(normalized([weight * w + o for w, o in zip(winner, other)]), 8 * weight))
+        kept = _POOL if number == 0 else min(len(self._columns), _POOL // 3)
+        fresh = [random_mix(size, self._columns, random) for _ in range(_POOL // 4)]
+        return list(dict.fromkeys([*simple[:kept], *pool, *fresh]))
+
+    def _shares(self, number: int) -> list[Fraction]:
+        first = [Fraction(1, n) for n in (1, 2, 3, 4, 8, 16)] + [Fraction(3, 4), Fraction(7, 8)]
+        if number == 0:
+            return first
+        odds = (
+            Fraction(self._random.randint(4, 7), 4) * Fraction(2) ** power for power in (2, 1, 0, -1, -2, -3)
+        )
+        small = [Fraction(1, 2 ** self._random.randint(*powers)) for powers in ((4, 5), (6, 12))]
+        return [Fraction(1), *(t / (1 + t) for t in odds), *small]
+
+    def finding(self) -> Finding:
+        """The proof, once no cell remains. Without any cell to start from, every mix excludes."""
+        arena, size = self.arena, self.arena.game.shape[1]
+        steps = self._shortened() or [Step(next(grid(size, [0], 1)), Fraction(1), [])]
+        removals = tuple(
+            Removal(step.nature, step.share, Polyhedron(arena.dimension, tidy(doomed(arena.game, *step))))
+            for step in steps
+        )
+        claim = "excludable" if len(steps) == 1 and steps[0].share == 1 else "not_approachable"
+        return Finding(
+            claim, self.cover | {"removals": [step.to_json() for step in steps]}, removals=removals
+        )
+
+    def _shortened(self) -> list[Step]:
+        steps = self.steps
+        if (
+            len(steps) > _LONGEST_PROOF_TO_SHORTEN
+            or len(steps) * len(self.first) > _LONGEST_PROOF_TO_SHORTEN**2
+        ):
+            return steps
+        for step in reversed(self.steps):
+            others = [other for other in steps if other is not step]
+            try:
+                check_removals(self.arena.game, self.first, [other.to_json() for other in others])
+            except Invalid:
+                continue
+            steps = others
+        return steps

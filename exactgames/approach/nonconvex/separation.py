@@ -1,0 +1,83 @@
+"""Hyperplanes between one polytope and many."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from exactgames.approach.nonconvex.arena import Arena
+from exactgames.approach.nonconvex.atlas import extent
+from exactgames.checker.reading import dot, primitive
+from exactgames.checker.regions import Region
+from exactgames.checker.sets import Form, opposite
+from exactgames.exact.lp import maximize
+from exactgames.exact.numbers import simplest_between
+
+# A separator lies within this share of the gap from its cell: the nearer, the more is removed.
+_SLACK = Fraction(1, 12)
+
+
+def separators(
+    arena: Arena, polytope: Region, cells: Sequence[Region], axes: Iterable[Form]
+) -> list[Form] | None:
+    """Forms that are positive on the polytope, one of them negative on each cell. None if a cell meets it.
+
+    The nearest cells go first. Normals are taken from `axes` and the cells' own facets where these serve.
+    """
+    gaps = _Gaps(arena, polytope)
+    shared = [axis for axis in dict.fromkeys(axes) if arena.width(axis)]
+    found: list[Form] = []
+    for cell in sorted(cells, key=lambda cell: max((gaps(axis, cell) for axis in shared), default=0)):
+        if any(map(cell.violates, found)):
+            continue
+        arena.deadline.check()
+        own = list(filter(arena.width, (primitive(opposite(form[:-1])) for form in cell.forms)))
+        axis: Form | None = max(shared + own, key=lambda axis: gaps(axis, cell)) if shared or own else None
+        if axis is None or extent(cell, axis)[1] >= extent(polytope, axis)[0]:
+            axis = _best_axis(arena, polytope, cell)
+        if axis is None:
+            return None
+        high, low = extent(cell, axis)[1], extent(polytope, axis)[0]
+        room = (low - high) * _SLACK
+        found.append(primitive([*axis, -simplest_between(high + room / 4, high + room)]))
+    for form in found[:-1]:
+        others = [other for other in found if other != form]
+        if all(any(map(cell.violates, others)) for cell in cells):
+            found = others
+    return found
+
+
+class _Gaps:
+    """How far a cell lies below the polytope along an axis, in floats, as a share of the payoffs' width."""
+
+    def __init__(self, arena: Arena, polytope: Region) -> None:
+        self.arena, self.polytope = arena, polytope
+        self._levels: dict[Form, tuple[Form, int]] = {}
+
+    def __call__(self, axis: Form, cell: Region) -> float:
+        if axis not in self._levels:
+            width, low = self.arena.width(axis), extent(self.polytope, axis)[0]
+            *form, unit = primitive([*opposite(axis), low, width])
+            self._levels[axis] = tuple(form), unit
+        level, unit = self._levels[axis]
+        return min(dot(level, ray) / (unit * ray[-1]) for ray in cell.generators)
+
+
+def _best_axis(arena: Arena, polytope: Region, cell: Region) -> Form | None:
+    """The direction in which the polytope lies farthest above the cell, if there is one."""
+    d = arena.dimension
+    # The variables are the form, and the least value that it takes on the polytope.
+    rows: list[Sequence[int | Fraction]] = [(*ray, 0) for ray in cell.generators]
+    rows += [(*opposite(ray), ray[-1]) for ray in polytope.generators]
+    count = len(rows)
+    for i in range(d):
+        axis = tuple(int(i == j) for j in range(d))
+        rows += [[sign * entry * (arena.width(axis) or 1) for entry in (*axis, 0, 0)] for sign in (1, -1)]
+    best = maximize([0] * (d + 1) + [1], rows, [0] * count + [1] * 2 * d, free=d + 1, deadline=arena.deadline)
+    if not best.value:
+        return None
+    # Rounding keeps the numbers of later cells short.
+    largest, gap = max(map(abs, best.point[:d])), best.value
+    for bits in (4, 8, 16, 32):
+        short = primitive([round(entry / largest * 2**bits) for entry in best.point[:d]])
+        if (extent(polytope, short)[0] - extent(cell, short)[1]) * largest >= gap * max(map(abs, short)) / 2:
+            return short
+    return primitive(best.point[:d])
