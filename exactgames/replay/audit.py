@@ -1,85 +1,129 @@
-"""Checking inequalities stage by stage, and keeping count."""
+"""Checking inequalities on a batch of stages."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any, Literal
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
 
-from exactgames.exact.balls import Real, compare, enclosure, sign
+import numpy as np
+
+from exactgames.exact.balls import Real, between
+from exactgames.replay.arrays import SCREEN_ERROR, Array, Rationals
+from exactgames.replay.batch import Arrays, Batch, has_arrays
+from exactgames.replay.checks import Check, checks_at
 from exactgames.replay.inequality import Inequality
-from exactgames.replay.stage import Stage
 
-Status = Literal["holds", "violated", "vacuous", "undecided"]
-
-
-@dataclass(frozen=True)
-class Check:
-    """Both sides of an inequality after n stages, at a row and a column if it ranges over them."""
-
-    name: str
-    n: int
-    left: Real
-    right: Real
-    holds: bool | None
-    row: int | None = None
-    column: int | None = None
-    history: tuple[tuple[int, int], ...] = ()
-
-    @property
-    def slack(self) -> Real:
-        return self.right - self.left
-
-
-def checks_at(inequality: Inequality, at: Stage) -> Iterator[Check]:
-    if at.n < inequality.first:
-        return
-    columns = range(len(at.strategy.columns))
-    cases: list[Any] = [()]
-    if inequality.over != "state":
-        cases = (
-            [(b,) for b in columns]
-            if inequality.over == "columns"
-            else [(a, b) for a in at.support for b in columns]
-        )
-    for case in cases:
-        if (sides := inequality.sides(at, *case)) is None:
-            continue
-        left, right = sides
-        order = sign(right - left)
-        if order is None:
-            left, right, order = compare(
-                lambda: inequality.sides(Stage(at.strategy, at.n, at.state, at.weights), *case)
-            )
-        holds = None if order is None else order == 0 or (order > 0 and not inequality.identity)
-        yield Check(inequality.name, at.n, left, right, holds, *(None, None, *case)[-2:])
+Placed = tuple[int, Check]
+"""A check, after the place of its stage in the batch."""
 
 
 @dataclass
-class Tally:
-    """How one inequality fared."""
+class Findings:
+    """How many comparisons were made, and at least the tightest, the first violation and the undecided ones."""
 
-    inequality: Inequality
-    checks: int = 0
-    undecided: int = 0
-    tightest: Check | None = None
-    violation: Check | None = None
+    count: int = 0
+    notable: list[Placed] = field(default_factory=list)
 
-    @property
-    def status(self) -> Status:
-        return (
-            "violated"
-            if self.violation
-            else "undecided"
-            if self.undecided
-            else "holds"
-            if self.checks
-            else "vacuous"
+    def extend(self, count: int, notable: Sequence[Placed], places: Sequence[int] | Array) -> None:
+        self.count += count
+        self.notable += [(int(places[i]), check) for i, check in notable]
+
+
+def examine(inequalities: Sequence[Inequality], batch: Batch, every: bool = False) -> dict[str, Findings]:
+    """The findings on each inequality, by name. With `every`, they hold the tightest check of each stage."""
+    found = _examine([each for each in inequalities if not each.guided], batch, every)
+    if guided := [each for each in inequalities if each.guided]:
+        for name, findings in _examine(guided, batch.guide(), every).items():
+            stages = ((i, check, batch.stage(i)) for i, check in findings.notable)
+            found[name] = Findings(
+                findings.count, [(i, check._replace(n=at.n, state=at.state)) for i, check, at in stages]
+            )
+    return found
+
+
+def _examine(inequalities: Sequence[Inequality], batch: Batch, every: bool) -> dict[str, Findings]:
+    found = {each.name: Findings() for each in inequalities}
+    together = [
+        each for each in inequalities if (each.vectorized or each.screen) and has_arrays(batch.strategy)
+    ]
+    singly = [each for each in inequalities if each not in together]
+    for places, at in batch.parts() if together else ():
+        for each in together:
+            found[each.name].extend(*(_screened if each.screen else _exact)(each, at, every), places)
+    for i in range(len(batch.n)) if singly else ():
+        stage = batch.stage(i)
+        for each in singly:
+            checks = list(checks_at(each, stage))
+            found[each.name].extend(len(checks), _notable(checks, 0), [i])
+    return found
+
+
+def _notable(checks: Sequence[Check], place: int) -> list[Placed]:
+    doubtful = [(place, check) for check in checks if not check.holds]
+    return doubtful or [(place, min(checks, key=Check.severity))] if checks else []
+
+
+def _grid(inequality: Inequality, at: Arrays) -> tuple[tuple[int, ...], tuple[int, int, int], Array]:
+    """The arguments of the sides, their shape, and the stages that the inequality speaks of."""
+    by_column = inequality.over == "columns"
+    shape = (len(at.strategy.columns) if by_column else 1, 1, len(at.batch.n))
+    return (0,) * by_column, shape, np.flatnonzero(at.batch.n >= inequality.first)
+
+
+def _exact(inequality: Inequality, at: Arrays, every: bool) -> tuple[int, list[Placed]]:
+    case, shape, stages = _grid(inequality, at)
+    if not stages.size:
+        return 0, []
+    left, right = map(Rationals.of, inequality.sides(at, *case))  # type: ignore[arg-type]
+    slack = (right - left).spread(shape).map(lambda part: part[:, 0, stages].T)
+    left, right = left.spread(shape), right.spread(shape)
+    failed = slack.top != 0 if inequality.identity else slack.top < 0
+    cells = [*enumerate(slack.map(np.transpose).least().tolist())] if every else [slack.argmin()]
+    if failed.any():
+        cells.append(divmod(int(failed.argmax()), shape[0]))
+
+    def check(k: int, b: int) -> Placed:
+        stage, cell = at.batch.stage(i := int(stages[k])), (b, 0, stages[k])
+        sides = left[cell], right[cell], slack[k, b]
+        return i, Check(
+            inequality.name, stage.n, stage.state, *sides, not failed[k, b], None, b if case else None
         )
 
-    def examine(self, at: Stage) -> None:
-        for check in checks_at(self.inequality, at):
-            self.checks += 1
-            self.undecided += check.holds is None
-            if self.tightest is None or enclosure(check.slack)[0] < enclosure(self.tightest.slack)[0]:
-                self.tightest = check
-            if check.holds is False and not self.violation:
-                self.violation = check
+    return failed.size, [check(k, b) for k, b in cells]
+
+
+def _screened(inequality: Inequality, at: Arrays, every: bool) -> tuple[int, list[Placed]]:
+    """Floats settle the stages where the sides differ by more than their proved error. The rest go one by one."""
+    case, shape, stages = _grid(inequality, at)
+    assert inequality.screen
+    left, right = (np.broadcast_to(side, shape)[:, 0] for side in inequality.screen(at, *case))
+    clear = (left * (1 + 4 * SCREEN_ERROR) < right).all(axis=0)[stages]
+    notable = []
+    for i in stages[~clear].tolist():
+        notable += _notable(list(checks_at(inequality, at.batch.stage(i))), i)
+    slack, settled = right - left, stages[clear]
+    if settled.size and not every:
+        settled = settled[[slack.min(axis=0)[settled].argmin()]]
+    for i in settled.tolist():
+        stage, b = at.batch.stage(i), int(slack[:, i].argmin())
+        low, high = _around(left[b, i]), _around(right[b, i])
+        notable.append(
+            (
+                i,
+                Check(
+                    inequality.name,
+                    stage.n,
+                    stage.state,
+                    low,
+                    high,
+                    high - low,
+                    True,
+                    None,
+                    b if case else None,
+                ),
+            )
+        )
+    return shape[0] * len(stages), notable
+
+
+def _around(value: float) -> Real:
+    return between(Fraction(value * (1 - SCREEN_ERROR)), Fraction(value * (1 + SCREEN_ERROR)))

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
 from operator import attrgetter
-from typing import Literal
+from typing import Any, Literal
 
 from exactgames.exact.balls import Real
 from exactgames.replay.stage import Stage
 
 Sides = tuple[Real, Real]
+SQUARED_DISTANCE = attrgetter("squared_distance")
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,11 @@ class Inequality:
 
     `over` says what `sides` takes after the stage: nothing ("state"), each column b of Nature ("columns"), or
     each row a that may be played and each column b ("moves"). It returns None where the statement says nothing.
+
+    `sides` is `vectorized` if it also runs on many stages at once (see `Arrays`); a `screen` is a floating-point
+    version for that case, with a proved error. A `guided` inequality is about the guide of a `Guided` strategy.
+
+    >>> bounded = Inequality("bounded", lambda at: (at.squared_distance, 1), over="state")
     """
 
     name: str
@@ -29,24 +35,26 @@ class Inequality:
     first: int = 0
     identity: bool = False
     vectorized: bool = False
+    screen: Callable[..., Any] | None = None
+    guided: bool = False
 
 
 @dataclass(frozen=True)
 class Rate:
     """E quantity <= bound(n) at stage n, against every strategy of Nature.
 
-    The bound is vacuous where it reaches `ceiling`, the most that the quantity can be under any play. By default
-    that is its largest value after one stage, which is right for a convex function of an average.
+    The bound is vacuous where it reaches `ceiling`, the most that the quantity can be under any play: a number, or a
+    function of n. By default it is the largest value after one stage, which is right for a convex function of an average.
     """
 
     name: str
     bound: Callable[[int], Real]
     _: KW_ONLY
-    quantity: Callable[[Stage], Real] = attrgetter("squared_distance")
+    quantity: Callable[[Stage], Real] = SQUARED_DISTANCE
     statement: str = ""
     source: str = ""
     first: int = 1
-    ceiling: Real | None = None
+    ceiling: Real | Callable[[int], Real] | None = None
 
 
 @dataclass(frozen=True)

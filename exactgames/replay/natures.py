@@ -1,13 +1,17 @@
 """Strategies of Nature."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from inspect import signature
 from typing import Any
 
-from exactgames.checker.reading import primitive
-from exactgames.exact.errors import unknown
-from exactgames.exact.numbers import to_mix
-from exactgames.strategies.machine import State, Strategy, Weights
+from exactgames import checker
+from exactgames.exact.balls import estimate
+from exactgames.exact.errors import InputError, located, unknown
+from exactgames.replay.inequalities import family
+from exactgames.replay.stage import Stage
+from exactgames.strategies.machine import Averaging, State, Strategy, Weights
+from exactgames.strategies.options import to_action, to_count, to_move
 
 
 class Nature(ABC):
@@ -17,6 +21,8 @@ class Nature(ABC):
     """
 
     start: Any = None
+    length: int | None = None
+    """The number of stages that she can play, if there is a limit."""
 
     def __init__(self, strategy: Strategy) -> None:
         self.strategy = strategy
@@ -28,24 +34,189 @@ class Nature(ABC):
     def step(self, memory: Any, a: int, b: int) -> Any:
         return memory
 
+    def row(self, n: int, state: State) -> int | None:
+        """The player's row, where that is not left to chance: in a record, or as the worst free move."""
+        return None
+
+    def require(self, stages: int) -> None:
+        if self.length is not None and stages > self.length:
+            raise InputError(f"this Nature has moves for {self.length:,} stages only, not for {stages:,}")
+
 
 class FixedMix(Nature):
-    """The same mix at every stage; by default the uniform one."""
+    """The same column or mix at every stage; by default the uniform mix."""
 
     def __init__(self, strategy: Strategy, mix: Any = None) -> None:
-        width = len(strategy.columns)
-        self.weights = (1,) * width if mix is None else primitive(to_mix(mix, "Nature's mix", width))
+        super().__init__(strategy)
+        columns = strategy.columns
+        self.weights = (1,) * len(columns) if mix is None else to_move(mix, columns, "Nature's mix")
 
     def move(self, n: int, state: State, memory: Any) -> Weights:
         return self.weights
 
 
-NATURES: dict[str, Callable[..., Nature]] = {"random": FixedMix}
+class Cycle(Nature):
+    """These columns in turn, for ever; by default all of them."""
+
+    def __init__(self, strategy: Strategy, columns: Any = None) -> None:
+        super().__init__(strategy)
+        if isinstance(columns, str):
+            columns = [name.strip() for name in columns.split(",")]
+        given = range(len(strategy.columns)) if columns is None else columns
+        self.columns = [to_action(column, strategy.columns) for column in given]
+        if not self.columns:
+            raise InputError("a cycle needs a column")
+
+    def move(self, n: int, state: State, memory: Any) -> int:
+        return self.columns[n % len(self.columns)]
 
 
-def make_nature(name: Any, strategy: Strategy) -> Nature:
-    if isinstance(name, Nature):
-        return name
-    if name not in NATURES:
-        raise unknown("Nature", name, NATURES)
-    return NATURES[name](strategy)
+class Zapechelnyuk(Nature):
+    """Runs of each column in turn, timed to keep a bounded memory away from its target.
+
+    Against a memory of m stages the runs have length m if m is odd, and m + 1 if it is even (Perchet 2014, 1.3.7).
+    """
+
+    def __init__(self, strategy: Strategy, memory: Any = None) -> None:
+        super().__init__(strategy)
+        if (memory := memory or getattr(strategy, "length", None)) is None:
+            raise InputError("the strategy has no bounded memory, so give a length, as in zapechelnyuk:8")
+        self.run = to_count(memory, "memory") | 1
+
+    def move(self, n: int, state: State, memory: Any) -> int:
+        return n // self.run % len(self.strategy.columns)
+
+
+class Greedy(Nature):
+    """The first column that makes the expected squared distance largest one stage later."""
+
+    def move(self, n: int, state: State, memory: Any) -> int:
+        at = Stage(self.strategy, n, state)
+        return max(range(len(self.strategy.columns)), key=lambda b: estimate(at.expected_square(b)))
+
+
+class Excluding(FixedMix):
+    """The fixed mix that excludes the target: that of a certificate or a decision, or else one found by `decide`."""
+
+    def __init__(self, strategy: Strategy, certificate: Any = None) -> None:
+        if certificate is None:
+            from exactgames.approach import decide
+
+            if not isinstance(strategy, Averaging):
+                raise InputError("the strategy has no target to exclude")
+            certificate = decide(strategy.game, strategy.target)
+            if certificate.approachable:
+                raise InputError("the target is approachable, so no mix excludes it")
+        mix = getattr(certificate, "nature", None)
+        if isinstance(certificate, Mapping):
+            if not (verification := checker.check(certificate)):
+                raise InputError(f"the certificate is not valid: {verification.statement}")
+            mix = certificate["proof"].get("nature") if certificate["claim"] == "excludable" else None
+        if mix is None:
+            raise InputError("there is no fixed mix that is known to exclude the target")
+        super().__init__(strategy, mix)
+
+
+class Recorded(Nature):
+    """A history: for each stage a column, or a pair of a row and a column. `places` name the stages in errors."""
+
+    def __init__(
+        self, strategy: Strategy, history: Iterable[Any], places: Sequence[str] | None = None
+    ) -> None:
+        super().__init__(strategy)
+        self.places = places
+        self.moves: list[tuple[int | None, int]] = []
+        known: dict[Any, tuple[int | None, int]] = {}
+        for n, move in enumerate(history):
+            row, column = move if isinstance(move, tuple | list) and len(move) == 2 else (None, move)
+            if (key := repr((row, column))) not in known:
+                with located(self.place(n)):
+                    known[key] = (
+                        None if row is None else to_action(row, strategy.rows),
+                        to_action(column, strategy.columns),
+                    )
+            self.moves.append(known[key])
+        self.length = len(self.moves)
+
+    def place(self, n: int) -> str:
+        return self.places[n] if self.places else f"stage {n + 1}"
+
+    def move(self, n: int, state: State, memory: Any) -> int:
+        return self.moves[n][1]
+
+    def row(self, n: int, state: State) -> int | None:
+        a = self.moves[n][0]
+        if a is not None and not self.strategy.played(state)[a]:
+            raise InputError(
+                f"{self.place(n)}: the strategy never plays {self.strategy.rows[a]!r} at this point"
+            )
+        return a
+
+
+class Calling(Nature):
+    """Your own rule: `choose(stage)` returns a column (its label or index) or a mix.
+
+    The stage has the last actions as `row` and `column`, which are None at the start.
+    """
+
+    start = (None, None)
+
+    def __init__(self, strategy: Strategy, choose: Callable[[Stage], Any]) -> None:
+        super().__init__(strategy)
+        self.choose = choose
+
+    def move(self, n: int, state: State, memory: Any) -> Weights:
+        at = Stage(self.strategy, n, state)
+        at.row, at.column = memory
+        return to_move(self.choose(at), self.strategy.columns, f"Nature's move at stage {n + 1}")
+
+    def step(self, memory: Any, a: int, b: int) -> Any:
+        return a, b
+
+
+def _worst(strategy: Strategy, horizon: Any) -> Nature:
+    """The exact worst case for the expected squared distance at the last stage."""
+    from exactgames.replay.worst import worst_case
+
+    return worst_case(strategy, horizon, inequalities=[]).nature
+
+
+NATURES: dict[str, Callable[..., Nature]] = {
+    "random": FixedMix,
+    "fixed": FixedMix,
+    "cycle": Cycle,
+    "greedy": Greedy,
+    "excluding": Excluding,
+    "worst": _worst,
+    "zapechelnyuk": Zapechelnyuk,
+}
+
+
+def all_natures() -> dict[str, Callable[..., Nature]]:
+    return NATURES | dict(family("regret").NATURES) | dict(family("calibration").NATURES)
+
+
+def make_nature(nature: Any, strategy: Strategy, stages: int | None = None) -> Nature:
+    """A Nature from a function of the stage, or from her name, followed by a colon and an argument if she takes one.
+
+    >>> from exactgames.strategies import make_strategy
+    >>> make_nature("fixed:1/4, 3/4", make_strategy("regret-matching", [[1, 0], [0, 1]])).weights
+    (1, 3)
+    """
+    if isinstance(nature, Nature):
+        return nature
+    if callable(nature):
+        return Calling(strategy, nature)
+    if not isinstance(nature, str):
+        raise InputError("Nature must be a name, a function of the stage, or a Nature")
+    name, _, argument = (part.strip() for part in nature.partition(":"))
+    name = name.lower().replace("_", "-")
+    if (builder := NATURES.get(name) or all_natures().get(name)) is None:
+        raise unknown("Nature", name, all_natures())
+    arguments = [argument] if argument else [stages] * (name == "worst")
+    with located(name):
+        if len(arguments) >= len(signature(builder).parameters):
+            raise InputError("takes nothing after a colon")
+        if name == "fixed" and not argument:
+            raise InputError("needs a column or a mix, as in fixed:1/3,2/3")
+        return builder(strategy, *arguments)

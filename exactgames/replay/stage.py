@@ -5,7 +5,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from exactgames.exact.balls import Real
+from exactgames.checker.reading import dot, over_common_denominator
+from exactgames.exact.balls import Ball, Real, written
 from exactgames.exact.numbers import Vector, normalized
 from exactgames.strategies.machine import State, Weights
 
@@ -64,5 +65,31 @@ class Stage:
 
     def expect(self, value: Callable[["Stage"], Real], b: int) -> Real:
         """The exact conditional expectation of a function of the next stage, if Nature plays column b."""
-        total = sum(self.weights[a] * value(self.after(a, b)) for a in self.support)
-        return total / Fraction(sum(self.weights))
+        values: list[Any] = [value(self.after(a, b)) for a in self.support]
+        weights = [self.weights[a] for a in self.support]
+        if any(type(entry) is Ball for entry in values):
+            return dot(weights, values) / sum(weights)  # type: ignore[no-any-return]
+        numerators, denominator = over_common_denominator(values)
+        return Fraction(dot(weights, numerators), denominator * sum(weights))
+
+    def expected_square(self, b: int) -> Real:
+        """E d² at the next stage."""
+        return self.expect(lambda then: then.squared_distance, b)
+
+    def expected_payoff(self, b: int) -> Vector:
+        """g(x, b)."""
+        scale = sum(self.weights) * self.strategy.denominator
+        coordinates = zip(*(row[b] for row in self.strategy.payoffs))
+        return tuple(Fraction(dot(self.weights, values), scale) for values in coordinates)
+
+    def expected_norm(self, b: int) -> Fraction:
+        """E‖g‖²."""
+        squares = [dot(row[b], row[b]) for row in self.strategy.payoffs]
+        return Fraction(dot(self.weights, squares), sum(self.weights) * self.strategy.denominator**2)
+
+    def read(self, number: Callable[[State], Any]) -> Any:
+        """A rational function of the state. Vectorized inequalities reach the state in this way only."""
+        return number(self.state)
+
+    def __repr__(self) -> str:
+        return f"<Stage {self.n}, squared distance {written(self.squared_distance)}>"

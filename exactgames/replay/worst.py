@@ -1,97 +1,216 @@
-"""The worst case over Nature."""
+"""The exact worst case over all of Nature's strategies, beside the published bounds."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from itertools import product
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from exactgames.exact.balls import Real, between, compare, enclosure
-from exactgames.exact.numbers import to_fraction
-from exactgames.replay.audit import Check, Status, Tally
-from exactgames.replay.inequalities import standard_inequalities
-from exactgames.replay.inequality import Claim, Inequality, Rate, Tail
+from exactgames.approach.decision import Progress
+from exactgames.checker.reading import text
+from exactgames.exact.balls import Real, between, compare, maximum, written
+from exactgames.exact.deadline import Deadline
+from exactgames.exact.errors import InputError
+from exactgames.replay import wording
+from exactgames.replay.checks import Check, Status, Tally, to_real
+from exactgames.replay.inequalities import claims_on
+from exactgames.replay.inequality import SQUARED_DISTANCE, Claim, Inequality, Rate, Tail
 from exactgames.replay.stage import Stage
 from exactgames.strategies.machine import Strategy
+from exactgames.strategies.options import to_count, to_positive
+
+if TYPE_CHECKING:
+    from exactgames.replay.exhaustive import Maximum, Plays
+    from exactgames.replay.induction import Attaining
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
+    """A rate or a tail bound, beside the exact maximum that it bounds."""
+
     claim: Rate | Tail
     value: Real
     bound: Real
     status: Status
+    nature: "Attaining"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class WorstCase:
-    mean_square: Fraction | None
-    tail_probability: Real | None
+    """The maxima over Nature of E d² at the horizon (`square`) and of P(d >= `eta` at some stage from `since` on).
+
+    `plays` answers further questions about the same plays.
+    """
+
+    strategy: Strategy
+    plays: "Plays"
+    square: "Maximum"
+    tail: "Maximum | None"
+    eta: Fraction | None
+    since: int
     tallies: dict[str, Tally]
     bounds: dict[str, Verdict]
-    violations: tuple[Check, ...]
-    states: int
+
+    @property
+    def mean_square(self) -> Fraction | None:
+        """None if it is only known to lie between `square.lower` and `square.upper`."""
+        return self.square.lower if self.square.lower == self.square.upper else None
+
+    @property
+    def tail_probability(self) -> Real | None:
+        return self.tail and self.tail.value
+
+    @property
+    def nature(self) -> "Attaining":
+        return self.square.nature
+
+    @property
+    def states(self) -> int:
+        return self.plays.reachable.count
+
+    @property
+    def violations(self) -> tuple[Check, ...]:
+        """The first violation of each stage inequality that has one, earliest first."""
+        return tuple(
+            sorted((t.violation for t in self.tallies.values() if t.violation), key=lambda check: check.n)
+        )
+
+    @property
+    def violated(self) -> bool:
+        """Whether a stage inequality, a rate or a tail bound is false."""
+        return bool(self.violations) or any(verdict.status == "violated" for verdict in self.bounds.values())
+
+    def to_json(self) -> dict[str, Any]:
+        tail = self.tail and {"eta": text(self.eta or 0), "since": self.since} | _maximum_json(
+            "probability", self.tail
+        )
+        return _maximum_json("mean_square", self.square) | {
+            "horizon": self.plays.horizon,
+            "states": self.states,
+            "tail": tail,
+            "bounds": [
+                wording.claim_json(v.claim)
+                | {"value": written(v.value), "bound": written(v.bound), "status": v.status}
+                for v in self.bounds.values()
+            ],
+            **wording.tallies_json(self.strategy, self.tallies),
+        }
+
+    def __repr__(self) -> str:
+        horizon, free = self.plays.horizon, ", with the worst free moves" * self.plays.worst_free
+        lines = [f"Largest E[d²] after {horizon} stages{free}: {wording.in_full(self.square.value)}"]
+        if self.tail:
+            event = f"d ≥ {text(self.eta or 0)} at some stage from {self.since} to {horizon}"
+            lines.append(f"Largest P({event}): {wording.in_full(self.tail.value)}")
+        if self.bounds:
+            rows = [
+                [name, v.status, wording.short(v.value), wording.short(v.bound)]
+                for name, v in self.bounds.items()
+            ]
+            lines += ["", *wording.table(["bound", "status", "worst case", "claimed"], rows), ""]
+            lines += [wording.cited(v.claim) for v in self.bounds.values() if v.claim.source]
+        scope = f"{self.states:,} reachable states"
+        return "\n".join([*lines, "", *wording.tallies_text(self.strategy, self.tallies, scope)]).strip()
+
+
+def _maximum_json(name: str, found: "Maximum") -> dict[str, Any]:
+    lower, upper = text(found.lower), text(found.upper)
+    return {name: lower if lower == upper else None, "lower": lower, "upper": upper}
+
+
+def _judge(
+    claim: Rate | Tail, found: "Maximum", bound: Callable[[], Any], ceiling: Callable[[], Real]
+) -> Verdict:
+    """A bound that no play at all could exceed is vacuous, and is never said to hold."""
+    value, claimed, order = compare(lambda: (between(found.lower, found.upper), to_real(bound())))
+    status: Status = "undecided" if order is None else "violated" if order < 0 else "holds"
+    if status == "holds" and compare(lambda: (ceiling(), bound())).sign != -1:
+        status = "vacuous"
+    return Verdict(claim, value, claimed, status, found.nature)
+
+
+def _judge_rate(rate: Rate, plays: "Plays", square: "Maximum") -> Verdict:
+    strategy, n = plays.reachable.strategy, plays.horizon
+
+    def ceiling() -> Real:
+        if rate.ceiling is not None:
+            return rate.ceiling(n) if callable(rate.ceiling) else rate.ceiling
+        start, moves = (
+            Stage(strategy, 0, strategy.start),
+            product(range(len(strategy.rows)), range(len(strategy.columns))),
+        )
+        return maximum(*(rate.quantity(start.after(a, b)) for a, b in moves))
+
+    found = square if rate.quantity is SQUARED_DISTANCE else plays.maximum(rate.quantity)
+    return _judge(rate, found, lambda: rate.bound(n), ceiling)
+
+
+def _judge_tail(tail: Tail, plays: "Plays", found: "Maximum", eta: Fraction, since: int) -> Verdict:
+    if sides := tail.sides:
+        found = plays.probability(lambda at: sides(at, eta), since)
+    return _judge(tail, found, lambda: tail.bound(since, eta), lambda: 1)
 
 
 def worst_case(
     strategy: Strategy,
     horizon: int,
     *,
-    inequalities: Iterable[Claim] | None = None,
+    inequalities: Iterable[Claim | str] | None = None,
+    also: Iterable[Claim | str] = (),
     eta: Any = None,
     since: int | None = None,
+    free_moves: Literal["uniform", "worst"] = "uniform",
+    max_states: int | None = None,
+    time_limit: float | None = None,
+    progress: Progress | None = None,
 ) -> WorstCase:
-    claims = list(standard_inequalities(strategy) if inequalities is None else inequalities)
-    tallies = {claim.name: Tally(claim) for claim in claims if isinstance(claim, Inequality)}
-    columns = range(len(strategy.columns))
-    layers = [{strategy.start: Stage(strategy, 0, strategy.start)}]
-    for n in range(horizon + 1):
-        for at in layers[n].values():
-            for tally in tallies.values():
-                if n < horizon or tally.inequality.over == "state":
-                    tally.examine(at)
-        if n < horizon:
-            following = (at.after(a, b) for at in layers[n].values() for a in at.support for b in columns)
-            layers.append({then.state: then for then in following})
+    """Check every inequality on every reachable state, and maximise E d² over Nature by backward induction.
 
-    def largest(final: Callable[[Stage], Any], stops: Callable[[Stage], bool] = lambda at: False) -> Any:
-        values = {state: 1 if stops(at) else final(at) for state, at in layers[-1].items()}
-        for layer in layers[-2::-1]:
-            values = {
-                state: 1 if stops(at) else max(at.expect(lambda then: values[then.state], b) for b in columns)
-                for state, at in layer.items()
-            }
-        return values[strategy.start]
+    With `eta` it also maximises the probability that d >= eta at some stage from `since` (by default the horizon)
+    on. Where the text leaves a move free it is played uniformly, or in the worst way. Raises OutOfTime at the limit.
 
-    def mean(quantity: Callable[[Stage], Real]) -> Real:
-        return between(*(largest(lambda at: enclosure(quantity(at))[side]) for side in (0, 1)))
+    >>> from exactgames.strategies import make_strategy
+    >>> rock_paper_scissors = [["1/2", 0, 1], [1, "1/2", 0], [0, 1, "1/2"]]
+    >>> worst_case(make_strategy("regret-matching", rock_paper_scissors), 3).mean_square
+    Fraction(59, 243)
+    """
+    from exactgames.replay.exhaustive import Plays
+    from exactgames.replay.reachable import Reachable
 
-    def judged(claim: Any, value: Real, bound: Callable[[], Any], ceiling: Real) -> Verdict:
-        order = compare(lambda: (value, bound())).sign
-        if order is None or order < 0:
-            return Verdict(claim, value, bound(), "undecided" if order is None else "violated")
-        return Verdict(
-            claim, value, bound(), "holds" if compare(lambda: (ceiling, bound())).sign == -1 else "vacuous"
-        )
+    deadline, claims = Deadline.after(time_limit), claims_on(strategy, inequalities, also)
+    horizon = to_count(horizon, "horizon")
+    if free_moves not in ("uniform", "worst"):
+        raise InputError('free_moves: must be "uniform" or "worst"')
+    if eta is None and since is not None:
+        raise InputError("since: is the start of a tail event, which needs eta")
+    level = None if eta is None else to_positive(eta, "eta")
+    first = horizon if since is None else to_count(since, "since", 1, horizon)
+    doing = "finding the states"
 
-    level, first = None if eta is None else to_fraction(eta), since or horizon
+    def tick(n: int) -> None:
+        deadline.check()
+        if progress:
+            progress(n / horizon, f"{doing} of stage {n}")
 
-    def chance(sides: Any) -> Any:
-        event = sides or (lambda at, eta: (eta**2, at.squared_distance))
-        return largest(
-            lambda at: 0, lambda at: at.n >= first and compare(lambda: event(at, level)).sign != -1
-        )
-
+    limit = None if max_states is None else to_count(max_states, "max_states")
+    plays = Plays(Reachable(strategy, horizon, limit, tick), free_moves == "worst")
+    doing = "checking the inequalities"
+    tallies = plays.check([claim for claim in claims if isinstance(claim, Inequality)])
+    doing = "maximising over the moves"
+    square, tail = plays.maximum(), None if level is None else plays.tail(level, first)
     bounds = {}
     for claim in claims:
         if isinstance(claim, Rate) and horizon >= claim.first:
-            root = layers[0][strategy.start]
-            ones = (claim.quantity(root.after(a, b)) for a in range(len(strategy.rows)) for b in columns)
-            ceiling = claim.ceiling or max(enclosure(one)[0] for one in ones)
-            bounds[claim.name] = judged(claim, mean(claim.quantity), lambda: claim.bound(horizon), ceiling)
-        elif isinstance(claim, Tail) and level is not None and claim.bound(first, level) is not None:
-            bounds[claim.name] = judged(claim, chance(claim.sides), lambda: claim.bound(first, level), 1)
-    square = mean(lambda at: at.squared_distance)
-    violations = tuple(tally.violation for tally in tallies.values() if tally.violation)
-    tail = None if level is None else chance(None)
-    exact = square if isinstance(square, Fraction) else None
-    return WorstCase(exact, tail, tallies, bounds, violations, sum(map(len, layers)))
+            bounds[claim.name] = _judge_rate(claim, plays, square)
+        elif isinstance(claim, Tail) and tail and level and claim.bound(first, level) is not None:
+            bounds[claim.name] = _judge_tail(claim, plays, tail, level, first)
+    plays.reachable.tick = lambda n: None
+    return WorstCase(
+        strategy=strategy,
+        plays=plays,
+        square=square,
+        tail=tail,
+        eta=level,
+        since=first,
+        tallies=tallies,
+        bounds=bounds,
+    )

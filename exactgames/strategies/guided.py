@@ -180,7 +180,9 @@ class Activation(Reduced):
 
     def position(self, state: State) -> tuple[Sequence[int], int]:
         averages = zip(state[self.summed], state[self.summed.stop :], self._inside)
-        return over_common_denominator([Fraction(total, count) if count else idle for total, count, idle in averages])
+        return over_common_denominator(
+            [Fraction(total, count) if count else idle for total, count, idle in averages]
+        )
 
     def share(self, state: State) -> Fraction:
         """The least positive frequency of activation."""

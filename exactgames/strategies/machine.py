@@ -49,9 +49,18 @@ class Strategy(ABC):
         """Further numbers that describe the state, by the names they have in formulas and exports."""
         return {}
 
+    def checked(self, state: State) -> Weights:
+        """`weights`, refused unless they are what the protocol asks for."""
+        weights = self.weights(state)
+        if len(weights) != len(self.rows) or type(sum(weights)) is not int or min(weights) < 0:
+            raise InputError(
+                f"a strategy's weights must be {len(self.rows)} non-negative ints, not {weights}"
+            )
+        return weights
+
     def played(self, state: State) -> Weights:
         """`weights`, with a free move played uniformly."""
-        weights = self.weights(state)
+        weights = self.checked(state)
         return weights if any(weights) else (1,) * len(weights)
 
     def mixed(self, state: State) -> Vector:
@@ -115,7 +124,9 @@ class Averaging(Strategy):
 
     def keeps(self, *methods: str) -> bool:
         """Whether these methods are still the ones above, which the engines can run on arrays."""
-        return all(getattr(getattr(self, name), "__func__", None) is vars(Averaging)[name] for name in methods)
+        return all(
+            getattr(getattr(self, name), "__func__", None) is vars(Averaging)[name] for name in methods
+        )
 
     @cached_property
     def squared_norm(self) -> Fraction:

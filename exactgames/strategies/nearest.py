@@ -54,7 +54,9 @@ class BoxProjector(Projector):
         _, self.denominator = over_common_denominator([end for end in ends if end])
         scaled = [None if end is None else int(end * self.denominator) for end in ends]
         self.lower, self.upper = scaled[0::2], scaled[1::2]
-        if any(low is not None and high is not None and low > high for low, high in zip(self.lower, self.upper)):
+        if any(
+            low is not None and high is not None and low > high for low, high in zip(self.lower, self.upper)
+        ):
             raise InputError("the target is empty")
 
     def offset(self, sums: Sequence[int], scale: int) -> Offset:
@@ -80,13 +82,21 @@ class Face:
         self.tight, self.denominator = tight, 1
         multipliers, offsets = [], fmpz_mat(normals.ncols(), forms.ncols())
         if tight:
-            active, walls = (fmpz_mat([rows[k] for k in tight]) for rows in (forms.tolist(), normals.tolist()))
+            active, walls = (
+                fmpz_mat([rows[k] for k in tight]) for rows in (forms.tolist(), normals.tolist())
+            )
             pushes, denominator = (walls * walls.transpose()).solve(-active).numer_denom()
-            multipliers, offsets, self.denominator = pushes.tolist(), -walls.transpose() * pushes, int(denominator)
+            multipliers, offsets, self.denominator = (
+                pushes.tolist(),
+                -walls.transpose() * pushes,
+                int(denominator),
+            )
         tests = (forms * self.denominator - normals * offsets).tolist()
         for k, multiplier in zip(tight, multipliers):
             tests[k] = multiplier
-        self.tests, self.offsets = ([list(map(int, row)) for row in rows] for rows in (tests, offsets.tolist()))
+        self.tests, self.offsets = (
+            [list(map(int, row)) for row in rows] for rows in (tests, offsets.tolist())
+        )
         self.neighbours: dict[int, tuple[int, ...]] = {}
 
 
@@ -99,7 +109,10 @@ class FaceProjector(Projector):
     def __init__(self, target: Polyhedron) -> None:
         super().__init__(target)
         self.normals = [form[:-1] for form in target.inequalities]
-        forms, normals = fmpz_mat(list(map(list, target.inequalities))), fmpz_mat(list(map(list, self.normals)))
+        forms, normals = (
+            fmpz_mat(list(map(list, target.inequalities))),
+            fmpz_mat(list(map(list, self.normals))),
+        )
         self.face = lru_cache(_FACES_KEPT)(lambda tight: Face(forms, normals, tight))
         self.latest = self.face(())
         self.patience = 4 * target.dimension + 8
@@ -170,7 +183,9 @@ def projector(target: Target) -> Projector:
     if isinstance(target, PolyhedralUnion):
         return UnionProjector(target)
     if not isinstance(target, ConvexSet):
-        raise InputError("the target must be convex, or a union of polyhedra, for its nearest points to be found")
+        raise InputError(
+            "the target must be convex, or a union of polyhedra, for its nearest points to be found"
+        )
     if not isinstance(target, Polyhedron):
         return CurvedProjector(target)
     if not target.auxiliary and all(map(_is_side, target.inequalities)):

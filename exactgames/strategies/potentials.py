@@ -38,7 +38,9 @@ class Descent(Averaging):
             context = ring(self.game.dimension)
             variables = dict(zip(self.game.coordinates, context.gens()))
             with located("potential"):
-                self.polynomial = evaluate(quantity(str(potential)), variables, lambda c: context.constant(to_flint(c)))
+                self.polynomial = evaluate(
+                    quantity(str(potential)), variables, lambda c: context.constant(to_flint(c))
+                )
             self.partials = [self.polynomial.derivative(i) for i in range(self.game.dimension)]
         elif kappa is None:
             raise InputError("a potential that is given as a function needs kappa, a bound on its curvature")
@@ -69,7 +71,10 @@ class Descent(Averaging):
         sizes = [Fraction(max(map(abs, values))) for values in self.by_coordinate]
         return Fraction(
             sum(
-                abs(from_flint(weight)) * prod(size ** int(p) for size, p in zip(sizes, powers)) * first * second
+                abs(from_flint(weight))
+                * prod(size ** int(p) for size, p in zip(sizes, powers))
+                * first
+                * second
                 for partial, first in zip(self.partials, steps)
                 for j, second in enumerate(steps)
                 for powers, weight in partial.derivative(j).terms()
@@ -133,11 +138,16 @@ class SoftMax(Averaging):
         if not isinstance(box := self.projector, BoxProjector):
             raise InputError("the target must be a box")
         self.unit = self.denominator * box.denominator
-        sides = [(k, sign, end) for sign, ends in ((1, box.upper), (-1, box.lower)) for k, end in enumerate(ends)]
+        sides = [
+            (k, sign, end) for sign, ends in ((1, box.upper), (-1, box.lower)) for k, end in enumerate(ends)
+        ]
 
         def excess(g: Sequence[int]) -> tuple[int, ...]:
             q = box.denominator
-            return (0, *(sign * (g[k] * q - end * self.denominator) for k, sign, end in sides if end is not None))
+            return (
+                0,
+                *(sign * (g[k] * q - end * self.denominator) for k, sign, end in sides if end is not None),
+            )
 
         self.excesses = [list(map(excess, row)) for row in self.payoffs]
         self.projected = ProjectedGame(self.excesses)
@@ -156,7 +166,11 @@ class SoftMax(Averaging):
         return state[self.summed.stop :]  # type: ignore[no-any-return]
 
     def _rounded_share(self, block: int, lag: int) -> int:
-        return floor_of(lambda: SOFTMAX_UNIT * exp(self.rate(2**block - 1) * Fraction(-lag, self.unit))) if lag else SOFTMAX_UNIT
+        return (
+            floor_of(lambda: SOFTMAX_UNIT * exp(self.rate(2**block - 1) * Fraction(-lag, self.unit)))
+            if lag
+            else SOFTMAX_UNIT
+        )
 
     def gradient(self, state: State) -> list[int]:
         sums, block = self.block_sums(state), (state[0] + 1).bit_length() - 1

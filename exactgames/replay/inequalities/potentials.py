@@ -1,0 +1,150 @@
+"""What is claimed of the strategies that descend a potential, in the corrected forms."""
+
+from fractions import Fraction
+from functools import lru_cache
+
+from exactgames.checker.reading import dot, text
+from exactgames.exact.balls import Real, exp, log, sqrt
+from exactgames.exact.numbers import Vector
+from exactgames.replay.inequalities.distance import minus
+from exactgames.replay.inequality import Claim, Inequality, Rate, Sides, Tail
+from exactgames.replay.stage import Stage
+from exactgames.strategies.machine import State
+from exactgames.strategies.potentials import SOFTMAX_UNIT, CumulativePotential, Descent, Potential, SoftMax
+
+_AVERAGE = "Perchet 2014, Thm 1.8, corrected"
+_CUMULATIVE = "Perchet 2014, Prop 1.14, corrected"
+_SOFT_MAX = "Perchet 2014, Cor 1.16, corrected"
+
+
+class _Values:
+    """Φ and its gradient at the states of a strategy, which several inequalities ask for in turn."""
+
+    def __init__(self, strategy: Descent) -> None:
+        self._potential = lru_cache(4096)(lambda state: strategy.potential(strategy.point(state)))
+        self._gradient = lru_cache(1)(lambda state: strategy.gradient(strategy.point(state)))
+
+    def potential(self, at: Stage) -> Fraction:
+        return self._potential(at.state)
+
+    def gradient(self, at: Stage) -> Vector:
+        return self._gradient(at.state)
+
+
+def average_descent(strategy: Potential) -> list[Claim]:
+    """As printed, the theorem constrains play above the level only, and then fails. Here it holds everywhere."""
+    values, kappa, beta = _Values(strategy), strategy.kappa, strategy.beta
+
+    def excess(at: Stage) -> Fraction:
+        return values.potential(at) - strategy.level
+
+    def descent(at: Stage, b: int) -> Sides:
+        return dot(values.gradient(at), minus(at.expected_payoff(b), at.average)), -beta * excess(at)
+
+    def taylor(at: Stage, b: int) -> Sides:
+        tangent = values.potential(at) + descent(at, b)[0] / (at.n + 1)
+        return at.expect(values.potential, b), tangent + kappa / (at.n + 1) ** 2
+
+    def step(at: Stage, b: int) -> Sides:
+        return at.expect(excess, b), (1 - beta / (at.n + 1)) * excess(at) + kappa / (at.n + 1) ** 2
+
+    def bound(n: int) -> Real:
+        opening = max(strategy.potential(g) for row in strategy.game.payoffs for g in row) - strategy.level
+        if beta > 1:
+            return max(kappa / (beta - 1), opening) / n
+        return max(kappa, opening) * (log(n) + 1) / (n if beta == 1 else exp(beta * log(n)))
+
+    lines = [
+        ("descent", descent, "⟨∇Φ(ḡ), E g − ḡ⟩ ≤ −β(Φ − δ)"),
+        ("taylor", taylor, f"E Φ' ≤ Φ + ⟨∇Φ(ḡ), E g − ḡ⟩/(n+1) + κ/(n+1)², κ = {text(kappa)}"),
+        ("potential-step", step, "E Φ' − δ ≤ (1 − β/(n+1))(Φ − δ) + κ/(n+1)²"),
+    ]
+    statement = "E Φ − δ ≤ " + ("max(κ/(β − 1), Φ₁ − δ)/n" if beta > 1 else "max(κ, Φ₁ − δ)(log n + 1)/n^β")
+    rate = Rate("potential-rate", bound, quantity=excess, statement=statement, source=_AVERAGE)
+    claims: list[Claim] = [
+        Inequality(name, sides, statement=words, source=_AVERAGE, first=1) for name, sides, words in lines
+    ]
+    return claims + [rate] * (beta <= 2)  # beyond 2 the induction starts later than stage 1
+
+
+def cumulative_descent(strategy: CumulativePotential) -> list[Claim]:
+    values, kappa = _Values(strategy), strategy.kappa
+    start = strategy.potential(strategy.point(strategy.start))
+
+    def ceiling(n: int) -> Fraction:
+        return max(strategy.potential(tuple(n * z for z in g)) for row in strategy.game.payoffs for g in row)
+
+    return [
+        Inequality(
+            "descent",
+            lambda at, b: (dot(values.gradient(at), at.expected_payoff(b)), 0),
+            statement="⟨∇Φ(G), E g⟩ ≤ 0",
+            source=_CUMULATIVE,
+        ),
+        Inequality(
+            "potential-step",
+            lambda at, b: (at.expect(values.potential, b), values.potential(at) + kappa / 2),
+            statement=f"E Φ(G') ≤ Φ(G) + κ/2, κ = {text(kappa)}",
+            source=_CUMULATIVE,
+        ),
+        Rate(
+            "potential-rate",
+            lambda n: start + n * kappa / 2,
+            quantity=values.potential,
+            ceiling=ceiling,
+            statement="E Φ(G) ≤ Φ(0) + nκ/2",
+            source=_CUMULATIVE,
+        ),
+    ]
+
+
+def soft_max(strategy: SoftMax) -> list[Claim]:
+    """Hoeffding's lemma bounds each step of Φ. Summed over the blocks, n·d is at most `growth` plus a martingale."""
+    size, count, unit = strategy.size, len(strategy.memory), strategy.unit
+    rounding = size * count / SOFTMAX_UNIT
+
+    def descent(at: Stage, b: int) -> Sides:
+        gradient = strategy.gradient(at.state)
+        slope = sum(at.weights[a] * dot(gradient, strategy.excesses[a][b]) for a in at.support)
+        return Fraction(slope, sum(gradient) * sum(at.weights) * unit), 0
+
+    def potential(state: State, eta: Real, step: tuple[int, ...]) -> Real:
+        return log(sum(exp(eta * (total + more)) for total, more in zip(strategy.block_sums(state), step)))
+
+    def step(at: Stage, b: int) -> Sides:
+        eta = strategy.rate(at.n)
+        per_unit = eta / unit
+        later = at.expect(lambda then: potential(at.state, per_unit, strategy.excesses[then.row][b]), b)
+        return later / eta, potential(
+            at.state, per_unit, strategy.memory
+        ) / eta + eta * size**2 / 2 + rounding
+
+    def growth(n: int) -> Real:
+        return (2 + sqrt(2)) * size * sqrt(2 * log(count) / n) + rounding
+
+    def event(at: Stage, eta: Fraction) -> Sides:
+        return growth(at.n) + eta, sqrt(at.squared_distance)
+
+    return [
+        Inequality("descent", descent, statement="⟨∇Φ(H), E h⟩ ≤ 0", source=_SOFT_MAX),
+        Inequality(
+            "potential-step",
+            step,
+            statement=f"E Φ(H + h) ≤ Φ(H) + ηs²/2 + rounding, s = {text(size)}",
+            source=_SOFT_MAX,
+        ),
+        Rate(
+            "mean-distance",
+            growth,
+            quantity=lambda at: sqrt(at.squared_distance),
+            statement=f"E d∞ ≤ (2 + √2) s √(2 log K/n) + rounding, K = {count}",
+            source=_SOFT_MAX,
+        ),
+        Tail(
+            "soft-max-tail",
+            lambda n, eta: exp(-n * eta**2 / (2 * size**2)),
+            sides=event,
+            statement="P(some d∞ ≥ that bound + η) ≤ exp(−nη²/2s²)",
+            source="Hoeffding's and Ville's inequalities",
+        ),
+    ]
