@@ -1,0 +1,108 @@
+"""Proofs that the verdict changes at one algebraic number."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from exactgames.approach.threshold.bracket import Bracket
+from exactgames.approach.threshold.family import Array, Family
+from exactgames.approach.threshold.projection import TooLarge, critical_values
+from exactgames.checker.reading import Invalid
+from exactgames.checker.wording import point
+from exactgames.exact.algebraic import Algebraic
+from exactgames.exact.deadline import Deadline, OutOfTime
+from exactgames.exact.linear import from_flint, to_flint
+from exactgames.exact.lp import maximize
+from exactgames.exact.numbers import Vector, normalized, simplest_between
+
+_ROUNDING = Fraction(1, 10**20)
+
+
+class Exact(NamedTuple):
+    """A value that is approachable, with values that are not arbitrarily near it; and why."""
+
+    value: Algebraic
+    proof: str
+
+
+def prove_exact(family: Family, bracket: Bracket, deadline: Deadline) -> Exact | None:
+    try:
+        return _at_approachable_end(family, bracket, deadline) or _by_projection(family, bracket, deadline)
+    except (OutOfTime, TooLarge):
+        return None
+
+
+def _at_approachable_end(family: Family, bracket: Bracket, deadline: Deadline) -> Exact | None:
+    """One mix and one direction exclude the target at every value just beyond the approachable end."""
+    end = bracket.inside.value
+    slacks = family.around(end, bracket.outside.value - end)
+    for nature in _mixes(bracket):
+        against = np.vectorize(from_flint, otypes=[object])(slacks @ np.array(list(map(to_flint, nature))))
+        if not family.target.cones and not family.target.matrices:
+            multipliers = _linear_multipliers(against, family, deadline)
+        else:
+            multipliers = _rounded(bracket.estimate.multipliers) if bracket.estimate else ()
+        if multipliers and _excludes_at_once(family, against, multipliers):
+            side = "above" if bracket.outward > 0 else "below"
+            return Exact(
+                Algebraic.rational(end),
+                f"the target is approachable there, and Nature's mix {point(nature)} excludes it at "
+                f"every value just {side}",
+            )
+    return None
+
+
+def _mixes(bracket: Bracket) -> Iterator[Vector]:
+    if bracket.outside.decision.nature:
+        yield bracket.outside.decision.nature
+    if bracket.estimate:
+        yield normalized([max(weight, Fraction(0)) for weight in _rounded(bracket.estimate.nature)])
+
+
+def _rounded(values: Sequence[Fraction]) -> Vector:
+    """Simple fractions in nearly the same ratios."""
+    largest = max(map(abs, values)) or 1
+    return tuple(simplest_between(v / largest - _ROUNDING, v / largest + _ROUNDING) for v in values)
+
+
+def _linear_multipliers(against: Array, family: Family, deadline: Deadline) -> Vector:
+    """Weights that separate weakly at the approachable end and strictly at the other, if there are any."""
+    lifts = [list(map(from_flint, column)) for column in (*family.lifts.T, *-family.lifts.T)]
+    weak, strict = [*against[0].T.tolist(), *lifts], against.sum(0).T.tolist()
+    bounds = [0] * len(weak) + [-1] * len(strict)
+    return maximize([0] * against.shape[1], weak + strict, bounds, deadline=deadline).point
+
+
+def _excludes_at_once(family: Family, against: Array, multipliers: Vector) -> bool:
+    """A form that is >= 0 on the target is, at each action, a polynomial with a negative lowest term."""
+    try:
+        family.target.valid_inequality(multipliers)
+    except Invalid:
+        return False
+    polynomials = (np.array(multipliers) @ against).T
+    return all(next(filter(None, powers), 0) < 0 for powers in polynomials)
+
+
+def _by_projection(family: Family, bracket: Bracket, deadline: Deadline) -> Exact | None:
+    """The verdict changes in the bracket, and only at a critical value: probe until just one is left."""
+    low, high = bracket.ends
+    candidates = critical_values(family, low.value, high.value, deadline)
+    while True:
+        # Exclusion is an open condition, so the change is not at the excludable end.
+        candidates = [
+            root
+            for root in candidates
+            if root.compare(bracket.inside.value) != -bracket.outward
+            and root.compare(bracket.outside.value) == -bracket.outward
+        ]
+        if len(candidates) == 1:
+            return Exact(
+                candidates[0],
+                "eliminating Nature's mix gives polynomials at whose roots alone the verdict can change, "
+                "and this is their only root between the ends",
+            )
+        deadline.check()
+        if not candidates or bracket.probe(candidates[0].separator(candidates[1])) is None:
+            return None
