@@ -1,8 +1,8 @@
 """Runs the examples of the manual and of the docstrings.
 
-Each page runs in an empty folder, from top to bottom. A block whose info string has title="NAME" is saved under
-that name, a `pycon` block is a doctest, and in a `console` block each `$ ` line is run and must print the lines
-below it. `...` stands for any text.
+Each page runs in an empty folder, from top to bottom. A block whose info string has title="NAME" is saved
+under that name, a `pycon` block is a doctest, and in a `console` block each `$ ` line is run and must print
+the lines below it. `...` stands for any text.
 """
 
 import doctest

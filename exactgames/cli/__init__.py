@@ -1,5 +1,6 @@
 """The `exactgames` command. Each subcommand is the function `run` of the module with its name."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -53,4 +54,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     # Loading only the command that was asked for keeps start-up short.
     first = sys.argv[1] if len(sys.argv) > 1 else ""
-    application((first,) if first in COMMANDS else () if first == "--version" else COMMANDS)()
+    try:
+        application((first,) if first in COMMANDS else () if first == "--version" else COMMANDS)()
+    finally:
+        gc.freeze()  # spares the last collection, which takes as long as a small problem

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from enum import IntEnum
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NoReturn, Protocol, TextIO
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, NoReturn, Protocol, TextIO
 
 import typer
 
@@ -42,7 +42,7 @@ Regret = Annotated[
     typer.Option("--regret", metavar="PLAYER", help="Ask whether this player can have no external regret."),
 ]
 TimeLimit = Annotated[
-    float, typer.Option("--time-limit", metavar="SECONDS", min=0, help="Answer 'undecided' after this long.")
+    float, typer.Option("--time-limit", metavar="SECONDS", help="Answer 'undecided' after this long.")
 ]
 CertificatePath = Annotated[
     Path | None, typer.Option("--certificate", metavar="OUT", help="Write the certificate to this file.")
@@ -68,6 +68,19 @@ class Result(Protocol):
     """Something that reads well as `str` and has a JSON form."""
 
     def to_json(self) -> dict[str, Any]: ...
+
+
+class Output(NamedTuple):
+    """A result that a command puts together itself."""
+
+    content: dict[str, Any]
+    text: str
+
+    def to_json(self) -> dict[str, Any]:
+        return self.content
+
+    def __str__(self) -> str:
+        return self.text
 
 
 def finish(result: Result, as_json: bool, status: Status = Status.ANSWERED) -> NoReturn:

@@ -1,6 +1,6 @@
 """`exactgames decide`."""
 
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -8,10 +8,9 @@ from exactgames.cli import common
 from exactgames.exact.errors import located
 
 if TYPE_CHECKING:
-    from exactgames.approach.decision import Decision
+    from exactgames.approach.convex.response import Response
     from exactgames.model.problem import Problem
     from exactgames.model.target import Target
-    from exactgames.reductions import Answer
 
 Subset = Annotated[
     str | None,
@@ -22,17 +21,9 @@ Subset = Annotated[
 ]
 
 
-class _Answered(NamedTuple):
-    """A file's question, with the decision on which the answer rests."""
-
-    answer: "Answer"
-    decision: "Decision"
-
-    def to_json(self) -> dict[str, Any]:
-        return self.decision.to_json() | {"answer": self.answer.to_json()}
-
-    def __str__(self) -> str:
-        return f"{self.answer}\n\n{self.decision}"
+Cases = Annotated[
+    bool, typer.Option("--cases", help="List the reply to each mix of Nature, however long the list.")
+]
 
 
 def run(
@@ -42,6 +33,7 @@ def run(
     target: common.TargetFormula = None,
     regret: common.Regret = None,
     subset: Subset = None,
+    cases: Cases = False,
     player: common.Player = 1,
     time_limit: common.TimeLimit = common.DEFAULT_TIME_LIMIT,
     jobs: common.Jobs = 1,
@@ -55,14 +47,35 @@ def run(
     problem = common.load_problem(file, assignments, rationalize, target, regret)
     with located(file):
         goal = problem.required_target()
-    proposal = {} if subset is None else {"subset": _read_subset(subset, problem, rationalize)}
+    proposal = None if subset is None else _read_subset(subset, problem, rationalize)
     common.require_writable(certificate, file)
     with common.cluster(scheduler) as executor, common.progress_display() as progress:
-        options = {"time_limit": time_limit, "jobs": jobs, "executor": executor, "progress": progress}
-        decision = decide(problem.game, goal, player=player, **options, **proposal)
-    result = _Answered(problem.reduction.answer(decision), decision) if problem.reduction else decision
+        decision = decide(
+            problem.game,
+            goal,
+            time_limit=time_limit,
+            player=player,
+            subset=proposal,
+            jobs=jobs,
+            executor=executor,
+            progress=progress,
+        )
+    output = common.Output(decision.to_json(), str(decision))
+    if problem.reduction:
+        answer = problem.reduction.answer(decision)
+        output = common.Output(output.content | {"answer": answer.to_json()}, f"{answer}\n\n{output}")
     common.write_certificate(certificate, decision.certificate)
-    common.finish(result, as_json, common.answered(decision.approachable))
+    if cases:
+        output = _with_cases(output, getattr(decision, "response", None), time_limit)
+    common.finish(output, as_json, common.answered(decision.approachable))
+
+
+def _with_cases(output: common.Output, response: "Response | None", time_limit: float) -> common.Output:
+    if response is None:
+        lines = ["There are no cases: they are for a convex target that is approachable."]
+    elif not (lines := response.table(time_limit)):
+        lines, response = ["No table of cases was found within the time limit."], None
+    return common.Output(output.content | {"cases": response and lines}, "\n".join([output.text, "", *lines]))
 
 
 def _read_subset(subset: str, problem: "Problem", rationalize: bool) -> "Target":

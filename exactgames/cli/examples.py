@@ -1,22 +1,11 @@
 """`exactgames examples`."""
 
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated
 
 import typer
 
 from exactgames.cli import common
 from exactgames.exact.errors import unknown
-
-
-class _Listing(NamedTuple):
-    content: dict[str, Any]
-    text: str
-
-    def to_json(self) -> dict[str, Any]:
-        return self.content
-
-    def __str__(self) -> str:
-        return self.text
 
 
 def run(
@@ -34,8 +23,8 @@ def run(
         if name not in files:
             raise unknown("example", name, files)
         source = read_text(files[name])
-        common.finish(_Listing({"name": name, "source": source}, source.rstrip()), as_json)
+        common.finish(common.Output({"name": name, "source": source}, source.rstrip()), as_json)
     titles = {example: read_document(path)["title"] for example, path in files.items()}
     entries = [{"name": name, "title": title, "path": str(files[name])} for name, title in titles.items()]
     lines = (f"{name:<{max(map(len, files))}}  {title}" for name, title in titles.items())
-    common.finish(_Listing({"examples": entries}, "\n".join(lines)), as_json)
+    common.finish(common.Output({"examples": entries}, "\n".join(lines)), as_json)

@@ -1,18 +1,12 @@
 """`exactgames verify`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from exactgames.checker import Verification
 from exactgames.cli import common
 from exactgames.exact.errors import InputError
-
-
-class _Verdict(Verification):
-    def to_json(self) -> dict[str, Any]:
-        return self._asdict()
 
 
 def run(
@@ -40,6 +34,5 @@ def run(
         verification = verify(
             certificate, common.load_problem(problem, assignments, rationalize, target, regret)
         )
-    common.finish(
-        _Verdict(*verification), as_json, common.Status.ANSWERED if verification else common.Status.FALSE
-    )
+    status = common.Status.ANSWERED if verification.valid else common.Status.FALSE
+    common.finish(common.Output(verification._asdict(), str(verification)), as_json, status)

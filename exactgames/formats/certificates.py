@@ -8,12 +8,15 @@ from exactgames.checker.__main__ import read_certificate
 from exactgames.checker.games import read_setting
 from exactgames.checker.sets import read_convex
 from exactgames.exact.errors import InputError
-from exactgames.formats.problems import load_problem
-from exactgames.formats.shipped import locate
+from exactgames.formats import chains, games
+from exactgames.formats.problems import holds_chain, load_problem
 from exactgames.model.convex import convex_set
+from exactgames.model.nonconvex import union_from_json
 from exactgames.model.problem import Problem
 from exactgames.model.tables import Table
 from exactgames.model.target import Target
+
+_READERS = {"chain": chains, "equilibrium": games}
 
 
 def verify(
@@ -59,20 +62,26 @@ def _difference(
     certificate: Table, problem: Problem | str | Path, parameters: Table | None, rationalize: bool
 ) -> str | None:
     """What an accepted certificate speaks of, if that is not the problem."""
-    if certificate["kind"] in ("chain", "equilibrium"):
-        from exactgames.formats import chains, games
+    kind = certificate["kind"]
+    if isinstance(problem, Problem):
+        if kind in _READERS:
+            return "another kind of problem"
+        return _other_game_or_set(
+            certificate["problem"], problem.with_parameters(**parameters) if parameters else problem
+        )
+    if holds_chain(problem) == (kind != "chain"):
+        return "another kind of problem"
+    if kind in _READERS:
+        return (
+            None
+            if _READERS[kind].certificate_is_about(certificate, problem, parameters, rationalize)
+            else "another problem"
+        )
+    return _other_game_or_set(certificate["problem"], load_problem(problem, parameters, rationalize))
 
-        reader = chains if certificate["kind"] == "chain" else games
-        if isinstance(problem, Problem) or not reader.certificate_is_about(
-            certificate, locate(problem), parameters=parameters, rationalize=rationalize
-        ):
-            return "another problem"
-        return None
-    if not isinstance(problem, Problem):
-        problem = load_problem(problem, parameters, rationalize)
-    elif parameters:
-        problem = problem.with_parameters(**parameters)
-    target, written = problem.required_target(), certificate["problem"]
+
+def _other_game_or_set(written: Table, problem: Problem) -> str | None:
+    target = problem.required_target()
     game = read_setting({**written, "player": 1}).game
     if game != problem.game.scaled:
         return "another game"
@@ -85,6 +94,4 @@ def _target(written: Table, dimension: int) -> Target:
     if "convex" in written:
         conic = read_convex(written["convex"], dimension)
         return convex_set(dimension, conic.inequalities, conic.auxiliary, conic.cones, conic.matrices)
-    from exactgames.model.nonconvex import union_from_json
-
     return union_from_json(written["union"], dimension)

@@ -17,7 +17,17 @@ from exactgames.exact.numbers import MAX_EXPONENT, Unquoted, rounded_fraction, u
 MAX_FILE_SIZE = 50_000_000
 MAX_NESTING = 100
 _TOO_DEEP = f"lists and tables are nested deeper than the limit of {MAX_NESTING}"
-_BARE_FRACTION = re.compile(r"[\[,=:]\s*[-+]?[0-9.]+\s*/\s*[0-9]")
+_SLIPS = {
+    r"^\s*```": "remove the lines with ```",
+    r"^\s*(//|#)": "JSON has no comments, and TOML's start with #",
+    r"\xa0": "replace the no-break spaces by ordinary ones",
+    r"[“”„‘’]": "use straight quotes",
+    r"[0-9]\s?/\s?[0-9]": 'a fraction needs quotes, as in "1/3"',
+    r"\b(True|False)\b": "write true and false in lower case",
+    r"\bNone\b|=.*\bnull\b": 'write an unbounded side as "inf" or "-inf"',
+    r",\s*}|^\s*}|\x22:.*,\s*]": "a comma before a closing bracket may be the cause",
+    r"^\s*target\s*=\s*[^\s\x22'{\[]": "a formula needs quotes",
+}
 
 
 def read_text(path: str | Path) -> str:
@@ -40,6 +50,8 @@ def read_document(path: str | Path, rationalize: bool = False) -> dict[str, Any]
     With `rationalize`, one that looks like a rounded fraction comes as that fraction.
     """
     source = read_text(path)
+    if not source.strip():
+        raise InputError("the file is empty")
     is_json = Path(path).suffix.lower() == ".json" or source.lstrip().startswith("{")
     try:
         with _long_integers():
@@ -99,14 +111,12 @@ def _long_integers() -> Iterator[None]:
 
 
 def _advice(source: str, error: ValueError) -> str:
-    """The usual cause of a syntax error, if its line shows one."""
-    place = re.search(r"line (\d+)", str(error))
-    line = source.split("\n")[int(place[1]) - 1 if place else -1]
+    """The usual cause of a syntax error, if the text around it shows one."""
     if "overwrite" in str(error):
         return "; a key is given twice"
-    if _BARE_FRACTION.search(re.sub(r'"[^"]*"', "", line)):
-        return '; a fraction needs quotes, as in "1/3"'
-    return "; use straight quotes" if re.search(r"[=:,\[] *[“”„‘’]", line) else ""
+    place = re.search(r"line (\d+)", str(error))
+    line = re.sub(r'"[^"]*"', '""', source.split("\n")[int(place[1]) - 1 if place else -1])
+    return next((f"; {advice}" for slip, advice in _SLIPS.items() if re.search(slip, line)), "")
 
 
 def _require_shallow(document: dict[str, Any]) -> None:

@@ -4,13 +4,15 @@ from pathlib import Path
 from typing import Any
 
 from exactgames.exact.errors import InputError, located
+from exactgames.formats import tables
+from exactgames.formats.chains import chain_from_document
 from exactgames.formats.documents import read_document
+from exactgames.formats.matrices import read_csv_game
+from exactgames.formats.nfg import read_nfg
 from exactgames.formats.shipped import locate
 from exactgames.model.game import Game
 from exactgames.model.problem import Problem
 from exactgames.model.tables import Table
-
-_SPREADSHEETS = (".csv", ".tsv")
 
 
 def load(path: str | Path, parameters: Table | None = None, rationalize: bool = False) -> Any:
@@ -25,20 +27,16 @@ def load(path: str | Path, parameters: Table | None = None, rationalize: bool = 
     """
     file = locate(path)
     if file.suffix.lower() == ".nfg" and not parameters:
-        from exactgames.formats.nfg import read_nfg
-
         return read_nfg(file)
     table = _read_table(path, rationalize)
     with located(str(path)):
-        return from_table(table, parameters, rationalize)
+        return from_table(table, parameters)
 
 
-def from_table(table: Table, parameters: Table | None = None, rationalize: bool = False) -> Any:
+def from_table(table: Table, parameters: Table | None = None) -> Any:
     """The chain or the problem that a file's table describes."""
     if "matrix" in table:
-        from exactgames.formats.chains import chain_from_document
-
-        return chain_from_document(table, parameters=parameters, rationalize=rationalize)
+        return chain_from_document(table, parameters)
     return Problem.from_table(table, parameters, _build)
 
 
@@ -73,16 +71,17 @@ def load_problem(
         return Problem.from_table(table, parameters, _build)
 
 
+def holds_chain(path: str | Path) -> bool | None:
+    """Whether the file is a chain, or a game. A CSV file can be either, and gives None."""
+    return None if locate(path).suffix.lower() in tables.SUFFIXES else "matrix" in _read_table(path, False)
+
+
 def _read_table(path: str | Path, rationalize: bool) -> Table:
     file = locate(path)
     if file.suffix.lower() == ".nfg":
-        from exactgames.formats.nfg import read_nfg
-
         form = read_nfg(file)
         return _as_table(form.vector_game(), form.title)
-    if file.suffix.lower() in _SPREADSHEETS:
-        from exactgames.formats.matrices import read_csv_game
-
+    if file.suffix.lower() in tables.SUFFIXES:
         return _as_table(read_csv_game(file, rationalize=rationalize))
     with located(str(path)):
         return read_document(file, rationalize)

@@ -7,11 +7,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from exactgames.checker.wording import plain, point
+from exactgames.checker.wording import plain
+from exactgames.exact.deadline import Deadline, OutOfTime
 from exactgames.exact.errors import InputError
+from exactgames.formats.chains import ChainFile
 from exactgames.formats.documents import read_document
 from exactgames.formats.problems import from_table
 from exactgames.formats.shipped import locate
+from exactgames.model.chain import written
 from exactgames.model.problem import Problem
 from exactgames.model.tables import Table
 
@@ -71,8 +74,9 @@ def check_files(
     passed      pennies: approachable = true
     1 passed, 0 failed, 0 undecided
     """
+    Deadline.after(time_limit)  # refuses a limit that is no number of seconds, once for all files
     names = list(dict.fromkeys(_files([paths] if isinstance(paths, str | Path) else paths)))
-    run = partial(_check, time_limit=time_limit, rationalize=rationalize)
+    run = partial(_check, time_limit=time_limit)
     tables = map(partial(_read, rationalize=rationalize), names)
     results: list[FileResult] = []
     for result in (executor.map if executor else map)(run, names, tables):
@@ -105,16 +109,18 @@ def _read(name: str, rationalize: bool) -> Table | InputError:
         return error
 
 
-def _check(name: str, table: Table | InputError, time_limit: float | None, rationalize: bool) -> FileResult:
+def _check(name: str, table: Table | InputError, time_limit: float | None) -> FileResult:
     if isinstance(table, InputError):
         return FileResult(name, "unreadable", str(table))
     if not _TELLING_KEYS & {key.lower() for key in table}:  # a certificate, say
         return FileResult(name, "skipped", _NOTHING_EXPECTED)
     start = time.monotonic()
     try:
-        content = from_table(table, None, rationalize)
+        content = from_table(table)
         outcome = (
-            _check_problem(content, time_limit) if isinstance(content, Problem) else _check_chain(content)
+            _check_problem(content, time_limit)
+            if isinstance(content, Problem)
+            else _check_chain(content, time_limit)
         )
     except InputError as error:
         outcome = "unreadable", str(error)
@@ -129,6 +135,8 @@ def _check_problem(problem: Problem, time_limit: float | None) -> tuple[Status, 
         from exactgames.approach import decide
 
         decision = decide(problem.game, problem.required_target(), time_limit=time_limit)
+        if decision.interrupted:
+            raise KeyboardInterrupt
         found |= {"approachable": decision.approachable, "excludable": decision.excludable}
     if "b_set" in problem.expect:
         from exactgames.approach.nonconvex import bset
@@ -144,12 +152,18 @@ def _check_problem(problem: Problem, time_limit: float | None) -> tuple[Status, 
     return "undecided" if any(found[key] is None for key in problem.expect) else "passed", detail
 
 
-def _check_chain(file: Any) -> tuple[Status, str]:
+def _check_chain(file: ChainFile, time_limit: float | None) -> tuple[Status, str]:
     from exactgames.chains import invariant_measures
 
     if file.expected is None:
         return "skipped", _NOTHING_EXPECTED
-    measures = invariant_measures(file.chain).measures
+    try:
+        measures = invariant_measures(file.chain, time_limit=time_limit).measures
+    except OutOfTime:
+        return "undecided", "the time limit was reached"
     if set(measures) == set(file.expected):
         return "passed", f"{len(measures)} extreme measure{'s' * (len(measures) > 1)}"
-    return "failed", f"the extreme measures are {', '.join(map(point, measures))[:200]}"
+    return (
+        "failed",
+        f"the extreme measures are {'; '.join(', '.join(map(written, m)) for m in measures)[:200]}",
+    )

@@ -1,8 +1,9 @@
 """Immutable exact objects: games, sets and problems."""
 
-from exactgames.model.convex import ConvexSet, intersection
+from exactgames.model.convex import ConvexSet
 from exactgames.model.formulas import formula
 from exactgames.model.game import Game
+from exactgames.model.nonconvex import intersect, union
 from exactgames.model.polyhedron import Polyhedron
 from exactgames.model.problem import Problem
 from exactgames.model.shapes import ball, box, halfspaces, hull
@@ -20,6 +21,7 @@ __all__ = [
     "formula",
     "halfspaces",
     "hull",
-    "intersection",
+    "intersect",
     "semidefinite",
+    "union",
 ]

@@ -11,6 +11,7 @@ from exactgames.exact.numbers import is_infinite, is_sequence, to_fraction
 from exactgames.model import shapes
 from exactgames.model.convex import ConvexSet
 from exactgames.model.formulas import Names, coordinate_labels, names_of, read_condition, to_target
+from exactgames.model.nonconvex import intersect, union
 from exactgames.model.tables import Table, known_keys, map_entries, read_parameters, substituted
 from exactgames.model.target import Target
 
@@ -86,8 +87,6 @@ class _Reader:
         convex = [part for part in parts if isinstance(part, ConvexSet)]
         target = to_target(apply("and", *formulas), self.dimension, convex)
         if others := [part for part in parts if not isinstance(part, Node | ConvexSet)]:
-            from exactgames.model.nonconvex import intersect
-
             return intersect(target, *others)
         return target
 
@@ -115,8 +114,6 @@ class _Reader:
             return [self.fitting(self.shape(form, content))]
 
     def union(self, content: Any) -> Target:
-        from exactgames.model.nonconvex import union
-
         pieces = []
         for place, member in members("union", content):
             with located(place):

@@ -1,6 +1,7 @@
 """Whole commands and file reading, as multiples of `python -c "import numpy"`.
 
 Each figure is the least CPU time (user and system) of several runs in fresh processes, taken in turns.
+Bytecode is cached, as it is in an installed package.
 """
 
 import json
@@ -16,9 +17,7 @@ COMMAND = str(Path(sys.executable).with_name("exactgames"))
 
 
 def cpu_seconds(command):
-    process = subprocess.Popen(
-        command, stdout=subprocess.DEVNULL, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-    )
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, command
     return usage.ru_utime + usage.ru_stime
@@ -33,6 +32,7 @@ def large_game(folder, size):
 
 def main():
     with tempfile.TemporaryDirectory() as name:
+        os.environ.update(OPENBLAS_NUM_THREADS="1", PYTHONDONTWRITEBYTECODE="", PYTHONPYCACHEPREFIX=name)
         folder = Path(name)
         large_game(folder, 100)
         certificate = str(folder / "certificate.json")

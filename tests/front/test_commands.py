@@ -59,6 +59,19 @@ def test_decide_for_the_column_player():
     assert run_json("decide", file, "--target", "z1 = 1", "--player", "2")["approachable"]
 
 
+def test_decide_lists_cases():
+    assert any("play" in line for line in run_json("decide", "tracking", "--cases")["cases"])
+    assert run_json("decide", "budget", "--cases")["cases"] is None
+
+
+def test_decide_takes_a_subset():
+    diagonal = "u + v = 1/2"
+    write("diagonal.toml", f'payoffs = [[[0, 0]]]\ncoordinates = ["u", "v"]\ntarget = "{diagonal}"')
+    for subset in (diagonal, "diagonal.toml"):
+        assert run_json("decide", "either-or", "--subset", subset)["approachable"]
+    assert "convex" in run_json("decide", "two-machines", "--subset", diagonal, status=2)["error"]
+
+
 def test_undecided_leaves_the_certificate_file_alone():
     write("old.json", "old")
     result = run_json("decide", "three-machines", "--time-limit", "0", "--certificate", "old.json", status=3)
@@ -184,6 +197,16 @@ def test_check_with_an_executor():
     with ThreadPoolExecutor(1) as executor:
         assert exactgames.check_files(["pennies", "weather"], executor=executor).count("passed") == 2
     assert not exactgames.check_files(write("silent.toml", PENNIES))
+
+
+def test_check_on_a_dask_cluster():
+    distributed = pytest.importorskip("distributed")
+    options = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None, "processes": False}
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, **options) as cluster:
+        assert (
+            run_json("check", "pennies", "weather", "--scheduler", cluster.scheduler_address)["passed"] == 2
+        )
+        assert cluster.workers[0].state.executed_count == 2
 
 
 @pytest.mark.parametrize("name", exactgames.gallery())

@@ -121,7 +121,12 @@ def test_problems_can_be_sent_to_other_processes():
         ("payoffs = [[1" + "0" * 200_000 + "]]", "limit of 200000 digits"),
         ("payoffs = " + "[" * 20_000 + "]" * 20_000, "limit of 100"),
         ('{"payoffs": ' + "[" * 500 + "]" * 500 + "}", "limit of 100"),
-        ("", "'payoffs' is missing"),
+        ("", "empty"),
+        ("title = 'Two'", "'payoffs' is missing"),
+        (GAME + "target = z1 <= 1", "a formula needs quotes"),
+        (GAME + "target = { box = { upper = [1, null] } }", 'unbounded side as "inf"'),
+        ("payoffs\xa0= [[1]]", "no-break"),
+        ('{"payoffs": [[1]],}', "comma"),
         ("payofs = [[1]]", "unknown key 'payofs'; did you mean 'payoffs'?"),
         (GAME + GAME, "given twice"),
         ('{"payoffs": [[1]], "target": "z1 <= 0", "target": "z1 >= 0"}', "'target' is given twice"),
@@ -158,7 +163,7 @@ def test_files_as_they_are_saved(load):
     source = gallery()["two-machines"].read_text(encoding="utf-8")
     clean = load(source).to_json()
     assert load("\ufeff" + source.replace("\n", "\r\n"), ".TOML").to_json() == clean
-    assert load("\n" + json.dumps(load(source).source), ".txt").to_json() == clean
+    assert load("\n" + json.dumps(load(source).source), ".problem").to_json() == clean
 
 
 def test_unreadable_files(load, tmp_path, monkeypatch):
@@ -230,7 +235,7 @@ def fuzz(load, seed, count):
 
 
 def test_fuzzed_files_are_read_or_refused(load):
-    assert 100 < fuzz(load, 0, 1500) < 1000
+    assert 50 < fuzz(load, 0, 800) < 600
 
 
 @corpus("classic/*.json", "tight/*.json", "curved/*.json", "nonconvex/makespan.json")

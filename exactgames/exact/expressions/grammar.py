@@ -64,7 +64,9 @@ def read_formula(text: str) -> Node:
     try:
         parsed: Any = _parser().parse(text.translate(_TYPOGRAPHY))
     except UnexpectedCharacters as error:
-        raise InputError(f"column {error.pos_in_stream + 1}: {error.char!r} has no meaning here") from None
+        raise InputError(
+            f"column {1 + (error.pos_in_stream or 0)}: {error.char!r} has no meaning here"
+        ) from None
     except UnexpectedToken as error:
         if error.token.type == "$END":
             raise InputError("the formula ends too early" if text.strip() else "it is empty") from None

@@ -26,6 +26,7 @@ from exactgames.model.formulas.quadratics import (
     two_sided_cones,
 )
 from exactgames.model.game import to_labels
+from exactgames.model.nonconvex import closed_set, intersect
 from exactgames.model.shapes import MAX_FACETS
 from exactgames.model.tables import read_parameters
 from exactgames.model.target import Target
@@ -93,8 +94,6 @@ def to_target(formula: Node, dimension: int, within: Sequence[ConvexSet] = ()) -
         facets = [form for part in within if not part.auxiliary for form in part.inequalities]
         return intersection(_convex(parts, dimension, facets), *within)
     except NotConvex:
-        from exactgames.model.nonconvex import closed_set, intersect
-
         return intersect(closed_set(dimension, expand(apply("and", *parts), dimension)), *within)
 
 
