@@ -15,7 +15,9 @@ from typing import NamedTuple, TextIO
 from exactgames.checker.reading import Rational, text
 from exactgames.exact.errors import InputError
 from exactgames.exact.numbers import from_decimal, from_unquoted, rounded_fraction
+from exactgames.formats.documents import read_text
 
+SUFFIXES = (".csv", ".tsv", ".txt")
 SEPARATORS = "\t;,|"
 _LINES_THAT_VOTE = 200
 _USUAL_DECIMAL_MARK = {";": ","}
@@ -141,10 +143,7 @@ def folded(label: str) -> str:
 
 def read_table(path: str | Path, *, rationalize: bool = False) -> Table:
     """Read a CSV file. Errors give the line; callers add the file's name with `located`."""
-    try:
-        return parse_table(Path(path).read_text(encoding="utf-8-sig"), rationalize=rationalize)
-    except (OSError, UnicodeError) as error:
-        raise InputError(f"cannot be read as UTF-8 text: {error}") from None
+    return parse_table(read_text(path), rationalize=rationalize)
 
 
 def parse_table(source: str, *, rationalize: bool = False) -> Table:

@@ -7,6 +7,7 @@ from math import prod
 from typing import Any
 
 from exactgames.checker.reading import text
+from exactgames.checker.wording import plain, point
 from exactgames.exact.errors import InputError
 from exactgames.exact.numbers import Matrix, Vector, is_sequence, to_vector
 from exactgames.model.game import Game, to_labels
@@ -63,13 +64,13 @@ class NormalForm:
         object.__setattr__(self, "notes", notes)
 
     @classmethod
-    def from_game(cls, game: Game) -> "NormalForm":
+    def from_game(cls, game: Game, title: str = "", notes: str = "") -> "NormalForm":
         """A scalar game as a zero-sum game, or a game with two coordinates as the two players' payoffs."""
         if game.dimension > 2:
             raise InputError(f"payoffs have {game.dimension} coordinates, but there are only two players")
         first = [[cell[0] for cell in row] for row in game.payoffs]
         second = [[cell[1] if cell[1:] else -cell[0] for cell in row] for row in game.payoffs]
-        return cls([first, second], actions=[game.rows, game.columns])
+        return cls([first, second], actions=[game.rows, game.columns], title=title, notes=notes)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -93,6 +94,9 @@ class NormalForm:
         """What each player receives."""
         position = self.position(profile)
         return tuple(table[position] for table in self.tables)
+
+    def profile_name(self, profile: Sequence[int]) -> str:
+        return "(" + ", ".join(labels[action] for labels, action in zip(self.actions, profile)) + ")"
 
     def player_index(self, player: int | str) -> int:
         """The place, from 0, of a player given by name or by a number from 1."""
@@ -131,6 +135,15 @@ class NormalForm:
             "payoffs": [nested(list(map(text, table)), self.shape) for table in self.tables],
             "notes": self.notes,
         }
+
+    def __str__(self) -> str:
+        lines = [self.title] if self.title else []
+        lines += [f"{player}: {', '.join(labels)}" for player, labels in zip(self.players, self.actions)]
+        lines += [
+            f"{self.profile_name(profile)}: {point(payoff)}"
+            for profile, payoff in zip(self.profiles(), zip(*self.tables))
+        ]
+        return "\n".join(map(plain, lines))
 
 
 def flattened(array: Any, shape: Sequence[int], name: str) -> Vector:

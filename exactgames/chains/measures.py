@@ -1,0 +1,207 @@
+"""Every extreme invariant measure of a matrix, with a certificate."""
+
+import numbers
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, NamedTuple, overload
+
+from flint import fmpz
+
+from exactgames.chains.balance import balanced_flows
+from exactgames.chains.classes import closed_classes
+from exactgames.chains.symbolic import polynomial_flows
+from exactgames.checker.chain import depths, period
+from exactgames.checker.wording import plain
+from exactgames.exact.deadline import Deadline
+from exactgames.exact.errors import InputError
+from exactgames.model.certificates import Json, certify
+from exactgames.model.chain import Chain, written
+from exactgames.model.rational_functions import bounded
+
+Measure = tuple[Any, ...]
+
+MAX_LISTED_ENTRIES = 50_000_000
+_MOST_LINES = 100
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class InvariantMeasures(Sequence[Measure]):
+    """The extreme invariant measures, one for each closed class, ordered by the class's smallest state.
+
+    It is a sequence of tuples with one entry for each state. `masses[c]` has only the entries on `classes[c]`.
+    A symbolic chain's entries are sympy expressions, which are the measures wherever `conditions` hold.
+    """
+
+    chain: Chain
+    classes: tuple[tuple[int, ...], ...]
+    masses: tuple[Measure, ...]
+    certificate: Json
+
+    @cached_property
+    def measures(self) -> tuple[Measure, ...]:
+        if len(self) * len(self.states) > MAX_LISTED_ENTRIES:
+            raise InputError(f"the measures have more entries than the limit of {MAX_LISTED_ENTRIES}")
+        return tuple(self)
+
+    @property
+    def states(self) -> tuple[str, ...]:
+        return self.chain.states
+
+    @cached_property
+    def transient(self) -> tuple[int, ...]:
+        """The states in no closed class."""
+        return tuple(sorted(set(range(len(self.states))).difference(*self.classes)))
+
+    @cached_property
+    def periods(self) -> tuple[int, ...]:
+        """For each class, the gcd of its cycles' lengths. A diagonal entry other than 0 is a cycle of length 1."""
+        return tuple(
+            period(self.chain.rates, depths(self.chain.rates, states[:1])) for states in self.classes
+        )
+
+    @cached_property
+    def conditions(self) -> tuple[Any, ...]:
+        """That each symbolic rate off the diagonal is positive, as sympy relations."""
+        if not self.chain.symbols:
+            return ()
+        from sympy import Gt
+
+        rates = (entry for i, j, entry in self.chain.edges() if i != j and entry.free_symbols)
+        return tuple(dict.fromkeys(Gt(rate.as_content_primitive()[1], 0, evaluate=False) for rate in rates))
+
+    def at(self, **parameters: Any) -> "InvariantMeasures":
+        """The measures for these values of the symbols, found afresh, so the conditions need not hold."""
+        return invariant_measures(self.chain.at(parameters))
+
+    @overload
+    def __getitem__(self, index: int) -> Measure: ...
+    @overload
+    def __getitem__(self, index: slice) -> tuple[Measure, ...]: ...
+    def __getitem__(self, index: int | slice) -> Any:
+        if isinstance(index, slice):
+            return self.measures[index]
+        measure = [0 * self.masses[index][0]] * len(self.states)
+        for i, mass in zip(self.classes[index], self.masses[index]):
+            measure[i] = mass
+        return tuple(measure)
+
+    def __len__(self) -> int:
+        return len(self.classes)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, list | tuple | InvariantMeasures):
+            return NotImplemented
+        return list(self) == [tuple(measure) if isinstance(measure, list) else measure for measure in other]
+
+    def to_json(self) -> Json:
+        return {
+            "measures": [list(map(written, measure)) for measure in self.measures],
+            "states": list(self.states),
+            "classes": list(map(list, self.classes)),
+            "periods": list(self.periods),
+            "transient": list(self.transient),
+            "conditions": list(map(str, self.conditions)),
+            "evidence": "certificate",
+        }
+
+    def _lines(self) -> Iterator[str]:
+        count = f"{len(self)} extreme invariant measures" if len(self) > 1 else "One invariant measure"
+        yield count + (f", wherever {', '.join(map(str, self.conditions))}." if self.conditions else ".")
+        if self.transient:
+            yield "Transient: " + ", ".join(self.states[i] for i in self.transient)
+        for number, (states, masses, length) in enumerate(zip(self.classes, self.masses, self.periods), 1):
+            yield f"Closed class {number}, {'aperiodic' if length == 1 else f'of period {length}'}:"
+            yield from (f"  {self.states[i]}: {written(mass)}" for i, mass in zip(states, masses))
+
+    def __str__(self) -> str:
+        return "\n".join([*map(plain, self._lines()), "Evidence: a certificate, accepted by the checker."])
+
+    def __repr__(self) -> str:
+        if len(self.states) <= _MOST_LINES:
+            return str(self)
+        return (
+            f"{plain(next(self._lines()))} There are {len(self.states)} states: use print() to see them all."
+        )
+
+
+def invariant_measures(
+    matrix: Any,
+    states: Sequence[Hashable] | None = None,
+    *,
+    parameters: Mapping[str, Any] | None = None,
+    time_limit: float | None = None,
+) -> InvariantMeasures:
+    """Every extreme point of {μ in the simplex : Σ_i μ_i·M[i][j] = μ_j·Σ_k M[j][k] for every j}.
+
+    This is invariance as in Perchet 2014, Sect. 4.1, and Sorin 2015. Rows are "from", they need not sum to 1, and
+    the diagonal plays no part, so M may be stochastic, a generator or a regret matrix. `matrix` is a `Chain` or
+    what makes one, and a sparse one stays sparse. The certificate proves balance, and that no measure is missing.
+    Past `time_limit` seconds, OutOfTime is raised.
+
+    >>> invariant_measures([["1/2", "1/2", 0], [1, 0, 0], [1, 1, 1]], ["sun", "rain", "snow"])
+    One invariant measure.
+    Transient: snow
+    Closed class 1, aperiodic:
+      sun: 2/3
+      rain: 1/3
+    Evidence: a certificate, accepted by the checker.
+    >>> invariant_measures([["1 - p", "p"], ["q", "1 - q"]])[0]
+    (q/(p + q), p/(p + q))
+    """
+    deadline = Deadline.after(time_limit)
+    chain = to_chain(matrix, states, parameters)
+    classes = closed_classes(chain.rates)
+    solved = [_solve_class(chain, members, deadline) for members in classes]
+    proof = [
+        {"states": list(members), "flows": chain.values_json(flows)}
+        for members, (flows, _) in zip(classes, solved)
+    ]
+    certificate = certify("chain", "measures", chain.to_json(), {"classes": proof})
+    return InvariantMeasures(chain, tuple(classes), tuple(masses for _, masses in solved), certificate)
+
+
+def to_chain(matrix: Any, states: Sequence[Hashable] | None, parameters: Mapping[str, Any] | None) -> Chain:
+    """A `Chain`, from one, from something that holds one (such as a chain file), or from a matrix."""
+    if not isinstance(chain := getattr(matrix, "chain", matrix), Chain):
+        return Chain(matrix, states, parameters)
+    if states is not None:
+        raise InputError("states: this chain has its labels already")
+    return chain.at(parameters) if parameters else chain
+
+
+def _solve_class(chain: Chain, members: Sequence[int], deadline: Deadline) -> tuple[list[Any], Measure]:
+    """The flows y that balance the rates' numerators, and the measure, which is y·denominators up to scale."""
+    local = {i: position for position, i in enumerate(members)}
+    rates = [{local[j]: rate for j, rate in chain.rates[i].items() if j != i} for i in members]
+    denominators = [chain.denominators[i] for i in members]
+    flows: Sequence[Any]
+    if chain.symbols:
+        flows = polynomial_flows(rates, denominators[0] ** 0, deadline)
+        weights = [bounded(y * d) for y, d in zip(flows, denominators)]
+        if not (total := sum(weights)):
+            raise InputError("matrix: its entries off the diagonal cannot all be positive at once")
+        return flows, tuple(chain.quotient(weight, total) for weight in weights)
+    flows = balanced_flows(rates, deadline)
+    return list(map(int, flows)), _normalized([y * d for y, d in zip(flows, denominators)])
+
+
+@numbers.Rational.register
+class _LowestTerms(NamedTuple):
+    """Fraction copies another Rational as it stands. That spares it Python's gcd, which is far slower than flint's."""
+
+    numerator: int
+    denominator: int
+
+
+def _normalized(weights: Sequence[fmpz]) -> Measure:
+    """One long gcd, with the weights' product, leaves only short ones for the weights themselves."""
+    total, product = sum(weights, fmpz(0)), fmpz(1)
+    for weight in weights:
+        product = product * weight % total
+    shared = total.gcd(product)
+    return tuple(
+        Fraction(_LowestTerms(int(weight // common), int(total // common)))
+        for weight, common in zip(weights, map(shared.gcd, weights))
+    )

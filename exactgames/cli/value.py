@@ -1,0 +1,25 @@
+"""`exactgames value`."""
+
+from exactgames.cli import common
+from exactgames.cli.timed import undecided_when_late
+from exactgames.exact.errors import located
+
+
+def run(
+    file: common.File,
+    certificate: common.CertificatePath = None,
+    assignments: common.Assignments = None,
+    time_limit: common.TimeLimit = common.DEFAULT_TIME_LIMIT,
+    rationalize: common.Rationalize = False,
+    as_json: common.AsJson = False,
+) -> None:
+    """Find the value of a zero-sum game, and an optimal mix for each player."""
+    from exactgames.equilibria import zero_sum_value
+    from exactgames.formats.games import read_normal_form
+
+    common.require_writable(certificate, file)
+    game = read_normal_form(file, parameters=common.parameters(assignments), rationalize=rationalize)
+    with located(file), undecided_when_late("value", as_json):
+        result = zero_sum_value(game, time_limit=time_limit)
+    common.write_certificate(certificate, result.certificate)
+    common.finish(result, as_json)

@@ -1,0 +1,119 @@
+"""Whether a joint distribution is in the Hannan set, or is a correlated equilibrium."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import prod
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from exactgames.checker.equilibrium import gains
+from exactgames.checker.reading import text
+from exactgames.checker.wording import plain
+from exactgames.equilibria.games import EVIDENCE, EquilibriumSet, player_name
+from exactgames.exact.errors import InputError, located, unknown
+from exactgames.exact.numbers import Vector, is_sequence, to_fraction, to_mix
+from exactgames.model.certificates import Json
+from exactgames.model.normal_form import NormalForm, flattened
+
+
+class BestDeviation(NamedTuple):
+    """`player`, from 1, gains `gain` on average by playing `new` in place of `old` (None: every action)."""
+
+    player: int
+    old: int | None
+    new: int
+    gain: Fraction
+
+
+@dataclass(frozen=True, repr=False)
+class Membership:
+    """`distribution` is in the order of the game's `profiles()`. Unless it is a member, `deviation` says why."""
+
+    set: EquilibriumSet
+    distribution: Vector
+    deviation: BestDeviation | None
+    certificate: Json
+
+    @property
+    def member(self) -> bool:
+        return self.deviation is None
+
+    def __bool__(self) -> bool:
+        return self.member
+
+    def to_json(self) -> Json:
+        best = self.deviation and self.deviation._asdict() | {"gain": text(self.deviation.gain)}
+        return {"member": self.member, "set": self.set.concept, "deviation": best, "evidence": "certificate"}
+
+    def __repr__(self) -> str:
+        if self.deviation is None:
+            return f"The distribution is in {self.set}: no deviation gains.\n{EVIDENCE}"
+        player, old, new, gain = self.deviation
+        labels = list(map(plain, self.set.game.actions[player - 1]))
+        change = (
+            f"always playing {labels[new]}"
+            if old is None
+            else f"playing {labels[new]} in place of {labels[old]}"
+        )
+        return (
+            f"The distribution is not in {self.set}.\n"
+            f"The best deviation: {player_name(self.set.game, player - 1)} gains {text(gain)} by {change}.\n{EVIDENCE}"
+        )
+
+
+def in_hannan_set(game: Any, distribution: Any, *, player: int | str | None = None) -> Membership:
+    """Whether no player (or just `player`) gains by always playing one action (Perchet 2014, Sect. 2.3).
+
+    `distribution` is an array q[s1][s2]..., or a mapping from profiles, of labels or indices, to probabilities.
+
+    >>> in_hannan_set([[1, -1], [-1, 1]], [["1/2", 0], [0, "1/2"]]).deviation
+    BestDeviation(player=2, old=None, new=0, gain=Fraction(1, 1))
+    """
+    return membership(EquilibriumSet.of(game, "hannan", player), distribution)
+
+
+def is_correlated_equilibrium(game: Any, distribution: Any, *, player: int | str | None = None) -> Membership:
+    """Whether no player (or just `player`) gains by replacing one recommended action by another (Aumann 1974).
+
+    A gain is not conditional on the recommendation: it is the internal regret of play with these frequencies.
+
+    >>> chicken = [[(6, 6), (2, 7)], [(7, 2), (0, 0)]]
+    >>> is_correlated_equilibrium(chicken, [["1/3", "1/3"], ["1/3", 0]]).member
+    True
+    """
+    return membership(EquilibriumSet.of(game, "correlated", player), distribution)
+
+
+def membership(equilibria: EquilibriumSet, distribution: Any) -> Membership:
+    joint = _joint(equilibria.game, distribution)
+    best, gain = max(gains(equilibria.form, equilibria.concept, equilibria.players, joint), key=itemgetter(1))
+    if gain <= 0:
+        return Membership(equilibria, joint, None, equilibria.certified("member", joint))
+    certificate = equilibria.certified("non-member", joint, deviation=list(best))
+    return Membership(
+        equilibria, joint, BestDeviation(best.player + 1, best.old, best.new, gain), certificate
+    )
+
+
+def _joint(game: NormalForm, distribution: Any) -> Vector:
+    size = prod(game.shape)
+    if not isinstance(distribution, Mapping):
+        return to_mix(flattened(distribution, game.shape, "distribution"), "distribution", size)
+    weights = [Fraction(0)] * size
+    for profile, weight in distribution.items():
+        with located(f"distribution[{profile!r}]"):
+            if not is_sequence(profile) or len(profile) != len(game.actions):
+                raise InputError(f"a profile is a tuple of {len(game.actions)} actions")
+            weights[game.position(list(map(_action, game.actions, profile)))] += to_fraction(weight)
+    return to_mix(weights, "distribution", size)
+
+
+def _action(labels: Sequence[str], action: Any) -> int:
+    if hasattr(action, "__index__"):
+        return int(action)
+    if labels.count(action) > 1:
+        raise InputError(f"several actions are called {action!r}; give an index")
+    if action not in labels:
+        raise unknown("action", str(action), labels)
+    return labels.index(action)

@@ -1,0 +1,133 @@
+"""The best element of the Hannan set or of the correlated equilibria, for a linear objective."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from flint import fmpq_mpoly_ctx
+
+from exactgames.checker.equilibrium import Deviation, gain_by_profile, gains
+from exactgames.checker.reading import Rational, dot, text
+from exactgames.checker.wording import plain, point
+from exactgames.equilibria.games import EVIDENCE, EquilibriumSet
+from exactgames.exact.deadline import Deadline
+from exactgames.exact.errors import InputError, located
+from exactgames.exact.expressions import evaluate, quantity
+from exactgames.exact.linear import from_flint, to_flint
+from exactgames.exact.lp import Solution, maximize
+from exactgames.exact.numbers import Vector, normalized
+from exactgames.model.certificates import Json
+from exactgames.model.normal_form import NormalForm, flattened, nested
+
+# Optimal weights as small as 1e-10 are common, so they are scaled up, out of the float solver's tolerance.
+_MASS = 10**7
+
+
+@dataclass(frozen=True, repr=False)
+class Optimum:
+    """`weights`, in the order of the game's `profiles()`, is an element of `set` with the greatest `value`."""
+
+    set: EquilibriumSet
+    value: Fraction
+    weights: Vector
+    certificate: Json
+
+    @property
+    def distribution(self) -> list[Any]:
+        """The weights as an array q[s1][s2]..."""
+        return nested(self.weights, self.set.game.shape)
+
+    @property
+    def payoffs(self) -> Vector:
+        """Each player's mean payoff."""
+        return tuple(dot(table, self.weights) for table in self.set.game.tables)
+
+    def to_json(self) -> Json:
+        return {
+            "value": text(self.value),
+            "distribution": nested(list(map(text, self.weights)), self.set.game.shape),
+            "payoffs": list(map(text, self.payoffs)),
+            "set": self.set.concept,
+            "evidence": "certificate",
+        }
+
+    def __repr__(self) -> str:
+        game = self.set.game
+        lines = [
+            f"The maximum over {self.set} is {text(self.value)}, with payoffs {point(self.payoffs)}, at:"
+        ]
+        lines += [f"  {game.profile_name(s)}: {text(q)}" for s, q in zip(game.profiles(), self.weights) if q]
+        return "\n".join([*map(plain, lines), EVIDENCE])
+
+
+def optimal_correlated_equilibrium(
+    game: Any, objective: Any = None, *, player: int | str | None = None, time_limit: float | None = None
+) -> Optimum:
+    """A correlated equilibrium (Aumann 1974) that maximises the mean of `objective`.
+
+    That is a linear formula in the payoffs u1, u2, ..., or an array c[s1][s2]...; by default, the payoffs' sum.
+    With `player`, only that player's deviations count. Past `time_limit` seconds, OutOfTime is raised.
+
+    >>> optimal_correlated_equilibrium([[(6, 6), (2, 7)], [(7, 2), (0, 0)]]).value
+    Fraction(21, 2)
+    """
+    return optimum(EquilibriumSet.of(game, "correlated", player), objective, time_limit)
+
+
+def optimal_hannan_distribution(
+    game: Any, objective: Any = None, *, player: int | str | None = None, time_limit: float | None = None
+) -> Optimum:
+    """As `optimal_correlated_equilibrium`, over the Hannan set (Perchet 2014, Sect. 2.3).
+
+    >>> optimal_hannan_distribution([[3, 0], [0, 1]], "-u1").payoffs
+    (Fraction(3, 4), Fraction(-3, 4))
+    """
+    return optimum(EquilibriumSet.of(game, "hannan", player), objective, time_limit)
+
+
+def optimum(equilibria: EquilibriumSet, objective: Any, time_limit: float | None) -> Optimum:
+    costs = _costs(equilibria.game, objective)
+    deviations, solution = _solve(equilibria, costs, Deadline.after(time_limit))
+    multipliers = [[*deviation, text(y)] for deviation, y in zip(deviations, solution.dual[1:]) if y]
+    certificate = equilibria.certified(
+        "optimal", solution.point, objective=list(map(text, costs)), multipliers=multipliers
+    )
+    return Optimum(equilibria, dot(costs, solution.point), solution.point, certificate)
+
+
+def _solve(equilibria: EquilibriumSet, costs: Vector, deadline: Deadline) -> tuple[list[Deviation], Solution]:
+    """Add the constraints of the deviations that gain, until none does. Most never matter, and are degenerate.
+
+    They describe a cone, so with positive costs Σq <= _MASS holds with equality.
+    """
+    form, concept, players = equilibria.form, equilibria.concept, equilibria.players
+    shift = (max(costs) - min(costs) or 1) - min(costs)
+    positive = [cost + shift for cost in costs]
+    profiles = {i: form.profiles_by_action(i) for i in players}
+    deviations: list[Deviation] = []
+    rows: list[dict[int, Rational]] = [dict.fromkeys(range(len(costs)), 1)]
+    while True:
+        solution = maximize(positive, rows, [_MASS] + [0] * len(deviations), deadline=deadline)
+        solution = solution._replace(point=normalized(solution.point))
+        gaining = [deviation for deviation, gain in gains(form, concept, players, solution.point) if gain > 0]
+        if not gaining:
+            return deviations, solution
+        deviations += gaining
+        rows += [gain_by_profile(form.tables[i], profiles[i], old, new) for i, old, new in gaining]
+
+
+def _costs(game: NormalForm, objective: Any) -> Vector:
+    """The objective at each profile."""
+    if objective is None:
+        return tuple(sum(payoff, Fraction(0)) for payoff in zip(*game.tables))
+    if not isinstance(objective, str):
+        return flattened(objective, game.shape, "objective")
+    names = tuple(f"u{i + 1}" for i in range(len(game.players)))
+    ring = fmpq_mpoly_ctx.get(names, "lex")
+    with located("objective"):
+        linear = evaluate(
+            quantity(objective), dict(zip(names, ring.gens())), lambda c: ring.constant(to_flint(c))
+        )
+        if linear.total_degree() > 1:
+            raise InputError("it must be linear in the payoffs")
+    return tuple(from_flint(linear(*map(to_flint, payoff))) for payoff in zip(*game.tables))

@@ -1,0 +1,62 @@
+"""The value of a zero-sum game."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from exactgames.checker.reading import text
+from exactgames.checker.wording import plain
+from exactgames.equilibria.games import EVIDENCE, certified, player_name, to_normal_form
+from exactgames.exact.deadline import Deadline
+from exactgames.exact.errors import InputError
+from exactgames.exact.lp import solve_game
+from exactgames.exact.numbers import Vector
+from exactgames.model.certificates import Json
+from exactgames.model.normal_form import NormalForm, nested
+
+
+@dataclass(frozen=True, repr=False)
+class Value:
+    """The mix `row` guarantees the first player at least `value`, and `column` holds that payoff to at most it."""
+
+    game: NormalForm
+    value: Fraction
+    row: Vector
+    column: Vector
+    certificate: Json
+
+    def to_json(self) -> Json:
+        return {**self.certificate["proof"], "evidence": "certificate"}
+
+    def __repr__(self) -> str:
+        lines = [f"The value to {player_name(self.game, 0)} is {text(self.value)}."]
+        for i, (labels, mix) in enumerate(zip(self.game.actions, (self.row, self.column))):
+            used = ", ".join(
+                f"{plain(label)}: {text(weight)}" for label, weight in zip(labels, mix) if weight
+            )
+            lines.append(f"An optimal mix of {player_name(self.game, i)}: {used}")
+        return "\n".join([*lines, EVIDENCE])
+
+
+def zero_sum_value(game: Any, *, time_limit: float | None = None) -> Value:
+    """max_x min_y of the first player's payoff, with an optimal mix for each player (von Neumann 1928).
+
+    `game` is a matrix or `Game` of payoffs to the row player, or a `NormalForm` of two players whose payoffs
+    have a constant sum. Past `time_limit` seconds, OutOfTime is raised.
+
+    >>> zero_sum_value([[3, 0], [0, 1]]).value
+    Fraction(3, 4)
+    """
+    form = to_normal_form(game)
+    if len(form.players) != 2:
+        raise InputError(f"a value needs two players, and this game has {len(form.players)}")
+    sums = list(map(Fraction.__add__, *form.tables))
+    for profile, total in zip(form.profiles(), sums):
+        if total != sums[0]:
+            raise InputError(
+                f"the game is not zero-sum or constant-sum: the payoffs add up to {text(sums[0])} at "
+                f"{form.profile_name((0, 0))}, and to {text(total)} at {form.profile_name(profile)}"
+            )
+    value, row, column = solve_game(nested(form.tables[0], form.shape), Deadline.after(time_limit))
+    proof = {"value": text(value), "row": list(map(text, row)), "column": list(map(text, column))}
+    return Value(form, value, row, column, certified("value", form, proof))

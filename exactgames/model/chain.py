@@ -1,0 +1,212 @@
+"""Square matrices of rates: stochastic matrices, generators and regret matrices."""
+
+import re
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from math import lcm
+from typing import Any
+
+from exactgames.checker.reading import text
+from exactgames.exact.errors import InputError, located, unknown
+from exactgames.exact.expressions import Node, quantity, quoted, substitute
+from exactgames.exact.numbers import is_infinite, is_sequence, to_fraction
+from exactgames.model.game import to_labels
+from exactgames.model.rational_functions import Quotient, bounded, ring, sympy_number
+from exactgames.model.square import read_square
+
+MAX_SYMBOLS = 200
+
+_EXACT = frozenset([int, Fraction])
+_HAS_A_NAME = re.compile(r"[^\W\deE]|[eE](?![-+]?[0-9])|(?<![0-9.])[eE]")
+_MISSING_VALUES = frozenset(["nan", "na", "null", "none", "true", "false"])
+
+
+@dataclass(frozen=True, init=False)
+class Chain:
+    """A matrix whose entry from state i to state j is a rate, which must not be negative unless i = j.
+
+    `matrix` is nested lists, a list of {j: rate}, {state: {state: rate}}, a numpy, scipy sparse, sympy or pandas
+    matrix, or a networkx graph with the edge attribute "weight". Entries may be quotients of polynomials, as
+    text or in sympy; `parameters` gives some of their names values.
+
+    Row i is kept as rates[i][j]/denominators[i], without its zeros: integers, or polynomials in `symbols`.
+
+    >>> weather = Chain({"sun": {"sun": 0.9, "rain": 0.1}, "rain": {"sun": 1}})
+    >>> weather.states, weather.entry(0, 1)
+    (('sun', 'rain'), Fraction(1, 10))
+    """
+
+    rates: tuple[dict[int, Any], ...]
+    denominators: tuple[Any, ...]
+    states: tuple[str, ...]
+    symbols: tuple[Any, ...]
+
+    def __init__(
+        self,
+        matrix: Any,
+        states: Sequence[Hashable] | None = None,
+        parameters: Mapping[str, Any] | None = None,
+    ) -> None:
+        if states is not None and not is_sequence(states):
+            raise InputError("states: a list of labels is needed")
+        rows, labels = read_square(matrix, states)
+        reader = _Entries(parameters or {})
+        rows = [reader.row(i, row) for i, row in enumerate(rows)]
+        symbols = reader.symbols()
+        names = [symbol.name for symbol in symbols]
+        scaled = [
+            _in_polynomials(i, row, names) if names else _in_integers(row) for i, row in enumerate(rows)
+        ]
+        given: Any = states if labels is None else labels
+        object.__setattr__(self, "states", to_labels(given, "states", len(rows), ""))
+        object.__setattr__(self, "symbols", symbols)
+        object.__setattr__(self, "rates", tuple(rates for rates, _ in scaled))
+        object.__setattr__(self, "denominators", tuple(denominator for _, denominator in scaled))
+        self._require_non_negative()
+
+    def _require_non_negative(self) -> None:
+        for i, row in enumerate(self.rates):
+            for j in row if self.symbols or min(row.values(), default=0) < 0 else ():
+                entry = self.entry(i, j) if self.symbols else row[j]
+                if j != i and (entry.is_negative if self.symbols else entry < 0):
+                    raise InputError(
+                        f"matrix[{i}][{j}]: the rate from {self.states[i]!r} to {self.states[j]!r} is "
+                        f"{written(self.entry(i, j))[:60]}, and only the diagonal may be negative"
+                    )
+
+    def entry(self, i: int, j: int) -> Any:
+        """A Fraction, or a sympy expression if there are symbols."""
+        return self.quotient(self.rates[i].get(j, 0 * self.denominators[i]), self.denominators[i])
+
+    def quotient(self, top: Any, bottom: Any) -> Any:
+        """top/bottom, for integers or polynomials like those in `rates`, in the form that `entry` has."""
+        return Quotient.reduced(top, bottom).to_sympy(self.symbols) if self.symbols else Fraction(top, bottom)
+
+    def edges(self) -> Iterator[tuple[int, int, Any]]:
+        """(i, j, entry) for the entries that are not zero."""
+        return ((i, j, self.entry(i, j)) for i, row in enumerate(self.rates) for j in row)
+
+    def transposed(self) -> "Chain":
+        columns: list[dict[int, Any]] = [{} for _ in self.states]
+        for i, j, entry in self.edges():
+            columns[j][i] = entry
+        return Chain(columns, self.states)
+
+    def at(self, parameters: Mapping[str, Any]) -> "Chain":
+        """The chain with values for some or all of the symbols."""
+        names = [symbol.name for symbol in self.symbols]
+        for name in parameters:
+            if str(name) not in names:
+                raise unknown("symbol", str(name), names)
+        rows = [{j: self.entry(i, j) for j in row} for i, row in enumerate(self.rates)]
+        return Chain(rows, self.states, parameters)
+
+    def to_json(self) -> dict[str, Any]:
+        """The `problem` of a certificate."""
+        return {
+            "states": list(self.states),
+            "symbols": [symbol.name for symbol in self.symbols],
+            "targets": list(map(list, self.rates)),
+            "rates": [self.values_json(list(row.values())) for row in self.rates],
+            "denominators": self.values_json(self.denominators),
+        }
+
+    def values_json(self, values: Sequence[Any]) -> list[Any]:
+        """Integers or polynomials, as the checker reads them."""
+        if self.symbols:
+            return [
+                [
+                    [str(coefficient), [i for i, power in enumerate(powers) for _ in range(power)]]
+                    for powers, coefficient in polynomial.to_dict().items()
+                ]
+                for polynomial in values
+            ]
+        return list(map(str if max(map(int.bit_length, values), default=0) < 1900 else hex, values))
+
+    def __repr__(self) -> str:
+        return f"<Chain on {len(self.states)} states>"
+
+
+def written(entry: Any) -> str:
+    """A Fraction or a sympy expression as text."""
+    return text(entry) if isinstance(entry, int | Fraction) else str(entry)
+
+
+class _Entries:
+    """Turns entries into numbers or formulas, and collects the symbols that these use."""
+
+    def __init__(self, parameters: Mapping[str, Any]) -> None:
+        self.values: dict[str, Fraction] = {}
+        for name, value in parameters.items():
+            with located(f"parameters.{name}"):
+                self.values[str(name)] = to_fraction(value)
+        self.seen: dict[str, Any] = {}
+        self.number = lru_cache(maxsize=4096, typed=True)(to_fraction)
+
+    def row(self, i: int, row: dict[int, Any]) -> dict[int, Any]:
+        if _EXACT.issuperset(map(type, row.values())):
+            return row
+        entries = {}
+        try:
+            for j, value in row.items():
+                entries[j] = self.entry(value)
+        except InputError as error:
+            raise InputError(f"matrix[{i}][{j}]: {error}") from None
+        return entries
+
+    def entry(self, value: Any) -> Any:
+        if isinstance(value, str) and _HAS_A_NAME.search(value):
+            with located(quoted(value)):
+                return self.formula(value)
+        if isinstance(value, str | float):
+            return self.number(value)
+        if getattr(value, "free_symbols", None):
+            self.seen |= {symbol.name: symbol for symbol in value.free_symbols}
+            known = {
+                symbol: self.values[symbol.name]
+                for symbol in value.free_symbols
+                if symbol.name in self.values
+            }
+            if (value := value.subs(known)).free_symbols:
+                return value
+        return sympy_number(value) if getattr(value, "is_Float", False) else to_fraction(value)
+
+    def formula(self, source: str) -> Fraction | Node:
+        if is_infinite(source) or re.sub(r"\W", "", source).lower() in _MISSING_VALUES:
+            raise InputError("this is not a number")
+        parsed = quantity(source)
+        self.seen = dict.fromkeys(parsed.names) | self.seen
+        parsed = substitute(parsed, {name: self.values.get(name) for name in parsed.names})
+        if parsed.is_number or parsed.names:
+            return parsed.value if parsed.is_number else parsed
+        raise InputError("this is not a rational number")
+
+    def symbols(self) -> tuple[Any, ...]:
+        """The names without values, as sympy symbols: the user's own where there are any."""
+        if not (free := sorted(self.seen.keys() - self.values.keys())):
+            return ()
+        if len(free) > MAX_SYMBOLS:
+            raise InputError(f"matrix: has {len(free)} symbols, and the limit is {MAX_SYMBOLS}")
+        from sympy import Symbol
+
+        return tuple(Symbol(name) if self.seen[name] is None else self.seen[name] for name in free)
+
+
+def _in_integers(row: dict[int, Any]) -> tuple[dict[int, Any], Any]:
+    # int() because a Fraction may hold numpy's integers, which wrap.
+    ratios = [value.as_integer_ratio() for value in row.values()]
+    common = lcm(*[bottom for _, bottom in ratios])
+    return {j: int(top) * (common // int(bottom)) for j, (top, bottom) in zip(row, ratios) if top}, common
+
+
+def _in_polynomials(i: int, row: dict[int, Any], names: Sequence[str]) -> tuple[dict[int, Any], Any]:
+    quotients = {}
+    for j, value in row.items():
+        with located(f"matrix[{i}][{j}]"):
+            quotients[j] = Quotient.of(value, names)
+    common = ring(len(names)).constant(1)
+    for quotient in quotients.values():
+        common = bounded(common * (quotient.bottom / common.gcd(quotient.bottom)))
+    return {j: bounded(q.top * (common / q.bottom)) for j, q in quotients.items() if q.top}, common
