@@ -103,6 +103,6 @@ def over_common_denominator(values: Sequence[Rational]) -> tuple[list[int], int]
 
 def primitive(values: Sequence[Rational]) -> tuple[int, ...]:
     """The positive multiple of `values` whose entries are coprime integers; zero stays zero."""
-    entries, _ = over_common_denominator(values)
+    entries: Sequence[Any] = values if set(map(type, values)) == {int} else over_common_denominator(values)[0]
     divisor = gcd(*entries)
     return tuple(entries) if divisor <= 1 else tuple(entry // divisor for entry in entries)

@@ -17,6 +17,7 @@ Status = Literal["optimal", "infeasible", "unbounded"]
 
 # Below this many entries, exact pivoting takes less time than calling HiGHS.
 _SMALL = 400
+_PIVOTING_LIMIT = 5000
 
 
 class Solution(NamedTuple):
@@ -65,8 +66,8 @@ def maximize(
 ) -> Solution:
     """Maximise objective·x subject to rows·x <= bounds. The first `free` variables may be negative.
 
-    A row is a list, or a mapping from column to entry. With `give_up`, a large program that floats find
-    hopeless is called infeasible without proof (and without `dual`): for searches that just try elsewhere.
+    A row is a list, or a mapping from column to entry. With `give_up`, a large program that floats do not
+    settle is called infeasible without proof (and without `dual`): for searches that just try elsewhere.
     """
     width = len(objective)
     costs, cost_scale = over_common_denominator(objective)
@@ -103,16 +104,35 @@ def _solve(
         optimal, columns, tight = guess_basis(costs, rows, bounds, deadline)
         if optimal and (confirmed := _confirm(costs, rows, bounds, columns, tight)):
             return confirmed
-        if give_up and not optimal:
+        if give_up and (not optimal or len(costs) * len(rows) > _PIVOTING_LIMIT):
             return _Scaled("infeasible")
+        if not optimal and (refuted := _confirm_infeasible(len(costs), rows, bounds, deadline)):
+            return refuted
     dense = [[*(row.get(j, 0) for j in range(len(costs))), bound] for row, bound in zip(rows, bounds)]
     tableau = Tableau(costs, dense)
     tableau.move_to(columns, tight, deadline)
     if (refutation := tableau.make_feasible(deadline)) is not None:
-        return _Scaled("infeasible", dual=refutation, denominator=tableau.scale)
+        return _Scaled("infeasible", dual=refutation)
     if not tableau.optimize(deadline):
         return _Scaled("unbounded")
-    return _Scaled("optimal", tableau.point(), tableau.multipliers(tableau.objectives[0]), tableau.scale)
+    (final,) = tableau.objectives
+    (*point, unit), denominator = over_common_denominator([*tableau.point(), Fraction(1, final[-2])])
+    return _Scaled("optimal", point, [unit * weight for weight in tableau.multipliers(final)], denominator)
+
+
+def _confirm_infeasible(
+    width: int, rows: list[dict[int, int]], bounds: list[int], deadline: Deadline
+) -> _Scaled | None:
+    """Minimise how far the rows must be relaxed. That program has an optimal basis, which can be confirmed."""
+    from exactgames.exact.highs import guess_basis
+
+    costs = [0] * width + [-1]
+    relaxed = [
+        row | {width: -max(1, abs(bound), *map(abs, row.values()))} for row, bound in zip(rows, bounds)
+    ]
+    _, columns, tight = guess_basis(costs, relaxed, bounds, deadline)
+    best = _confirm(costs, relaxed, bounds, columns, tight)
+    return _Scaled("infeasible", dual=best.dual) if best and best.point[width] else None
 
 
 def _confirm(

@@ -160,11 +160,12 @@ def simplest_between(low: Fraction, high: Fraction) -> Fraction:
         return Fraction(0)
     if high < 0:
         return -simplest_between(-high, -low)
-    # Follow the continued fractions of both ends until they part.
+    # Follow the continued fractions of both ends, a/b and c/d, until they part.
+    (a, b), (c, d) = low.as_integer_ratio(), high.as_integer_ratio()
     top, bottom, previous_top, previous_bottom = 1, 0, 0, 1
-    while (ceiling := -(-low // 1)) > high:
+    while (ceiling := -(-a // b)) * d > c:
         whole = ceiling - 1
         top, previous_top = whole * top + previous_top, top
         bottom, previous_bottom = whole * bottom + previous_bottom, bottom
-        low, high = 1 / (high - whole), 1 / (low - whole)
+        a, b, c, d = d, c - whole * d, b, a - whole * b
     return Fraction(ceiling * top + previous_top, ceiling * bottom + previous_bottom)

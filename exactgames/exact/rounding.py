@@ -27,29 +27,17 @@ def precisions(first: int, last: int) -> Iterator[int]:
     yield last
 
 
-def nearby_rays(ray: Sequence[Rational], every_size_to: int = 12) -> Iterator[tuple[int, ...]]:
+def nearby_rays(ray: Sequence[Rational]) -> Iterator[tuple[int, ...]]:
     """Integer vectors that point ever more closely along `ray`, small ones first, ending with the ray itself."""
     exact = primitive(ray)
-    top = max(map(abs, exact))
-
-    def scaled_to(size: int) -> tuple[int, ...]:
-        return primitive([(2 * entry * size + top) // (2 * top) for entry in exact])
-
-    def candidates() -> Iterator[tuple[int, ...]]:
-        yield from map(scaled_to, range(1, min(every_size_to, top) + 1))
-        for bits in precisions(every_size_to.bit_length(), top.bit_length()):
-            # Entry by entry finds a ray of small integers however large they are; the grid suits any other.
-            by_entry = primitive(simplest_near([Fraction(entry, top) for entry in exact], 2 * bits))
-            if max(map(abs, by_entry)) < 1 << bits:
-                yield by_entry
-            yield scaled_to(min(top, 1 << bits))
-        yield exact
-
-    seen = set()
-    for candidate in candidates() if top else [exact]:
-        if candidate not in seen:
-            seen.add(candidate)
-            yield candidate
+    top, size, seen = max(map(abs, exact)), 1, {exact}
+    while size < top:
+        rounded = primitive([(2 * entry * size + top) // (2 * top) for entry in exact])
+        if rounded not in seen:
+            seen.add(rounded)
+            yield rounded
+        size = size + 1 + size // 24 if size < 1000 else size << size.bit_length() // 4
+    yield exact
 
 
 def onto(forms: Sequence[Sequence[Rational]], point: Vector) -> Vector:

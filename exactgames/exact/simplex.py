@@ -1,11 +1,14 @@
 """The simplex method in integers, for max c·x subject to A x <= b and x >= 0.
 
-Variables 0..n-1 are x, and variable n + i is the slack of row i. Entries stay integers because each pivot
-divides exactly by the one before it (Edmonds 1967).
+Variables 0..n-1 are x, and variable n + i is the slack of row i. Each row is kept in lowest terms
+over a denominator of its own, so a pivot leaves alone the rows that it does not meet.
 """
 
 from collections.abc import Sequence
+from fractions import Fraction
+from math import gcd
 
+from exactgames.checker.reading import Rational
 from exactgames.exact.deadline import Deadline
 
 # The steepest pivot is usually far quicker, but only the least-index rule cannot cycle (Bland 1977).
@@ -13,28 +16,26 @@ _STALLS_BEFORE_BLAND = 12
 
 
 class Tableau:
-    """scale·basic[i] + Σ_j rows[i][j]·nonbasic[j] = rows[i][-1]; each objective is such a row too."""
+    """rows[i][-2]·basic[i] + Σ_j rows[i][j]·nonbasic[j] = rows[i][-1]; each objective is such a row too."""
 
     def __init__(self, objective: Sequence[int], rows: Sequence[Sequence[int]]) -> None:
         """Each of `rows` is a row of A followed by its entry of b."""
-        self.rows = [list(row) for row in rows]
-        self.objectives = [[-weight for weight in objective] + [0]]
+        self.rows = [[*row[:-1], 1, row[-1]] for row in rows]
+        self.objectives = [[-weight for weight in objective] + [1, 0]]
         self.nonbasic = list(range(len(objective)))
         self.basic = list(range(len(objective), len(objective) + len(rows)))
-        self.scale = 1
 
     def pivot(self, i: int, j: int) -> None:
-        sign = 1 if self.rows[i][j] > 0 else -1
-        source = self.rows[i] if sign > 0 else [-entry for entry in self.rows[i]]
-        pivot, scale = source[j], self.scale
+        source = self.rows[i] if self.rows[i][j] > 0 else [-entry for entry in self.rows[i]]
+        pivot, source[j], source[-2] = source[j], source[-2], 0
         for row in (*self.rows[:i], *self.rows[i + 1 :], *self.objectives):
             if factor := row[j]:
-                row[:] = [(entry * pivot - factor * other) // scale for entry, other in zip(row, source)]
-                row[j] = -sign * factor
-            elif pivot != scale:
-                row[:] = [entry * pivot // scale for entry in row]
-        source[j] = sign * scale
-        self.rows[i], self.scale = source, pivot
+                row[j] = 0
+                row[:] = [entry * pivot - factor * other for entry, other in zip(row, source)]
+                if (divisor := gcd(*row)) > 1:
+                    row[:] = [entry // divisor for entry in row]
+        source[-2] = pivot
+        self.rows[i] = source
         self.basic[i], self.nonbasic[j] = self.nonbasic[j], self.basic[i]
 
     def move_to(self, columns: Sequence[int], tight: Sequence[int], deadline: Deadline) -> None:
@@ -48,7 +49,7 @@ class Tableau:
 
     def make_feasible(self, deadline: Deadline) -> list[int] | None:
         """Dual simplex. Returns None once x is feasible, or else the row that proves that no x is."""
-        costs = [max(cost, 0) or self.scale for cost in self.objectives[0]]
+        costs = [max(cost, 0) or self.objectives[0][-2] for cost in self.objectives[0]]
         self.objectives.append(costs)
         stalls = 0
         while violated := [i for i, row in enumerate(self.rows) if row[-1] < 0]:
@@ -82,14 +83,17 @@ class Tableau:
             self.pivot(i, j)
         return True
 
-    def point(self) -> list[int]:
-        """x, times `scale`."""
-        values = {name: row[-1] for name, row in zip(self.basic, self.rows)}
+    def point(self) -> list[Rational]:
+        values = {
+            name: Fraction(row[-1], row[-2])
+            for name, row in zip(self.basic, self.rows)
+            if name < len(row) - 2
+        }
         return [values.get(j, 0) for j in range(len(self.nonbasic))]
 
     def multipliers(self, row: Sequence[int], basic: int | None = None) -> list[int]:
-        """The weights, times `scale`, with which the rows of A were added up to give `row`."""
-        weights = {basic: self.scale, **dict(zip(self.nonbasic, row))}
+        """The weights with which the rows of A were added up to give `row`."""
+        weights = {basic: row[-2], **dict(zip(self.nonbasic, row))}
         return [weights.get(len(self.nonbasic) + i, 0) for i in range(len(self.rows))]
 
 

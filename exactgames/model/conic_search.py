@@ -113,7 +113,11 @@ class ConicProgram:
             simple = simplest_near(guess.point, guess.bits * 2 // 3)
             if max(value.denominator for value in simple).bit_length() < guess.bits // 4:
                 yield simple
-            yield onto(self.face(guess), on_grid(guess.point, guess.bits - 8))
+            face, needed = self.face(guess), 16 + int(-log2(max(self.room, TOLERANCE)))
+            yield from (
+                onto(face, on_grid(guess.point, bits))
+                for bits in precisions(min(needed, guess.bits), guess.bits)
+            )
             yield from (simplest_near(guess.point, bits) for bits in (20, 10))
 
         return next(filter(self.conic.holds_at, candidates()), None)
@@ -155,9 +159,11 @@ class Verdict(NamedTuple):
     refutation: Vector | None = None
 
 
-def feasibility(conic: Conic, deadline: Deadline = NEVER, bits: int = 0) -> Verdict:
+def feasibility(conic: Conic, deadline: Deadline = NEVER, *, refuting: bool = True) -> Verdict:
     """Look for a point of the set or a proof that it is empty, in high precision if floats cannot tell."""
-    program = ConicProgram(conic, bits=bits or working_bits(conic))
+    program = ConicProgram(conic, bits=working_bits(conic))
+    if program.room < -TOLERANCE and not refuting:
+        return Verdict()
     for attempt in (program.guess, lambda: program.refined(deadline)):
         guess = attempt()
         if program.room > -TOLERANCE and (point := program.point(guess)) is not None:

@@ -13,8 +13,10 @@ from exactgames.approach.convex.tree import Node
 from exactgames.checker.cells import Vertex
 from exactgames.checker.cover import weighted_sum
 from exactgames.checker.reading import Rational, dot, primitive
+from exactgames.checker.sets import opposite
 from exactgames.exact.linear import echelon, from_flint, to_flint
 from exactgames.exact.logic import ring
+from exactgames.exact.lp import maximize
 from exactgames.exact.numbers import Vector
 
 _MAX_MONOMIALS = 8000
@@ -72,8 +74,20 @@ class Replies:
         return self._found[point]
 
     def _linear(self, point: Vertex) -> Vector | None:
-        reply = self.side.reply(point)
-        return (*reply.mix, *reply.lift) if reply.room >= 0 else None
+        side, lifted = self.side, self.side.constraints.auxiliary
+        matrix = side.system.at_vertex(point)
+        scale = max([1, *(max(map(abs, matrix[k])) // side.units[k] for k in side.binding if side.units[k])])
+        # The unknowns are u, then x, then the room, which is kept between 0 and 1.
+        rows = [
+            [*opposite(side.system.lifts[k]), *opposite(matrix[k]), side.units[k] * scale]
+            for k in side.binding
+        ]
+        total, room = [*[0] * lifted, *[1] * side.actions, 0], [*[0] * (lifted + side.actions), 1]
+        bounds = [0] * len(rows) + [1, -1, 1]
+        best = maximize(
+            room, [*rows, total, opposite(total), room], bounds, free=lifted, deadline=side.deadline
+        )
+        return (*best.point[lifted:-1], *best.point[:lifted]) if best.status == "optimal" else None
 
     def _curved(self, point: Vertex) -> Vector | None:
         from exactgames.model.conic_search import ConicProgram
@@ -89,9 +103,9 @@ class Replies:
 
 def guesses(frame: Frame, replies: Replies, sample: Sequence[Rational]) -> Iterator[Formula]:
     """Formulas that are the best reply at the cell's vertices, or around the point with coordinates `sample`."""
-    if frame.side.is_curved and (formula := _interpolated(frame, replies)):
-        yield formula
     if formula := _stationary(frame, replies, sample):
+        yield formula
+    if frame.side.is_curved and (formula := _interpolated(frame, replies)):
         yield formula
 
 
@@ -130,7 +144,9 @@ def _stationary(frame: Frame, replies: Replies, sample: Sequence[Rational]) -> F
         total := sum(entry / common for entry in entries[: side.actions])(*map(to_flint, sample))
     ):
         return None
-    entries = [entry / common / total for entry in entries]
+    entries = [entry / common for entry in entries]
+    unit = max(abs(c) for entry in entries for c in entry.coeffs()) * (1 if total > 0 else -1)
+    entries = [entry / unit for entry in entries]
     return Formula(entries[: side.actions], entries[side.actions :])
 
 

@@ -15,7 +15,7 @@ Floats = NDArray[np.float64]
 NOISE = 1e-10
 """Entries are at most 1 in size, so a value below this is left to exact arithmetic."""
 
-_CENTERING, _STEP, _MAX_ITERATIONS = 0.15, 0.95, 40
+_CENTERING, _STEP, _ENOUGH, _MAX_ITERATIONS = 0.17, 0.97, 0.96, 40
 
 
 class Proposals(NamedTuple):
@@ -27,8 +27,15 @@ class Proposals(NamedTuple):
     upper: Floats
 
 
-def propose(matrices: Floats, accuracy: float = 0.7) -> Proposals:
-    """Solve each cell of matrices[cell, i, j, k, a] until its bounds agree in sign and to a relative `accuracy`.
+class Start(NamedTuple):
+    """A response and a dual from which to start, up to a factor."""
+
+    response: Floats
+    dual: Floats
+
+
+def propose(matrices: Floats, start: Start | None = None) -> Proposals:
+    """Solve each cell of matrices[cell, i, j, k, a] until its bounds agree in sign.
 
     The axis i has length 1 if the matrices do not depend on it.
     """
@@ -42,10 +49,14 @@ def propose(matrices: Floats, accuracy: float = 0.7) -> Proposals:
     active = np.arange(count)
     x = np.full((count, size * actions), 1 / (size * actions))
     w = np.full((count, size * size * constraints), 1 / (size * size * constraints))
+    if start:
+        for uniform, given, trust in zip((x, w), start, (0.85, 0.7)):
+            known = given.reshape(count, -1)
+            uniform += trust * (known / known.sum(1, keepdims=True) - uniform)
     slack, reduced = _inside(_payoffs(matrices, x)), _inside(-_prices(matrices, w))
     for iteration in range(_MAX_ITERATIONS + 1):
         lower, upper = _payoffs(matrices, x).min(1), _prices(matrices, w).max(1)
-        enough = np.maximum(accuracy * np.maximum(upper, -lower), NOISE / 4)
+        enough = np.maximum(_ENOUGH * np.maximum(upper, -lower), NOISE / 4)
         done = ~(upper - lower > enough) | (iteration == _MAX_ITERATIONS)
         if done.any():
             for stored, found in zip(result, (x, w, lower, upper)):

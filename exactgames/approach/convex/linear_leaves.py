@@ -1,6 +1,6 @@
 """Linear responses on cells, where the constraints are linear and have no auxiliary variables."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor
 from functools import partial
 from itertools import combinations_with_replacement
@@ -8,16 +8,17 @@ from math import gcd, lcm
 
 import numpy as np
 
-from exactgames.approach.convex.interior import NOISE, Floats, Proposals, propose
+from exactgames.approach.convex.interior import NOISE, Floats, Proposals, Start, propose
 from exactgames.approach.convex.scaling import Scaled
 from exactgames.approach.convex.tree import Failure, Node
+from exactgames.checker.cells import Vertex
 from exactgames.checker.cover import weighted_sum
 from exactgames.checker.reading import over_common_denominator, primitive, text
 from exactgames.exact.lp import maximize
 from exactgames.model.certificates import Json
 
 # Up to this many entries, exact pivoting beats floating point even on one cell.
-_SMALL = 300
+_SMALL = 100
 _BATCH_ENTRIES = 150_000
 
 
@@ -28,14 +29,27 @@ def examine(scaled: Scaled, nodes: Sequence[Node], executor: Executor | None) ->
         return [failure for node in nodes if (failure := examine_exactly(scaled, node))]
     matrices = scaled.matrices(np.array([list(map(scaled.position, node.vertices)) for node in nodes]))
     failures = []
-    for node, (x, dual, lower, upper) in zip(nodes, zip(*propose_all(matrices[:, None], executor))):
+    for node, (x, dual, lower, upper) in zip(nodes, zip(*propose_all(nodes, matrices[:, None], executor))):
         if lower > NOISE:
             node.step = partial(linear_step, scaled, node, rounded(x, lower))
         elif upper < -NOISE or upper - lower > 1e3 * NOISE:  # the second means that floats broke down
-            failures.append(Failure(node, min(upper, 0), dual, dual.sum(2)))
+            failures.append(Failure(node, min(upper, 0), dual, dual.sum(2), response=x))
         elif failure := examine_exactly(scaled, node):
             failures.append(failure)
     return failures
+
+
+def screen(scaled: Scaled, points: Sequence[Vertex]) -> Iterator[tuple[Vertex, Vertex | None]]:
+    """The points that may have no reply, each with multipliers if floats can see that it has none."""
+    matrices = scaled.matrices(np.array(list(map(scaled.position, points))))[:, None, None]
+    if matrices.shape[-1] <= matrices.shape[-2]:
+        _, weights, lower, upper = propose(matrices)
+    else:  # the method's cost is cubic in one player's choices, so make that the smaller number
+        weights, _, *bounds = propose(-matrices.mT)
+        upper, lower = (-bound for bound in bounds)
+    for point, found, least, most in zip(points, weights, lower, upper):
+        if least <= NOISE:
+            yield point, scaled.multipliers(found.ravel()) if most < -NOISE else None
 
 
 def batch_size(size: int, constraints: int, actions: int) -> int:
@@ -43,13 +57,20 @@ def batch_size(size: int, constraints: int, actions: int) -> int:
     return max(1, _BATCH_ENTRIES // (size * size * actions * max(actions, constraints)))
 
 
-def propose_all(matrices: Floats, executor: Executor | None) -> Proposals:
-    length = batch_size(*matrices.shape[2:])
-    batches = [matrices[start : start + length] for start in range(0, len(matrices), length)]
+def propose_all(nodes: Sequence[Node], matrices: Floats, executor: Executor | None) -> Proposals:
+    _, _, size, constraints, actions = matrices.shape
+    cold = Start(np.ones((size, actions)), np.ones((size, size, constraints)))
+    responses, duals = map(np.array, zip(*(node.start or cold for node in nodes)))
+    length = batch_size(size, constraints, actions)
+    batches = [slice(first, first + length) for first in range(0, len(nodes), length)]
+    work = (
+        [matrices[batch] for batch in batches],
+        [Start(responses[batch], duals[batch]) for batch in batches],
+    )
     try:
-        parts = list((executor.map if executor and len(batches) > 1 else map)(propose, batches))
+        parts = list((executor.map if executor and len(batches) > 1 else map)(propose, *work))
     except BrokenExecutor:
-        parts = list(map(propose, batches))
+        parts = list(map(propose, *work))
     return Proposals(*map(np.concatenate, zip(*parts)))
 
 

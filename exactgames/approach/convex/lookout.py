@@ -13,7 +13,7 @@ from exactgames.approach.convex.replies import refute
 from exactgames.approach.convex.scaling import Scaled, to_integers
 from exactgames.approach.convex.side import Side
 from exactgames.approach.convex.tree import Failure, Node
-from exactgames.approach.convex.witness import Excluded, Witness
+from exactgames.approach.convex.witness import Excluded, Witness, separates
 from exactgames.checker.cells import Vertex
 from exactgames.checker.reading import primitive
 from exactgames.exact.linear import solve
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 _STARTS = 8
 _NEARLY_TIGHT = 3e-4
 _TIGHT = 1e-7
+_COARSE_BITS = 24
 _MAX_SUMMITS = 40
 
 
@@ -48,8 +49,7 @@ class Lookout:
         self.due = 1 if scaled.tensor.size > 100 else 4
         self.summits: list[TightPoint] = []
         self.tight = False
-        self._tried_on_all = 0
-        self._formula_attempts = 0
+        self._tried_on_all = False
 
     def inspect(self, failures: Sequence[Failure], examined: int) -> None:
         self.cells += examined
@@ -65,18 +65,20 @@ class Lookout:
         elif self.side.constraints.has_facets_only:
             self._climb([failure for failure in worst if len(failure.node.live) == len(worst[0].node.live)])
         else:
-            weights = worst[0].mass.sum(1)
-            self._ascend(self.side, worst[0].node.vertices, weights / weights.sum())
+            self._ascend(self.side, self._point(worst[0].node, worst[0].mass.sum(1)))
+
+    def _point(self, node: Node, weights: Floats) -> Vertex:
+        return self.scaled.vertex(
+            to_integers(weights @ np.array(list(map(self.scaled.position, node.vertices))))
+        )
 
     def test(self, point: Vertex) -> None:
         """Raise `Excluded` if there is no reply at the point."""
-        side = self.mixes if self.side.over == "directions" else self.side
-        if multipliers := refute(side, point):
-            raise Excluded(
-                Witness(point, multipliers)
-                if side.over == "mixes"
-                else Witness(primitive(multipliers), point)
-            )
+        if multipliers := refute(self.mixes if self.side.over == "directions" else self.side, point):
+            raise Excluded(self._witness(point, primitive(multipliers)))
+
+    def _witness(self, point: Vertex, multipliers: Vertex) -> Witness:
+        return Witness(multipliers, point) if self.side.over == "normals" else Witness(point, multipliers)
 
     def _climb(self, failures: Sequence[Failure]) -> None:
         starts = [failures[i % len(failures)] for i in range(_STARTS)]
@@ -88,10 +90,13 @@ class Lookout:
             self.scaled.matrices(positions),
             *(self._scatter(hints, len(failures)) for hints in (points, weights)),
         )
+        point = self._point(starts[peak.cell].node, peak.point)
         if peak.height > NOISE:
-            self.test(self.scaled.vertex(to_integers(peak.point @ positions[peak.cell])))
+            found = self._witness(point, self.scaled.multipliers(peak.weights))
+            if separates(self.mixes, found):
+                raise Excluded(found)
         if peak.height > -_NEARLY_TIGHT or self.tight:
-            self._ascend(self.side, starts[peak.cell].node.vertices, peak.point)
+            self._ascend(self.side, point)
 
     def _scatter(self, hints: Floats, distinct: int) -> Floats:
         """Starting points: the distinct hints moved off the boundary, then random ones."""
@@ -101,35 +106,39 @@ class Lookout:
 
     def _from_directions(self, failures: Sequence[Failure]) -> None:
         """Here the refutation weighs Nature's columns, so it hints at her mix."""
-        columns = [tuple(int(b == c) for c in range(self.mixes.size)) for b in range(self.mixes.size)]
         for failure in failures[:2]:
             heaviest = failure.dual[failure.mass.sum(1).argmax()].sum(0)
-            start = np.zeros(len(columns))
-            start[self.side.binding] = heaviest / heaviest.sum()
-            self._ascend(self.mixes, columns, start)
+            self._ascend(self.mixes, primitive(self.side.spread(to_integers(heaviest))))
 
-    def _ascend(self, side: Side, vertices: list[Vertex], start: Floats) -> None:
+    def _ascend(self, side: Side, start: Vertex) -> None:
         from exactgames.approach.convex.summit import Landscape
 
-        landscape = Landscape(side, vertices, side.working_bits)
+        # Of an equation's two facets keep the one in use: together they have height 0 and say nothing.
+        axes = [i for i, weight in enumerate(start) if weight or side.over == "mixes"]
+        landscape = Landscape(side, axes, side.working_bits)
         height = landscape.ascend(start)
         if height > _TIGHT:
             self.test(landscape.rough().point)
         if abs(height) > _TIGHT:
             return
         self.tight = True
-        height_found, point = landscape.refined()
-        ratios = [Fraction(entry, max(point)) for entry in point]
-        simple = primitive(simplest_near(ratios, side.working_bits // 3))
-        recognised = max(simple).bit_length() < side.working_bits // 8
-        # A summit that is too flat for Newton's method, or not alone, may still be near a simple point.
-        for candidate in dict.fromkeys(
-            [primitive(simplest_near(ratios, 12)), simple if recognised else point]
-        ):
+        found = landscape.refined()
+        ratios = [Fraction(entry, max(found.point)) for entry in found.point]
+        fine, coarse = (
+            primitive(simplest_near(ratios, bits)) for bits in (side.working_bits // 3, _COARSE_BITS)
+        )
+        for candidate in dict.fromkeys([coarse, fine, found.point]):
             self.test(candidate)
-        if side is self.side and len(self.summits) < _MAX_SUMMITS:
-            hairline = height_found < -Fraction(1, 1 << side.working_bits // 2)
-            self._note(TightPoint(simple if recognised or hairline else point, recognised or hairline))
+        if side is not self.side or len(self.summits) >= _MAX_SUMMITS:
+            return
+        if max(fine).bit_length() < side.working_bits // 8:
+            self._note(TightPoint(fine, exact=True))
+        elif (
+            max(coarse).bit_length() < _COARSE_BITS // 3
+        ):  # too flat for Newton's method, but near a simple point
+            self._note(TightPoint(coarse, exact=True))
+        else:
+            self._note(TightPoint(fine, exact=found.height < -Fraction(1, 1 << side.working_bits // 2)))
 
     def _note(self, summit: TightPoint) -> None:
         position = np.array(self.scaled.position(summit.point))
@@ -153,7 +162,7 @@ class Lookout:
         """After the first summit, try for one formula on the whole orthant."""
         if not self.summits or self._tried_on_all or len(root.live) < 2:
             return None
-        self._tried_on_all = 1
+        self._tried_on_all = True
         return self._formula(root)
 
     def close(self, node: Node) -> bool:

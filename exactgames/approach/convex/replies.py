@@ -20,14 +20,14 @@ class Answer(NamedTuple):
     refutation: Vector | None = None
 
 
-def common_reply(side: Side, points: Sequence[Vertex]) -> Answer:
-    """One mix that meets the constraints at all the points."""
+def common_reply(side: Side, points: Sequence[Vertex], *, refuting: bool = True) -> Answer:
+    """One mix that meets the constraints at all the points. Unless `refuting`, a failure may go unproved."""
     blocks = [side.system.at_vertex(point) for point in points]
     mixes = side.mixes_meeting(blocks, side.actions)
     if side.is_curved:
         from exactgames.model.conic_search import feasibility
 
-        point, refutation = feasibility(mixes, side.deadline)
+        point, refutation = feasibility(mixes, side.deadline, refuting=refuting)
     else:
         found = Polyhedron(side.actions, mixes.inequalities, mixes.auxiliary).maximize(
             [0] * side.actions, side.deadline
@@ -45,15 +45,12 @@ def common_reply(side: Side, points: Sequence[Vertex]) -> Answer:
 
 def refute(side: Side, point: Vertex) -> Vector | None:
     """Multipliers on the constraints that leave no reply at the point, if there are any to be found."""
-    if side.is_curved:
-        return common_reply(side, [point]).refutation
-    reply = side.reply(point)
-    return reply.multipliers if reply.room < 0 else None
+    return common_reply(side, [point]).refutation
 
 
-def fixed_reply(side: Side) -> Answer:
+def fixed_reply(side: Side, *, refuting: bool = True) -> Answer:
     """One mix that is a reply everywhere."""
-    return common_reply(side, orthant(side.size).vertices)
+    return common_reply(side, orthant(side.size).vertices, refuting=refuting)
 
 
 def constant_step(mix: Sequence[Fraction], lifts: Sequence[Vector]) -> Json:

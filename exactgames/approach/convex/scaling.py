@@ -64,18 +64,16 @@ class Scaled:
             for k, weight in zip(self.side.binding, (factor * unit for unit in self.constraint_units))
         ]
 
-    def mix(self, position: Floats, weights: Floats) -> Vertex:
-        """Nature's mix, up to a factor, in a pair of a position and weights on the constraints."""
-        if self.side.over == "mixes":
-            return self.vertex(to_integers(position))
+    def multipliers(self, weights: Floats) -> Vertex:
+        """From weights on the tensor's constraints to multipliers on the side's."""
         return primitive(
-            self.side.spread([w * u for w, u in zip(to_integers(weights), self.constraint_units)])
+            self.side.spread([w * unit for w, unit in zip(to_integers(weights), self.constraint_units)])
         )
 
 
 def to_integers(weights: Floats) -> list[int]:
     """Non-negative integers nearly proportional to the weights."""
-    return [int(weight) for weight in np.rint(np.maximum(weights, 0) * (2.0**48 / weights.max()))]
+    return np.rint(np.maximum(weights, 0) * (2.0**48 / weights.max())).astype(np.int64).tolist()  # type: ignore[no-any-return]
 
 
 def _split(slices: Sequence[Sequence[Sequence[int]]]) -> tuple[Floats, NDArray[np.int64]]:

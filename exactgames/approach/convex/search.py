@@ -23,7 +23,7 @@ from exactgames.model.convex import ConvexSet
 if TYPE_CHECKING:
     from exactgames.approach.convex.subdivision import Subdivision
 
-_SMALL_TENSOR = 40
+_SMALL_TENSOR = 50
 _HEAD_START = 0.04
 _SOLVER_WAIT = 1.5
 _SOLVER_PATIENCE = 20.0
@@ -102,7 +102,7 @@ class Search:
         mixes = self.mixes
         if mixes.size == 1 and (multipliers := refute(mixes, (1,))):
             raise Excluded(Witness((1,), multipliers))
-        if self._fixed_mix_is_plausible() and (fixed := fixed_reply(mixes)).mix:
+        if self._fixed_mix_is_plausible() and (fixed := fixed_reply(mixes, refuting=False)).mix:
             return {"over": "mixes", "steps": [constant_step(fixed.mix, fixed.lifts)]}
         if mixes.target.has_facets_only and regions.answers_each_vertex(mixes):
             steps = regions.cover_by_scores(mixes)
@@ -117,9 +117,8 @@ class Search:
         ):
             return True
         from exactgames.approach.convex.interior import NOISE, propose
-        from exactgames.approach.convex.scaling import Scaled
 
-        return bool(propose(Scaled(mixes).tensor.reshape(1, 1, 1, -1, mixes.actions)).upper[0] > -NOISE)
+        return bool(propose(mixes.scaled.tensor.reshape(1, 1, 1, -1, mixes.actions)).upper[0] > -NOISE)
 
     def _runners(self, mixes_only: bool) -> list[_Runner]:
         """Subdivide the side of least dimension first, and the others with less and less of the time."""

@@ -1,34 +1,21 @@
 """One of the orthants that a cover can subdivide, with the constraints that matter on it."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from functools import cached_property
 from itertools import chain
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal
 
 from exactgames.checker.cells import Vertex, orthant
 from exactgames.checker.cover import system_over
 from exactgames.checker.games import Game
-from exactgames.checker.reading import Rational
 from exactgames.checker.sets import Conic, opposite
 from exactgames.exact.deadline import Deadline
-from exactgames.exact.lp import maximize
-from exactgames.exact.numbers import Vector
 from exactgames.model.convex import ConvexSet, all_of, substituted
 
+if TYPE_CHECKING:
+    from exactgames.approach.convex.scaling import Scaled
+
 Over = Literal["mixes", "normals", "directions"]
-
-
-class Reply(NamedTuple):
-    """The best reply at one point. `room` is the slack that it leaves, negative if there is no reply at all.
-
-    In that case `multipliers`, one for each constraint, prove it.
-    """
-
-    room: Fraction
-    mix: Vector
-    lift: Vector
-    multipliers: Vector
 
 
 class Side:
@@ -84,29 +71,11 @@ class Side:
         """Whether every action meets every constraint at the vertex, so that it needs no response."""
         return self.over == "normals" and min(map(min, self.system.at_vertex(vertex))) >= 0
 
-    def reply(self, point: Vertex) -> Reply:
-        """The mix with most room at the point, by an exact linear program. The constraints must be linear."""
-        matrix, lifted = self.system.at_vertex(point), self.constraints.auxiliary
-        units = [self.units[k] for k in self.binding]
-        scale = max([1, *(max(map(abs, matrix[k])) // unit for k, unit in zip(self.binding, units) if unit)])
-        units = [unit * scale for unit in units]
-        rows = [
-            [unit, *opposite(self.system.lifts[k]), *opposite(matrix[k])]
-            for k, unit in zip(self.binding, units)
-        ]
-        total = [0] * (1 + lifted) + [1] * self.actions
-        room = [1] + [0] * (lifted + self.actions)
-        best = maximize(
-            room,
-            [*rows, total, opposite(total), room],
-            [0] * len(rows) + [1, -1, 1],
-            free=1 + lifted,
-            deadline=self.deadline,
-        )
-        multipliers = self.spread(best.dual[: len(rows)])
-        if best.status != "optimal":
-            return Reply(Fraction(-1), (), (), multipliers)
-        return Reply(best.value, best.point[1 + lifted :], best.point[1 : 1 + lifted], multipliers)
+    @cached_property
+    def scaled(self) -> "Scaled":
+        from exactgames.approach.convex.scaling import Scaled
+
+        return Scaled(self)
 
     def mixes_meeting(self, blocks: Sequence[Sequence[Sequence[int]]], width: int) -> Conic:
         """The mixes x, of `width` weights, that put block·x + Bu in the cone for each block, each with its own u.
@@ -136,7 +105,7 @@ class Side:
         )
         return 1 << max(0, max(ratios, default=1).bit_length() - 1)
 
-    def spread(self, values: Sequence[Rational]) -> Vector:
+    def spread(self, values: Sequence[int]) -> list[int]:
         """From a value for each binding constraint to one for every constraint."""
         by_constraint = dict(zip(self.binding, values))
-        return tuple(Fraction(by_constraint.get(k, 0)) for k in range(len(self.system.lifts)))
+        return [by_constraint.get(k, 0) for k in range(len(self.system.lifts))]

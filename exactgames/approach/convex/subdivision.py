@@ -9,8 +9,8 @@ from itertools import count, groupby
 import numpy as np
 
 from exactgames.approach.convex import linear_leaves
+from exactgames.approach.convex.interior import Start
 from exactgames.approach.convex.lookout import Lookout
-from exactgames.approach.convex.scaling import Scaled
 from exactgames.approach.convex.side import Side
 from exactgames.approach.convex.support_leaves import Supports
 from exactgames.approach.convex.tree import Failure, Node
@@ -26,7 +26,7 @@ _CONIC_CELLS_PER_ROUND = 8
 
 class Subdivision:
     def __init__(self, side: Side, mixes: Side, executor: Executor | None) -> None:
-        self.side, self.executor, self.scaled = side, executor, Scaled(side)
+        self.side, self.executor, self.scaled = side, executor, side.scaled
         self.lookout = Lookout(self.scaled, mixes)
         cell = orthant(side.size)
         self.root = Node(cell, tuple(i for i, vertex in enumerate(cell.vertices) if not side.is_idle(vertex)))
@@ -54,6 +54,8 @@ class Subdivision:
             closed = [node for node in nodes if not node.children]
             self.covered += sum(node.share for node in closed)
             self.leaves += len(closed)
+            for node in closed:
+                node.start = None
             yield
 
     def proof(self) -> Json:
@@ -106,7 +108,13 @@ class Subdivision:
         if len(node.live) == 1:  # floats could not settle a single point, and there is nothing to split
             raise Stuck
         weights = self.lookout.cut_at_summit(node) or self._halving(failure)
-        self._push(failure.value, node.split(weights))
+        children, node.start = node.split(weights), None
+        if failure.response is not None:
+            ends = [place for place, i in enumerate(node.live) if weights[i]]
+            for child, place in zip(children, ends):
+                child.start = Start(failure.response.copy(), failure.dual)
+                child.start.response[place] = failure.response[ends].mean(0)
+        self._push(failure.value, children)
 
     def _halving(self, failure: Failure) -> Sequence[int]:
         """Halve the edge whose ends the refutation leans on most, and treats most differently."""

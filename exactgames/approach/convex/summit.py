@@ -4,6 +4,7 @@ Where the margin is zero or a hair, subdivision alone never ends. The proof, eit
 point at which the player's best reply has least room.
 """
 
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -16,8 +17,9 @@ from exactgames.checker.polynomials import Polynomial, combine, product
 from exactgames.checker.reading import primitive
 from exactgames.exact.conic import Floats, Layout, minimize
 from exactgames.exact.newton import refine
-from exactgames.exact.numbers import Vector
+from exactgames.exact.numbers import Vector, normalized
 from exactgames.exact.rounding import on_grid
+from exactgames.model.standard import Standard
 
 _STEPS = 40
 _LARGEST_MULTIPLIER = 1e3
@@ -31,18 +33,14 @@ class Summit(NamedTuple):
 
 
 class Landscape:
-    """max t subject to −wᵀM(μ)[:, a] >= t for every action a, over mixes μ of some vertices and multipliers w."""
+    """max t subject to −wᵀM(μ)[:, a] >= t for every action a, over mixes μ of some `axes` and multipliers w."""
 
-    def __init__(self, side: Side, vertices: list[Vertex], bits: int) -> None:
-        from exactgames.model.standard import Standard
-
-        self.side, self.bits, self.size = side, bits, len(vertices)
-        sizes = [max(1, *(max(map(abs, row)) for row in side.system.at_vertex(v))) for v in vertices]
-        if side.over == "mixes":
-            sizes = list(map(sum, vertices))
+    def __init__(self, side: Side, axes: Sequence[int], bits: int) -> None:
+        self.side, self.axes, self.bits, self.size = side, axes, bits, len(axes)
+        sizes = [max(1, *(max(map(abs, row)) for row in side.system.slices[i])) for i in axes]
+        self.units = [1 if side.over == "mixes" else max(sizes) // size for size in sizes]
         self.vertices = [
-            tuple(entry << (max(sizes) // size).bit_length() - 1 for entry in v)
-            for v, size in zip(vertices, sizes)
+            tuple(unit * (j == i) for j in range(side.size)) for i, unit in zip(axes, self.units)
         ]
         matrices = [side.system.at_vertex(vertex) for vertex in self.vertices]
         rows = [[entry for row in rows for entry in row] for rows in zip(*matrices)]
@@ -56,9 +54,11 @@ class Landscape:
         self.lifts = floats[:, self.size * side.actions :]
         self.center = self.layout.center()
 
-    def ascend(self, start: Floats) -> float:
+    def ascend(self, start: Vertex) -> float:
         """Reach a local maximum in floats, by steps on the linearised problem that are damped when they fail."""
-        self.mu = start
+        self.mu = np.array(
+            normalized([Fraction(start[i], unit) for i, unit in zip(self.axes, self.units)]), float
+        )
         self.w, self.height, self.reply = self._step(np.zeros(len(self.center)), None)[1:]
         damping = 0.3
         for _ in range(_STEPS):

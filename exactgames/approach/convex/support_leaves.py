@@ -62,11 +62,11 @@ class Supports:
         matrices = scaled.matrices(positions)[:, None] + (levels @ positions.mT)[..., None, None]
         matrices /= max(1, abs(matrices).max())
         failures = []
-        for node, (x, dual, lower, upper) in zip(nodes, zip(*propose_all(matrices, executor))):
+        for node, (x, dual, lower, upper) in zip(nodes, zip(*propose_all(nodes, matrices, executor))):
             if lower > NOISE:
                 node.step = partial(self._step, node, rounded(x, lower))
             else:
-                failures.append(Failure(node, min(upper, 0), dual, dual.sum(2)))
+                failures.append(Failure(node, min(upper, 0), dual, dual.sum(2), response=x))
         return failures
 
     def _step(self, node: Node, x: Floats) -> Json:

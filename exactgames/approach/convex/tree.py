@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from exactgames.approach.convex.interior import Floats
+from exactgames.approach.convex.interior import Floats, Start
 from exactgames.checker.cells import Cell, Vertex, cut
 from exactgames.checker.reading import text
 from exactgames.model.certificates import Json
@@ -20,6 +20,7 @@ class Node:
     cell: Cell
     live: tuple[int, ...]
     share: float = 1.0
+    start: Start | None = None
     step: Callable[[], Json] | None = None
     children: list["Node"] = field(default_factory=list)
 
@@ -50,7 +51,7 @@ class Failure(NamedTuple):
 
     `value` <= 0 says by how much, on a scale of 1. dual[i, j, k] is the weight that the refutation puts on
     constraint k between the live vertices i and j, and mass[i, j] is its size. `hint` is a point where there
-    may be no reply at all, given when floats could not see it.
+    may be no reply at all, given when floats could not see it. `response` is the one that came closest.
     """
 
     node: Node
@@ -58,3 +59,4 @@ class Failure(NamedTuple):
     dual: Floats
     mass: Floats
     hint: Vertex | None = None
+    response: Floats | None = None

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import combinations_with_replacement, count, islice
+from itertools import combinations_with_replacement, count
 from math import comb, gcd
 from typing import NamedTuple
 
-from exactgames.approach.convex.replies import common_reply
+from exactgames.approach.convex.replies import refute
 from exactgames.approach.convex.side import Side
 from exactgames.checker.cells import Vertex
-from exactgames.checker.cover import weighted_sum
 from exactgames.checker.reading import Rational, dot, primitive, text
 from exactgames.exact.deadline import OutOfTime
 from exactgames.exact.numbers import normalized
@@ -20,8 +19,9 @@ from exactgames.model.polyhedron import Polyhedron
 
 # Every mix is tried, by rising denominator, as long as that takes no more than this many.
 _LATTICE_POINTS = 130
-# Linear programs spent on simpler mixes, times their number of entries.
-_EFFORT = 3000
+_SCREENED_AT_ONCE = 64
+# Exact programs spent on mixes that floats cannot judge, times their number of entries.
+_EFFORT = 1000
 
 
 class Witness(NamedTuple):
@@ -36,6 +36,15 @@ class Excluded(Exception):
 
     def __init__(self, witness: Witness) -> None:
         self.witness = witness
+
+
+def separates(mixes: Side, witness: Witness) -> bool:
+    """Whether multipliers from the dual cone make every action's value negative against the mix."""
+    used = [(weight, matrix) for weight, matrix in zip(witness.nature, mixes.system.slices) if weight]
+    return all(
+        sum(weight * dot(witness.multipliers, matrix[a]) for weight, matrix in used) < 0
+        for a in range(mixes.actions)
+    )
 
 
 def exclusion_proof(mixes: Side, witness: Witness) -> Json:
@@ -56,60 +65,44 @@ def exclusion_proof(mixes: Side, witness: Witness) -> Json:
 
 
 class _Simplifier:
-    """Tests mixes against the best witness so far and the replies met so far, and only then by a program."""
+    """Holds the best witness so far, and tests simpler mixes against it."""
 
     def __init__(self, mixes: Side, witness: Witness) -> None:
         self.side = mixes
-        self.programs = max(
-            4, _EFFORT // (mixes.actions * len(mixes.binding) * (4 if mixes.is_curved else 1))
-        )
-        self.replies: list[list[list[int]]] = []
-        self.keep(witness)
-
-    def keep(self, witness: Witness) -> None:
         self.best = Witness(witness.nature, primitive(witness.multipliers))
-        by_action = zip(*self.side.system.slices)
-        self.separations = [[dot(self.best.multipliers, row) for row in rows] for rows in by_action]
+        self.programs = max(4, _EFFORT // (mixes.actions * len(mixes.binding)))
 
-    def excludes(self, nature: Vertex) -> bool:
+    def excludes(self, nature: Vertex, hint: Sequence[int] | None = None) -> bool:
         """Whether the mix is shown to exclude. If so it becomes the best witness."""
-        side = self.side
-        if all(dot(row, nature) < 0 for row in self.separations):
-            self.best = self.best._replace(nature=nature)
-            return True
-        if not self.programs or any(
-            side.constraints.in_cone(weighted_sum(nature, reply)) for reply in self.replies
-        ):
-            return False
-        self.programs -= 1
-        if side.is_curved:
-            mix, _, multipliers = common_reply(side, [nature])
-        else:
-            reply = side.reply(nature)
-            mix, multipliers = (reply.mix, None) if reply.room >= 0 else (None, reply.multipliers)
+        self.side.deadline.check()
+        multipliers: Sequence[Rational] | None = hint or self.best.multipliers
+        if not separates(self.side, Witness(nature, multipliers or ())):
+            self.programs -= 1
+            multipliers = refute(self.side, nature) if self.programs >= 0 else None
         if multipliers:
-            self.keep(Witness(nature, multipliers))
-        elif mix and not side.constraints.auxiliary:
-            self.replies.append([weighted_sum(primitive(mix), matrix) for matrix in side.system.slices])
+            self.best = Witness(nature, primitive(multipliers))
         return bool(multipliers)
 
     def simplify_nature(self) -> None:
         found, columns = self.best.nature, self.side.size
         if columns == 2:
-            self.programs += 200
+            self.programs += 400
             _simplest_ratio(found, self.excludes)
-        else:
-            spare, self.programs = self.programs, 0  # first see how far the multipliers in hand go
-            next(filter(self.excludes, nearby_rays(found, 40)))
-            self.programs = spare
-        limit = sum(self.best.nature)
-        candidates = {*_lattice(columns), *islice(nearby_rays(found, min(limit, 40)), 50)}
-        any(
-            map(
-                self.excludes,
-                sorted((y for y in candidates if sum(y) < limit), key=lambda y: (sum(y), y[::-1])),
-            )
-        )
+            found = self.best.nature
+        candidates = {y for y in (*_lattice(columns), *nearby_rays(found)) if sum(y) < sum(found)}
+        ordered = sorted(candidates, key=lambda y: (sum(y), y[::-1]))
+        any(self.excludes(nature, hint) for nature, hint in self._screened(ordered))
+
+    def _screened(self, natures: Sequence[Vertex]) -> Iterator[tuple[Vertex, Sequence[int] | None]]:
+        """The mixes that floats do not rule out, with multipliers for those that they expect to exclude."""
+        side = self.side
+        if not side.target.has_facets_only or side.actions * len(side.binding) * len(natures) < 60:
+            yield from ((nature, None) for nature in natures)
+            return
+        from exactgames.approach.convex.linear_leaves import screen
+
+        for start in range(0, len(natures), _SCREENED_AT_ONCE):
+            yield from screen(side.scaled, natures[start : start + _SCREENED_AT_ONCE])
 
     def with_simple_direction(self) -> Witness:
         """Round the multipliers, and for a polyhedron push the separating plane up against it."""
@@ -122,7 +115,7 @@ class _Simplifier:
                 if target.has_facets_only
                 else [1] * len(multipliers)
             )
-            for ray in nearby_rays([w * unit for w, unit in zip(multipliers, units)], 40):
+            for ray in nearby_rays([w * unit for w, unit in zip(multipliers, units)]):
                 rounded = primitive([Fraction(w, unit) for w, unit in zip(ray, units)])
                 if all(dot(rounded, values) < 0 for values in by_action) and target.in_dual_cone(rounded):
                     multipliers = rounded

@@ -4,14 +4,12 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
-import numpy as np
-
 from exactgames.approach.convex.replies import refute
 from exactgames.approach.convex.search import Outcome, prove
 from exactgames.approach.convex.side import Side
 from exactgames.approach.convex.witness import Witness, exclusion_proof
 from exactgames.approach.decision import Progress
-from exactgames.checker.cells import Vertex, orthant
+from exactgames.checker.cells import Vertex
 from exactgames.checker.reading import primitive, vector
 from exactgames.exact.deadline import Deadline, OutOfTime
 from exactgames.exact.numbers import simplest_between
@@ -136,8 +134,8 @@ class Bracket:
         if not mixes.binding:
             return Fraction(-1), nature
         bits = 64 + 2 * int(self.unit / precision).bit_length()
-        landscape = Landscape(mixes, list(orthant(mixes.size).vertices), bits)
-        height = landscape.ascend(np.array([weight / sum(nature) for weight in nature]))
+        landscape = Landscape(mixes, range(mixes.size), bits)
+        height = landscape.ascend(nature)
         return (
             landscape.refined() if abs(height) < 1e-3 and precision < self.unit / 10**7 else landscape.rough()
         )
