@@ -1,12 +1,17 @@
 """`exactgames check`."""
 
-from contextlib import ExitStack
-from typing import Annotated
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from exactgames.cli import common
 from exactgames.cli.common import Status
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 
 def run(
@@ -22,14 +27,8 @@ def run(
     """Run files against their `expect`, as a regression suite."""
     from exactgames.formats import check_files
 
-    with ExitStack() as stack:
-        executor = stack.enter_context(common.cluster(scheduler))
-        if executor is None and jobs > 1:
-            from concurrent.futures import ProcessPoolExecutor
-            from multiprocessing import get_context
-
-            executor = stack.enter_context(ProcessPoolExecutor(jobs, get_context("spawn")))
-        progress = stack.enter_context(common.progress_display())
+    workers = _processes(jobs) if jobs > 1 and scheduler is None else common.cluster(scheduler)
+    with workers as executor, common.progress_display() as progress:
         suite = check_files(
             paths, time_limit=time_limit, rationalize=rationalize, executor=executor, progress=progress
         )
@@ -38,3 +37,19 @@ def run(
     if suite.count("unreadable"):
         common.finish(suite, as_json, Status.BAD_INPUT)
     common.finish(suite, as_json, Status.UNDECIDED if suite.count("undecided") else Status.ANSWERED)
+
+
+@contextmanager
+def _processes(jobs: int) -> Iterator["Executor | None"]:
+    """A pool whose processes stop at once, and without a word, on Ctrl-C."""
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import active_children, get_context
+
+    pool = ProcessPoolExecutor(jobs, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_DFL))
+    with pool:
+        try:
+            yield pool
+        except KeyboardInterrupt:
+            for process in active_children():
+                process.terminate()
+            raise

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, NoReturn, Protocol
 import typer
 
 from exactgames.checker.wording import plain
+from exactgames.exact.deadline import OutOfTime
 from exactgames.exact.errors import InputError
 
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ CertificatePath = Annotated[
 Player = Annotated[
     int, typer.Option("--player", min=1, max=2, help="Who approaches: 1 chooses rows, 2 chooses columns.")
 ]
-Jobs = Annotated[int, typer.Option("--jobs", min=1, help="How many processes to use.")]
+Jobs = Annotated[int, typer.Option("--jobs", min=1, help="How many cores to use.")]
 Scheduler = Annotated[
     str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Use the workers of this Dask scheduler.")
 ]
@@ -100,7 +101,7 @@ def note(message: str) -> None:
 
 
 def guarded(run: Callable[..., None]) -> Callable[..., None]:
-    """The command `run`, with bad input and Ctrl-C turned into one message and an exit status."""
+    """The command `run`, with bad input, spent limits and Ctrl-C turned into a message and a status."""
 
     @wraps(run)
     def command(**options: Any) -> None:
@@ -113,6 +114,10 @@ def guarded(run: Callable[..., None]) -> Callable[..., None]:
         except OSError as error:
             message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
             status = Status.BAD_INPUT
+        except OutOfTime:
+            message, status = "there was no answer within the time limit", Status.UNDECIDED
+        except MemoryError:
+            message, status = "there was no answer within the memory available", Status.UNDECIDED
         except KeyboardInterrupt:
             message, status = "interrupted", Status.INTERRUPTED
         note(f"error: {message}")

@@ -4,6 +4,7 @@ import numbers
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from exactgames.checker.reading import MAX_DIGITS, Rational, over_common_denominator
@@ -17,6 +18,8 @@ _EXPONENT_TOO_LARGE = f"an exponent is beyond the limit of ±{MAX_EXPONENT}"
 _ROUNDED_DIGITS = range(15, 18)
 _ROUNDING_ERROR = Fraction(1, 10**14)
 _SMALL_DENOMINATOR = 10_000
+# A large game repeats a few integers, and looking one up is quicker than making its Fraction.
+_whole = lru_cache(maxsize=4096)(Fraction)
 
 
 class Unquoted(Decimal):
@@ -32,7 +35,7 @@ def to_fraction(value: Any) -> Fraction:
     A float means the decimal that it prints as, and is refused if that looks like a rounded fraction.
     """
     if type(value) is int:
-        return Fraction(value)
+        return _whole(value)
     if isinstance(value, bool):
         raise InputError(f"{value} is not a number")
     if isinstance(value, numbers.Rational):  # int() because numpy's integers wrap, even inside a Fraction
@@ -47,6 +50,8 @@ def to_fraction(value: Any) -> Fraction:
         from exactgames.exact.expressions import constant
 
         return constant(value)
+    if is_sequence(value) or isinstance(value, Mapping):
+        raise InputError(f"a number is needed here, not a {'list' if is_sequence(value) else 'table'}")
     raise InputError(f"{repr(value)[:60]} is not a rational number")
 
 

@@ -5,7 +5,7 @@ from exactgames.formats.chains import read_chain
 from exactgames.formats.foreign import as_target
 from exactgames.formats.games import read_normal_form
 from exactgames.formats.matrices import read_csv_game
-from exactgames.formats.nfg import nfg_text, read_nfg
+from exactgames.formats.nfg import nfg_text, parse_nfg, read_nfg
 from exactgames.formats.problems import load, load_problem
 from exactgames.formats.shipped import gallery
 from exactgames.formats.suite import check_files
@@ -17,6 +17,7 @@ __all__ = [
     "load",
     "load_problem",
     "nfg_text",
+    "parse_nfg",
     "read_chain",
     "read_csv_game",
     "read_nfg",

@@ -17,6 +17,7 @@ from exactgames.model.tables import Table
 from exactgames.model.target import Target
 
 _READERS = {"chain": chains, "equilibrium": games}
+_OTHER_KIND = "another kind of problem"
 
 
 def verify(
@@ -64,27 +65,24 @@ def _difference(
     """What an accepted certificate speaks of, if that is not the problem."""
     kind = certificate["kind"]
     if isinstance(problem, Problem):
-        if kind in _READERS:
-            return "another kind of problem"
-        return _other_game_or_set(
-            certificate["problem"], problem.with_parameters(**parameters) if parameters else problem
-        )
+        problem = problem.with_parameters(**parameters) if parameters else problem
+        return _OTHER_KIND if kind in _READERS else _other_game_or_set(certificate["problem"], problem)
+    if not isinstance(problem, str | Path):
+        raise InputError("problem: a Problem is needed, or the path of a file")
     if holds_chain(problem) == (kind != "chain"):
-        return "another kind of problem"
+        return _OTHER_KIND
     if kind in _READERS:
-        return (
-            None
-            if _READERS[kind].certificate_is_about(certificate, problem, parameters, rationalize)
-            else "another problem"
-        )
+        same = _READERS[kind].certificate_is_about(certificate, problem, parameters, rationalize)
+        return None if same else "another problem"
     return _other_game_or_set(certificate["problem"], load_problem(problem, parameters, rationalize))
 
 
 def _other_game_or_set(written: Table, problem: Problem) -> str | None:
     target = problem.required_target()
-    game = read_setting({**written, "player": 1}).game
-    if game != problem.game.scaled:
+    if read_setting({**written, "player": 1}).game != problem.game.scaled:
         return "another game"
+    if len(written["target"]) != 1:  # the checker might have read one, and the comparison the other
+        return "more than one set"
     if written["target"] == target.to_json() or _target(written["target"], target.dimension).same_set(target):
         return None
     return "another set, or one that is described too differently to be compared"

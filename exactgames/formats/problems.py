@@ -11,7 +11,7 @@ from exactgames.formats.matrices import read_csv_game
 from exactgames.formats.nfg import read_nfg
 from exactgames.formats.shipped import locate
 from exactgames.model.game import Game
-from exactgames.model.problem import Problem
+from exactgames.model.problem import LABELS, Problem
 from exactgames.model.tables import Table
 
 
@@ -59,7 +59,7 @@ def load_problem(
 
         if target is not None:
             raise InputError("a question on regret has its own target; give one of the two")
-        form = read_normal_form(locate(path), parameters=parameters, rationalize=rationalize)
+        form = read_normal_form(path, parameters=parameters, rationalize=rationalize)
         game = _as_table(form.player_game(regret), form.title)
         return Problem.from_table(game | {"question": "external-regret"}, None, _build)
     table = _read_table(path, rationalize)
@@ -88,9 +88,7 @@ def _read_table(path: str | Path, rationalize: bool) -> Table:
 
 
 def _as_table(game: Game, title: str = "") -> dict[str, Any]:
-    return {"title": title} | {
-        key: getattr(game, key) for key in ("rows", "columns", "coordinates", "payoffs")
-    }
+    return {"title": title} | {key: getattr(game, key) for key in (*LABELS, "payoffs")}
 
 
 def _build(*arguments: Any, **options: Any) -> Any:

@@ -79,7 +79,7 @@ def check_files(
     run = partial(_check, time_limit=time_limit)
     tables = map(partial(_read, rationalize=rationalize), names)
     results: list[FileResult] = []
-    for result in (executor.map if executor else map)(run, names, tables):
+    for result in executor.map(run, names, list(tables)) if executor else map(run, names, tables):
         results.append(result)
         if progress:
             progress(len(results) / len(names), f"{len(results)} of {len(names)} files")

@@ -78,17 +78,17 @@ class _Reader:
     def __init__(self, coordinates: Sequence[str], parameters: Mapping[str, Fraction]) -> None:
         self.coordinates, self.dimension, self.parameters = coordinates, len(coordinates), parameters
 
-    def target(self, written: Any) -> Target:
+    def target(self, written: Any, lift: bool = True) -> Target:
         """Constraints are taken together: z1*z2 >= 1 is convex beside z1 >= 0, and not alone."""
         parts = self.parts(written)
         if len(parts) == 1 and isinstance(parts[0], Target):
             return parts[0]
         formulas = [part for part in parts if isinstance(part, Node)]
         convex = [part for part in parts if isinstance(part, ConvexSet)]
-        target = to_target(apply("and", *formulas), self.dimension, convex)
-        if others := [part for part in parts if not isinstance(part, Node | ConvexSet)]:
-            return intersect(target, *others)
-        return target
+        others = [part for part in parts if not isinstance(part, Node | ConvexSet)]
+        return intersect(
+            to_target(apply("and", *formulas), self.dimension, convex, lift and not others), *others
+        )
 
     def parts(self, written: Any) -> list[Node | Target]:
         if isinstance(written, Target):
@@ -114,10 +114,10 @@ class _Reader:
             return [self.fitting(self.shape(form, content))]
 
     def union(self, content: Any) -> Target:
-        pieces = []
-        for place, member in members("union", content):
+        pieces, entries = [], list(members("union", content))
+        for place, member in entries:
             with located(place):
-                pieces.append(self.target(member))
+                pieces.append(self.target(member, lift=len(entries) == 1))
         return union(*pieces) if pieces else shapes.hull([], dimension=self.dimension)
 
     def shape(self, form: str, content: Any) -> Target:

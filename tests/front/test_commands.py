@@ -157,6 +157,14 @@ def test_verify_takes_every_kind(command, name, other):
         assert not run_json("verify", "c.json", "--problem", file, status=1)["valid"]
 
 
+def test_a_second_set_does_not_tie_a_certificate_to_another_problem():
+    union, other = exactgames.load("either-or"), exactgames.load("two-machines", {"t": 0})
+    certificate = exactgames.decide(union.game, union.target).certificate
+    assert exactgames.verify(certificate, union)
+    certificate["problem"]["target"] |= other.target.to_json()
+    assert not exactgames.verify(certificate, other)
+
+
 def test_the_checker_runs_on_a_bare_python():
     run("decide", "two-machines", "--certificate", "good.json")
     write("bad.json", Path("good.json").read_text().replace('"approachable"', '"excludable"'))

@@ -73,6 +73,8 @@ TARGETS = [
     ({"constraints": ["z1*z2 >= t", "u >= 0"]}, "u v >= t and v >= 0"),
     ({"union": ["u >= t", {"box": {"lower": [None, "t"]}}]}, "max(u, v) >= t"),
     ({"intersection": [{"union": ["u <= 0", "v <= 0"]}, "u + v >= -t"]}, "min(u, v) <= 0 <= u + v + t"),
+    ({"union": ["u^4 + v^4 <= t", "u >= 1"]}, "u^4 + v^4 <= t or u >= 1"),
+    (["u^4 + v^4 <= t", {"union": ["u <= 0", "v <= 0"]}], "u^4 + v^4 <= t and min(u, v) <= 0"),
     (["u <= t", {"ball": {"radius": 1}}], "u <= t and norm(u, v) <= 1"),
 ]
 

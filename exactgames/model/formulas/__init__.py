@@ -34,7 +34,8 @@ from exactgames.model.target import Target
 Names = Mapping[str, Node | Fraction]
 """What each name in a formula stands for: a coordinate, or the value of a parameter."""
 
-_SQUARED_QUADRATIC = 4
+# Removing a root squares a polynomial, so a result of degree 2 may pass through degree 4.
+_DEGREE_ON_THE_WAY = 4
 
 
 def formula(
@@ -85,25 +86,28 @@ def read_condition(text: Any, names: Names) -> Node:
         return substitute(condition(text), names)
 
 
-def to_target(formula: Node, dimension: int, within: Sequence[ConvexSet] = ()) -> Target:
-    """The part of the sets `within` where a formula in the `coordinate`s holds."""
+def to_target(formula: Node, dimension: int, within: Sequence[ConvexSet] = (), lift: bool = True) -> Target:
+    """The part of the sets `within` where a formula in the `coordinate`s holds.
+
+    Without `lift` there are no new auxiliary variables, which a piece of a non-convex set cannot have.
+    """
     parts = [part for part in _conjuncts(formula) if part.operation != "semidefinite"]
     matrices = [_pencil(part, dimension) for part in _conjuncts(formula) if part.operation == "semidefinite"]
     within = [*within, convex_set(dimension, matrices=matrices)]
     try:
         facets = [form for part in within if not part.auxiliary for form in part.inequalities]
-        return intersection(_convex(parts, dimension, facets), *within)
+        return intersection(_convex(parts, dimension, facets, lift), *within)
     except NotConvex:
         return intersect(closed_set(dimension, expand(apply("and", *parts), dimension)), *within)
 
 
-def _convex(parts: Sequence[Node], dimension: int, facets: Sequence[Form]) -> ConvexSet:
+def _convex(parts: Sequence[Node], dimension: int, facets: Sequence[Form], lift: bool) -> ConvexSet:
     constraints: list[fmpq_mpoly] = []
     composite = []
     for part in parts:
         if (direct := _without_auxiliaries(part, dimension)) is not None:
             constraints += direct
-        elif part.operation == "or":
+        elif part.operation == "or" or not lift:
             raise NotConvex
         else:
             composite.append(part)
@@ -133,7 +137,7 @@ def _without_auxiliaries(formula: Node, dimension: int) -> list[fmpq_mpoly] | No
     try:
         # A formula that lists its many facets one by one gains nothing from auxiliary variables.
         most = max(MAX_FACETS, sum(1 for _ in formula.walk()))
-        expanded = expand(formula, dimension, most, _SQUARED_QUADRATIC)
+        expanded = expand(formula, dimension, most, _DEGREE_ON_THE_WAY)
     except TooManyCases:
         return None
     if expanded == Or(()):
