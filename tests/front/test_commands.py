@@ -224,6 +224,16 @@ def test_gallery(name):
     assert run_json("check", name)["passed"] == 1
 
 
+def test_every_command_is_offered_and_documented():
+    root = Path(__file__).parent.parent.parent
+    manual = (root / "docs/commands.md").read_text(encoding="utf-8")
+    overview = CliRunner().invoke(application(), ["--help"]).stdout
+    for module in (root / "exactgames/cli").glob("*.py"):
+        if "\ndef run(" in module.read_text(encoding="utf-8"):
+            name = module.stem.replace("_", "-")
+            assert f"  {name} " in overview and f"`{name} " in manual, name
+
+
 def test_version():
     done = subprocess.run([Path(sys.executable).with_name("exactgames"), "--version"], capture_output=True)
     assert done.stdout.startswith(b"exactgames 0.")
