@@ -27,9 +27,9 @@ def read_forecasts(
     """Read one forecast and its outcome from each row.
 
     With two outcomes, one column holds the chance of an event, and the outcome is 1 or 0, yes or no, true or
-    false, or else is compared with `event`. With more, each outcome heads a column of chances, and the outcome
-    column names one. `forecast` and `outcome` are headings, for when the usual ones are not used; a file with
-    no header has the outcome last. `normalize` scales each row's chances to sum to 1.
+    false, or else is compared with `event`. With more, each outcome heads a column of chances, and the
+    outcome column names one. `forecast` and `outcome` are headings, for when the usual ones are not used; a
+    file with no header has the outcome last. `normalize` scales each row's chances to sum to 1.
     """
     with located(str(path)):
         table = read_table(path, rationalize=rationalize)
@@ -38,6 +38,8 @@ def read_forecasts(
         )
         if not rows:
             raise InputError("there are no forecasts below the header")
+        if normalize and not forecast and names:
+            _check_complete(table, chances, happened)
         if event is not None and len(chances) > 1:
             raise InputError("--event goes with one column of forecasts")
         # Real records repeat their rows, so each different one is read once, where it first stands.
@@ -95,7 +97,8 @@ def _forecast(table: Table, row: Row, columns: Sequence[int], normalize: bool) -
     for j, chance in zip(columns, chances):
         if chance.numerator < 0 or (chance.numerator > chance.denominator and not scaled):
             raise InputError(
-                f"{table.place(row, j)}: {row.cells[j][:40]!r} is not between 0 and 1; a percentage needs its % sign"
+                f"{table.place(row, j)}: {row.cells[j][:40]!r} is not between 0 and 1; "
+                "a percentage needs its % sign"
             )
     if len(chances) == 1:
         return chances
@@ -131,3 +134,10 @@ def _check_event(event: str, outcomes: set[str]) -> None:
     """An event that never happens beside two other outcomes is taken for a slip of the pen."""
     if folded(event) not in outcomes and len(outcomes) > 1:
         raise unknown("event", event, outcomes)
+
+
+def _check_complete(table: Table, chances: Sequence[int], happened: int) -> None:
+    """An outcome that never happened is not found by its heading, and scaling would hide the loss."""
+    for j, (heading, cell) in enumerate(zip(table.rows[0].cells, table.rows[1].cells)):
+        if j not in chances and j != happened and is_number(cell):
+            raise InputError(f"column {heading[:40]!r} may hold chances too: name them all with --forecast")

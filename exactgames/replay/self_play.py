@@ -1,13 +1,33 @@
 """Learners against each other (Perchet 2014, Section 2.3.1)."""
 
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from io import BytesIO
+from itertools import product
+from math import prod
 from typing import Any
 
+from exactgames.approach.decision import Progress
+from exactgames.checker.reading import text
+from exactgames.checker.wording import plain
 from exactgames.exact.errors import InputError
+from exactgames.exact.numbers import Vector, is_sequence
 from exactgames.model.game import Game
-from exactgames.replay.natures import Nature
+from exactgames.model.normal_form import NormalForm, nested
+from exactgames.replay import wording
+from exactgames.replay.natures import Nature, Recorded
+from exactgames.replay.play import Play
+from exactgames.replay.run import Run, replay
 from exactgames.strategies.machine import State, Strategy, Weights
 from exactgames.strategies.names import make_strategy
+from exactgames.strategies.options import to_count
 from exactgames.strategies.regret import RegretStrategy
+
+MAX_STAGES = 5_000_000
+_BATCH = 4096
+_PROFILES_SHOWN = 12
 
 
 def _learner(strategy: Any, game: Game) -> RegretStrategy:
@@ -18,19 +38,140 @@ def _learner(strategy: Any, game: Game) -> RegretStrategy:
     return made
 
 
-class Learner(Nature):
-    """Nature plays a regret strategy too, in the zero-sum game; by default regret matching."""
+class Others(Nature):
+    """All players but the first, each with a strategy for `player_game`. Her memory is their states."""
 
-    def __init__(self, strategy: Strategy, name: Any = "regret-matching") -> None:
+    def __init__(self, strategy: Strategy, game: NormalForm, learners: Sequence[Strategy]) -> None:
         super().__init__(strategy)
-        if not isinstance(strategy, RegretStrategy):
-            raise InputError("learner: plays against a regret strategy only")
-        losses = [[-gain for (gain,) in column] for column in zip(*strategy.scalar_game.payoffs)]
-        self.learner = _learner(name, Game(losses, strategy.columns, strategy.rows))
-        self.start = self.learner.start
+        self.learners, self.start = learners, tuple(learner.start for learner in learners)
+        inner = [prod(game.shape[i + 1 :]) for i in range(len(game.shape))]
+        self.views = [
+            [
+                (k // after % size, k // (after * size) * after + k % after)
+                for size, after in zip(game.shape, inner)
+            ]
+            for k in range(prod(game.shape))
+        ]
+        """For each profile, the row and the column that it is to each player."""
 
     def move(self, n: int, state: State, memory: Any) -> Weights:
-        return self.learner.played(memory)
+        mixes = [learner.played(own) for learner, own in zip(self.learners, memory)]
+        return mixes[0] if len(mixes) == 1 else list(map(prod, product(*mixes)))
 
     def step(self, memory: Any, a: int, b: int) -> Any:
-        return self.learner.step(memory, b, a)
+        views = self.views[a * len(self.strategy.columns) + b][1:]
+        return tuple([learner.step(own, *view) for learner, own, view in zip(self.learners, memory, views)])
+
+
+def learner(strategy: Strategy, name: Any = "regret-matching") -> Nature:
+    """Nature plays a regret strategy too, in the zero-sum game; by default regret matching."""
+    if not isinstance(strategy, RegretStrategy):
+        raise InputError("plays against a regret strategy only")
+    game = NormalForm.from_game(strategy.scalar_game)
+    return Others(strategy, game, [_learner(name, game.player_game(2))])
+
+
+@dataclass(frozen=True, repr=False)
+class SelfPlay:
+    """One play of all the learners: how often each profile occurred, and each player's checked run.
+
+    The largest external regret is how far `distribution` is from the Hannan set's constraints, and the
+    largest internal regret how far it is from those of a correlated equilibrium.
+    """
+
+    game: NormalForm
+    stages: int
+    distribution: Vector
+    """In the order of `game.profiles()`."""
+    runs: tuple[Run, ...]
+    external_regrets: Vector
+    internal_regrets: Vector
+
+    @property
+    def violations(self) -> list[Any]:
+        return [check for run in self.runs for check in run.violations]
+
+    def to_json(self) -> dict[str, Any]:
+        players = [
+            {"player": name, "external_regret": text(external), "internal_regret": text(internal)}
+            | run.to_json()
+            for name, external, internal, run in self._by_player()
+        ]
+        return {
+            "stages": self.stages,
+            "checks": sum(run.checks for run in self.runs),
+            "violations": [
+                found | {"player": one["player"]} for one in players for found in one["violations"]
+            ],
+            "distribution": nested(list(map(text, self.distribution)), self.game.shape),
+            "players": players,
+        }
+
+    def _by_player(self) -> Any:
+        return zip(self.game.players, self.external_regrets, self.internal_regrets, self.runs)
+
+    def __repr__(self) -> str:
+        players = [
+            (
+                name,
+                wording.short(external),
+                wording.short(internal),
+                f"{run.checks:,}",
+                str(len(run.violations)),
+            )
+            for name, external, internal, run in self._by_player()
+        ]
+        commonest = sorted(zip(self.distribution, product(*self.game.actions)), key=lambda pair: -pair[0])
+        played = [(", ".join(names), wording.short(share)) for share, names in commonest if share]
+        return "\n".join(
+            [
+                f"{self.stages:,} stages of self-play.\n",
+                *wording.table(
+                    ["player", "external regret", "internal regret", "checks", "violations"], players
+                ),
+                "",
+                *wording.table(["profile", "frequency"], played[:_PROFILES_SHOWN]),
+                *[f"and {len(played) - _PROFILES_SHOWN:,} more"] * (len(played) > _PROFILES_SHOWN),
+                *(f"\n{plain(name)}: {run}" for name, *_, run in self._by_player() if run.violations),
+            ]
+        )
+
+
+def self_play(
+    game: NormalForm, strategies: Any, stages: int, *, seed: int = 0, progress: Progress | None = None
+) -> SelfPlay:
+    """Let each player follow a regret strategy, and check each one's inequalities at each stage.
+
+    `strategies` is one for all, or a list with one for each player: a name, or a function of the player's
+    game.
+
+    >>> chicken = NormalForm([[[6, 2], [7, 0]], [[6, 7], [2, 0]]])
+    >>> result = self_play(chicken, "internal-regret-matching", 500)
+    >>> result.violations, max(result.internal_regrets) < 0.1
+    ([], True)
+    """
+    size, stages = len(game.players), to_count(stages, "stages", 1, MAX_STAGES)
+    given = list(strategies) if is_sequence(strategies) else [strategies] * size
+    if len(given) != size:
+        raise InputError(f"strategies: one is needed for all, or one for each of the {size} players")
+    first, *rest = learners = [_learner(one, game.player_game(i + 1)) for i, one in enumerate(given)]
+    others, report = Others(first, game, rest), progress or (lambda share, words: None)
+    play, profiles = Play(first, others, to_count(seed, "seed", 0), BytesIO()), list[int]()
+    while play.n < stages:
+        profiles += [a * len(first.columns) + b for a, b in play.advance(min(_BATCH, stages - play.n))[2]]
+        report(play.n / stages / 2, f"stage {play.n:,}")
+
+    counts, runs, external, internal = Counter(profiles), [], [], []
+    for i, strategy in enumerate(learners):
+        report((1 + i / size) / 2, f"checking {game.players[i]}")
+        views = [view[i] for view in others.views]
+        runs.append(replay(strategy, Recorded(strategy, map(views.__getitem__, profiles))))
+        payoffs, unit = strategy.scalar_game.scaled
+        gains = [[0] * len(payoffs) for _ in payoffs]
+        for profile, count in counts.items():
+            a, b = views[profile]
+            gains[a] = [old + count * (row[b][0] - payoffs[a][b][0]) for old, row in zip(gains[a], payoffs)]
+        external.append(Fraction(max(map(sum, zip(*gains))), stages * unit))
+        internal.append(Fraction(max(map(max, gains)), stages * unit))
+    distribution = tuple(Fraction(counts[k], stages) for k in range(len(others.views)))
+    return SelfPlay(game, stages, distribution, tuple(runs), tuple(external), tuple(internal))

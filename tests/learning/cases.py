@@ -47,3 +47,10 @@ CASES = {
 def build(case):
     game, target, options = CASES[case]
     return make_strategy(case.split()[0], game, target, **options)
+
+
+def after(strategy, history):
+    state = strategy.start
+    for a, b in history:
+        state = strategy.step(state, a, b)
+    return state

@@ -1,7 +1,7 @@
 """What is claimed of each forecaster, and the Nature of Oakes and Dawid.
 
-Write p for a forecast, ω for an outcome, f for the frequency of p, ω̄ for the mean outcome after it, and E for the
-expectation over the forecaster's mix against one outcome.
+Write p for a forecast, ω for an outcome, f for the frequency of p, ω̄ for the mean outcome after it, and E
+for the expectation over the forecaster's mix against one outcome.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -65,7 +65,7 @@ def grid_calibration(strategy: GridCalibration) -> list[Claim]:
     def sides(at: Stage) -> Sides:
         bins = strategy.reliability(at.state)
         error = max(stages * (squared_distance(mean, p) - mesh) for p, mean, stages in bins)
-        return error / at.n, max(strategy.learner.regret(at.state), 0)
+        return error / at.n, strategy.learner.positive_regret(at.state)
 
     statement = "f(‖ω̄ − p‖² − δ²) ≤ the largest internal regret, with δ the mesh of the grid"
     near = Inequality("mesh", sides, over="state", statement=statement, source="Sorin 2015", first=1)
@@ -150,7 +150,7 @@ def checking_rules(strategy: RuleForecaster) -> list[Claim]:
         def inner(then: Stage) -> Real:
             return sum(Fraction(total * error, n * (n + 1)) for n, total, error in active(at, then) if total)
 
-        return at.expect(inner, b) / (size * ONE**2), strategy.tolerance(at.state)
+        return at.expect(inner, b) * Fraction(1, size * ONE**2), strategy.tolerance(at.state)
 
     def step(at: Stage, b: int) -> Sides:
         def credited(then: Stage) -> Real:

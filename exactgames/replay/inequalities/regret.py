@@ -1,7 +1,7 @@
 """What is claimed of each regret strategy.
 
-Write S for the vector of cumulative regrets, S' for the next one, R for one stage's, and E for the expectation
-over the player's mix against one column. s is the largest gap between two payoffs of one column.
+Write S for the vector of cumulative regrets, S' for the next one, R for one stage's, and E for the
+expectation over the player's mix against one column. s is the largest gap between two payoffs of one column.
 """
 
 from collections.abc import Callable, Iterable
@@ -13,7 +13,7 @@ from exactgames.exact.balls import Real, log, sqrt
 from exactgames.replay.inequalities import distance
 from exactgames.replay.inequality import Claim, Inequality, Rate, Sides
 from exactgames.replay.natures import Nature
-from exactgames.replay.self_play import Learner
+from exactgames.replay.self_play import learner
 from exactgames.replay.stage import Stage
 from exactgames.strategies.regret import (
     Experts,
@@ -80,8 +80,8 @@ def exponential_weights(strategy: ExponentialWeights) -> list[Claim]:
     spread = Fraction(strategy.spread, strategy.denominator)
     positive_part = Rate(
         "positive-regret-rate",
-        lambda n: 2 * spread * sqrt(log(len(strategy.rows)) / n),
-        quantity=lambda at: max(strategy.regret(at.state), 0),
+        lambda n: 2 * spread * sqrt(log(len(strategy.rows)) * Fraction(1, n)),
+        quantity=lambda at: strategy.positive_regret(at.state),
         statement="E‖r̄⁺‖∞ ≤ 2s√(log A/n)",
         source="Perchet 2014, Thm 2.1",
     )
@@ -124,7 +124,9 @@ def experts(strategy: Experts) -> list[Claim]:
     def sides(at: Stage) -> Sides | None:
         regret = Fraction(max(strategy.auxiliary_regrets(at.state)) + at.n, FINE * at.n) * unit
         size = len(strategy.rows)
-        return (regret, 2 * strategy.spread * unit * sqrt(log(size) / at.n)) if size > 1 else None
+        return (
+            (regret, 2 * strategy.spread * unit * sqrt(log(size) * Fraction(1, at.n))) if size > 1 else None
+        )
 
     statement = "the regret of the mixes is at most 2s√(log k/n) on every path"
     every_path = Inequality(
@@ -169,7 +171,7 @@ def from_regret(strategy: FromRegret) -> list[Claim]:
         return mean, dot(theta, strategy.support_point(theta))
 
     def projection(at: Stage, a: int, b: int) -> Sides | None:
-        """With u of norm at most 1, ‖u − θ'‖² ≤ ‖u − raw‖² is 2‖raw − θ'‖ ≤ ‖raw‖² − ‖θ'‖², here in squares."""
+        """‖u − θ'‖ ≤ ‖u − raw‖ on the unit ball means 2‖raw − θ'‖ ≤ ‖raw‖² − ‖θ'‖², here in squares."""
         if strategy.blocks.starts(at.n + 1):
             return None
         raw, new = strategy.climbed(at.state, a, b), strategy.direction(at.after(a, b).state)
@@ -214,4 +216,4 @@ INEQUALITIES: dict[type, Callable[[Any], Iterable[Claim]]] = {
     FromRegret: from_regret,
 }
 
-NATURES: dict[str, Callable[..., Nature]] = {"learner": Learner}
+NATURES: dict[str, Callable[..., Nature]] = {"learner": learner}

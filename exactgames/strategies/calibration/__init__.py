@@ -27,6 +27,6 @@ STRATEGIES: dict[str, Builder] = {
 
 __all__ = [
     "BoxCalibration", "CheckingRule", "CheckingRules", "Foster", "FromCalibration", "Grid", "GridCalibration",
-    "MinimaxCalibration", "NeighbourCalibration", "RandomCheckingRules", "Record", "RoundedCalibration", "Scores",
-    "SmoothCalibration", "score",
+    "MinimaxCalibration", "NeighbourCalibration", "RandomCheckingRules", "Record", "RoundedCalibration",
+    "Scores", "SmoothCalibration", "score",
 ]  # fmt: skip

@@ -20,7 +20,7 @@ MAX_BOXES = 100_000
 
 
 def box_sets(grid: Grid) -> list[frozenset[int]]:
-    """The different non-empty sets of a grid's forecasts that boxes cut out. Sup-norm balls are among the boxes."""
+    """The different non-empty sets of a grid's forecasts that boxes, such as sup-norm balls, cut out."""
     ticks = [sorted(set(values)) for values in zip(*grid.points)]
     if comb(len(ticks[0]) + 1, 2) ** len(ticks) > MAX_BOXES:
         raise InputError(f"grid: has more boxes than the limit of {MAX_BOXES:,}")
@@ -35,7 +35,7 @@ def box_sets(grid: Grid) -> list[frozenset[int]]:
 
 
 class BoxCalibration(GridForecaster):
-    """Keep the error Σ 1{p ∈ box}(ω − p)/n within ε for every box, by the soft-max strategy on a regular grid.
+    """Keep the mean error on every box of forecasts within ε, by the soft-max strategy on a regular grid.
 
     Every law is within ε = (1 − 1/Ω)/grid of the grid in the sup norm. The distance is the excess of the box
     score over ε. The state is that of the soft-max strategy, followed by the counts.

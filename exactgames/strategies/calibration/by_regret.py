@@ -7,6 +7,7 @@ from typing import Any
 from exactgames.exact.balls import Real
 from exactgames.exact.errors import unknown
 from exactgames.model.game import Game
+from exactgames.reductions.reduction import check_size
 from exactgames.strategies.calibration.forecaster import GridForecaster, counted, outcomes_of
 from exactgames.strategies.calibration.grids import Grid, label, squared_distance, to_grid
 from exactgames.strategies.machine import Averaging, State, Weights
@@ -38,11 +39,11 @@ class ByRegret(GridForecaster, Averaging):
         return counted(state[self.summed.stop :], a * len(self.columns) + b)
 
     def quantities(self, state: State) -> dict[str, Real]:
-        return {"score": max(self.learner.regret(state), 0)} | super().quantities(state)
+        return {"score": self.learner.positive_regret(state)} | super().quantities(state)
 
 
 class GridCalibration(ByRegret):
-    """Keep the mean outcome after each forecast in its cell of the grid, with weights or not (Perchet 2014, Thm 4.3).
+    """Keep the mean outcome after each forecast in its cell of a weighted grid (Perchet 2014, Thm 4.3).
 
     `rule` is the strategy without internal regret: "regret-matching" or "exponential-weights".
     """
@@ -58,17 +59,18 @@ class GridCalibration(ByRegret):
 
 
 class NeighbourCalibration(ByRegret):
-    """Match only the regrets between nearest neighbours of the grid, as in the proof of Perchet 2014, Prop 4.5.
+    """Match only the regrets between nearest neighbours of the grid (Perchet 2014, proof of Prop 4.5).
 
-    These regrets vanish, but they may not determine the cells. `MinimaxCalibration` has the proposition's rate.
+    These regrets vanish, but they may not determine the cells. `MinimaxCalibration` has the proposition's
+    rate.
     """
 
     def __init__(self, game: Any = 2, grid: Any = 4) -> None:
         outcomes = outcomes_of(game)
         grid = to_grid(grid, len(outcomes))
-        brier = brier_game(grid, outcomes)
+        check_size(len(grid.points), len(outcomes), 2 * len(grid.points))
         pairs = permutations(enumerate(grid.points), 2)
         gaps = {(old, new): squared_distance(p, q) for (old, p), (new, q) in pairs}
         step = min(gaps.values(), default=Fraction(0))
         maps = [{old: new} for (old, new), gap in gaps.items() if gap == step]
-        super().__init__(grid, PhiRegretMatching(brier, maps or "internal"))
+        super().__init__(grid, PhiRegretMatching(brier_game(grid, outcomes), maps or "internal"))

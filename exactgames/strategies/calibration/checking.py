@@ -21,15 +21,15 @@ from exactgames.strategies.options import to_count
 
 MAX_RULES = 1000
 ONE = 1 << 64
-"""The strategies record a conditional chance in units of 1/ONE, since exact ones would add digits at each stage."""
+"""Conditional chances are recorded in units of 1/ONE, since exact ones would add digits at each stage."""
 
 
 @dataclass(frozen=True)
 class CheckingRule:
     """On the active stages, the frequency of `tested` should match its mean forecast given `universe`.
 
-    A stage is active if its outcome is in `universe` (by default any), `when(n, past outcomes)` holds after the
-    n stages before it, and `forecasts(its forecast)` holds. Outcomes are numbered from 0.
+    A stage is active if its outcome is in `universe` (by default any), `when(n, past outcomes)` holds after
+    the n stages before it, and `forecasts(its forecast)` holds. Outcomes are numbered from 0.
 
     >>> even = CheckingRule({1}, when=lambda n, past: n % 2 == 1)
     >>> even.score(["1/2"] * 4, [0, 1, 0, 1])
@@ -62,9 +62,7 @@ class CheckingRule:
             ):
                 part, whole = self.masses(as_law(forecast))
                 if not whole:
-                    raise InputError(
-                        f"forecasts[{n}]: gives no chance to the universe, so the score is infinite"
-                    )
+                    raise InputError(f"forecasts[{n}]: the universe has no chance, so the score is infinite")
                 total += (outcome in self.tested) - part / whole
         return abs(total) / (len(outcomes) or 1)
 
@@ -82,10 +80,10 @@ def context_rules(outcomes: int, recall: int) -> list[CheckingRule]:
 
 
 class RuleForecaster(Strategy):
-    """A strategy judged by the mean over the rules of e², where e is a rule's mean error on its N active stages.
+    """A strategy judged by the mean of e² over the rules, with e a rule's mean error on its N active stages.
 
-    It keeps the drift, the mean of e·(next error)/(N + 1), below a tolerance. The state is (n, the last `recall`
-    outcomes, each rule's N and sum of errors). Without `rules`, they are those of `context_rules`.
+    It keeps the drift, the mean of e·(next error)/(N + 1), below a tolerance. The state is (n, the last
+    `recall` outcomes, each rule's N and sum of errors). Without `rules`, they are those of `context_rules`.
     """
 
     def __init__(self, game: Any, rules: Any, recall: Any) -> None:
@@ -152,7 +150,7 @@ class RuleForecaster(Strategy):
 
 
 class CheckingRules(RuleForecaster):
-    """Forecast, without chance, a law whose drift is at most 1/(n+1)² for every outcome (Perchet 2014, Thm 4.6).
+    """Pass checking rules without chance, by a drift of at most 1/(n+1)² (Perchet 2014, Thm 4.6).
 
     No rule may look at the current forecast. There is one row, and `forecast` gives the law.
     """
@@ -186,7 +184,7 @@ class CheckingRules(RuleForecaster):
 
 
 class RandomCheckingRules(RuleForecaster):
-    """Mix the forecasts of a grid to minimise the largest expected drift (Perchet 2014, Prop 4.6).
+    """Pass checking rules by the mix on a grid with the least expected drift (Perchet 2014, Prop 4.6).
 
     Rules may look at the current forecast. The grid is the regular one, drawn half a step into the interior.
     """

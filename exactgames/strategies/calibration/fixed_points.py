@@ -1,39 +1,83 @@
-"""Approximate solutions of Ky Fan's inequality on a simplex, by Sperner's lemma."""
+"""Approximate solutions of Ky Fan's inequality on a simplex, by Sperner's lemma and Newton's method."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice
+from math import inf
+
+from exactgames.checker.reading import primitive
+from exactgames.exact.errors import InputError
+from exactgames.exact.lp import solve_game
+from exactgames.strategies.regret.potentials import apportioned
 
 Node = tuple[int, ...]
+Gains = Callable[[Node], Sequence[int]]
+
 _REFINEMENT = 4
 TOTAL = _REFINEMENT**24
+MAX_TRIALS = 200_000
+_PATIENCE = 8
+_NEWTON_STEPS, _HALVINGS = 12, 6
+_SECANT = 1 << 28
 
 
-def settle(gains: Callable[[Node], Sequence[int]], outcomes: int, tolerance: int) -> Node:
+def settle(gains: Gains, outcomes: int, tolerance: int) -> Node:
     """A law p, as integers that sum to TOTAL, with gains(p)[ω] <= tolerance for every outcome ω.
 
     One exists if the gains are continuous in p, and have mean about 0 under p (Perchet 2014, Lemma 5.1).
-    Coarse meshes come first, so the answer is as simple as the tolerance allows.
+    Walks on finer and finer meshes are sure to find it, but a fine walk can be long, so Newton's method cuts
+    it short.
     """
 
-    @cache
-    def label(node: Node) -> int | None:
-        values = gains(node)
-        return None if max(values) <= tolerance else min((v, k) for k, v in enumerate(values) if node[k])[1]
-
+    labels: dict[Node, int] = {}
     mesh = TOTAL // _REFINEMENT
-    node = tuple(mesh * ((_REFINEMENT + k) // outcomes) for k in range(outcomes))
-    while mesh:
-        if label(node := _walk(node, mesh, label)) is None:
-            return node
+    node = best = tuple(mesh * ((_REFINEMENT + k) // outcomes) for k in range(outcomes))
+    least, trials = inf, 0
+    while mesh and trials < MAX_TRIALS:
+        start, patience = node, trials + _PATIENCE * outcomes
+        for node in islice(_walk(start, mesh, labels), MAX_TRIALS):
+            if node in labels:
+                continue
+            if (largest := max(values := gains(node))) <= tolerance:
+                return node
+            labels[node] = min((value, k) for k, value in enumerate(values) if node[k])[1]
+            least, best = min((least, best), (largest, node))
+            if (trials := trials + 1) == patience:
+                if (found := _newton(best, gains, tolerance)) is not None:
+                    return found
+                patience *= 2
         mesh //= _REFINEMENT
-    raise ArithmeticError("no forecast on the finest mesh is within the tolerance")
+    raise InputError(f"no forecast was found within the limit of {MAX_TRIALS:,} trials")
 
 
-def _walk(start: Node, mesh: int, label: Callable[[Node], int | None]) -> Node:
-    """A node with no label, or a corner of a cell with every label (van der Laan and Talman 1979).
+def _newton(node: Node, gains: Gains, tolerance: int) -> Node | None:
+    """Move towards the law that minimises the largest linearised gain, for as long as the largest gain falls."""
 
-    Label k calls for the step that moves mass from outcome k to the next. The current cell is its first corner
-    followed by the steps of `order`, and `taken[k]` counts the steps k from `start` to that corner.
+    def towards(goal: Sequence[int], parts: int) -> Node:
+        total = sum(goal)
+        return tuple(
+            apportioned([(parts - 1) * total * old + TOTAL * new for old, new in zip(node, goal)], TOTAL)
+        )
+
+    corners = [[int(i == k) for i in range(len(node))] for k in range(len(node))]
+    for _ in range(_NEWTON_STEPS):
+        if max(here := gains(node)) <= tolerance:
+            return node
+        nearby = (gains(towards(corner, _SECANT)) for corner in corners)
+        goal = primitive(
+            solve_game([[_SECANT * (g - h) - g for g, h in zip(here, row)] for row in nearby]).row
+        )
+        trials = (towards(goal, 1 << halvings) for halvings in range(_HALVINGS))
+        if (better := next((trial for trial in trials if max(gains(trial)) < max(here)), None)) is None:
+            break
+        node = better
+    return None
+
+
+def _walk(start: Node, mesh: int, labels: Mapping[Node, int]) -> Iterator[Node]:
+    """The nodes on the way to a cell with every label (van der Laan and Talman 1979). The caller labels each.
+
+    Label k calls for the step that moves mass from outcome k to the next. The current cell is its first
+    corner followed by the steps of `order`, and `taken[k]` counts the steps k from `start` to that corner.
     """
     size = len(start)
 
@@ -44,18 +88,19 @@ def _walk(start: Node, mesh: int, label: Callable[[Node], int | None]) -> Node:
         return tuple(entries)
 
     corners, order, taken, new = [start], list[int](), [0] * size, 0
-    while (found := label(corners[new])) is not None:
-        if found not in order:
+    while True:
+        yield corners[new]
+        if (found := labels[corners[new]]) not in order:
             if len(order) == size - 1:
-                break
+                return
             order.append(found)
             corners.append(moved(corners[-1], found))
             new = len(order)
             continue
-        old = next(i for i, corner in enumerate(corners) if i != new and label(corner) == found)
+        old = next(i for i, corner in enumerate(corners) if i != new and labels[corner] == found)
         while old == len(order) and not taken[order[-1]]:  # the cell has met the edge of its region
             corners.pop()
-            old = list(map(label, corners)).index(order.pop())
+            old = [labels[corner] for corner in corners].index(order.pop())
         if old == 0:
             order = [*order[1:], order[0]]
             taken[order[-1]] += 1
@@ -67,4 +112,3 @@ def _walk(start: Node, mesh: int, label: Callable[[Node], int | None]) -> Node:
         else:
             order[old - 1], order[old] = order[old], order[old - 1]
             corners[old], new = moved(corners[old - 1], order[old - 1]), old
-    return corners[new]

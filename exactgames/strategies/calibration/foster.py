@@ -13,11 +13,11 @@ from exactgames.strategies.options import to_count
 
 
 class Foster(GridForecaster, Averaging):
-    """Forecast the centre of an interval that holds its mean outcome, or mix two neighbours found by bisection.
+    """Forecast the centre of an interval that holds its mean outcome, or mix two neighbours, by bisection.
 
     The `cells` intervals have half-width ε = 1/(2·cells). The sums of the state are, for each one, the excess
-    e = Σ(ω − p − ε) and the deficit d = Σ(p − ε − ω) on its stages. Where an excess e is followed by a deficit d,
-    the lower forecast has weight d and the upper e, so that their expected changes cancel.
+    e = Σ(ω − p − ε) and the deficit d = Σ(p − ε − ω) on its stages. Where an excess e is followed by a
+    deficit d, the lower forecast has weight d and the upper e, so that their expected changes cancel.
 
     >>> strategy = Foster(2, cells=2)
     >>> strategy.mixed(strategy.step(strategy.start, 0, 1))

@@ -94,7 +94,7 @@ class Grid:
         return tuple(Fraction(dot(counts, values), sum(counts)) for values in zip(*self.outcomes))
 
     def cell(self, index: int) -> Polyhedron:
-        """The mean outcomes at which `index` has the least power: its Voronoi cell, or Laguerre's with weights."""
+        """The mean outcomes where `index` has the least power: its Voronoi or Laguerre cell."""
         own = self.points[index]
         heights = self.powers([0] * len(own))
         normals = [[2 * (a - b) for a, b in zip(p, own)] for p in self.points]
@@ -103,7 +103,7 @@ class Grid:
 
     @cached_property
     def squared_radius(self) -> Fraction:
-        """The largest squared distance from a forecast to its cell. Without weights: the least ε² of an ε-grid."""
+        """The largest ‖q − p_ℓ‖² for q in the cell of p_ℓ. Without weights: the least ε² of an ε-grid."""
         if self.outcomes == point_masses(2) and not any(self.weights):
             line = sorted(p for (p,) in self.points)
             return max(line[0], 1 - line[-1], *((b - a) / 2 for a, b in pairwise(line))) ** 2
@@ -120,7 +120,7 @@ class Grid:
 
 
 def to_grid(grid: Any, outcomes: int, weights: Any = None) -> Grid:
-    """A `Grid`, a list of forecasts, or the number of steps of a regular grid; lists may be text, "0, 1/2, 1"."""
+    """A `Grid`, a list of forecasts, or the steps of a regular grid. A list may be text: "0, 1/2, 1"."""
     grid, weights = (
         value.split(",") if isinstance(value, str) and "," in value else value for value in (grid, weights)
     )

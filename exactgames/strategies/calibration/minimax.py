@@ -21,11 +21,12 @@ _ROOT_BITS = 48
 
 
 class MinimaxCalibration(GridForecaster):
-    """Play the mix that minimises the largest expected rise of Ψ = Σ((‖S_ℓ‖ − εN_ℓ)⁺)², with S_ℓ = Σ(ω − p_ℓ).
+    """Play the mix that minimises the largest expected rise of the squared errors beyond ε.
 
-    Against a law q, a forecast within ε of q raises Ψ by at most the variance of q. By the minimax theorem one
-    mix does as well against every outcome, so EΨ <= n, or n/4 with two outcomes. Any ε-grid will do.
-    The state is (n, *counts).
+    These sum to Ψ = Σ((‖S_ℓ‖ − εN_ℓ)⁺)², with S_ℓ = Σ(ω − p_ℓ) on the N_ℓ stages of forecast ℓ. Against a law
+    q, a forecast within ε of q raises Ψ by at most the variance of q. By the minimax theorem one mix does as
+    well against every outcome, so EΨ <= n, or n/4 with two outcomes. Any ε-grid will do. The state is (n,
+    *counts).
     """
 
     def __init__(self, game: Any = 2, epsilon: Any = "1/10", grid: Any = None) -> None:

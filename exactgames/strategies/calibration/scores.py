@@ -38,7 +38,7 @@ class Bin(NamedTuple):
 
 
 class _Error(NamedTuple):
-    """A forecast p, its count N, and S = Σ(ω − p) on its stages. p and S are in units of 1/`Record._unit`."""
+    """A forecast p, its count N, and S = Σ(ω − p) on its stages; p and S in the record's unit."""
 
     forecast: tuple[int, ...]
     stages: int
@@ -49,8 +49,8 @@ class _Error(NamedTuple):
 class Record:
     """How often each outcome followed each forecast. Norms are Euclidean unless a score says otherwise.
 
-    Below, f is the frequency of a forecast p, and ω̄ the mean outcome after it. With two outcomes every score is
-    a Fraction; with more, one that holds a root is a `Ball`.
+    Below, f is the frequency of a forecast p, and ω̄ the mean outcome after it. With two outcomes every score
+    is a Fraction; with more, one that holds a root is a `Ball`.
 
     >>> record = Record.of(["1/4", "1/4", "3/4", "3/4"], [0, 1, 1, 1])
     >>> record.mean_error(), record.brier()
@@ -101,9 +101,10 @@ class Record:
                 errors.append(_Error(p, stages, tuple(totals)))
         return sorted(errors)
 
-    def _mean(self, total: Any) -> Any:
-        """A sum over the stages, in units, as an average."""
-        return total * Fraction(1, self._unit * self.stages or 1)
+    @cached_property
+    def _scale(self) -> Fraction:
+        """The factor that turns a sum over the stages, in units, into an average."""
+        return Fraction(1, self._unit * self.stages or 1)
 
     def bins(self) -> list[Bin]:
         """The points of a calibration diagram, ordered by forecast."""
@@ -125,7 +126,8 @@ class Record:
             node, remainders = map(list, zip(*[divmod(steps * weight, total) for weight in law]))
             for _, k in sorted(zip(remainders, range(len(law))), reverse=True)[: steps - sum(node)]:
                 node[k] += 1
-            merged[key] = tuple(map(add, counts, merged[key])) if (key := tuple(node)) in merged else counts
+            key = tuple(node)
+            merged[key] = tuple(map(add, counts, merged[key])) if key in merged else counts
         forecasts = (as_forecast([Fraction(k, steps) for k in node]) for node in merged)
         return Record(dict(zip(forecasts, merged.values())), self.outcomes)
 
@@ -134,18 +136,18 @@ class Record:
         squares = [dot(outcome, outcome) for outcome in map(self._scaled, self.outcomes)]
         total = dot(squares, map(sum, zip(*self.counts.values())))
         total -= sum(2 * dot(p, s) + stages * dot(p, p) for p, stages, s in self._errors)
-        return Fraction(self._mean(total), self._unit)
+        return self._scale * total / self._unit
 
     def squared_error(self) -> Fraction:
         """Σ f‖ω̄ − p‖²: the part of the Brier score that recalibration would remove."""
         by_count: Counter[int] = Counter()
         for _, stages, total in self._errors:
             by_count[stages] += dot(total, total)
-        return Fraction(self._mean(sum(Fraction(v, stages) for stages, v in by_count.items())), self._unit)
+        return self._scale * sum(Fraction(v, stages) for stages, v in by_count.items()) / self._unit
 
     def mean_error(self) -> Real:
         """Σ f‖ω̄ − p‖."""
-        return self._mean(sum(_norm(error.total) for error in self._errors))  # type: ignore[no-any-return]
+        return self._scale * sum(_norm(error.total) for error in self._errors)
 
     def largest_error(self, epsilon: Any = 0) -> Real:
         """The largest f(‖ω̄ − p‖ − ε), or 0 (Perchet 2014, Prop 4.5; with ε = 0, Sorin 2015)."""
@@ -153,7 +155,7 @@ class Record:
         worst = {stages: 0 for _, stages, _ in self._errors}
         for _, stages, total in self._errors:
             worst[stages] = max(worst[stages], dot(total, total))
-        return self._mean(maximum(0, *(sqrt(v) - margin * stages for stages, v in worst.items())))  # type: ignore[no-any-return]
+        return self._scale * maximum(0, *(sqrt(v) - margin * stages for stages, v in worst.items()))
 
     def grid_score(self, grid: Grid, *, squared: bool = True) -> Real:
         """The largest f(‖ω̄ − p_ℓ‖² − ν_ℓ − min_k(‖ω̄ − p_k‖² − ν_k)) (Perchet 2014, Thm 4.3, Remark 4.4).
@@ -171,11 +173,11 @@ class Record:
         return maximum(0, *scores)
 
     def weighted_score(self, weight: Callable[[Vector], Any]) -> Real:
-        """‖Σ g(p)(ω − p)‖/n for the weight g. A set's indicator gives its score (Perchet 2014, Sect. 3.2, 3.3)."""
+        """‖Σ g(p)(ω − p)‖/n for a weight g, such as the indicator of a set (Perchet 2014, Section 3.3)."""
         weights = [weight(entry.forecast) for entry in self.bins()]
         exact = [to_fraction(int(w) if isinstance(w, bool) else w) for w in weights]
         totals = [dot(exact, values) for values in zip(*(error.total for error in self._errors))]
-        return self._mean(sqrt(dot(totals, totals)))  # type: ignore[no-any-return]
+        return self._scale * sqrt(dot(totals, totals))
 
     def ball_score(self, epsilon: Any, center: Any = None) -> Real:
         """f(‖p̄ − ω̄‖ − ε) on the forecasts within ε of `center` (Perchet 2014, Def 3.1).
@@ -190,12 +192,11 @@ class Record:
             return self.weighted_score(inside.__contains__) - radius * share
         if self.outcomes != point_masses(2):
             raise InputError("center: is needed with more than two outcomes")
-        return max(
-            self._windows(*(radius * self._unit).as_integer_ratio()), default=Fraction(0)
-        ) * self._mean(Fraction(1, (radius * self._unit).denominator))
+        units, finer = (radius * self._unit).as_integer_ratio()
+        return max(self._windows(units, finer)) * self._scale / finer
 
     def _windows(self, radius: int, finer: int) -> Iterator[int]:
-        """|S| − εN on each set that a window cuts out as its centre crosses [0, 1], in units of 1/(finer·unit)."""
+        """|S| − εN in a window whose centre crosses [0, 1], in units of 1/(finer·unit)."""
         # At one centre, forecasts enter before the window is measured, and leave before it is measured again.
         events: dict[tuple[int, bool], list[int]] = defaultdict(lambda: [0, 0])
         for (p,), stages, (total,) in self._errors:
@@ -213,10 +214,10 @@ class Record:
     def set_score(self) -> Fraction:
         """The largest ‖Σ 1{p ∈ F}(ω − p)‖∞/n over all sets F (Perchet 2014, Def 3.3 and Thm 4.4)."""
         columns = zip(*(error.total for error in self._errors))
-        return Fraction(self._mean(max((sum(map(abs, s)) + abs(sum(s)) for s in columns), default=0)), 2)
+        return self._scale * max((sum(map(abs, s)) + abs(sum(s)) for s in columns), default=0) / 2
 
     def box_score(self) -> Fraction | None:
-        """The same over boxes, which with two outcomes are the intervals (Thm 4.5). None past a limit of work."""
+        """The same over boxes, or intervals with two outcomes (Thm 4.5). None past a limit of work."""
         ticks = [sorted(set(values)) for values in zip(*(error.forecast[:-1] for error in self._errors))]
         if (
             ticks
@@ -233,7 +234,7 @@ class Record:
             for totals in zip(*(error.total for error in inside)):
                 running = dict(zip((error.forecast[-1] for error in inside), accumulate(totals))).values()
                 best = max(best, max(0, *running) - min(0, *running))
-        return Fraction(self._mean(best))
+        return self._scale * best
 
     def smooth_score(self, steps: Any) -> Real:
         """The largest `weighted_score` of a hat function of the regular grid (Perchet 2014, Section 3.3)."""
@@ -242,7 +243,7 @@ class Record:
         for p, _, total in self._errors:
             for node, weight in hats(p if p[1:] else (self._unit - p[0], *p), steps).items():
                 sums[node] = [old + weight * entry for old, entry in zip(sums[node], total)]
-        return self._mean(sqrt(max((dot(s, s) for s in sums.values()), default=0))) / self._unit  # type: ignore[no-any-return]
+        return self._scale / self._unit * sqrt(max((dot(s, s) for s in sums.values()), default=0))
 
 
 def _norm(vector: Sequence[int]) -> Real:

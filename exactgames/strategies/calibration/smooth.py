@@ -15,7 +15,7 @@ from exactgames.strategies.machine import State, Strategy, Weights
 from exactgames.strategies.options import to_count
 
 TOLERANCE = Fraction(1, 16)
-"""How far Σ μ_v(p)⟨S_v, ω − p⟩ may be above 0. An exact root would double the digits of the state at each stage."""
+"""How far Σ μ_v(p)⟨S_v, ω − p⟩ may be above 0. Exact roots would double the state's digits at each stage."""
 
 
 class SmoothCalibration(Strategy):

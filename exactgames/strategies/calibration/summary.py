@@ -64,9 +64,8 @@ class Scores:
             return "" if isinstance(value, Ball) or len(text(value)) > _LONGEST_SHOWN else text(value)
 
         rounding = f", rounded to multiples of 1/{text(self.steps)}" if self.steps else ""
-        lines = [
-            f"{self.stages} forecasts with {len(self.bins)} different values{rounding}; ε = {text(self.epsilon)}."
-        ]
+        made = f"{self.stages} forecasts with {len(self.bins)} different values{rounding}"
+        lines = [f"{made}; ε = {text(self.epsilon)}."]
         rows = [
             (name, f"{float(v):.6f}", exactly(v), MEANINGS[name])
             for name, v in self.scores.items()
@@ -85,7 +84,7 @@ def _aligned(rows: list[Any]) -> list[str]:
 
 
 def score(record: Record, *, epsilon: Any = "1/20", grid: Any = None) -> Scores:
-    """The calibration scores of a record, after rounding its forecasts to multiples of 1/grid if that is given.
+    """The calibration scores of a record. With `grid`, its forecasts are rounded to multiples of 1/grid.
 
     >>> score(Record.of([0.7, 0.7, 0.2], [1, 0, 0]))["mean_error"]
     Fraction(1, 5)

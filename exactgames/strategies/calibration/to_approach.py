@@ -16,7 +16,7 @@ from exactgames.strategies.machine import Averaging, State, Weights
 
 
 class FromCalibration(Averaging):
-    """Forecast Nature's mix y on a grid, with calibration, and play a mix x with g(x, y) in the convex target.
+    """Make calibrated forecasts y of Nature's mix, and play a mix x with g(x, y) in the convex target.
 
     A row is a forecast together with an action of its reply. The memory is the forecaster's state.
     """

@@ -34,7 +34,7 @@ STRATEGIES: dict[str, Builder] = {
 }
 
 __all__ = [
-    "Experts", "ExponentialWeights", "ExternalToPhi", "FictitiousPlay", "FromRegret", "InternalRegretMatching",
-    "PerturbedLeader", "PhiRegretMatching", "ProjectedGradient", "RegretMatching", "RegretStrategy",
-    "SmoothFictitiousPlay", "SwapRegretMatching", "follow_experts",
+    "Experts", "ExponentialWeights", "ExternalToPhi", "FictitiousPlay", "FromRegret",
+    "InternalRegretMatching", "PerturbedLeader", "PhiRegretMatching", "ProjectedGradient", "RegretMatching",
+    "RegretStrategy", "SmoothFictitiousPlay", "SwapRegretMatching", "follow_experts",
 ]  # fmt: skip

@@ -57,7 +57,7 @@ class RegretStrategy(Averaging):
         return [[(a, image) for a, image in enumerate(phi) if image != a] for phi in self.maps]
 
     def fixed_point(self, theta: Sequence[int]) -> Weights:
-        """A mix p = Σ θ^φ p∘φ⁻¹ for the positive part of θ: an invariant measure of Θ(θ⁺) (Perchet 2014, Thm 4.1)."""
+        """A mix p ∝ Σ (θ^φ)⁺ p∘φ⁻¹: an invariant measure of Θ(θ⁺) (Perchet 2014, Thm 4.1)."""
         if self.external:
             return [weight if weight > 0 else 0 for weight in theta]
         flows = [[0] * len(self.rows) for _ in self.rows]
@@ -79,6 +79,9 @@ class RegretStrategy(Averaging):
         """The largest average regret, which may be negative."""
         sums, scale = self.position(state)
         return Fraction(max(sums), scale)
+
+    def positive_regret(self, state: State) -> Fraction:
+        return max(self.regret(state), Fraction(0))
 
     def quantities(self, state: State) -> dict[str, Real]:
         return {"regret": self.regret(state)} | super().quantities(state)

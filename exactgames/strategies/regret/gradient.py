@@ -23,7 +23,9 @@ def nearest_mix(point: Sequence[int], total: int) -> list[int]:
 
 
 class ProjectedGradient(RegretStrategy):
-    """Add η times the payoffs to the mix and project it, with η = 1/⌈√(A·horizon)⌉; no horizon means doubling.
+    """Add η times the payoffs to the mix, and project it on the simplex.
+
+    η is 1/⌈√(A·horizon)⌉. Without a horizon, the strategy starts afresh on blocks of 1, 2, 4, ... stages.
 
     The payoffs U of a column are scaled to lie in [0, 1] with least entry 0. A projection then brings the mix
     nearer to every action by at least η²(ΣU)²/A in squared distance, and the mix is kept on a lattice so fine

@@ -59,7 +59,7 @@ def follow_experts(rounds: Iterable[tuple[Any, Any]], loss: Callable[[Vector, An
     A decision uses the past outcomes only. If loss(decision, outcome) lies in [0, 1] and is convex, the mean
     loss after n rounds is within 2√(log k / n) of the best of k experts' (Perchet 2014, Cor 2.3).
 
-    >>> first, second = follow_experts([([0, 1], 1)] * 2, lambda decision, outcome: abs(decision[0] - outcome))
+    >>> first, second = follow_experts([([0, 1], 1)] * 2, lambda said, outcome: abs(said[0] - outcome))
     >>> first[0], round(float(second[0]), 4)
     (Fraction(1, 2), 0.9133)
     """

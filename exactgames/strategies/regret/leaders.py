@@ -38,7 +38,8 @@ class SmoothedLeader(RegretStrategy):
 class ExponentialWeights(SmoothedLeader):
     """Weigh each action, or each map, by the exponential of its regret (Perchet 2014, Thms 2.1 to 2.3).
 
-    A family other than "external" gains the identity, whose regret is 0, so the largest regret is never negative.
+    A family other than "external" gains the identity, whose regret is 0, so the largest regret is never
+    negative.
 
     >>> strategy = ExponentialWeights([[1, 0], [0, 1]])
     >>> round(float(strategy.mixed(strategy.step(strategy.start, 0, 0))[0]), 4)
@@ -70,7 +71,7 @@ class SmoothFictitiousPlay(SmoothedLeader):
 
 
 class PerturbedLeader(SmoothedLeader):
-    """Play the leader after uniform noise of width about √(A·n) is added to each total, with its exact law."""
+    """Play the exact law of the leader after uniform noise of width about √(A·n) is added to each total."""
 
     def __init__(self, game: Any) -> None:
         super().__init__(game)

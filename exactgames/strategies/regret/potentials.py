@@ -12,14 +12,15 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from math import isqrt
 
-from flint import ctx, fmpq, fmpq_poly
+from flint import arb, ctx, fmpq, fmpq_poly
 
 from exactgames.checker.reading import Rational, primitive
 from exactgames.exact.balls import Ball, Real, log, sqrt, to_arb
 from exactgames.exact.linear import from_flint
 from exactgames.strategies.machine import Weights
 
-# Hoeffding's lemma leaves a slack of about rate³/192, far above a rounding of this size at any horizon in reach.
+# Hoeffding's lemma leaves a slack of about rate³/192, far above a rounding of this size at any horizon in
+# reach.
 MIX_BITS = 128
 
 
@@ -63,7 +64,9 @@ class Logit(Potential):
 
     def __init__(self, size: int, spread: int, rate: Callable[[int], Real] | None = None) -> None:
         super().__init__(size, spread)
-        self._rate = rate or (lambda n: sqrt(8 * log(max(size, 2)) / n) / spread)
+        self._rate: Callable[[int], Real] = rate or (
+            lambda n: sqrt(log(max(size, 2)) * Fraction(8, n * spread**2))
+        )
 
     def rate(self, n: int) -> Real:
         return self._rate(n or 1)
@@ -72,19 +75,20 @@ class Logit(Potential):
         with ctx.workprec(MIX_BITS + 32):
             rate, top = to_arb(self.rate(n)), max(regrets)
             powers = ((rate * to_arb(regret - top)).exp() * (1 << MIX_BITS) for regret in regrets)
-            return [int(power.mid().floor().unique_fmpz()) for power in powers]
+            return [int(power.mid().floor().unique_fmpz() or 0) for power in powers]
 
     def value(self, n: int, regrets: Sequence[int]) -> Real:
         rate, top = to_arb(self.rate(n)), max(regrets)
         if top == min(regrets):
             return top
-        return Ball(top + (sum((rate * (regret - top)).exp() for regret in regrets) / self.size).log() / rate)
+        total = sum(((rate * (regret - top)).exp() for regret in regrets), arb())
+        return Ball(top + (total / self.size).log() / rate)
 
     def growth(self, n: int) -> Real:
-        return self.rate(n) * self.spread**2 / 8
+        return self.rate(n) * Fraction(self.spread**2, 8)
 
     def shortfall(self, n: int) -> Real:
-        return log(self.size) / self.rate(n)
+        return Ball(to_arb(log(self.size)) / to_arb(self.rate(n)))
 
 
 class UniformNoise(Potential):
@@ -97,7 +101,7 @@ class UniformNoise(Potential):
         return self.spread * (isqrt(self.size * n) + 1)
 
     def _pieces(self, n: int, regrets: Sequence[int]) -> Iterator[tuple[list[int], fmpq_poly, int, int]]:
-        """The distribution function of max(S + noise) − max S: its contenders and polynomial on each interval."""
+        """The distribution function of max(S + noise) − max S, as contenders, polynomial and interval."""
         width, top = self.width(n), max(regrets)
         ranked = sorted(range(self.size), key=regrets.__getitem__, reverse=True)
         ends = [max(regrets[a] - top + width, 0) for a in ranked] + [0]

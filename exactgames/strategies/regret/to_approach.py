@@ -17,17 +17,18 @@ from exactgames.strategies.machine import Averaging, State, Weights
 from exactgames.strategies.projected import ProjectedGame
 from exactgames.strategies.regret.blocks import Blocks, ceil_root
 
-# Projecting from radius r gains (r − 1)² in the proof. From this far out, that pays for rounding to 1/_LATTICE.
+# Projecting from radius r gains (r − 1)² in the proof. From this far out, that pays for rounding to
+# 1/_LATTICE.
 _OUTSIDE = Fraction(1025, 1024) ** 2
 _LATTICE = 1 << 48
 
 
 class FromRegret(Averaging):
-    """Learn a direction θ in the unit ball by projected gradient, and play optimally in the game projected on θ.
+    """Learn a direction θ in the unit ball by gradient ascent, and play optimally in the game along θ.
 
-    The distance from z to C is the largest ⟨θ, z − c(θ)⟩ on the ball, where c(θ) is a point of C that maximises
-    ⟨θ, ·⟩. So θ climbs along g − c(θ); for C = {0} that is the payoff itself. C is a polyhedron, cut here to the
-    box around the payoffs. The memory is θ.
+    The distance from z to C is the largest ⟨θ, z − c(θ)⟩ on the ball, where c(θ) is a point of C that
+    maximises ⟨θ, ·⟩. So θ climbs along g − c(θ); for C = {0} that is the payoff itself. C is a polyhedron,
+    cut here to the box around the payoffs. The memory is θ.
     """
 
     def __init__(self, game: Game, target: Target, horizon: Any = None) -> None:
