@@ -7,12 +7,14 @@ it can compute them again with more bits until the answer is certain.
 import operator
 from collections.abc import Callable
 from fractions import Fraction
-from math import floor, isqrt, prod
+from math import floor, prod
 from typing import Any, NamedTuple
 
 from flint import arb, ctx, fmpq
 
 from exactgames.checker.reading import text
+from exactgames.exact.numbers import simplest_between
+from exactgames.exact.rounding import root_bounds
 
 PRECISIONS = (64, 256, 1024, 4096)
 
@@ -73,10 +75,8 @@ def sqrt(value: Real) -> Real:
     """The square root of a non-negative number, exactly if it is rational."""
     if isinstance(value, Ball):
         return Ball(value.ball.nonnegative_part().sqrt())
-    top, bottom = isqrt(value.numerator), isqrt(value.denominator)
-    if top * top == value.numerator and bottom * bottom == value.denominator:
-        return Fraction(top, bottom)
-    return Ball(to_arb(value).sqrt())
+    lower, upper = root_bounds(value, 0)
+    return lower if lower == upper else Ball(to_arb(value).sqrt())
 
 
 def exp(value: Real) -> Real:
@@ -161,11 +161,9 @@ def floor_of(compute: Callable[[], Real]) -> int:
 
 
 def root_above(value: int | Fraction) -> Fraction:
-    """√value if that is rational, and else a fraction above it by less than a part in 100,000."""
-    if not isinstance(root := sqrt(value), Ball):
-        return Fraction(root)
-    unit = Fraction(2) ** ((value.numerator.bit_length() - value.denominator.bit_length()) // 2 - 18)
-    return (isqrt(floor(value / unit**2)) + 1) * unit
+    """√value if that is rational, and else a short fraction above it by less than a part in 10,000."""
+    lower, upper = root_bounds(value, 16)
+    return upper if lower == upper else simplest_between(upper, upper + upper / 2**16)
 
 
 def written(value: Real) -> str:

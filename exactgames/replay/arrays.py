@@ -61,8 +61,18 @@ def total(x: Array, axis: int) -> Array:
     return _guarded(lambda x: x.sum(axis), size(x) * x.shape[axis], x)  # type: ignore[no-any-return]
 
 
+def sum_of_squares(x: Array) -> Array:
+    """Along the first axis."""
+    if size(x) ** 2 * len(x) < _WIDE:
+        return np.einsum("i...,i...->...", x, x)  # type: ignore[no-any-return]
+    return total(times(x, x), 0)
+
+
 def product(matrix: Array, columns: Array) -> Array:
-    return _guarded(np.matmul, size(matrix) * size(columns) * len(columns), matrix, columns)  # type: ignore[no-any-return]
+    bound = size(matrix) * size(columns) * len(columns)
+    if bound < 2**53:  # every partial sum is then a float without rounding, and floats multiply far faster
+        return (matrix.astype(float) @ columns.astype(float)).astype(np.int64)
+    return _guarded(np.matmul, bound, matrix, columns)  # type: ignore[no-any-return]
 
 
 def coprime(x: Integers, y: Integers) -> tuple[Integers, Integers]:

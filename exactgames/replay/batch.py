@@ -3,14 +3,25 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from exactgames.replay.arrays import Array, Integers, Rationals, integers, plus, times, total
-from exactgames.replay.projections import offsets, squared_norms
+from exactgames.replay.arrays import (
+    Array,
+    Integers,
+    Rationals,
+    integers,
+    plus,
+    product,
+    sum_of_squares,
+    times,
+    total,
+)
+from exactgames.replay.projections import box_offsets, offsets, squared_norms
 from exactgames.replay.stage import Stage
 from exactgames.strategies.machine import Averaging, State
+from exactgames.strategies.nearest import BoxProjector
 
 # Arrays of about this many entries stay in the processor's cache.
 _ENTRIES = 200_000
@@ -64,28 +75,61 @@ class Batch:
         )
         for support in np.unique(supports).tolist():
             alike = np.flatnonzero(supports == support)
-            length = 1 + _ENTRIES // (support * len(self.strategy.columns) * self.strategy.game.dimension)
+            dimension = self.strategy.game.dimension
+            per_column = max(support, dimension) if _by_coordinate(self.strategy) else support * dimension
+            length = 1 + _ENTRIES // (per_column * len(self.strategy.columns))
             for places in np.split(alike, range(length, len(alike), length)):
                 yield places, Arrays(self.take(places))
 
 
+def _by_coordinate(strategy: Averaging) -> bool:
+    """Whether a step adds its payoff, and each coordinate adds its own part to the squared distance."""
+    return isinstance(strategy.projector, BoxProjector) and strategy.keeps("position", "step")
+
+
+class _Payoffs(NamedTuple):
+    entries: Array
+    """By coordinate, column and row."""
+    norms: Array
+    extremes: Array
+    """The least and the largest entry of each coordinate."""
+
+
 @lru_cache(4)
-def _payoffs(strategy: Averaging) -> tuple[Array, Array]:
-    """The payoffs by coordinate, column and row, and their squared norms by column and row."""
-    payoffs = np.ascontiguousarray(integers(strategy.payoffs).T)
-    return payoffs, total(times(payoffs, payoffs), 0)
+def _payoffs(strategy: Averaging) -> _Payoffs:
+    entries = np.ascontiguousarray(integers(strategy.payoffs).T)
+    extremes = np.stack([entries.min(axis=(1, 2)), entries.max(axis=(1, 2))], axis=1)
+    return _Payoffs(entries, sum_of_squares(entries), extremes[:, None, :, None])
 
 
-class _Points:
-    """Average payoffs, with an axis for the coordinates, Nature's column, the row played and the stage."""
+def _positions(strategy: Averaging, states: list[State], shape: tuple[int, ...]) -> tuple[Array, Array]:
+    table = integers([(*sums, scale) for sums, scale in map(strategy.position, states)])
+    table = np.ascontiguousarray(table.T).reshape(-1, *shape)
+    return table[:-1], table[-1]
 
-    strategy: Averaging
-    position: tuple[Array, Integers]
 
-    def positions(self, states: list[State], shape: tuple[int, ...]) -> tuple[Array, Array]:
-        table = integers([(*sums, scale) for sums, scale in map(self.strategy.position, states)])
-        table = np.ascontiguousarray(table.T).reshape(-1, *shape)
-        return table[:-1], table[-1]
+class Arrays:
+    """Stages with the interface of one `Stage`. Every column is taken at once, so the argument b is ignored.
+
+    The axes are the coordinate (for vectors), Nature's column, the row played, and the stage.
+    """
+
+    def __init__(self, batch: Batch) -> None:
+        self.batch, self.strategy = batch, batch.strategy
+        self.count: Integers = int(batch.n[0]) if (batch.n == batch.n[0]).all() else batch.n[None, None]
+        self.n = Rationals(self.count)
+        shape = (1, 1, len(batch.n))
+        if not self.strategy.keeps("position"):
+            self.position = _positions(self.strategy, listed(batch.states), shape)
+            return
+        summed = self.strategy.summed
+        table = (
+            integers([state[summed] for state in batch.states])
+            if isinstance(batch.states, list)
+            else batch.states[:, summed]
+        )
+        scale = times(self.count + (self.count == 0), self.strategy.denominator)
+        self.position = np.ascontiguousarray(table.T).reshape(-1, *shape), scale
 
     @cached_property
     def offset(self) -> Rationals:
@@ -103,27 +147,6 @@ class _Points:
     def squared_distance(self) -> Rationals:
         return squared_norms(self.offset)
 
-
-class Arrays(_Points):
-    """Stages with the interface of one `Stage`. Every column is taken at once, so the argument b is ignored."""
-
-    def __init__(self, batch: Batch) -> None:
-        self.batch, self.strategy = batch, batch.strategy
-        self.count: Integers = int(batch.n[0]) if (batch.n == batch.n[0]).all() else batch.n[None, None]
-        self.n = Rationals(self.count)
-        shape = (1, 1, len(batch.n))
-        if not self.strategy.keeps("position"):
-            self.position = self.positions(listed(batch.states), shape)
-            return
-        summed = self.strategy.summed
-        table = (
-            integers([state[summed] for state in batch.states])
-            if isinstance(batch.states, list)
-            else batch.states[:, summed]
-        )
-        scale = times(self.count + (self.count == 0), self.strategy.denominator)
-        self.position = np.ascontiguousarray(table.T).reshape(-1, *shape), scale
-
     @cached_property
     def mix(self) -> tuple[Array, Rationals]:
         """The rows that are played, and their probabilities."""
@@ -137,7 +160,41 @@ class Arrays(_Points):
 
     @cached_property
     def then(self) -> "Successors":
-        return Successors(self)
+        rows, strategy = self.mix[0], self.strategy
+        if _by_coordinate(strategy):
+            return Successors(self.n + 1, self._squares_from_box(strategy.projector))
+        if strategy.keeps("position", "step"):
+            position = plus(self.position[0], _payoffs(strategy).entries[:, :, rows]), self._next_scale()
+        else:
+            states, columns = listed(self.batch.states), range(len(strategy.columns))
+            following = [
+                strategy.step(state, a, b)
+                for b in columns
+                for line in rows.tolist()
+                for state, a in zip(states, line)
+            ]
+            position = _positions(strategy, following, (len(columns), *rows.shape))
+        return Successors(self.n + 1, squared_norms(offsets(strategy.projector, *position)))
+
+    def _next_scale(self) -> Integers:
+        return times(self.count + 1, self.strategy.denominator)
+
+    def _squares_from_box(self, box: BoxProjector) -> Rationals:
+        """The next squared distances. Most coordinates are often too deep inside to get out in one step."""
+        payoffs, rows, sums, scale = (
+            _payoffs(self.strategy),
+            self.mix[0],
+            self.position[0],
+            self._next_scale(),
+        )
+        farthest = offsets(box, plus(sums, payoffs.extremes), scale)
+        live = np.flatnonzero((farthest.top != 0).any(axis=(1, 2, 3))).tolist()
+        squares = np.zeros((len(self.strategy.columns), *rows.shape), int)
+        length = 1 + _ENTRIES // squares.size
+        for block in (live[k : k + length] for k in range(0, len(live), length)):
+            following = plus(sums[block], payoffs.entries[block].take(rows, axis=2))
+            squares = plus(squares, sum_of_squares(box_offsets(box, block, following, scale).top))
+        return Rationals(squares, times(farthest.bottom, farthest.bottom))
 
     def expect(self, value: Callable[["Successors"], Any], b: int = 0) -> Any:
         values, chances = value(self.then), self.mix[1]
@@ -148,14 +205,20 @@ class Arrays(_Points):
             lambda part: part[..., None, :]
         )
 
+    def _mean(self, by_row: Array, denominator: int) -> Rationals:
+        """The expectation of a table whose last axis runs over the rows."""
+        assert self.batch.weights is not None
+        sums = product(by_row.reshape(-1, by_row.shape[-1]), self.batch.weights.T)
+        return Rationals(sums.reshape(*by_row.shape[:-1], 1, -1), times(self.mix[1].bottom, denominator))
+
     @cached_property
-    def _moments(self) -> tuple[Rationals, Rationals, Rationals]:
-        norms = Rationals(_payoffs(self.strategy)[1][:, self.mix[0]], self.strategy.denominator**2)
-        return (
-            self.expect(lambda then: then.payoff),
-            self.expect(lambda then: norms),
-            self.expect(lambda then: then.squared_distance),
-        )
+    def _moments(self) -> tuple[Rationals, Rationals]:
+        payoffs, unit = _payoffs(self.strategy), self.strategy.denominator
+        return self._mean(payoffs.entries, unit), self._mean(payoffs.norms, unit**2)
+
+    @cached_property
+    def _next_square(self) -> Rationals:
+        return self.expect(lambda then: then.squared_distance)  # type: ignore[no-any-return]
 
     def expected_payoff(self, b: int) -> Rationals:
         return self._moments[0]
@@ -164,7 +227,7 @@ class Arrays(_Points):
         return self._moments[1]
 
     def expected_square(self, b: int) -> Rationals:
-        return self._moments[2]
+        return self._next_square
 
     def read(self, number: Callable[[State], Any]) -> Rationals:
         return Rationals.listing(list(map(number, listed(self.batch.states)))).map(
@@ -172,23 +235,8 @@ class Arrays(_Points):
         )
 
 
-class Successors(_Points):
+class Successors(NamedTuple):
     """The stages that may follow, for each column and each row that is played."""
 
-    def __init__(self, at: Arrays) -> None:
-        self.strategy, self.n, rows = at.strategy, at.n + 1, at.mix[0]
-        self.payoff = Rationals(_payoffs(self.strategy)[0][:, :, rows], self.strategy.denominator)
-        if self.strategy.keeps("position", "step"):
-            self.position = (
-                plus(at.position[0], self.payoff.top),
-                times(at.count + 1, self.strategy.denominator),
-            )
-            return
-        states, columns = listed(at.batch.states), range(len(self.strategy.columns))
-        following = [
-            self.strategy.step(state, a, b)
-            for b in columns
-            for line in rows.tolist()
-            for state, a in zip(states, line)
-        ]
-        self.position = self.positions(following, self.payoff.top.shape[1:])
+    n: Rationals
+    squared_distance: Rationals

@@ -1,6 +1,6 @@
 """Backward induction: the most that Nature can make of an expectation."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -12,6 +12,7 @@ from exactgames.replay.arrays import Array, Rationals, total
 from exactgames.replay.batch import listed, picked
 from exactgames.replay.natures import Nature
 from exactgames.replay.reachable import Layer, Reachable
+from exactgames.replay.stage import Stage
 from exactgames.strategies.machine import State
 
 Plan = tuple[Array, Array, Array]
@@ -36,6 +37,21 @@ class Attaining(Nature):
             picks = zip(columns.tolist(), (None if a < 0 else a for a in rows.tolist()))
             self._choices[n] = dict(zip(listed(states), picks))
         return self._choices[n]
+
+    def __iter__(self) -> Iterator[tuple[Stage, int, int | None]]:
+        """Each stage that can arise against her, with her column and the row that she picks, if any."""
+        strategy, states = self.strategy, [self.strategy.start]
+        for n in range(len(self._layers)):
+            moves = [
+                (Stage(strategy, n, state), self.move(n, state, None), self.row(n, state)) for state in states
+            ]
+            yield from moves
+            following = (
+                strategy.step(at.state, a, b)
+                for at, b, row in moves
+                for a in (at.support if row is None else [row])
+            )
+            states = list(dict.fromkeys(following))
 
     def move(self, n: int, state: State, memory: Any) -> int:
         return self.choices(n).get(state, (0, None))[0]

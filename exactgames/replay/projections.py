@@ -1,10 +1,20 @@
 """The projectors of `strategies.nearest`, for many points at once."""
 
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import lru_cache, reduce
 
 import numpy as np
 
-from exactgames.replay.arrays import Array, Integers, Rationals, integers, minus, product, times
+from exactgames.replay.arrays import (
+    Array,
+    Integers,
+    Rationals,
+    integers,
+    minus,
+    product,
+    sum_of_squares,
+    times,
+)
 from exactgames.strategies.nearest import BoxProjector, Face, FaceProjector, Projector, UnionProjector
 
 # Fewer points than this are quicker one by one.
@@ -14,7 +24,7 @@ _CROWD = 4
 def offsets(projector: Projector, sums: Array, scale: Integers) -> Rationals:
     """z − π(z) for z = sums/scale. The first axis of `sums` runs over the coordinates."""
     if isinstance(projector, BoxProjector):
-        return _from_box(projector, sums, scale)
+        return box_offsets(projector, range(len(sums)), sums, scale)
     if isinstance(projector, UnionProjector):
         return _from_union(projector, sums, scale)
     scales = np.broadcast_to(integers(scale), sums.shape[1:])
@@ -31,18 +41,21 @@ def offsets(projector: Projector, sums: Array, scale: Integers) -> Rationals:
 
 
 def squared_norms(vectors: Rationals) -> Rationals:
-    return (vectors * vectors).sum(-vectors.top.ndim)
+    top, bottom = vectors.top, vectors.bottom
+    return Rationals(sum_of_squares(top), times(bottom, bottom))
 
 
-def _from_box(box: BoxProjector, sums: Array, scale: Integers) -> Rationals:
-    scaled, offset = times(sums, box.denominator), np.zeros_like(sums)
-    for ends, clip in ((box.upper, np.maximum), (box.lower, np.minimum)):
+def box_offsets(box: BoxProjector, coordinates: Sequence[int], sums: Array, scale: Integers) -> Rationals:
+    """The offsets in some of the coordinates, which are those of `sums`."""
+    scaled, column = times(sums, box.denominator), (-1,) + (1,) * (sums.ndim - 1)
+    parts = []
+    for side, clip in ((box.upper, np.maximum), (box.lower, np.minimum)):
+        ends = [side[k] for k in coordinates]
         if any(closed := [end is not None for end in ends]):
-            column = (-1,) + (1,) * (sums.ndim - 1)
             walls = integers([end or 0 for end in ends]).reshape(column)
             beyond = clip(minus(scaled, times(walls, scale)) if any(ends) else scaled, 0)
-            offset = offset + (beyond if all(closed) else beyond * np.reshape(closed, column))
-    return Rationals(offset, times(scale, box.denominator))
+            parts.append(beyond if all(closed) else beyond * np.reshape(closed, column))
+    return Rationals(reduce(np.add, parts) if parts else np.zeros_like(sums), times(scale, box.denominator))
 
 
 def _from_union(union: UnionProjector, sums: Array, scale: Integers) -> Rationals:

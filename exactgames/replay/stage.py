@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
+from operator import sub
 from typing import Any
 
 from exactgames.checker.reading import dot, over_common_denominator
@@ -51,6 +52,11 @@ class Stage:
     @cached_property
     def nearest(self) -> Vector:
         return self.strategy.nearest(self.state)  # type: ignore[no-any-return]
+
+    @cached_property
+    def offset(self) -> Vector:
+        """ḡ − π."""
+        return tuple(map(sub, self.average, self.nearest))
 
     @property
     def payoff(self) -> Vector:

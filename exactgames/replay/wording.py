@@ -1,12 +1,12 @@
 """The results of runs and worst cases, as text and as JSON."""
 
 from collections.abc import Mapping, Sequence
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from itertools import groupby
 from typing import Any
 
 from exactgames.checker.wording import plain
 from exactgames.exact.balls import Ball, Real, estimate, written
+from exactgames.exact.decimals import rounded
 from exactgames.replay.checks import Check, History, Tally
 from exactgames.strategies.machine import Strategy
 
@@ -25,10 +25,7 @@ def short(value: Real, width: int = _EXACT_WIDTH) -> str:
     ):
         if len(exact := written(value)) <= width:
             return exact
-    digits = Context(prec=6, Emax=MAX_EMAX, Emin=MIN_EMIN).divide(
-        Decimal(middle.numerator), Decimal(middle.denominator)
-    )
-    return f"≈{digits:g}"
+    return "≈" + rounded(middle, 6, up=False)
 
 
 def in_full(value: Real) -> str:

@@ -14,9 +14,10 @@ from exactgames.model.convex import ConvexSet
 from exactgames.model.game import Game
 from exactgames.model.nonconvex import intersect
 from exactgames.model.polyhedron import Polyhedron
+from exactgames.model.question import read_question
 from exactgames.model.shapes import box, hull
 from exactgames.model.target import Target
-from exactgames.reductions.reduction import as_game, check_dimension
+from exactgames.reductions.reduction import as_game
 from exactgames.strategies.machine import Averaging, State, Weights
 from exactgames.strategies.options import to_flag, to_move, to_positive
 from exactgames.strategies.projected import ProjectedGame
@@ -38,7 +39,7 @@ class Blackwell(Averaging):
 
     def __init__(self, game: Game, target: Target, restrict: Any = False, kappa: Any = None) -> None:
         if to_flag(restrict, "restrict"):
-            check_dimension(game := as_game(game), target)
+            game, target = read_question(game, target)
             target = intersect(target, hull([g for row in game.payoffs for g in row]))
         super().__init__(game, target)
         self.projected = ProjectedGame(self.payoffs)
@@ -90,7 +91,7 @@ class Biased(Blackwell):
 
     def __init__(self, game: Game, target: Target, margin: Any = None) -> None:
         super().__init__(game, target)
-        if not isinstance(target, ConvexSet):
+        if not isinstance(self.target, ConvexSet):
             raise InputError("the target must be convex")
         if margin is not None:
             with located("margin"):
@@ -100,7 +101,7 @@ class Biased(Blackwell):
 
     @cached_property
     def margin(self) -> Fraction:
-        from exactgames.approach import margin
+        from exactgames.approach.margin.measure import margin
 
         return margin(self.game, self.target).upper
 

@@ -1,6 +1,6 @@
 """Strategies that play as Blackwell's would on other data: recent payoffs, expected ones, or another game."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from math import ceil, lcm
@@ -135,8 +135,9 @@ class Reduced(Guided):
     stretch: Fraction
     """The squared distance is at most this many times the guide's."""
 
-    def __init__(self, game: Game, target: Target, reduction: Reduction) -> None:
+    def __init__(self, game: Game, target: Target, build: Callable[..., Reduction], *tables: Any) -> None:
         super().__init__(game, target)
+        reduction = build(self.game, self.target, *map(to_table, tables))
         self.guide = Blackwell(reduction.game, reduction.target)
         self.start, self.increments = self.guide.start, self.guide.increments
 
@@ -152,7 +153,7 @@ class Durations(Reduced):
     """Approach with the average over time, when a stage lasts durations[a][b] (Perchet 2014, Prop 1.11)."""
 
     def __init__(self, game: Game, target: Target, durations: Any) -> None:
-        super().__init__(game, target, duration_game(game, target, to_table(durations)))
+        super().__init__(game, target, duration_game, durations)
         shortest = min(g[-1] for row in self.guide.game.payoffs for g in row)
         self.stretch = (1 + self.squared_norm) / shortest**2
 
@@ -167,7 +168,7 @@ class Activation(Reduced):
     """
 
     def __init__(self, game: Game, target: Target, active: Any) -> None:
-        super().__init__(game, target, activation_game(game, target, to_table(active)))
+        super().__init__(game, target, activation_game, active)
         if not isinstance(box := self.projector, BoxProjector):
             raise InputError("the target must be a box")
         farthest = max((abs(end) for end in (*box.lower, *box.upper) if end), default=0)
@@ -194,7 +195,7 @@ class Information(Reduced):
     """Steer the frequencies of the pairs of actions, without looking at payoffs (Perchet 2014, Section 1.4.2)."""
 
     def __init__(self, game: Game, target: Target) -> None:
-        super().__init__(game, target, information_game(game, target))
+        super().__init__(game, target, information_game)
         self.stretch = self.squared_norm * len(self.rows) * len(self.columns)
         self.by_coordinate = list(zip(*(g for row in self.payoffs for g in row)))
 

@@ -12,8 +12,8 @@ from exactgames.exact.balls import Real
 from exactgames.exact.errors import InputError
 from exactgames.exact.numbers import Vector, normalized
 from exactgames.model.game import Game
+from exactgames.model.question import read_question
 from exactgames.model.target import Target
-from exactgames.reductions.reduction import as_game, check_dimension
 from exactgames.strategies.nearest import projector
 
 State = Any
@@ -80,10 +80,7 @@ class Averaging(Strategy):
     """Whether `weights` also works on a state whose entries are arrays, one entry for each of many states."""
 
     def __init__(self, game: Game, target: Target) -> None:
-        game = as_game(game)
-        if not isinstance(target, Target):
-            raise InputError("the target must be a set, such as box(upper=[0, 0])")
-        check_dimension(game, target)
+        game, target = read_question(game, target)
         self.game, self.target = game, target
         self.rows, self.columns = game.rows, game.columns
         self.payoffs, self.denominator = game.scaled

@@ -6,8 +6,6 @@ from inspect import signature
 from typing import Any
 
 from exactgames.exact.errors import InputError, located, unknown
-from exactgames.model.game import Game
-from exactgames.model.target import Target
 from exactgames.strategies.machine import Strategy
 
 Builder = Callable[..., Strategy]
@@ -27,22 +25,25 @@ def options_of(builder: Builder) -> dict[str, Any]:
     return {name: given.default for name, given in parameters.items() if name not in ("game", "target")}
 
 
-def make_strategy(
-    name: str, game: Game | None = None, target: Target | None = None, **options: Any
-) -> Strategy:
-    """The strategy of that name. It takes the game and the target if it needs them; options may be text."""
+def find_builder(name: str) -> Builder:
     wanted = name.strip().lower().replace("_", "-").replace(" ", "-")
-    builder = next((builder for known, builder in builders() if known == wanted), None)
-    if builder is None:
+    if (builder := next((builder for known, builder in builders() if known == wanted), None)) is None:
         raise unknown("strategy", name, dict(builders()))
-    with located(wanted):
-        valid = options_of(builder)
+    return builder
+
+
+def make_strategy(name: str, /, game: Any = None, target: Any = None, **options: Any) -> Strategy:
+    """The strategy of that name. It takes the game and the target if it needs them; options may be text.
+
+    >>> make_strategy("restarts", [[1, -1], [-1, 1]], "z1 = 0", memory=4).length
+    4
+    """
+    builder = find_builder(name)
+    parameters, valid = signature(builder).parameters, options_of(builder)
+    given = {key: value for key, value in (("game", game), ("target", target)) if value is not None} | options
+    with located(name):
         for option in options.keys() - valid.keys():
             raise unknown("option", option, valid)
-        given = {
-            key: value for key, value in (("game", game), ("target", target)) if value is not None
-        } | options
-        parameters = signature(builder).parameters
         for key, parameter in parameters.items():
             if key not in given and parameter.default is parameter.empty:
                 raise InputError(f"needs the option {key}" if key in valid else f"needs a {key}")

@@ -9,7 +9,8 @@ from flint import fmpz_mat
 
 from exactgames.checker.reading import dot, over_common_denominator
 from exactgames.checker.sets import Form
-from exactgames.exact.balls import Real, between, maximum, sqrt
+from exactgames.checker.wording import point
+from exactgames.exact.balls import Real, between
 from exactgames.exact.errors import InputError
 from exactgames.exact.linear import null_space
 from exactgames.model.convex import ConvexSet
@@ -129,12 +130,12 @@ class FaceProjector(Projector):
         return self.face(tight)
 
     def offset(self, sums: Sequence[int], scale: int) -> Offset:
-        point, face = (*sums, scale), self.latest
+        lifted, face = (*sums, scale), self.latest
         for _ in range(self.patience):
-            values = [dot(form, point) for form in face.tests]
+            values = [dot(form, lifted) for form in face.tests]
             if (least := min(values)) >= 0:
                 self.latest = face
-                return [dot(form, point) for form in face.offsets], face.denominator * scale
+                return [dot(form, lifted) for form in face.offsets], face.denominator * scale
             face = self.neighbour(face, values.index(least))
         return super().offset(sums, scale)
 
@@ -160,19 +161,21 @@ class CurvedProjector(Projector):
 
     def __init__(self, target: ConvexSet) -> None:
         super().__init__(target)
-        self.project = lru_cache(_FACES_KEPT)(self._project)
+        self._known = lru_cache(_FACES_KEPT)(self._enclose)
 
-    def _project(self, sums: tuple[int, ...], scale: int) -> tuple[Offset, Fraction]:
-        z = [Fraction(total, scale) for total in sums]
-        point, error = self.target.project(z, CURVED_PRECISION / scale**2)
-        return over_common_denominator([a - b for a, b in zip(z, point)]), error
+    def _enclose(self, sums: tuple[int, ...], scale: int) -> tuple[Offset, Fraction]:
+        """The offset from that point, and a lower bound on the squared distance."""
+        z, precision = [Fraction(total, scale) for total in sums], CURVED_PRECISION / scale**2
+        projection = self.target.project(z, precision)
+        if projection.error > precision:
+            raise InputError(f"the target's nearest point to {point(z)} could not be found precisely enough")
+        return over_common_denominator([a - b for a, b in zip(z, projection.point)]), projection.lower
 
     def offset(self, sums: Sequence[int], scale: int) -> Offset:
-        return self.project(tuple(sums), scale)[0]
+        return self._known(tuple(sums), scale)[0]
 
     def squared_distance(self, sums: Sequence[int], scale: int) -> Real:
-        above, error = super().squared_distance(sums, scale), self.project(tuple(sums), scale)[1]
-        return between(maximum(sqrt(above) - error, 0) ** 2, above) if error else above
+        return between(self._known(tuple(sums), scale)[1], super().squared_distance(sums, scale))
 
 
 def _is_side(form: Form) -> bool:

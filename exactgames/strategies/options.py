@@ -43,6 +43,8 @@ def to_action(action: Any, labels: Sequence[str]) -> int:
         return int(action)
     if not isinstance(action, str):
         raise InputError(f"{repr(action)[:60]} is not an action")
+    if not action:
+        raise InputError("an action is missing")
     matches = _labelled(action, labels)
     if len(matches) > 1:
         raise InputError(f"more than one action is labelled {action[:60]!r}")

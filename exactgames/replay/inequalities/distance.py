@@ -32,8 +32,7 @@ def inner(left: Any, right: Any) -> Any:
 
 def drift(at: Stage, b: int) -> Any:
     """⟨ḡ − π, E g − π⟩."""
-    normal = minus(at.average, at.nearest)
-    return inner(normal, at.expected_payoff(b)) - inner(normal, at.nearest)
+    return inner(at.offset, at.expected_payoff(b)) - inner(at.offset, at.nearest)
 
 
 def spread(at: Stage, b: int, point: Any) -> Any:
