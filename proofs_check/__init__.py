@@ -1,0 +1,46 @@
+"""Perchet 2014 and Sorin 2015 as executable theorems, and the means to declare one's own."""
+
+from proofs_check.claims import (
+    NOT_CHECKABLE,
+    PROVED,
+    REFUTED,
+    VACUOUS,
+    VERIFIED,
+    Claim,
+    Hypothesis,
+    Status,
+    claim,
+)
+from proofs_check.domains import (
+    Domain,
+    Instance,
+    chains,
+    convex_problems,
+    drawn,
+    instance,
+    problems,
+    scalar_games,
+    vector_games,
+)
+from proofs_check.facts import (
+    Fact,
+    Facts,
+    agree,
+    at_most,
+    below,
+    beside,
+    certified,
+    equal,
+    holds,
+    misreading,
+    provided,
+)
+from proofs_check.outcomes import Outcome, run, run_on, search
+from proofs_check.symbolic import for_all, identity, vectors
+
+__all__ = [
+    "NOT_CHECKABLE", "PROVED", "REFUTED", "VACUOUS", "VERIFIED", "Claim", "Domain", "Fact", "Facts",
+    "Hypothesis", "Instance", "Outcome", "Status", "agree", "at_most", "below", "beside", "certified",
+    "chains", "claim", "convex_problems", "drawn", "equal", "for_all", "holds", "identity", "instance", "misreading", "problems",
+    "provided", "run", "run_on", "scalar_games", "search", "vector_games", "vectors",
+]  # fmt: skip

@@ -1,0 +1,162 @@
+"""Pieces of Blackwell's argument that the checks of both texts use."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import Any
+
+from sympy import symbols
+
+from exactgames.approach import decide
+from exactgames.exact.balls import Real, sqrt
+from exactgames.exact.numbers import Vector
+from exactgames.model import Game, Polyhedron, Target, hull, intersect
+from exactgames.replay import Inequality, Stage
+from exactgames.strategies import Averaging, Blackwell
+from exactgames.strategies.blackwell import Constant
+from proofs_check.claims import Hypothesis
+from proofs_check.facts import Fact, Facts, agree, certified, holds
+from proofs_check.hypotheses import B_SET
+from proofs_check.notation import (
+    b_set,
+    decision,
+    dot,
+    largest_entry,
+    meets,
+    minus,
+    mixes,
+    nearest_points,
+    payoffs,
+    probes,
+    projected_value,
+    squared_norm,
+)
+from proofs_check.plays import horizon_for, in_mean, in_probability
+from proofs_check.symbolic import for_all
+
+Play = Callable[[Game, Target], Averaging]
+Natures = Callable[[Game, Target], Sequence[Vector]]
+
+TO_A_HORIZON = "the event is cut off at a horizon, which can refute the bound but not prove it"
+CAN_BE_STEERED = Hypothesis("the target is a B-set, so that such sequences go on", B_SET.test, technical=True)
+
+
+def stubborn(game: Game, target: Target) -> Averaging:
+    """A wrong strategy, for broken variants: the first row throughout."""
+    return Constant(game, target, 0)
+
+
+class Steered(Averaging):
+    """Every sequence of the game's payoffs with ⟨g' − π, ḡ − π⟩ ≤ slack(n), as the plays of a one-column game."""
+
+    def __init__(self, game: Game, target: Target, slack: Callable[[int], Any] = lambda n: 0) -> None:
+        super().__init__(Game([[g] for g in payoffs(game)]), target)
+        self.slack = slack
+
+    def weights(self, state: Any) -> list[int]:
+        n, nearest = state[0], self.nearest(state)
+        normal = minus(self.average(state), nearest)
+        return [int(not n or dot(minus(g, nearest), normal) <= self.slack(n)) for (g,) in self.game.payoffs]
+
+
+def mean_distance(strategy: Averaging, squared_bound: Callable[[int], Real]) -> Facts:
+    """E d ≤ √squared_bound(n), against every strategy of Nature."""
+    return in_mean(strategy, lambda n: sqrt(squared_bound(n)), lambda at: sqrt(at.squared_distance))
+
+
+def late_tail(strategy: Averaging, bound: Callable[[int, Fraction], Real]) -> Fact:
+    """A tail bound over the last stages of a long horizon, where it is smallest, for η half the largest entry."""
+    last = horizon_for(strategy, moves=6000, longest=40)
+    return in_probability(
+        strategy, bound, (largest_entry(strategy.game) or Fraction(1)) / 2, max(1, last - 6), last
+    )
+
+
+def on_states(statement: str, sides: Callable[[Stage], Any]) -> Inequality:
+    """An inequality about each position after one stage or more."""
+    return Inequality(statement, sides, over="state", first=1)
+
+
+def squares_telescope() -> Fact:
+    """1/m² ≤ 1/(m−1) − 1/m, so that the sum of 1/m² over m > n is at most 1/n."""
+    m = symbols("m")
+    return for_all(1 / m**2, 1 / (m - 1) - 1 / m, {m: (2, None)})
+
+
+def value_along(game: Game, direction: Sequence[Any]) -> Fraction:
+    """max_x min_y ⟨direction, g(x, y)⟩."""
+    origin = (Fraction(0),) * game.dimension
+    return -projected_value(game, minus(origin, direction), origin)
+
+
+def tested_mixes(game: Game, target: Target) -> list[Vector]:
+    """A grid of Nature's mixes, and the one with which she excludes the target, if `decide` finds one."""
+    excluding = decision(game, target).nature
+    return mixes(len(game.columns)) + [excluding] * (excluding is not None)
+
+
+def pure_mixes(game: Game, target: Target) -> list[Vector]:
+    """Too few mixes, for broken variants."""
+    return mixes(len(game.columns), 1)
+
+
+def answers_every_mix(game: Game, target: Target, natures: Natures = tested_mixes) -> bool | None:
+    """Blackwell's condition, by one linear program for each tested mix. None if `decide` has not finished."""
+    answered = all(meets(game.against(y), target) for y in natures(game, target))
+    return None if answered and decision(game, target).approachable is None else answered
+
+
+def normal_pairs(game: Game, target: Target) -> list[tuple[Vector, Vector]]:
+    """Points e of the target with proximal normals p: from probes, and the pair at which `bset` fails, if any."""
+    pairs = [(e, minus(z, e)) for z in probes(game) for e in nearest_points(target, z) if e != z]
+    failure = b_set(game, target).failure
+    return pairs + [(failure.point, failure.normal)] if failure else pairs
+
+
+def b_subset(game: Game, target: Target) -> Target:
+    """The B-set that `decide` finds inside an approachable set."""
+    return getattr(decision(game, target), "subset", None) or target
+
+
+def is_b_subset(game: Game, subset: Target, target: Target) -> Facts:
+    yield holds(intersect(subset, target).same_set(subset), "the B-set lies in the target")
+    yield certified(b_set(game, subset), b_set=True)
+
+
+def characterisation(game: Game, target: Target, natures: Natures = tested_mixes) -> Facts:
+    """For a convex set: Blackwell's condition with the rate that follows, or else a mix of Nature that excludes."""
+    found = decision(game, target)
+    if isinstance(target, Polyhedron):
+        yield agree(
+            found.approachable,
+            answers_every_mix(game, target, natures),
+            "approachable ⇔ each mix is answered",
+        )
+    if found.approachable:
+        for y in mixes(len(game.columns)) if found.response else ():
+            yield holds(
+                target.contains(game.payoff(found.response(y), y)), "the response pays a point of the set"
+            )
+        yield from in_mean(Blackwell(game, target), lambda n: 4 * squared_norm(game) / n)
+        return
+    yield certified(found, excludable=True)
+    if found.nature:
+        yield certified(decide(game, hull(game.against(found.nature)), player=2), approachable=True)
+
+
+def ratios_agree(game: Game, target: Target, weights: Any, reduced: Any) -> Facts:
+    """The decision on a reduced game is borne out by the ratios E[ω·g]/E[ω] of the original, on a grid of mixes."""
+    lengths = Game(weights)
+    cells = (zip(*rows) for rows in zip(lengths.payoffs, game.payoffs))
+    totals = Game([[[w * z for z in g] for (w,), g in row] for row in cells])
+
+    def inside(x: Vector, y: Vector) -> bool:
+        return target.contains([z / lengths.payoff(x, y)[0] for z in totals.payoff(x, y)])
+
+    if reduced.approachable and reduced.response:
+        for y in mixes(len(game.columns)):
+            yield holds(inside(reduced.response(y), y), "the response puts the ratio in the target", y=y)
+    elif reduced.nature:
+        for x in mixes(len(game.rows), 12):
+            yield holds(not inside(x, reduced.nature), "Nature's mix keeps the ratio out of the target", x=x)
+    else:
+        yield holds(None, "the reduced game has a response or an excluding mix")

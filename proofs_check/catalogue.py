@@ -1,0 +1,80 @@
+"""Finding claims: those of the two texts, or those of a user's module."""
+
+import pkgutil
+import runpy
+from collections.abc import Iterable, Mapping, Sequence
+from fnmatch import fnmatchcase
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from exactgames.exact import InputError
+from exactgames.exact.errors import unknown
+from proofs_check.claims import Claim
+
+TEXTS = {"sorin": "Sorin 2015", "perchet": "Perchet 2014"}
+
+
+class Section(NamedTuple):
+    """The claims of one module, in its order, under the first line of its docstring."""
+
+    text: str
+    title: str
+    claims: list[Claim]
+
+
+@cache
+def sections(source: Path | None = None) -> list[Section]:
+    """The sections of both texts, whose modules sort in reading order; or the one that `source` defines.
+
+    `source` is a Python file, and is executed.
+    """
+    if source:
+        if not source.is_file():
+            raise InputError(f"{source}: there is no such file")
+        return [_section(source.name, runpy.run_path(str(source)))]
+    found = [
+        _section(text, vars(import_module(f"proofs_check.{package}.{module.name}")))
+        for package, text in TEXTS.items()
+        for module in pkgutil.iter_modules(import_module(f"proofs_check.{package}").__path__)
+    ]
+    return [section for section in found if section.claims]
+
+
+def _section(text: str, names: Mapping[str, Any]) -> Section:
+    title = (names["__doc__"] or text).strip().splitlines()[0].removesuffix(".")
+    own = (value for value in names.values() if isinstance(value, Claim))
+    return Section(text, title, [c for c in own if c.check.function.__module__ == names["__name__"]])
+
+
+def claims(source: Path | None = None) -> dict[str, Claim]:
+    """Every claim by its id, in reading order.
+
+    >>> claims()["sorin.geometric.induction"].status
+    <Status.PROVED: 'proved'>
+    """
+    by_id: dict[str, Claim] = {}
+    for section in sections(source):
+        for claim in section.claims:
+            if by_id.setdefault(claim.id, claim) is not claim:
+                raise InputError(f"two claims have the id {claim.id!r}")
+    if not by_id:
+        raise InputError(f"{source}: it declares no claim")
+    return by_id
+
+
+def select(patterns: Sequence[str], source: Path | None = None) -> list[Claim]:
+    """The claims that match any pattern, in reading order; all of them if there is no pattern."""
+    available = claims(source)
+    chosen = {id for pattern in patterns or ["*"] for id in _matching(pattern, available)}
+    return [claim for id, claim in available.items() if id in chosen]
+
+
+def _matching(pattern: str, ids: Iterable[str]) -> list[str]:
+    """An id or a shell pattern; else the same without the text's name; else the start of some ids."""
+    wanted = pattern.strip().casefold()
+    for form in (wanted, f"*.{wanted}", f"{wanted.rstrip('.')}.*"):
+        if found := [id for id in ids if fnmatchcase(id.casefold(), form)]:
+            return found
+    raise unknown("claim", pattern, ids)

@@ -1,0 +1,159 @@
+"""The `proofs-check` command."""
+
+import io
+import json
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from exactgames.checker.wording import plain
+from exactgames.cli import common
+from exactgames.cli.common import AsJson, Assignments, Rationalize, TimeLimit, guarded
+from exactgames.exact import InputError
+from proofs_check.catalogue import sections, select
+from proofs_check.claims import Claim, Status
+from proofs_check.domains import UserFile
+from proofs_check.outcomes import SEARCH_EXAMPLES, Outcome, can_be_searched, takes_problems
+from proofs_check.runner import Task, run_all
+from proofs_check.wording import card, record, totals, wrapped
+
+Patterns = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[ID]...", help="Ids, or patterns such as 'perchet.cor-1.1*'. None means all."),
+]
+Source = Annotated[
+    Path | None,
+    typer.Option(
+        "--claims", metavar="FILE.py", help="Execute this Python file, and take its claims instead."
+    ),
+]
+
+app = typer.Typer(
+    help="Perchet 2014 and Sorin 2015, statement by statement, with what a computation establishes for each.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["--help", "-h"]},
+)
+
+
+@app.command("list")
+@guarded
+def list_claims(
+    patterns: Patterns = None,
+    status: Annotated[Status | None, typer.Option(help="Only the claims recorded with this status.")] = None,
+    source: Source = None,
+    as_json: AsJson = False,
+) -> None:
+    """List claims with their recorded status. Nothing is run."""
+    chosen = [claim for claim in select(patterns or (), source) if status in (None, claim.status)]
+    if as_json:
+        print(json.dumps({"claims": list(map(record, chosen))}))
+        return
+    for claim, heading in zip(chosen, _headings(chosen, source)):
+        print(f"{heading}  {claim.status:14} {plain(claim.id):42} {plain(claim.reference)}")
+    print(f"\n{totals(claim.status for claim in chosen)}." if chosen else "No claim has that status.")
+
+
+@app.command()
+@guarded
+def show(
+    patterns: Annotated[list[str], typer.Argument(metavar="ID...", help="Ids or patterns.")],
+    source: Source = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print a claim: its statement, hypotheses, recorded status and the place of its check."""
+    chosen = select(patterns, source)
+    print(json.dumps({"claims": list(map(record, chosen))}) if as_json else "\n\n".join(map(card, chosen)))
+
+
+@app.command()
+@guarded
+def run(
+    patterns: Patterns = None,
+    problem: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Check on this file or gallery example instead.")
+    ] = None,
+    search: Annotated[
+        bool, typer.Option("--search", help="Look for a small counterexample instead.")
+    ] = False,
+    examples: Annotated[int, typer.Option(min=1, help="Instances that --search tries.")] = SEARCH_EXAMPLES,
+    seed: Annotated[int, typer.Option(help="The seed of --search.")] = 0,
+    assignments: Assignments = None,
+    rationalize: Rationalize = False,
+    jobs: Annotated[int | None, typer.Option(min=1, help="How many processes. Default: one a core.")] = None,
+    time_limit: TimeLimit = common.DEFAULT_TIME_LIMIT,
+    source: Source = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run claims, each within the time limit. Exit status 1 if an outcome differs from the recorded one."""
+    if problem and search:
+        raise InputError("--problem and --search each replace a claim's instances: give one of them")
+    if not problem and (assignments or rationalize):
+        raise InputError("--set and --rationalize are about the file of --problem, which is not given")
+    chosen = select(patterns or (), source)
+    if problem or search:
+        chosen = _able(chosen, takes_problems if problem else can_be_searched)
+    file = UserFile(problem, common.parameters(assignments), rationalize) if problem else None
+    coming = run_all(chosen, Task(source, file, examples if search else 0, seed), jobs, time_limit)
+    outcomes = list(_with_bar(coming, len(chosen)) if as_json else _printed(coming, chosen, source))
+    differing = [outcome.id for outcome in outcomes if not outcome.as_recorded]
+    if as_json:
+        print(json.dumps({"claims": [outcome.to_json() for outcome in outcomes], "differing": differing}))
+    else:
+        ending = f"Not as recorded: {', '.join(differing)}." if differing else "None contradicts the record."
+        print(f"\n{totals(outcome.status for outcome in outcomes)}.\n{wrapped(ending, '')}")
+    raise typer.Exit(_exit_status(outcomes))
+
+
+def _able(chosen: list[Claim], able: Callable[[Claim], bool]) -> list[Claim]:
+    if kept := list(filter(able, chosen)):
+        return kept
+    subject = chosen[0].id if len(chosen) == 1 else "each of these claims"
+    raise InputError(
+        f"{subject} is checked on its own terms only, so it takes neither --problem nor --search"
+    )
+
+
+def _exit_status(outcomes: Sequence[Outcome]) -> common.Status:
+    if any(not outcome.as_recorded and outcome.status is not Status.UNDECIDED for outcome in outcomes):
+        return common.Status.FALSE
+    undecided = any(outcome.status is Status.UNDECIDED for outcome in outcomes)
+    return common.Status.UNDECIDED if undecided else common.Status.ANSWERED
+
+
+def _headings(chosen: Sequence[Claim], source: Path | None) -> Iterator[str]:
+    """For each claim, the title of its section if it is the first of that section."""
+    titles = {c.id: plain(f"{s.text}, {s.title}") for s in sections(source) for c in s.claims}
+    previous = None
+    for claim in chosen:
+        title = titles[claim.id]
+        yield "" if title == previous else f"{title}\n" if previous is None else f"\n{title}\n"
+        previous = title
+
+
+def _printed(outcomes: Iterator[Outcome], chosen: Sequence[Claim], source: Path | None) -> Iterator[Outcome]:
+    for done, (outcome, heading) in enumerate(zip(outcomes, _headings(chosen, source)), 1):
+        headline, *lines = outcome.lines()
+        print(f"{heading}[{done}/{len(chosen)}] {plain(headline)}")
+        print(*(wrapped(line, "    ") for line in lines), sep="\n", flush=True)
+        yield outcome
+
+
+def _with_bar(outcomes: Iterator[Outcome], total: int) -> Iterator[Outcome]:
+    with common.progress_display() as progress:
+        for done, outcome in enumerate(outcomes, 1):
+            progress(done / total, outcome.id)
+            yield outcome
+
+
+def main() -> None:
+    if isinstance(
+        sys.stdout, io.TextIOWrapper
+    ):  # statements hold symbols that a terminal's encoding may lack
+        sys.stdout.reconfigure(errors="backslashreplace")
+    app()

@@ -1,0 +1,1 @@
+"""V. Perchet, Approachability, regret and calibration: implications and equivalences. Preprint, 2014."""

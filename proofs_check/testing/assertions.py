@@ -1,0 +1,79 @@
+"""Assertions for pytest. A failure prints the witness, and an undecided question is a failure too."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from exactgames.approach import decide
+from exactgames.approach.nonconvex import bset
+from exactgames.model import Game, Target
+from proofs_check.claims import Check, Claim, Status
+from proofs_check.domains import instance
+from proofs_check.facts import Fact, certified
+from proofs_check.findings import examine
+from proofs_check.outcomes import SEARCH_EXAMPLES, run, search
+
+__tracebackhide__ = True
+
+
+def _require(condition: object, witness: object) -> None:
+    if not condition:
+        raise AssertionError(str(witness))
+
+
+def assert_claim(claim: Claim) -> None:
+    """The claim earns its recorded status on its own instances."""
+    outcome = run(claim)
+    _require(outcome.as_recorded, outcome)
+
+
+def assert_no_counterexample(claim: Claim, examples: int = SEARCH_EXAMPLES, seed: int = 0) -> None:
+    """The claim, or its correction, holds on random instances, of which at least one really tests it."""
+    outcome = search(claim, examples, seed)
+    _require((outcome.correction or outcome).status is Status.VERIFIED, outcome)
+
+
+def assert_can_fail(claim: Claim) -> None:
+    """Each `broken` value makes a fact of the check false, and at least one refutes its conclusion."""
+    check = claim.surviving
+    _require(check.broken, f"{claim.id} declares no broken variant")
+    findings = {name: examine(check, variant={name: value}) for name, value in check.broken.items()}
+    for name, found in findings.items():
+        _require(
+            found.status in (Status.REFUTED, Status.FAILED), f"{claim.id} survives a broken {name}: {found}"
+        )
+    refuted = any(found.status is Status.REFUTED for found in findings.values())
+    _require(refuted, f"no broken variant of {claim.id} reaches its conclusion: {findings}")
+
+
+def assert_holds(*facts: Fact | Iterable[Fact]) -> None:
+    """Every one of these facts holds, and they are not all vacuous."""
+    flat = (fact for part in facts for fact in ([part] if isinstance(part, Fact) else part))
+    found = examine(Check(lambda: flat))
+    _require(found.status in (Status.PROVED, Status.VERIFIED), f"{found.status}. {found.evidence}")
+
+
+def _assert_verdict(result: Any, game: Game, target: Target, **expected: bool) -> None:
+    wanted = ", ".join(f"{name} = {value}" for name, value in expected.items())
+    _require(
+        certified(result, **expected).holds, f"Expected {wanted} for {instance('', game, target)}\n{result}"
+    )
+
+
+def assert_approachable(game: Game, target: Target, **options: Any) -> None:
+    """The player can approach the target. `options` are those of `exactgames.decide`."""
+    _assert_verdict(decide(game, target, **options), game, target, approachable=True)
+
+
+def assert_not_approachable(game: Game, target: Target, **options: Any) -> None:
+    """The player cannot approach the target, whether or not Nature can exclude it."""
+    _assert_verdict(decide(game, target, **options), game, target, approachable=False)
+
+
+def assert_excludable(game: Game, target: Target, **options: Any) -> None:
+    """Nature can keep the average payoff away from the target."""
+    _assert_verdict(decide(game, target, **options), game, target, excludable=True)
+
+
+def assert_b_set(game: Game, target: Target, **options: Any) -> None:
+    """The target meets Blackwell's condition at every point and proximal normal."""
+    _assert_verdict(bset(game, target, **options), game, target, b_set=True)
