@@ -23,7 +23,7 @@ def run(
     rationalize: common.Rationalize = False,
     as_json: common.AsJson = False,
 ) -> None:
-    """Let every player of a game learn, by default with regret matching, and check each one's inequalities."""
+    """Let every player learn, by default with regret matching, and check each one's inequalities."""
     from exactgames.formats.games import read_normal_form
     from exactgames.replay.self_play import self_play
 

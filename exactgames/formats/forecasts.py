@@ -1,6 +1,6 @@
 """A record of forecasts and outcomes, from CSV."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -45,15 +45,15 @@ def read_forecasts(
         # Real records repeat their rows, so each different one is read once, where it first stands.
         keys = [tuple([row.cells[j] for j in (*chances, happened)]) for row in rows]
         first = dict(zip(reversed(keys), reversed(rows)))
-        counts: dict[Vector, list[int]] = defaultdict(lambda: [0] * max(len(chances), 2))
+        size, counts = max(len(chances), 2), dict[Vector, list[int]]()
         for key, times in Counter(keys).items():
             row = first[key]
-            counts[_forecast(table, row, chances, normalize)][
+            counts.setdefault(_forecast(table, row, chances, normalize), [0] * size)[
                 _outcome(table, row, happened, names, event)
             ] += times
         if event is not None:
             _check_event(event, {folded(key[-1]) for key in first})
-        return Record(dict(counts), point_masses(max(len(chances), 2)))
+        return Record(counts, point_masses(size), tuple(names))
 
 
 def _layout(
@@ -70,7 +70,7 @@ def _layout(
             raise unknown("column", heading, header.cells)
         return column
 
-    happened = table.column(*OUTCOME_HEADINGS) if outcome is None else named(outcome)
+    happened = _usual(table, OUTCOME_HEADINGS, "--outcome") if outcome is None else named(outcome)
     if happened is None and not forecast and is_number(header.cells[0]):
         if len(others) > 1:
             raise InputError(f"line {header.line}: a file with more than two columns needs a header")
@@ -79,7 +79,7 @@ def _layout(
         raise InputError(f"line {header.line}: no column is headed 'outcome'; name one with --outcome")
     if forecast:
         chances = list(dict.fromkeys(map(named, forecast)))
-    elif (single := table.column(*FORECAST_HEADINGS)) is not None:
+    elif (single := _usual(table, FORECAST_HEADINGS, "--forecast")) is not None:
         chances = [single]
     else:
         seen = set(map(folded, {row.cells[happened] for row in rows}))
@@ -89,6 +89,12 @@ def _layout(
     if happened in chances:
         raise InputError("the forecasts and the outcomes must be in different columns")
     return rows, chances, happened, [folded(header.cells[j]) for j in chances] if chances[1:] else []
+
+
+def _usual(table: Table, headings: Sequence[str], option: str) -> int | None:
+    if len(found := [heading for heading in headings if table.column(heading) is not None]) > 1:
+        raise InputError(f"columns {found[0]!r} and {found[1]!r} could both be meant: name one with {option}")
+    return table.column(*found)
 
 
 def _forecast(table: Table, row: Row, columns: Sequence[int], normalize: bool) -> Vector:

@@ -96,7 +96,7 @@ def saved(tmp_path, text):
         ("forecast,outcome\n0.7,1\n0.7,0\n0.2,0\n", {}),
         ("0.7,1\n7/10,0\n0.2,0", {}),
         (
-            "\ufeffRain in May\r\n\r\nDay;Observed;Probability\r\n1;Yes;70 %\r\n2;no;0,7\r\n;;\r\n3;NO;20%\r\n",
+            "\ufeffRain\r\n\r\nDay;Observed;Probability\r\n1;Yes;70 %\r\n2;no;0,7\r\n;;\r\n3;NO;20%\r\n",
             {},
         ),
         ("y_true\ty_prob\nTRUE\t0.70\nFALSE\t.7\n0.0\t2e-1\n", {}),
@@ -121,6 +121,7 @@ def test_one_record_as_people_write_it(tmp_path, text, options):
         ("forecast,outcome\n0.5,1\n0.4,\n", {}, "line 3, column 2: the outcome is missing"),
         ("forecast,outcome\n0.5,rain\n0.5,dry\n", {"event": "rian"}, "did you mean 'rain'"),
         ("forecast,outcome\n0.3333333333333333,1\n", {}, "--rationalize"),
+        ("prediction,prob,outcome\n1,0.6,1\n", {}, "could both be meant"),
         ("a,b\n0.5,1\n", {}, "--outcome"),
         ("a,outcome\n0.5,1\n", {}, "--forecast"),
         ("1,0.5,1\n2,0.5,0\n", {}, "needs a header"),

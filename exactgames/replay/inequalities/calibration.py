@@ -7,7 +7,6 @@ for the expectation over the forecaster's mix against one outcome.
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
-from functools import lru_cache
 from typing import Any
 
 from exactgames.checker.reading import dot
@@ -19,7 +18,7 @@ from exactgames.replay.natures import Nature
 from exactgames.replay.stage import Stage
 from exactgames.strategies.calibration.boxes import BoxCalibration
 from exactgames.strategies.calibration.by_regret import ByRegret, GridCalibration
-from exactgames.strategies.calibration.checking import ONE, RuleForecaster
+from exactgames.strategies.calibration.checking import ONE, RuleForecaster, sum_of_ratios
 from exactgames.strategies.calibration.fixed_points import TOTAL
 from exactgames.strategies.calibration.foster import Foster
 from exactgames.strategies.calibration.grids import as_law, squared_distance
@@ -32,20 +31,6 @@ _SMOOTH = "Perchet 2014, Thm 4.7"
 _ROUNDING = "Perchet 2014, Section 3.3"
 _RULES = "Perchet 2014, Thm 4.6 and Lemma 5.5"
 _FORECASTS = "Perchet 2014, Section 4.4"
-
-
-def _of_part(claims: Iterable[Claim], part: Callable[[Stage], Stage]) -> Iterator[Claim]:
-    """The inequalities and rates of a strategy that runs inside another, whose stages `part` translates."""
-    inner = lru_cache(maxsize=1)(part)
-
-    def translated(function: Callable[..., Any]) -> Callable[..., Any]:
-        return lambda at, *moves: function(inner(at), *moves)
-
-    for claim in claims:
-        if isinstance(claim, Inequality):
-            yield replace(claim, sides=translated(claim.sides), vectorized=False)
-        elif isinstance(claim, Rate):
-            yield replace(claim, quantity=translated(claim.quantity))
 
 
 def foster(strategy: Foster) -> list[Claim]:
@@ -61,11 +46,15 @@ def foster(strategy: Foster) -> list[Claim]:
 def grid_calibration(strategy: GridCalibration) -> list[Claim]:
     grid = strategy.grid
     mesh = grid.squared_radius + max(grid.weights) - min(grid.weights)
+    top, bottom = (mesh * grid.unit**2).as_integer_ratio()
 
     def sides(at: Stage) -> Sides:
-        bins = strategy.reliability(at.state)
-        error = max(stages * (squared_distance(mean, p) - mesh) for p, mean, stages in bins)
-        return error / at.n, strategy.learner.positive_regret(at.state)
+        errors = (
+            Fraction(grid.squared_error(k, counts) * bottom - top * stages**2, stages)
+            for k, counts in enumerate(strategy.counts(at.state))
+            if (stages := sum(counts))
+        )
+        return max(errors) / (at.n * bottom * grid.unit**2), strategy.learner.positive_regret(at.state)
 
     statement = "f(‖ω̄ − p‖² − δ²) ≤ the largest internal regret, with δ the mesh of the grid"
     near = Inequality("mesh", sides, over="state", statement=statement, source="Sorin 2015", first=1)
@@ -78,9 +67,9 @@ def minimax_calibration(strategy: MinimaxCalibration) -> list[Claim]:
     return [distance.one_step(variance, source), distance.mean_square(variance, source)]
 
 
-def box_calibration(strategy: BoxCalibration) -> Iterable[Claim]:
-    inner = strategy.inner
-    return _of_part(standard_inequalities(inner), lambda at: Stage(inner, at.n, at.state[0], at.weights))
+def box_calibration(strategy: BoxCalibration) -> Iterator[Claim]:
+    for claim in standard_inequalities(strategy.guide):
+        yield replace(claim, guided=True) if isinstance(claim, Inequality) else claim
 
 
 def _smooth_rate(strategy: SmoothCalibration) -> Fraction:
@@ -148,17 +137,19 @@ def checking_rules(strategy: RuleForecaster) -> list[Claim]:
 
     def drift(at: Stage, b: int) -> Sides:
         def inner(then: Stage) -> Real:
-            return sum(Fraction(total * error, n * (n + 1)) for n, total, error in active(at, then) if total)
+            return sum_of_ratios(
+                (total * error, n * (n + 1)) for n, total, error in active(at, then) if total
+            )
 
         return at.expect(inner, b) * Fraction(1, size * ONE**2), strategy.tolerance(at.state)
 
     def step(at: Stage, b: int) -> Sides:
         def credited(then: Stage) -> Real:
             terms = (
-                Fraction(2 * (n + 1) * total**2 - 4 * (ONE * (n or 1)) ** 2, ((n or 1) * (n + 1)) ** 2)
+                (2 * (n + 1) * total**2 - 4 * (ONE * (n or 1)) ** 2, ((n or 1) * (n + 1)) ** 2)
                 for n, total, _ in active(at, then)
             )
-            return then.squared_distance + Fraction(sum(terms), size * ONE**2)
+            return then.squared_distance + sum_of_ratios(terms) / (size * ONE**2)
 
         return at.expect(credited, b), at.squared_distance + 2 * strategy.tolerance(at.state)
 
@@ -173,12 +164,6 @@ def from_calibration(strategy: FromCalibration) -> list[Claim]:
     forecaster = strategy.forecaster
     grid = forecaster.grid
 
-    def forecasting(at: Stage) -> Stage:
-        weights = [0] * len(forecaster.rows)
-        for (cell, _), weight in zip(strategy.pairs, at.weights):
-            weights[cell] += weight
-        return Stage(forecaster, at.n, at.state[-1], weights)
-
     def near_aim(at: Stage) -> Sides:
         return at.squared_distance, squared_distance(at.average, strategy.aim(at.state))
 
@@ -192,7 +177,7 @@ def from_calibration(strategy: FromCalibration) -> list[Claim]:
     statement = "d ≤ ‖ḡ − Σ f·g(x, y)‖ over the forecasts y and their replies x"
     calibrated = [distance.separation(identity=True, source=source), distance.one_step(kappa, source)]
     return [
-        *(replace(claim, name=f"forecast-{claim.name}") for claim in _of_part(calibrated, forecasting)),
+        *(replace(claim, name=f"forecast-{claim.name}", guided=True) for claim in calibrated),
         Inequality("convexity", near_aim, over="state", statement=statement, source=_FORECASTS, first=1),
         Rate("mean-square", bound, statement="√E d² ≤ Lipschitz × calibration + sampling", source=_FORECASTS),
     ]

@@ -55,14 +55,17 @@ class BoxCalibration(GridForecaster):
             for k, p in enumerate(self.grid.points)
         ]
         target = box([-self.epsilon] * dimension, [self.epsilon] * dimension)
-        self.inner = SoftMax(Game(errors, self.rows, self.columns), target)
-        self.start = (self.inner.start, *[0] * (len(self.rows) * size))
+        self.guide = SoftMax(Game(errors, self.rows, self.columns), target)
+        self.start = (self.guide.start, *[0] * (len(self.rows) * size))
+
+    def guide_state(self, state: State) -> State:
+        return state[0]
 
     def weights(self, state: State) -> Weights:
-        return self.inner.weights(state[0])
+        return self.guide.weights(state[0])
 
     def step(self, state: State, a: int, b: int) -> State:
-        return (self.inner.step(state[0], a, b), *counted(state[1:], a * len(self.columns) + b))
+        return (self.guide.step(state[0], a, b), *counted(state[1:], a * len(self.columns) + b))
 
     def squared_distance(self, state: State) -> Real:
-        return self.inner.squared_distance(state[0])
+        return self.guide.squared_distance(state[0])

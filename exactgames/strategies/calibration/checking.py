@@ -18,10 +18,19 @@ from exactgames.strategies.calibration.forecaster import outcomes_of
 from exactgames.strategies.calibration.grids import Grid, as_forecast, as_law, label, to_forecast
 from exactgames.strategies.machine import State, Strategy, Weights
 from exactgames.strategies.options import to_count
+from exactgames.strategies.regret.family import STATES_CACHED
 
 MAX_RULES = 1000
 ONE = 1 << 64
 """Conditional chances are recorded in units of 1/ONE, since exact ones would add digits at each stage."""
+
+
+def sum_of_ratios(terms: Iterable[tuple[int, int]]) -> Fraction:
+    """Σ top/bottom, reduced once at the end."""
+    numerator, denominator = 0, 1
+    for top, bottom in terms:
+        numerator, denominator = numerator * bottom + top * denominator, denominator * bottom
+    return Fraction(numerator, denominator)
 
 
 @dataclass(frozen=True)
@@ -145,8 +154,8 @@ class RuleForecaster(Strategy):
         return as_forecast([dot(mix.values(), chances) for chances in zip(*laws)])
 
     def squared_distance(self, state: State) -> Real:
-        squares = sum(Fraction(total**2, count**2) for count, total in state[2] if total)
-        return Fraction(squares, ONE**2 * len(self.rules))
+        squares = sum_of_ratios((total**2, count**2) for count, total in state[2] if total)
+        return squares / (ONE**2 * len(self.rules))
 
 
 class CheckingRules(RuleForecaster):
@@ -160,7 +169,7 @@ class CheckingRules(RuleForecaster):
         if any(rule.forecasts for rule in self.rules):
             raise InputError("rules: one looks at the current forecast, so the forecaster must use chance")
         self.rows = ("forecast",)
-        self._law = lru_cache(maxsize=64)(self._settled)
+        self._law = lru_cache(STATES_CACHED)(self._settled)
 
     def tolerance(self, state: State) -> Fraction:
         return Fraction(1, (state[0] + 1) ** 2)

@@ -50,7 +50,7 @@ def settle(gains: Gains, outcomes: int, tolerance: int) -> Node:
 
 
 def _newton(node: Node, gains: Gains, tolerance: int) -> Node | None:
-    """Move towards the law that minimises the largest linearised gain, for as long as the largest gain falls."""
+    """Move towards the law with the least linearised gains, for as long as the largest gain falls."""
 
     def towards(goal: Sequence[int], parts: int) -> Node:
         total = sum(goal)

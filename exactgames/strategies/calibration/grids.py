@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, combinations, pairwise
+from math import lcm
 from typing import Any
 
 from exactgames.checker.reading import Rational, dot, text
@@ -89,9 +90,21 @@ class Grid:
         """‖q − p_ℓ‖² − ν_ℓ for each ℓ."""
         return [squared_distance(q, p) - weight for p, weight in zip(self.points, self.weights)]
 
-    def mean(self, counts: Sequence[int]) -> Vector:
-        """The average of the outcomes, each counted so many times."""
-        return tuple(Fraction(dot(counts, values), sum(counts)) for values in zip(*self.outcomes))
+    @cached_property
+    def unit(self) -> int:
+        """The common denominator of the forecasts and the outcomes."""
+        return lcm(*(entry.denominator for vector in (*self.points, *self.outcomes) for entry in vector))
+
+    @cached_property
+    def _misses(self) -> list[list[list[int]]]:
+        return [
+            [[int((w - entry) * self.unit) for w in values] for entry, values in zip(p, zip(*self.outcomes))]
+            for p in self.points
+        ]
+
+    def squared_error(self, index: int, counts: Sequence[int]) -> int:
+        """‖Σ(ω − p_ℓ)‖² times unit², with each outcome counted so many times."""
+        return sum([dot(counts, misses) ** 2 for misses in self._misses[index]])
 
     def cell(self, index: int) -> Polyhedron:
         """The mean outcomes where `index` has the least power: its Voronoi or Laguerre cell."""

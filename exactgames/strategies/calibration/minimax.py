@@ -1,11 +1,12 @@
 """Calibration to within ε at the rate 1/√n, whatever ε (Perchet 2014, Prop 4.5)."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from math import ceil, isqrt
 from typing import Any
 
-from exactgames.checker.reading import dot, over_common_denominator, primitive, text
+from exactgames.checker.reading import primitive, text
 from exactgames.exact.balls import Real, sqrt
 from exactgames.exact.errors import InputError
 from exactgames.exact.lp import solve_game
@@ -17,7 +18,7 @@ from exactgames.strategies.regret.blocks import ceil_root
 
 # Roots are rounded to this many binary places when the mix is chosen. With two outcomes they are exact; with
 # more, the variance of an outcome is below its bound by far more than the rounding.
-_ROOT_BITS = 48
+_ROOT_BITS = 16
 
 
 class MinimaxCalibration(GridForecaster):
@@ -46,25 +47,19 @@ class MinimaxCalibration(GridForecaster):
                 )
         self.rows = tuple(map(label, self.grid.points))
         self.start = (0,) * (1 + len(self.rows) * size)
-        vectors = (*self.grid.points, *self.grid.outcomes)
-        (self._radius, *entries), self._unit = over_common_denominator(
-            [self.epsilon, *(v for p in vectors for v in p)]
-        )
-        scaled = list(zip(*[iter(entries)] * len(vectors[0])))
-        self._points, self._coordinates = scaled[:-size], list(zip(*scaled[-size:]))
         self._rises = lru_cache(maxsize=4 * len(self.rows) + 1024)(self._rises_of)
 
-    def _error(self, cell: int, counts: tuple[int, ...]) -> tuple[int, int]:
-        """‖S‖² and εN, in units."""
-        stages = sum(counts)
-        total = [dot(counts, values) - stages * p for values, p in zip(self._coordinates, self._points[cell])]
-        return dot(total, total), self._radius * stages
+    def _error(self, cell: int, counts: Sequence[int]) -> tuple[int, int]:
+        """‖S‖² and εN, in units of the grid's unit times the denominator of ε."""
+        radius, finer = self.epsilon.as_integer_ratio()
+        return self.grid.squared_error(cell, counts) * finer**2, radius * self.grid.unit * sum(counts)
 
     def _rises_of(self, cell: int, counts: tuple[int, ...]) -> tuple[int, ...]:
         def term(counts: tuple[int, ...]) -> int:
             square, margin = self._error(cell, counts)
-            root = isqrt(square << 2 * _ROOT_BITS)
-            return max(root - (margin << _ROOT_BITS), 0) ** 2 >> 2 * _ROOT_BITS - 16
+            if square <= margin**2:
+                return 0
+            return (square + margin**2 << _ROOT_BITS) - isqrt(4 * square * margin**2 << 2 * _ROOT_BITS)
 
         now = term(counts)
         return tuple(term(counted(counts, outcome)) - now for outcome in range(len(counts)))
@@ -78,8 +73,6 @@ class MinimaxCalibration(GridForecaster):
 
     def squared_distance(self, state: State) -> Real:
         """Ψ/n² = Σ(f(‖ω̄ − p‖ − ε)⁺)²."""
-        errors = (
-            self._error(cell, tuple(counts)) for cell, counts in enumerate(self.counts(state)) if any(counts)
-        )
+        errors = (self._error(cell, counts) for cell, counts in enumerate(self.counts(state)) if any(counts))
         potential = sum((sqrt(square) - margin) ** 2 for square, margin in errors if square > margin**2)
-        return potential * Fraction(1, (self._unit * state[0]) ** 2 or 1)
+        return potential * Fraction(1, (self.grid.unit * self.epsilon.denominator * state[0]) ** 2 or 1)

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, combinations_with_replacement, product
@@ -59,6 +59,8 @@ class Record:
 
     counts: Mapping[Vector, Sequence[int]]
     outcomes: Matrix
+    names: tuple[str, ...] = field(default=(), compare=False)
+    """Of the outcomes, if they have any."""
 
     @classmethod
     def of(cls, forecasts: Iterable[Any], outcomes: Iterable[Any]) -> "Record":
@@ -129,7 +131,7 @@ class Record:
             key = tuple(node)
             merged[key] = tuple(map(add, counts, merged[key])) if key in merged else counts
         forecasts = (as_forecast([Fraction(k, steps) for k in node]) for node in merged)
-        return Record(dict(zip(forecasts, merged.values())), self.outcomes)
+        return Record(dict(zip(forecasts, merged.values())), self.outcomes, self.names)
 
     def brier(self) -> Fraction:
         """The mean of ‖ω − p‖² over the stages."""

@@ -13,6 +13,7 @@ from exactgames.strategies.calibration.forecaster import GridForecaster, counted
 from exactgames.strategies.calibration.grids import Grid, as_forecast, as_law, hats, label
 from exactgames.strategies.machine import State, Strategy, Weights
 from exactgames.strategies.options import to_count
+from exactgames.strategies.regret.family import STATES_CACHED
 
 TOLERANCE = Fraction(1, 16)
 """How far Σ μ_v(p)⟨S_v, ω − p⟩ may be above 0. Exact roots would double the state's digits at each stage."""
@@ -26,7 +27,7 @@ class SmoothCalibration(Strategy):
 
     >>> strategy = SmoothCalibration(2, grid=2)
     >>> strategy.forecast(strategy.step(strategy.start, 0, 1))
-    (Fraction(1, 1),)
+    (Fraction(3, 4),)
     """
 
     def __init__(self, game: Any = 2, grid: Any = 4) -> None:
@@ -38,7 +39,7 @@ class SmoothCalibration(Strategy):
             self.grid.points[0]
         )  # with two outcomes, the first one's chance
         self.start = (0, ((0,) * len(self.columns),) * len(self._places))
-        self.law = lru_cache(maxsize=64)(self._law)
+        self.law = lru_cache(STATES_CACHED)(self._law)
 
     def hat_weights(self, law: Node) -> list[tuple[int, int]]:
         """The places in the grid where μ_v(law) > 0, and its values times TOTAL."""
@@ -88,7 +89,6 @@ class RoundedCalibration(GridForecaster, SmoothCalibration):
         super().__init__(game, grid)
         self.rows = tuple(map(label, self.grid.points))
         self.start += (0,) * (len(self.rows) * len(self.columns))
-        self._nodes = [node[self._skipped :] for node in self._places]
 
     def weights(self, state: State) -> Weights:
         chances = dict(self.hat_weights(self.law(state[1])))
@@ -99,9 +99,5 @@ class RoundedCalibration(GridForecaster, SmoothCalibration):
 
     def squared_distance(self, state: State) -> Real:
         """Σ(f‖ω̄ − v‖)² over the corners v."""
-        errors = [
-            self.steps * count - sum(counts) * entry
-            for counts, node in zip(self.counts(state), self._nodes)
-            for count, entry in zip(counts[self._skipped :], node)
-        ]
-        return Fraction(dot(errors, errors), (state[0] * self.steps) ** 2 or 1)
+        total = sum(map(self.grid.squared_error, range(len(self.rows)), self.counts(state)))
+        return Fraction(total, (state[0] * self.grid.unit) ** 2 or 1)

@@ -6,9 +6,10 @@ from math import comb
 from typing import Any
 
 from exactgames.checker.reading import text
+from exactgames.checker.wording import plain
 from exactgames.exact.balls import Ball, Real, enclosure
 from exactgames.strategies.calibration.grids import Grid, label
-from exactgames.strategies.calibration.scores import Bin, Record
+from exactgames.strategies.calibration.scores import Record
 from exactgames.strategies.options import to_count, to_positive
 
 _BINS_SHOWN = 25
@@ -33,11 +34,11 @@ MEANINGS = {
 class Scores:
     """The scores of `MEANINGS` by name; None where one does not apply or is past its limit."""
 
-    stages: int
+    record: Record
+    """After any rounding."""
     epsilon: Fraction
     steps: int | None
     scores: dict[str, Real | None]
-    bins: list[Bin]
 
     def __getitem__(self, name: str) -> Real | None:
         return self.scores[name]
@@ -49,13 +50,14 @@ class Scores:
             return None if value is None else text(value)
 
         return {
-            "stages": self.stages,
+            "stages": self.record.stages,
+            "outcomes": list(self.record.names) or None,
             "epsilon": text(self.epsilon),
             "grid": self.steps,
             **{name: written(value) for name, value in self.scores.items()},
             "bins": [
                 {"forecast": list(map(text, p)), "mean": list(map(text, mean)), "stages": stages}
-                for p, mean, stages in self.bins
+                for p, mean, stages in self.record.bins()
             ],
         }
 
@@ -64,7 +66,7 @@ class Scores:
             return "" if isinstance(value, Ball) or len(text(value)) > _LONGEST_SHOWN else text(value)
 
         rounding = f", rounded to multiples of 1/{text(self.steps)}" if self.steps else ""
-        made = f"{self.stages} forecasts with {len(self.bins)} different values{rounding}"
+        made = f"{self.record.stages} forecasts with {len(self.record.counts)} different values{rounding}"
         lines = [f"{made}; ε = {text(self.epsilon)}."]
         rows = [
             (name, f"{float(v):.6f}", exactly(v), MEANINGS[name])
@@ -72,10 +74,15 @@ class Scores:
             if v is not None
         ]
         lines += ["", *_aligned([("score", "about", "exactly", "meaning"), *rows]), ""]
-        if len(self.bins) > _BINS_SHOWN:
+        if len(self.record.counts) > _BINS_SHOWN:
             return "\n".join([*lines, "Scores by value need repeated forecasts: round them with --grid."])
-        bins = [(label(p), text(stages), label(mean)) for p, mean, stages in self.bins]
-        return "\n".join(lines + _aligned([("forecast p", "stages", "mean outcome ω̄"), *bins]))
+        bins = [(label(p), text(stages), label(mean)) for p, mean, stages in self.record.bins()]
+        names = (
+            f" of {plain(', '.join(shown))}"
+            if (shown := self.record.names[len(self.record.names) == 2 :])
+            else ""
+        )
+        return "\n".join(lines + _aligned([(f"forecast p{names}", "stages", "mean outcome ω̄"), *bins]))
 
 
 def _aligned(rows: list[Any]) -> list[str]:
@@ -105,4 +112,4 @@ def score(record: Record, *, epsilon: Any = "1/20", grid: Any = None) -> Scores:
         "smooth_score": record.smooth_score(steps) if steps else None,
         "grid_score": made.grid_score(Grid.regular(steps, size)) if steps and scored else None,
     }
-    return Scores(made.stages, radius, steps, scores, made.bins())
+    return Scores(made, radius, steps, scores)

@@ -9,6 +9,7 @@ from exactgames.exact.numbers import Vector
 from exactgames.model.convex import ConvexSet
 from exactgames.model.game import Game
 from exactgames.model.target import Target
+from exactgames.strategies.blackwell import Blackwell
 from exactgames.strategies.calibration.by_regret import GridCalibration
 from exactgames.strategies.calibration.grids import as_law
 from exactgames.strategies.calibration.scores import Bin
@@ -43,6 +44,12 @@ class FromCalibration(Averaging):
             Game([game.payoffs[a] for _, a in self.pairs], rows, game.columns, game.coordinates), target
         )
         self.memory = (self.forecaster.start,)
+        regrets = [self.forecaster.game.payoffs[cell] for cell, _ in self.pairs]
+        self.guide = Blackwell(Game(regrets, rows, game.columns), self.forecaster.target)
+        """The forecaster's regrets as a game with these rows, in which its inequalities are checked."""
+
+    def guide_state(self, state: State) -> State:
+        return state[-1][: self.forecaster.summed.stop]
 
     def weights(self, state: State) -> Weights:
         forecasts = self.forecaster.played(state[-1])

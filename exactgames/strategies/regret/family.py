@@ -13,6 +13,9 @@ from exactgames.reductions import regret
 from exactgames.reductions.reduction import as_game
 from exactgames.strategies.machine import Averaging, State, Weights
 
+STATES_CACHED = 5000
+"""A replay draws a few thousand stages before it checks them, and then asks for their moves again."""
+
 _FAMILIES = {
     "external": regret.external_regret_game,
     "internal": regret.internal_regret_game,

@@ -9,13 +9,16 @@ from exactgames.checker.reading import dot, text
 from exactgames.exact.errors import InputError, located, unknown
 from exactgames.exact.numbers import Vector, normalized, to_fraction, to_matrix
 from exactgames.strategies.machine import State, Weights
-from exactgames.strategies.regret.family import RegretStrategy
-from exactgames.strategies.regret.potentials import MIX_BITS, Logit, UniformNoise, apportioned
+from exactgames.strategies.regret.family import STATES_CACHED, RegretStrategy
+from exactgames.strategies.regret.potentials import MIX_BITS, Logit, Potential, UniformNoise, apportioned
 
 # Exact expected regrets would double their digits at each stage. They are rounded down to 1/FINE of the
 # payoffs' unit, which an increasing potential cannot notice, and which hides at most 1/FINE a stage.
 FINE = 1 << 40
-_RULES = {"exponential-weights": Logit, "perturbed-leader": UniformNoise}
+_RULES: dict[str, Callable[[int, int], Potential]] = {
+    "exponential-weights": Logit,
+    "perturbed-leader": UniformNoise,
+}
 
 
 class ExternalToPhi(RegretStrategy):
@@ -31,8 +34,8 @@ class ExternalToPhi(RegretStrategy):
             raise unknown("rule", str(rule), _RULES)
         self.potential = _RULES[rule](len(self.maps), self.spread * FINE)
         self.memory = (0,) * len(self.maps)
-        self.theta = lru_cache(maxsize=64)(self.potential.gradient)
-        self._mix = lru_cache(maxsize=64)(lambda n, regrets: self.fixed_point(self.theta(n, regrets)))
+        self.theta = lru_cache(STATES_CACHED)(self.potential.gradient)
+        self._mix = lru_cache(STATES_CACHED)(lambda n, regrets: self.fixed_point(self.theta(n, regrets)))
 
     def auxiliary_regrets(self, state: State) -> tuple[int, ...]:
         return state[self.summed.stop :]  # type: ignore[no-any-return]

@@ -16,6 +16,7 @@ from exactgames.reductions.regret import identity
 from exactgames.strategies.machine import Averaging, State, Weights
 from exactgames.strategies.projected import ProjectedGame
 from exactgames.strategies.regret.blocks import Blocks, ceil_root
+from exactgames.strategies.regret.family import STATES_CACHED
 
 # Projecting from radius r gains (r − 1)² in the proof. From this far out, that pays for rounding to
 # 1/_LATTICE.
@@ -37,11 +38,11 @@ class FromRegret(Averaging):
             raise InputError("the target must be a polyhedron")
         payoffs = [g for row in game.payoffs for g in row]
         self.body = target & box(list(map(min, zip(*payoffs))), list(map(max, zip(*payoffs))))
-        if self.body.is_empty:  # type: ignore[attr-defined]
+        if self.body.is_empty:
             raise InputError("no average of the payoffs is in the target")
         self.blocks, self.projected = Blocks(horizon), ProjectedGame(self.payoffs)
         self.memory = (Fraction(0),) * game.dimension
-        self.support_point = lru_cache(maxsize=64)(self._support_point)
+        self.support_point = lru_cache(STATES_CACHED)(self._support_point)
         ends = [
             [self._support_point(tuple(sign * entry for entry in axis))[i] for sign in (-1, 1)]
             for i, axis in enumerate(identity(game.dimension))
