@@ -1,13 +1,13 @@
 """Solving the balance equations of one closed class, by the method that suits its shape.
 
-rates[i][j] > 0 is an integer for each edge from i to another state j, and every state reaches every other. The
+rates[i][j] > 0 is an integer for each edge from i to another state j, and each state reaches all others. The
 answer is the positive integers y with Σ_i y_i·rates[i][j] = y_j·Σ_k rates[j][k] for every j, up to scale.
 """
 
 from collections.abc import Sequence
 from contextlib import suppress
 
-from flint import fmpq, fmpz, fmpz_mat
+from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
 from exactgames.chains.elimination import Elimination, Rates, balance_matrix, elimination_order
 from exactgames.exact.deadline import Deadline
@@ -49,7 +49,7 @@ def _dense_flows(rates: Rates) -> list[fmpz]:
     """State 0 is given the flow 1, so its rates are the sources of the others' equations."""
     others = range(1, len(rates))
     sources = fmpz_mat([[rates[0].get(j, 0)] for j in others])
-    flows, denominator = balance_matrix(rates, others).transpose().solve(sources).numer_denom()
+    flows, denominator = fmpq_mat(balance_matrix(rates, others).transpose().solve(sources)).numer_denom()
     return [denominator, *flows.entries()]
 
 

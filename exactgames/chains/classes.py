@@ -6,8 +6,8 @@ from exactgames.checker.chain import Graph, reversed_graph
 def closed_classes(graph: Graph) -> list[tuple[int, ...]]:
     """The sets of states that reach each other and nothing else, ordered by their smallest states.
 
-    Each search backwards gathers the states, not yet gathered, that reach its root. A closed class is gathered
-    only from its smallest state, and a root is in a closed class iff it reaches nothing outside its own batch.
+    Each search backwards gathers the states, not yet gathered, that reach its root. A closed class is
+    gathered only from its smallest state, and a root is in one iff it reaches nothing outside its batch.
 
     >>> closed_classes([[1], [2], [1], []])
     [(1, 2), (3,)]

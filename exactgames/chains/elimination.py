@@ -65,7 +65,7 @@ class _Step(NamedTuple):
 
 
 class Elimination:
-    """The equations y·(D − A) = sources at all states but `root`, modulo base = prime^length, with y = 0 there.
+    """The equations y·(D − A) = sources modulo prime^length, at all states but `root`, where y = 0.
 
     Making one raises ZeroDivisionError if the prime divides a pivot.
     """

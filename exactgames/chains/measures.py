@@ -30,7 +30,7 @@ _MOST_LINES = 100
 class InvariantMeasures(Sequence[Measure]):
     """The extreme invariant measures, one for each closed class, ordered by the class's smallest state.
 
-    It is a sequence of tuples with one entry for each state. `masses[c]` has only the entries on `classes[c]`.
+    It is a sequence of tuples with an entry for each state; `masses[c]` has only those on `classes[c]`.
     A symbolic chain's entries are sympy expressions, which are the measures wherever `conditions` hold.
     """
 
@@ -56,7 +56,7 @@ class InvariantMeasures(Sequence[Measure]):
 
     @cached_property
     def periods(self) -> tuple[int, ...]:
-        """For each class, the gcd of its cycles' lengths. A diagonal entry other than 0 is a cycle of length 1."""
+        """For each class, the gcd of its cycles' lengths. A diagonal entry other than 0 is a loop."""
         return tuple(
             period(self.chain.rates, depths(self.chain.rates, states[:1])) for states in self.classes
         )
@@ -135,10 +135,10 @@ def invariant_measures(
 ) -> InvariantMeasures:
     """Every extreme point of {μ in the simplex : Σ_i μ_i·M[i][j] = μ_j·Σ_k M[j][k] for every j}.
 
-    This is invariance as in Perchet 2014, Sect. 4.1, and Sorin 2015. Rows are "from", they need not sum to 1, and
-    the diagonal plays no part, so M may be stochastic, a generator or a regret matrix. `matrix` is a `Chain` or
-    what makes one, and a sparse one stays sparse. The certificate proves balance, and that no measure is missing.
-    Past `time_limit` seconds, OutOfTime is raised.
+    This is invariance as in Perchet 2014, Sect. 4.1, and Sorin 2015. Rows are "from", they need not sum to 1,
+    and the diagonal plays no part, so M may be stochastic, a generator or a regret matrix. `matrix` is a
+    `Chain` or what makes one, and a sparse one stays sparse. The certificate proves balance, and that no
+    measure is missing. Past `time_limit` seconds, OutOfTime is raised.
 
     >>> invariant_measures([["1/2", "1/2", 0], [1, 0, 0], [1, 1, 1]], ["sun", "rain", "snow"])
     One invariant measure.
@@ -172,7 +172,7 @@ def to_chain(matrix: Any, states: Sequence[Hashable] | None, parameters: Mapping
 
 
 def _solve_class(chain: Chain, members: Sequence[int], deadline: Deadline) -> tuple[list[Any], Measure]:
-    """The flows y that balance the rates' numerators, and the measure, which is y·denominators up to scale."""
+    """The flows y that balance the rates' numerators, and the measure: y·denominators, up to scale."""
     local = {i: position for position, i in enumerate(members)}
     rates = [{local[j]: rate for j, rate in chain.rates[i].items() if j != i} for i in members]
     denominators = [chain.denominators[i] for i in members]
@@ -189,7 +189,7 @@ def _solve_class(chain: Chain, members: Sequence[int], deadline: Deadline) -> tu
 
 @numbers.Rational.register
 class _LowestTerms(NamedTuple):
-    """Fraction copies another Rational as it stands. That spares it Python's gcd, which is far slower than flint's."""
+    """Fraction copies another Rational as it stands. That spares it Python's slow gcd."""
 
     numerator: int
     denominator: int
@@ -202,6 +202,6 @@ def _normalized(weights: Sequence[fmpz]) -> Measure:
         product = product * weight % total
     shared = total.gcd(product)
     return tuple(
-        Fraction(_LowestTerms(int(weight // common), int(total // common)))
+        Fraction(_LowestTerms(int(weight // common), int(total // common)))  # type: ignore[call-overload]
         for weight, common in zip(weights, map(shared.gcd, weights))
     )

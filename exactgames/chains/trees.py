@@ -20,7 +20,7 @@ MAX_STATES = 200
 
 
 class Tree(NamedTuple):
-    """One edge out of each state of a class but the root, all leading to the root, and their rates' product."""
+    """An edge out of each state of a class but the root, all leading there, and their rates' product."""
 
     edges: tuple[tuple[int, int], ...]
     weight: Any
@@ -28,7 +28,7 @@ class Tree(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class TreeFormula:
-    """trees[i] are the spanning trees of i's closed class that are rooted at i; a transient state has none."""
+    """trees[i] are the spanning trees of i's closed class rooted at i; a transient state has none."""
 
     chain: Chain
     classes: tuple[tuple[int, ...], ...]

@@ -20,7 +20,7 @@ def invariant_weights(matrix: Sequence[Sequence[int]]) -> tuple[int, ...]:
     for i in range(size):
         generator[i * size + i] -= sum(generator[i * size : (i + 1) * size])
     reduced, scale, last = fmpz_mat(size, size, generator).transpose().rref()
-    # The first column without a pivot completes a closed class, and holds the weights of the states before it.
+    # The first column without a pivot completes a closed class, and holds the earlier states' weights.
     while last and not reduced[last - 1, last - 1]:
         last -= 1
     weights = [abs(int(reduced[i, last])) for i in range(last)]

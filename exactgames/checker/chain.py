@@ -79,7 +79,7 @@ def _values(written: Any, length: int, symbols: Sequence[str]) -> list[Any]:
 
 
 def check_classes(graph: Graph, classes: Sequence[Sequence[int]]) -> list[int]:
-    """The classes are disjoint and closed, each is reached from its first state, and all states reach one."""
+    """Each class is what its first state reaches, and every state reaches a first state. Returns periods."""
     recurrent = [index(i, len(graph)) for states in classes for i in states]
     require(len(set(recurrent)) == len(recurrent), "a state is listed twice")
     periods = []
@@ -87,9 +87,8 @@ def check_classes(graph: Graph, classes: Sequence[Sequence[int]]) -> list[int]:
         depth = depths(graph, states[:1])
         require(states and depth.keys() == set(states), "a class is not what its first state can reach")
         periods.append(period(graph, depth))
-    if len(recurrent) < len(graph):
-        reaching = depths(reversed_graph(graph), recurrent)
-        require(len(reaching) == len(graph), "some state reaches no listed class, so a measure is missing")
+    reaching = depths(reversed_graph(graph), [states[0] for states in classes])
+    require(len(reaching) == len(graph), "some state reaches no class's first state: a measure is missing")
     return periods
 
 
@@ -108,6 +107,8 @@ def depths(graph: Graph, sources: Sequence[int]) -> dict[int, int]:
     """The least number of steps from `sources` to each state that they reach, in the order of reaching."""
     depth, queue = dict.fromkeys(sources, 0), list(sources)
     for i in queue:
+        if len(depth) == len(graph):
+            break
         for j in graph[i]:
             if j not in depth:
                 depth[j] = depth[i] + 1
@@ -166,8 +167,8 @@ def _symbolic_statement(
     )
     return (
         f"Wherever the rates [{entries}] are positive, and no class's weights add up to 0, the chain on "
-        f"{len(rates)} states with just those rates has exactly these extreme invariant measures, up to scale: "
-        f"{'; '.join(measures)}."
+        f"{len(rates)} states with just those rates has exactly these extreme invariant measures, "
+        f"up to scale: {'; '.join(measures)}."
     )
 
 

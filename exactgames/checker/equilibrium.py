@@ -1,6 +1,6 @@
 """Values of zero-sum games, the Hannan set and correlated equilibria (Perchet 2014, Sect. 2.3).
 
-docs/certificates-chains.md has the argument. Profiles are numbered with the last player's action changing fastest.
+docs/certificates-chains.md has the argument. Among profiles, the last player's action changes fastest.
 """
 
 from collections.abc import Iterator, Sequence
@@ -35,7 +35,7 @@ class Form(NamedTuple):
     tables: Sequence[Sequence[Rational]]
 
     def profiles_by_action(self, i: int) -> list[list[int]]:
-        """For each action of player i, the profiles in which it is played, in the order of the others' actions."""
+        """For each action of player i, the profiles that have it, in the order of the others' actions."""
         step = prod(self.shape[i + 1 :])
         first = [s for s in range(prod(self.shape)) if s // step % self.shape[i] == 0]
         return [[s + a * step for s in first] for a in range(self.shape[i])]
@@ -101,8 +101,8 @@ def _check_distribution(claim: str, form: Form, proof: Any) -> str:
         require(gain[deviation] == max(gain.values()), "another deviation gains more")
         replaced = "every action" if deviation.old is None else f"action {deviation.old + 1}"
         return (
-            f"{subject} is not in {where}: player {deviation.player + 1} gains {text(gain[deviation])} by playing "
-            f"action {deviation.new + 1} in place of {replaced}, and no deviation gains more"
+            f"{subject} is not in {where}: player {deviation.player + 1} gains {text(gain[deviation])} "
+            f"by playing action {deviation.new + 1} in place of {replaced}, and no deviation gains more"
         )
     require(max(gain.values(), default=0) <= 0, "some deviation gains")
     if claim == "member":
@@ -118,7 +118,7 @@ def _check_distribution(claim: str, form: Form, proof: Any) -> str:
 def gains(
     form: Form, concept: str, players: Sequence[int], distribution: Sequence[Rational]
 ) -> Iterator[tuple[Deviation, Fraction]]:
-    """What each deviation adds to its player's mean payoff. Those from an action never played are left out."""
+    """What each deviation adds to its player's mean payoff. Those from unplayed actions are left out."""
     weights, scale = over_common_denominator(distribution)
     for i in players:
         payoffs, denominator = over_common_denominator(form.tables[i])

@@ -28,7 +28,7 @@ def certified(claim: str, game: NormalForm, proof: Json) -> Json:
 
 
 class EquilibriumSet(NamedTuple):
-    """The distributions from which none of `players`, counted from 0, gains by a deviation of this concept."""
+    """The distributions at which no deviation of this concept gains, for `players`, counted from 0."""
 
     game: NormalForm
     concept: Concept

@@ -28,7 +28,7 @@ class BestDeviation(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Membership:
-    """`distribution` is in the order of the game's `profiles()`. Unless it is a member, `deviation` says why."""
+    """`distribution` is in the order of the game's `profiles()`. For a member, `deviation` is None."""
 
     set: EquilibriumSet
     distribution: Vector
@@ -58,14 +58,15 @@ class Membership:
         )
         return (
             f"The distribution is not in {self.set}.\n"
-            f"The best deviation: {player_name(self.set.game, player - 1)} gains {text(gain)} by {change}.\n{EVIDENCE}"
+            f"The best deviation: {player_name(self.set.game, player - 1)} gains {text(gain)} by {change}.\n"
+            + EVIDENCE
         )
 
 
 def in_hannan_set(game: Any, distribution: Any, *, player: int | str | None = None) -> Membership:
     """Whether no player (or just `player`) gains by always playing one action (Perchet 2014, Sect. 2.3).
 
-    `distribution` is an array q[s1][s2]..., or a mapping from profiles, of labels or indices, to probabilities.
+    `distribution` is an array q[s1][s2]..., or maps profiles, of labels or indices, to probabilities.
 
     >>> in_hannan_set([[1, -1], [-1, 1]], [["1/2", 0], [0, "1/2"]]).deviation
     BestDeviation(player=2, old=None, new=0, gain=Fraction(1, 1))
@@ -74,7 +75,7 @@ def in_hannan_set(game: Any, distribution: Any, *, player: int | str | None = No
 
 
 def is_correlated_equilibrium(game: Any, distribution: Any, *, player: int | str | None = None) -> Membership:
-    """Whether no player (or just `player`) gains by replacing one recommended action by another (Aumann 1974).
+    """Whether no player (or just `player`) gains by replacing a recommended action by another (Aumann 1974).
 
     A gain is not conditional on the recommendation: it is the internal regret of play with these frequencies.
 

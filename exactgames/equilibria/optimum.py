@@ -25,7 +25,7 @@ _MASS = 10**7
 
 @dataclass(frozen=True, repr=False)
 class Optimum:
-    """`weights`, in the order of the game's `profiles()`, is an element of `set` with the greatest `value`."""
+    """`weights`, in the order of the game's `profiles()`, is an element of `set` of greatest `value`."""
 
     set: EquilibriumSet
     value: Fraction
@@ -65,7 +65,7 @@ def optimal_correlated_equilibrium(
 ) -> Optimum:
     """A correlated equilibrium (Aumann 1974) that maximises the mean of `objective`.
 
-    That is a linear formula in the payoffs u1, u2, ..., or an array c[s1][s2]...; by default, the payoffs' sum.
+    That is a linear formula in the payoffs u1, u2, ..., or an array c[s1][s2]...; by default, their sum.
     With `player`, only that player's deviations count. Past `time_limit` seconds, OutOfTime is raised.
 
     >>> optimal_correlated_equilibrium([[(6, 6), (2, 7)], [(7, 2), (0, 0)]]).value
@@ -96,7 +96,7 @@ def optimum(equilibria: EquilibriumSet, objective: Any, time_limit: float | None
 
 
 def _solve(equilibria: EquilibriumSet, costs: Vector, deadline: Deadline) -> tuple[list[Deviation], Solution]:
-    """Add the constraints of the deviations that gain, until none does. Most never matter, and are degenerate.
+    """Add the constraints of the deviations that gain, until none does. Most are never needed.
 
     They describe a cone, so with positive costs Σq <= _MASS holds with equality.
     """

@@ -17,7 +17,7 @@ from exactgames.model.normal_form import NormalForm, nested
 
 @dataclass(frozen=True, repr=False)
 class Value:
-    """The mix `row` guarantees the first player at least `value`, and `column` holds that payoff to at most it."""
+    """The first player gets at least `value` with the mix `row`, and at most that against `column`."""
 
     game: NormalForm
     value: Fraction

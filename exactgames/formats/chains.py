@@ -33,6 +33,12 @@ KEYS = ("matrix", "states", "from", "parameters", "symbols", "title", "notes", "
 _TOTALS = (1, 100, 0)
 # Rounded entries must not hide that a matrix is the wrong way round. This only ever causes a refusal.
 _ROUNDING = Fraction(1, 50)
+_CORNERS = {"from\\to": "rows", "to\\from": "columns"}
+_AMBIGUOUS = (
+    'the matrix is ambiguous: its columns sum to {} and its rows do not, but rows are read as "from". State '
+    'which are "from" with --from columns or --from rows, with the key from = "columns" or "rows", or in the '
+    "corner of a CSV file with to\\from or from\\to"
+)
 
 
 @dataclass(frozen=True)
@@ -65,7 +71,7 @@ def read_chain(
     origin: str | None = None,
     symbols: Collection[str] = (),
 ) -> ChainFile:
-    """Read a chain file. `origin`, "rows" or "columns", and `symbols` stand for its keys `from` and `symbols`."""
+    """Read a chain file. `origin` and `symbols` replace its keys `from` and `symbols`."""
     file = locate(path)
     with located(str(path)):
         if file.suffix.lower() in tables.SUFFIXES:
@@ -82,9 +88,7 @@ def read_chain(
         return chain_from_document(document, parameters=parameters)
 
 
-def chain_from_document(
-    document: Table, parameters: Table | None = None, rationalize: bool = False
-) -> ChainFile:
+def chain_from_document(document: Table, parameters: Table | None = None) -> ChainFile:
     """`parameters` override the document's own, or give its symbols values."""
     known_keys(document, KEYS, ["matrix"])
     own = read_parameters(document.get("parameters"))
@@ -113,7 +117,7 @@ def certificate_is_about(
     return _entries(certificate["problem"]) == _entries(chain.to_json())
 
 
-def _entries(problem: Any) -> Any:
+def _entries(problem: Any) -> object:
     rates, denominators, symbols = read_matrix(problem)
     if symbols:
         return rates, denominators, symbols
@@ -128,7 +132,8 @@ def _require_declared(chain: Chain, declared: Any) -> None:
         if symbol.name not in declared and not _is_letter(symbol.name):
             i, j = next((i, j) for i, j, entry in chain.edges() if symbol in entry.free_symbols)
             raise InputError(
-                f"matrix[{i}][{j}]: {symbol.name[:60]!r} is not a number. If it is a symbol, list it under `symbols`"
+                f"matrix[{i}][{j}]: {symbol.name[:60]!r} is not a number. "
+                "If it is a symbol, list it under `symbols`"
             )
 
 
@@ -155,11 +160,7 @@ def _oriented(chain: Chain, origin: Any) -> Chain:
         for slack in (0,) if chain.symbols or not total else (0, total * _ROUNDING):
             column_sums = (sum(chain.entry(i, j) for i in starts[j]) for j in states)
             if not _all_near(row_sums, total, slack) and _all_near(column_sums, total, slack):
-                raise InputError(
-                    f"the matrix is ambiguous: its columns sum to {'about ' * bool(slack)}{total} and its rows do "
-                    'not, but rows are read as "from". State which are "from" with --from columns or --from rows, '
-                    'with the key from = "columns" or "rows", or in a CSV file\'s corner with to\\from or from\\to'
-                )
+                raise InputError(_AMBIGUOUS.format(f"about {total}" if slack else total))
     return chain
 
 
@@ -172,43 +173,43 @@ def _from_table(table: tables.Table, symbols: Collection[str]) -> dict[str, Any]
     """The document that a CSV file stands for."""
 
     def is_formula(cell: str) -> bool:
-        """In the symbols, or with a power: a bare 1-2 is more likely a date."""
-        if not symbols and not re.search(r"[0-9][eE^]", cell):
+        """In the symbols, or with a power as in 1-1e-30. A bare 1-2 is more likely a date."""
+        has_power = re.search("[0-9][eE^]", cell) is not None
+        if not (symbols or has_power) or tables.is_number(cell):
             return False
         try:
             names = quantity(cell).names
         except InputError:
             return False
-        return names.issubset(symbols) and bool(names or re.search("[eE^]", cell))
+        return names.issubset(symbols) and (bool(names) or has_power)
 
-    def entry(row: tables.Row, j: int, on_diagonal: bool) -> Any:
-        try:
-            value = table.number(row, j)
-        except InputError:
-            if not tables.is_number(row.cells[j]) and is_formula(row.cells[j]):
-                return row.cells[j]
-            raise
-        if value.numerator < 0 and not on_diagonal:
-            raise InputError(
-                f"{table.place(row, j)}: {row.cells[j][:40]} is negative, and not on the diagonal"
-            )
-        return value
+    def entry(row: tables.Row, j: int) -> Any:
+        return row.cells[j] if is_formula(row.cells[j]) else table.number(row, j)
 
-    rows, columns, states, ends, corner = layout(
-        table, lambda cell: tables.is_number(cell) or is_formula(cell)
-    )
-    for row in rows:
-        if (count := sum(bool(row.cells[j]) for j in columns)) != len(rows):
+    rows, columns, states, ends, corner = layout(table, lambda c: tables.is_number(c) or is_formula(c))
+    ends_of_rows = (max(j for j, cell in enumerate(row.cells) if cell) + 1 for row in rows)
+    matrix = [[entry(row, j) for j in range(columns[0], end)] for row, end in zip(rows, ends_of_rows)]
+    for row, entries in zip(rows, matrix):
+        if len(entries) != len(rows):
             raise InputError(
-                f"line {row.line}: has {count} entries, but the matrix has {len(rows)} rows and must be square"
-                + ", with 0 written out" * (len(columns) == len(rows))
+                f"line {row.line}: has {len(entries)} entries, but there are {len(rows)} rows (lines "
+                f"{rows[0].line} to {rows[-1].line}). The matrix must be square, with its zeros and no totals"
             )
-    if states and ends:
-        with located(f"line {table.rows[0].line}"):
-            columns = [columns[k] for k in aligned(states, ends)]
+    with located(f"line {table.rows[0].line}"):
+        if ends and len(ends) != len(rows):
+            raise InputError(
+                f"has {len(ends)} labels, but there are {len(rows)} rows; the matrix must be square"
+            )
+        order = aligned(states, ends) if states else range(len(rows))
+    matrix = [[entries[k] for k in order] for entries in matrix]
+    for i, (row, entries) in enumerate(zip(rows, matrix)):
+        for j, value in enumerate(entries):
+            if j != i and not isinstance(value, str) and value.numerator < 0:
+                place = table.place(row, columns[order[j]])
+                raise InputError(f"{place}: the rate is negative, and only the diagonal may be")
     return {
         "title": table.title,
         "states": states or ends,
-        "from": {"from": "rows", "to": "columns"}.get(re.split(r"\W", corner.lower())[0]),
-        "matrix": [[entry(row, j, i == k) for k, j in enumerate(columns)] for i, row in enumerate(rows)],
+        "from": _CORNERS.get(corner.lower().replace(" ", "")),
+        "matrix": matrix,
     }

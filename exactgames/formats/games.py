@@ -1,7 +1,8 @@
 """Games in normal form and joint distributions, from files of any kind, and games written to any kind."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -26,6 +27,10 @@ def read_normal_form(
         return read_nfg(file)
     problem = load_problem(path, parameters, rationalize)
     with located(str(path)):
+        if problem.reduction is not None:
+            raise InputError(
+                "this file asks a question about its game; give the game alone, without `question`"
+            )
         return NormalForm.from_game(problem.game, problem.title, problem.notes)
 
 
@@ -87,7 +92,9 @@ def write_game(
         raise InputError("the name of the output file must end in .nfg, .csv, .toml or .json")
     played = game.player_game(player) if own or suffix == ".csv" else game.vector_game(player)
     if suffix == ".csv":
-        body = ([label, *(cell[0] for cell in row)] for label, row in zip(played.rows, played.payoffs))
+        body: Iterable[list[str | Fraction]] = (
+            [label, *(cell[0] for cell in row)] for label, row in zip(played.rows, played.payoffs)
+        )
         tables.write_rows(stream, [["", *played.columns], *body])
         return
     document = {

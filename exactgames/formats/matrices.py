@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from exactgames.model.game import Game
 _HEADS_THE_LABELS = re.compile(
     r"|(row|action|strategy|player|state|from|to|id|index|name|label)s?|\D+[\\/]\D+"
 )
+_HEADS_A_SUMMARY = re.compile("(row |column |grand )?(total|sum)s?:?")
 
 
 class Layout(NamedTuple):
@@ -38,10 +38,17 @@ def layout(table: Table, is_entry: Callable[[str], bool] = is_number) -> Layout:
         headed = bool(side) and not any(map(is_entry, top))
         labelled = bool(top) and not any(map(is_entry, side))
     rows = table.rows[headed:]
+    for row, j in [(rows[-1], 0)] * labelled + [(first, len(top))] * headed:
+        if _HEADS_A_SUMMARY.fullmatch(folded(row.cells[j])):
+            raise InputError(
+                f"{table.place(row, j)}: {row.cells[j]!r} looks like a summary, not a part of the matrix. "
+                "Remove it, or give it another label"
+            )
+    row_labels = [row.cells[0] for row in rows]
     return Layout(
         rows,
         range(labelled, len(first.cells)),
-        [row.cells[0] for row in rows] if labelled else None,
+        row_labels if labelled and any(row_labels) else None,
         first.cells[labelled:] if headed else None,
         corner if headed and labelled else "",
     )
@@ -49,20 +56,22 @@ def layout(table: Table, is_entry: Callable[[str], bool] = is_number) -> Layout:
 
 def _is_corner(cell: str, top: Sequence[str], side: Sequence[str]) -> bool:
     """Whether the first cell has labels beside and below it, even if some of those are numbers."""
-    if not top or not side:
+    if not (top and side and all(top) and all(side)):
         return False
-    if matching(side, top) is not None and not cell[:1].isdigit():
-        return True
-    return bool(_HEADS_THE_LABELS.fullmatch(folded(cell))) and _are_labels(top) and _are_labels(side)
+    # Strategies may be called C/D, so a heading counts only if no other row's label looks like one.
+    is_heading = bool(_HEADS_THE_LABELS.fullmatch(folded(cell))) and not any(
+        map(_HEADS_THE_LABELS.fullmatch, side)
+    )
+    are_same = matching(side, top) is not None
+    if not all(map(is_number, (*top, *side))):
+        return are_same or is_heading
+    are_counted = _counts(top) and _counts(side)
+    # In a table of nothing but numbers, one sign of labels could be chance.
+    return len(top) + len(side) > 2 and is_heading + are_same + are_counted >= 2
 
 
-def _are_labels(cells: Sequence[str]) -> bool:
-    """Numbers pass for labels only if they increase."""
-    if not all(map(is_number, cells)):
-        return all(cells)
-    if not all(re.fullmatch("-?[0-9]{1,18}", cell) for cell in cells):
-        return False
-    return all(int(left) < int(right) for left, right in pairwise(cells))
+def _counts(cells: Sequence[str]) -> bool:
+    return any(set(cells) == {str(start + k) for k in range(len(cells))} for start in (0, 1))
 
 
 def matching(wanted: Sequence[str], given: Sequence[str]) -> list[int] | None:

@@ -72,7 +72,7 @@ def nfg_text(game: NormalForm) -> str:
 
 
 def _first_fastest(shape: Sequence[int]) -> list[int]:
-    """For each of `NormalForm.profiles()`, its position in a file, where player 1's action changes fastest."""
+    """For each of `NormalForm.profiles()`, its place in a file, where player 1's action changes fastest."""
     return list(
         map(sum, product(*(range(0, prod(shape[: i + 1]), prod(shape[:i])) for i in range(len(shape)))))
     )

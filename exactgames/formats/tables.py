@@ -156,7 +156,7 @@ def parse_table(source: str, *, rationalize: bool = False) -> Table:
         raise InputError("the file holds no table")
     titles = _count_titles(rows)
     body = rows[titles:]
-    margin = min(next(j for j, cell in enumerate(row.cells) if cell) for row in body)
+    margin = min(map(_indent, body))
     width = max(len(row.cells) for row in body)
     return Table(
         tuple(Row(line, (cells + ("",) * (width - len(cells)))[margin:]) for line, cells in body),
@@ -169,7 +169,7 @@ def parse_table(source: str, *, rationalize: bool = False) -> Table:
 
 
 def _separator(source: str) -> str:
-    """Each line votes for the first separator that it holds, with more weight the more numbers that reveals."""
+    """Each line votes for the first separator that it holds, weighted by the numbers that this reveals."""
     votes: Counter[str] = Counter()
     for line in _QUOTED.sub("", source).strip().split("\n", _LINES_THAT_VOTE)[:_LINES_THAT_VOTE]:
         line = line.strip()
@@ -198,14 +198,18 @@ def _rows(source: str, separator: str) -> list[Row]:
 
 
 def _count_titles(rows: Sequence[Row]) -> int:
-    """Titles are the short rows at the top. One with a number might be data, unless a header follows it."""
+    """Titles are the short rows at the top. One with a number may be data, unless a header follows it."""
     lengths = Counter(len(row.cells) for row in rows)
     usual = max(lengths, key=lambda length: (lengths[length] * length, length))
     short = next(i for i, row in enumerate(rows) if len(row.cells) >= usual)
-    first = rows[short].cells
-    if not first[0] or not any(map(is_number, first)):
-        return short
+    first, last = rows[short], rows[-1]
+    if _indent(first) > _indent(last) or not any(map(is_number, first.cells)):
+        return next((i for i in range(short) if is_number(rows[i].cells[_indent(rows[i])])), short)
     return next(i for i, row in enumerate(rows) if any(map(is_number, row.cells)))
+
+
+def _indent(row: Row) -> int:
+    return next(j for j, cell in enumerate(row.cells) if cell)
 
 
 def write_rows(stream: TextIO, rows: Iterable[Iterable[str | Rational | None]]) -> None:

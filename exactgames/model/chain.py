@@ -13,7 +13,7 @@ from exactgames.exact.errors import InputError, located, unknown
 from exactgames.exact.expressions import Node, quantity, quoted, substitute
 from exactgames.exact.numbers import is_infinite, is_sequence, to_fraction
 from exactgames.model.game import to_labels
-from exactgames.model.rational_functions import Quotient, bounded, ring, sympy_number
+from exactgames.model.rational_functions import Quotient, bounded, ring
 from exactgames.model.square import read_square
 
 MAX_SYMBOLS = 200
@@ -27,9 +27,9 @@ _MISSING_VALUES = frozenset(["nan", "na", "null", "none", "true", "false"])
 class Chain:
     """A matrix whose entry from state i to state j is a rate, which must not be negative unless i = j.
 
-    `matrix` is nested lists, a list of {j: rate}, {state: {state: rate}}, a numpy, scipy sparse, sympy or pandas
-    matrix, or a networkx graph with the edge attribute "weight". Entries may be quotients of polynomials, as
-    text or in sympy; `parameters` gives some of their names values.
+    `matrix` is nested lists, a list of {j: rate}, {state: {state: rate}}, a numpy, scipy sparse, sympy or
+    pandas matrix, or a networkx graph with the edge attribute "weight". Entries may be quotients of
+    polynomials, as text or in sympy; `parameters` gives some of their names values.
 
     Row i is kept as rates[i][j]/denominators[i], without its zeros: integers, or polynomials in `symbols`.
 
@@ -162,16 +162,17 @@ class _Entries:
                 return self.formula(value)
         if isinstance(value, str | float):
             return self.number(value)
-        if getattr(value, "free_symbols", None):
-            self.seen |= {symbol.name: symbol for symbol in value.free_symbols}
-            known = {
-                symbol: self.values[symbol.name]
-                for symbol in value.free_symbols
-                if symbol.name in self.values
-            }
-            if (value := value.subs(known)).free_symbols:
-                return value
-        return sympy_number(value) if getattr(value, "is_Float", False) else to_fraction(value)
+        return self.expression(value) if hasattr(value, "is_Symbol") else to_fraction(value)
+
+    def expression(self, value: Any) -> Any:
+        """A sympy expression, with its floats read as any others are, before arithmetic can round them."""
+        from sympy import Float, Rational
+
+        self.seen |= {symbol.name: symbol for symbol in value.free_symbols}
+        exact: dict[Any, Any] = {x: float(x) if Float(float(x)) == x else str(x) for x in value.atoms(Float)}
+        exact |= {x: self.values[x.name] for x in value.free_symbols if x.name in self.values}
+        replaced = value.xreplace({x: Rational(to_fraction(number)) for x, number in exact.items()})
+        return replaced if replaced.free_symbols else to_fraction(replaced)
 
     def formula(self, source: str) -> Fraction | Node:
         if is_infinite(source) or re.sub(r"\W", "", source).lower() in _MISSING_VALUES:

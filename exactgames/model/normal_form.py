@@ -110,7 +110,7 @@ class NormalForm:
         return numbers.index(str(player))
 
     def player_game(self, player: int | str = 1) -> Game:
-        """The player's own payoff. Nature chooses the others' joint action, the last one's changing fastest."""
+        """The player's own payoff. Nature chooses the others' joint action, in the order of profiles."""
         i = self.player_index(player)
         return self._against_the_others(i, self.tables[i], None)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -11,7 +10,6 @@ from flint import fmpz_mpoly, fmpz_mpoly_ctx
 from exactgames.checker.polynomials import MAX_DEGREE
 from exactgames.exact.errors import InputError
 from exactgames.exact.expressions import Node, evaluate, quoted
-from exactgames.exact.numbers import from_unquoted
 
 MAX_TERMS = 3_000
 MAX_COEFFICIENT_BITS = 10_000
@@ -29,8 +27,8 @@ def bounded(polynomial: Any) -> Any:
         or any(coefficient.bit_length() > MAX_COEFFICIENT_BITS for coefficient in polynomial.coeffs())
     ):
         raise InputError(
-            f"a polynomial would pass the limits of {MAX_TERMS} terms, degree {MAX_DEGREE} and coefficients of "
-            f"{MAX_COEFFICIENT_BITS} bits; give some of the symbols values"
+            f"a polynomial would pass the limits of {MAX_TERMS} terms, degree {MAX_DEGREE} and "
+            f"coefficients of {MAX_COEFFICIENT_BITS} bits; give some of the symbols values"
         )
     return polynomial
 
@@ -102,18 +100,12 @@ def _from_sympy(expression: Any, names: Sequence[str]) -> list[fmpz_mpoly]:
     import sympy
 
     field, *_ = sympy.field([sympy.Symbol(name) for name in names], sympy.ZZ)
-    exact = {symbol: sympy.Symbol(symbol.name) for symbol in expression.free_symbols}
-    exact |= {value: sympy.Rational(sympy_number(value)) for value in expression.atoms(sympy.Float)}
+    by_name = {symbol: sympy.Symbol(symbol.name) for symbol in expression.free_symbols}
     try:
-        quotient = field.from_expr(expression.xreplace(exact))
+        quotient = field.from_expr(expression.xreplace(by_name))
     except ValueError:
         raise InputError(f"{quoted(str(expression))} is no quotient of polynomials in its symbols") from None
     return [
         ring(len(names)).from_dict({powers: int(coefficient) for powers, coefficient in part.items()})
         for part in (quotient.numer, quotient.denom)
     ]
-
-
-def sympy_number(value: Any) -> Fraction:
-    """A sympy Float is the decimal that it prints as, like any float."""
-    return from_unquoted(Decimal(str(value)))

@@ -124,7 +124,7 @@ def _from_frame(frame: Any, states: Sequence[Hashable] | None) -> Square:
 def _from_edges(
     labels: Sequence[Hashable], edges: Iterable[tuple[Any, Any, Any]], states: Sequence[Hashable] | None
 ) -> Square:
-    """`states`, if given, lists the labels in the order wanted. A misspelt end must not become a new state."""
+    """`states`, if given, lists the labels in the order wanted. A misspelt end is no new state."""
     order = list(labels if states is None else states)
     index = {label: i for i, label in enumerate(order)}
     if len(index) != len(order) or not index.keys() >= set(labels):

@@ -57,7 +57,9 @@ def _draw_state(axes: "Axes", place: complex, lines: Sequence[str], **style: Any
     from matplotlib.patches import Circle
 
     axes.add_patch(Circle(_pair(place), _RADIUS, edgecolor="black", **style))
-    axes.text(*_pair(place), "\n".join(lines), size=min(11, 95 / max(1, *map(len, lines))), **_TEXT)
+    for k, line in enumerate(lines):
+        height = 0.11 * (len(lines) - 1 - 2 * k)
+        axes.text(*_pair(place + 1j * height), line, size=min(11, 90 / max(1, len(line))), **_TEXT)
 
 
 def _draw_edge(axes: "Axes", start: complex, end: complex, label: str) -> None:
@@ -86,7 +88,7 @@ def _pair(place: complex) -> tuple[float, float]:
 
 def _value(entry: Any) -> str:
     """Exact if that is short. A long number is rounded, and marked so."""
-    if len(exact := written(entry)) <= _LONGEST_TEXT or not hasattr(entry, "denominator"):
+    if len(exact := written(entry).replace(" ", "")) <= _LONGEST_TEXT or not hasattr(entry, "denominator"):
         return _short(exact)
     return f"≈{Decimal(entry.numerator) / entry.denominator:.3g}"
 

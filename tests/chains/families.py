@@ -4,7 +4,9 @@ from fractions import Fraction
 
 
 def stochastic(weights):
-    return [{j: Fraction(w, total) for j, w in row.items()} for row in weights for total in [sum(row.values())]]
+    return [
+        {j: Fraction(w, total) for j, w in row.items()} for row in weights for total in [sum(row.values())]
+    ]
 
 
 def dense(size, random, largest=100):
