@@ -16,7 +16,7 @@ Matrix = tuple[Vector, ...]
 MAX_EXPONENT = 20_000
 _EXPONENT_TOO_LARGE = f"an exponent is beyond the limit of ±{MAX_EXPONENT}"
 _ROUNDED_DIGITS = range(15, 18)
-_ROUNDING_ERROR = Fraction(1, 10**14)
+_PRECISION = 10**14
 _SMALL_DENOMINATOR = 10_000
 # A large game repeats a few integers, and looking one up is quicker than making its Fraction.
 _whole = lru_cache(maxsize=4096)(Fraction)
@@ -36,6 +36,8 @@ def to_fraction(value: Any) -> Fraction:
     """
     if type(value) is int:
         return _whole(value)
+    if type(value) is float:  # ahead of the slower tests on abstract classes
+        return from_unquoted(Decimal(repr(value)))
     if isinstance(value, bool):
         raise InputError(f"{value} is not a number")
     if isinstance(value, numbers.Rational):  # int() because numpy's integers wrap, even inside a Fraction
@@ -63,7 +65,7 @@ def from_decimal(value: Decimal) -> Fraction:
         raise InputError(_EXPONENT_TOO_LARGE)
     if len(digits) > MAX_DIGITS:
         raise InputError(f"a number is longer than the limit of {MAX_DIGITS} digits")
-    return Fraction(value)
+    return Fraction(*value.as_integer_ratio())
 
 
 def unquoted(literal: str) -> Unquoted:
@@ -81,21 +83,37 @@ def read_decimal(literal: str) -> Fraction:
 
 def rounded_fraction(value: Decimal) -> Fraction | None:
     """The small fraction, different from `value`, of which it looks like a floating-point rounding."""
-    literal = from_decimal(value)
-    if len(bytes(value.as_tuple().digits).rstrip(b"\0")) not in _ROUNDED_DIGITS:
+    return _rounded_from(value, from_decimal(value))
+
+
+def _rounded_from(value: Decimal, literal: Fraction) -> Fraction | None:
+    if len(bytes(value.as_tuple().digits).rstrip(b"\0")) not in _ROUNDED_DIGITS or _is_generic(literal):
         return None
     simple = literal.limit_denominator(_SMALL_DENOMINATOR)
-    return simple if 0 < abs(simple - literal) <= _ROUNDING_ERROR * abs(literal) else None
+    return simple if 0 < abs(simple - literal) * _PRECISION <= abs(literal) else None
+
+
+def _is_generic(literal: Fraction) -> bool:
+    """A quick proof, for most floats, that no small fraction is near.
+
+    No fraction p/q has |q·literal − p| below that of the last convergent with a small denominator.
+    """
+    size = abs(literal.numerator)
+    before, remainder, previous, denominator = literal.denominator, size % literal.denominator, 0, 1
+    while remainder and (following := before // remainder * denominator + previous) <= _SMALL_DENOMINATOR:
+        before, remainder, previous, denominator = remainder, before % remainder, denominator, following
+    return remainder * _PRECISION > size * _SMALL_DENOMINATOR
 
 
 def from_unquoted(value: Decimal) -> Fraction:
     """A decimal that may have been through a float. Either reading of a rounded 1/3 can flip a verdict."""
-    if (simple := rounded_fraction(value)) is not None:
+    literal = from_decimal(value)
+    if (simple := _rounded_from(value, literal)) is not None:
         raise InputError(
             f'{value} may mean that decimal exactly, or {simple} rounded. Write "{value}" in quotes for the '
             f'decimal; for the fraction write "{simple}", or use --rationalize or exactgames.rationalize'
         )
-    return from_decimal(value)
+    return literal
 
 
 def rationalize(values: Any) -> Any:

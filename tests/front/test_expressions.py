@@ -1,6 +1,7 @@
 import random
 import subprocess
 import sys
+from decimal import Decimal
 from fractions import Fraction
 
 import pytest
@@ -9,6 +10,7 @@ from flint import fmpq_poly
 from exactgames.exact.errors import InputError
 from exactgames.exact.expressions import condition, constant, evaluate, quantity
 from exactgames.exact.linear import to_flint
+from exactgames.exact.numbers import rounded_fraction
 from exactgames.model import formula
 
 F = Fraction
@@ -204,3 +206,16 @@ def test_fuzzed_formulas_are_read_or_refused():
         except InputError:
             continue
     assert 100 < read < 2500
+
+
+def test_rounded_fractions_are_those_of_the_definition():
+    draw, found = random.Random(0), 0
+    for _ in range(2000):
+        small = draw.randint(-(10 ** draw.randint(1, 12)), 10**4) / draw.randint(1, 12_000)
+        written = Decimal(repr(small * (1 + draw.choice([0, 1e-15, 9e-15, 2e-14, 1e-9]))))
+        literal, nearest = F(written), F(written).limit_denominator(10_000)
+        long = 15 <= len(written.normalize().as_tuple().digits) <= 17
+        expected = nearest if long and 0 < abs(nearest - literal) <= abs(literal) / 10**14 else None
+        assert rounded_fraction(written) == expected
+        found += expected is not None
+    assert 500 < found < 1500
