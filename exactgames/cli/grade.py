@@ -1,0 +1,60 @@
+"""`exactgames grade`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from exactgames.cli import common
+from exactgames.exact.errors import located
+
+
+def run(
+    file: common.File,
+    answers: Annotated[
+        Path, typer.Argument(metavar="ANSWER_OR_FOLDER", help="One answer, or a folder of them.")
+    ],
+    csv: Annotated[
+        Path | None, typer.Option(metavar="OUT", help="Also write the grades to this file.")
+    ] = None,
+    assignments: common.Assignments = None,
+    target: common.TargetFormula = None,
+    rationalize: common.Rationalize = False,
+    player: common.Player = 1,
+    time_limit: common.TimeLimit = 20.0,
+    as_json: common.AsJson = False,
+) -> None:
+    """Check claimed answers, and give a counterexample to each wrong one."""
+    from exactgames.formats import load, load_problem
+    from exactgames.formats.answers import GradeSheet, grade_folder, read_answer
+    from exactgames.grading import Grader
+
+    values = common.parameters(assignments)
+    problem = (
+        load(file, values, rationalize)
+        if target is None
+        else load_problem(file, values, rationalize, target=target)
+    )
+    result: common.Result
+    if answers.is_dir():
+        with common.progress_display() as progress:
+            result = sheet = grade_folder(
+                problem,
+                answers,
+                rationalize=rationalize,
+                skip=[Path(file), *filter(None, [csv])],
+                progress=progress,
+                time_limit=time_limit,
+                player=player,
+            )
+    else:
+        grader = Grader(problem, time_limit=time_limit, player=player)
+        with located(str(answers)):
+            result = grader.grade(read_answer(answers, rationalize))
+        sheet = GradeSheet({answers.name: result})
+    if csv:
+        with common.output_file(csv) as stream:
+            sheet.write_csv(stream)
+    counts = sheet.counts
+    status = common.Status.UNDECIDED if counts["undecided"] else common.Status.ANSWERED
+    common.finish(result, as_json, common.Status.FALSE if counts["wrong"] or counts["unreadable"] else status)

@@ -1,0 +1,114 @@
+"""Grading invariant measures."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import islice, permutations
+
+from exactgames.chains import invariant_measures
+from exactgames.chains.classes import closed_classes
+from exactgames.checker.reading import text
+from exactgames.exact.errors import InputError, unknown
+from exactgames.exact.numbers import Vector, normalized
+from exactgames.grading.result import Grade
+from exactgames.grading.vectors import Typed, is_mix, not_a_mix, unrounded
+from exactgames.model.chain import Chain
+from exactgames.model.rational_functions import Quotient
+
+Edges = Sequence[tuple[int, int, Fraction]]
+
+_TRIALS = 30
+
+
+def grade_measures(chain: Chain, claimed: Sequence[Typed], complete: bool) -> Grade:
+    """Each must be invariant. If the list is claimed to be `complete`, it must hold just the extreme ones."""
+    if chain.symbols:
+        return _grade_symbolic(chain, claimed, complete)
+    return _grade_numeric(chain, [typed.values({}) for typed in claimed], complete)
+
+
+def _grade_numeric(chain: Chain, measures: Sequence[Vector], complete: bool) -> Grade:
+    edges = list(chain.edges())
+    for measure in measures:
+        if not _is_invariant(edges, measure):
+            fault = _imbalance(chain, edges, measure) if is_mix(measure) else not_a_mix(measure)
+            return Grade("wrong", fault, {"measure": measure}, tuple(_slips(edges, measure)))
+    if not complete:
+        return Grade("right", "as much flows into each state as out of it.")
+    classes = closed_classes(chain.rates)
+    supports = [tuple(i for i, mass in enumerate(measure) if mass) for measure in measures]
+    for measure, support in zip(measures, supports):
+        if support not in classes:
+            return Grade(
+                "wrong", f"{_on(chain, support)} is invariant, but not extreme.", {"measure": measure}
+            )
+    if missing := [k for k, states in enumerate(classes) if states not in supports]:
+        example = {"measure": invariant_measures(chain)[missing[0]]}
+        return Grade("wrong", f"{_on(chain, classes[missing[0]])} is missing.", example, ("missing class",))
+    return Grade("right", "these are all the extreme invariant measures.")
+
+
+def _on(chain: Chain, states: Sequence[int]) -> str:
+    return f"the measure on {{{', '.join(chain.states[i] for i in states)}}}"
+
+
+def _flows(edges: Edges, measure: Vector) -> list[tuple[Fraction, Fraction]]:
+    """What flows into and out of each state."""
+    entering, leaving = [Fraction(0)] * len(measure), [Fraction(0)] * len(measure)
+    for i, j, rate in edges:
+        if i != j:
+            entering[j] += (flow := measure[i] * rate)
+            leaving[i] += flow
+    return list(zip(entering, leaving))
+
+
+def _is_invariant(edges: Edges, measure: Vector) -> bool:
+    return is_mix(measure) and all(entering == leaving for entering, leaving in _flows(edges, measure))
+
+
+def _imbalance(chain: Chain, edges: Edges, measure: Vector) -> str:
+    state, (entering, leaving) = next(
+        (s, f) for s, f in zip(chain.states, _flows(edges, measure)) if f[0] != f[1]
+    )
+    return f"the flow into the state {state} is {text(entering)}, but the flow out of it is {text(leaving)}."
+
+
+def _slips(edges: Edges, measure: Vector) -> Iterator[str]:
+    if sum(measure) and _is_invariant(edges, normalized(measure)):
+        yield "not normalised"
+    if _is_invariant(edges, unrounded(measure)):
+        yield "rounded"
+    totals, drifts = [Fraction(0)] * len(measure), [Fraction(0)] * len(measure)
+    for i, j, rate in edges:
+        totals[i] += max(rate, Fraction(0))
+        drifts[i] += rate * (measure[j] - measure[i])
+    # Either the arrows were reversed, or Mμ = μ was solved in place of μM = μ.
+    if _is_invariant([(j, i, rate) for i, j, rate in edges], measure) or (any(measure) and not any(drifts)):
+        yield "transposed"
+    if _is_invariant([(i, j, rate / totals[i]) for i, j, rate in edges if rate > 0], measure):
+        yield "jump chain"
+
+
+def _grade_symbolic(chain: Chain, claimed: Sequence[Typed], complete: bool) -> Grade:
+    """Right if the formulas are those of extreme measures, and wrong if they fail at some values."""
+    names = [symbol.name for symbol in chain.symbols]
+    for name in {name for typed in claimed for entry in typed.entries for name in entry.names} - {*names}:
+        raise unknown("name", name, names)
+    given = [[Quotient.of(entry, names) for entry in typed.entries] for typed in claimed]
+    extreme = [[Quotient.of(mass, names) for mass in measure] for measure in invariant_measures(chain)]
+    if all(measure in extreme for measure in given) and (not complete or all(m in given for m in extreme)):
+        return Grade("right", f"the balance holds as an identity in {', '.join(names)}.")
+    small = [Fraction(1, k) for k in range(3, len(names) + 8)]
+    for trial in islice(permutations(small, len(names)), _TRIALS):
+        values = dict(zip(names, trial))
+        try:
+            there, measures = chain.at(values), [typed.values(values) for typed in claimed]
+        except InputError:  # a rate is negative there, or a divisor is 0
+            continue
+        same_edges = all(
+            a.keys() - {i} == b.keys() - {i} for i, (a, b) in enumerate(zip(there.rates, chain.rates))
+        )
+        if same_edges and (grade := _grade_numeric(there, measures, complete)).correct is False:
+            where = ", ".join(f"{name} = {text(value)}" for name, value in values.items())
+            return replace(grade, explanation=f"with {where}, {grade.explanation}")
+    return Grade("undecided", "it is no extreme measure, but it holds at the values that were tried.")

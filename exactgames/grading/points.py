@@ -1,0 +1,157 @@
+"""Finding a mix that meets a condition. The variables are the mix's weights, but for the last."""
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations_with_replacement, count, islice, pairwise
+from math import gcd
+from typing import Any
+
+from flint import fmpq_mpoly, fmpq_poly
+
+from exactgames.exact.algebraic import Algebraic
+from exactgames.exact.deadline import Deadline, OutOfTime
+from exactgames.exact.linear import from_flint, to_flint
+from exactgames.exact.logic import And, Atom, Condition, Or, atoms, ring
+from exactgames.exact.lp import maximize
+from exactgames.exact.numbers import Vector, normalized, simplest_between
+from exactgames.exact.solver import satisfy
+from exactgames.model.formulas.quadratics import coefficients
+
+_SIMPLE_MIXES = 200
+_MOST_PROGRAMS = 300
+
+
+def weights(size: int) -> list[fmpq_mpoly]:
+    """The weights of a mix as polynomials."""
+    free = ring(size - 1).gens()
+    return [*free, ring(size - 1).constant(1) - sum(free)]
+
+
+def combined(polynomials: Sequence[fmpq_mpoly], factors: Sequence[Any]) -> fmpq_mpoly:
+    """Σ polynomials[i]·factors[i], where each factor is a Fraction or a polynomial."""
+    terms = (p * (to_flint(f) if isinstance(f, Fraction) else f) for p, f in zip(polynomials, factors))
+    return sum(terms, 0 * polynomials[0])
+
+
+def value(polynomial: fmpq_mpoly, mix: Vector) -> Fraction:
+    return from_flint(polynomial(*map(to_flint, mix[:-1])) if mix[1:] else polynomial.leading_coefficient())
+
+
+def negation(condition: Condition) -> Condition:
+    if not isinstance(condition, Atom):
+        return (Or if isinstance(condition, And) else And)(list(map(negation, condition.parts)))
+    if condition.relation == "=":
+        return Or([Atom(condition.polynomial, ">"), Atom(-condition.polynomial, ">")])
+    return Atom(-condition.polynomial, ">" if condition.relation == ">=" else ">=")
+
+
+def holds(condition: Condition, mix: Vector) -> bool:
+    return _holds(condition, lambda polynomial: value(polynomial, mix))
+
+
+def _holds(condition: Condition, sign: Callable[[fmpq_mpoly], Fraction]) -> bool:
+    if not isinstance(condition, Atom):
+        return (all if isinstance(condition, And) else any)(_holds(part, sign) for part in condition.parts)
+    found = sign(condition.polynomial)
+    return found == 0 if condition.relation == "=" else found > 0 if condition.relation == ">" else found >= 0
+
+
+def simple_mixes(size: int) -> Iterator[Vector]:
+    """The pure actions, then the mixes with denominator 2, 3, and so on."""
+    for denominator in count(1) if size > 1 else [1]:
+        for chosen in combinations_with_replacement(range(size), denominator):
+            if gcd(*(counts := [chosen.count(i) for i in range(size)])) == 1:
+                yield normalized(counts)
+
+
+def find_mix(condition: Condition, size: int, deadline: Deadline) -> Vector | None:
+    """A simple mix that meets the condition, or None if there is none. Raises OutOfTime if that stays open.
+
+    Where only irrational mixes meet it, the result is an approximation, at which `holds` is false.
+    """
+    for mix in islice(simple_mixes(size), size + _SIMPLE_MIXES):
+        deadline.check()
+        if holds(condition, mix):
+            return mix
+    if size == 1 or (found := _solve(condition, size, deadline)) is None:
+        return None
+    errors = (Fraction(1, 4**k) for k in range(1, 130))
+    rounded = (_completed([simplest_between(w - error, w + error) for w in found]) for error in errors)
+    return next((mix for mix in rounded if min(mix) >= 0 and holds(condition, mix)), _completed(found))
+
+
+def _completed(free: Sequence[Fraction]) -> Vector:
+    return (*free, Fraction(1) - sum(free))
+
+
+def _solve(condition: Condition, size: int, deadline: Deadline) -> Vector | None:
+    if size == 2:
+        return _on_segment(condition, deadline)
+    simplex = list(map(Atom, weights(size)))
+    if all(atom.polynomial.total_degree() <= 1 for atom in atoms(condition)):
+        for found in islice(_by_linear_programs(simplex, [condition], deadline), _MOST_PROGRAMS):
+            if found != ():
+                return found
+    answer = satisfy(And([*simplex, condition]), deadline)
+    if answer.status == "unknown":
+        raise OutOfTime
+    return answer.point if answer.status == "sat" else None
+
+
+def _on_segment(condition: Condition, deadline: Deadline) -> Vector | None:
+    """Signs change only at roots, so the roots and one point between each two settle the question."""
+    zero, one = Algebraic.rational(Fraction(0)), Algebraic.rational(Fraction(1))
+    roots = {zero, one}
+    for atom in atoms(condition):
+        deadline.check()
+        for factor, _ in _univariate(atom.polynomial).factor()[1]:
+            roots.update(root for root in Algebraic.real_roots(factor.numer()) if zero < root < one)
+    for root, following in pairwise(sorted(roots)):
+        deadline.check()
+        after, minimal = _completed([root.separator(following)]), fmpq_poly(list(root.coefficients))
+        if holds(condition, after):
+            return after[:1]
+        if _holds(condition, lambda p: value(p, after) * bool(_univariate(p) % minimal)):  # noqa: B023
+            return next(root.enclosures())[:1]
+    return None  # the two ends are pure actions, which were tried first
+
+
+def _univariate(polynomial: fmpq_mpoly) -> fmpq_poly:
+    return fmpq_poly([polynomial[(power,)] for power in range(int(polynomial.total_degree()) + 1)])
+
+
+def _by_linear_programs(
+    known: list[Atom], conditions: list[Condition], deadline: Deadline
+) -> Iterator[Vector | None]:
+    """Search the choices that each "or" leaves. Yields () for each dead end, then a point or None."""
+    pending = [(known, conditions)]
+    while pending:
+        deadline.check()
+        settled, conditions = pending.pop()
+        known, choices = list(settled), []
+        for part in conditions:  # the list grows as each "and" is opened
+            if isinstance(part, And):
+                conditions += part.parts
+            elif isinstance(part, Or):
+                choices.append(part)
+            else:
+                known.append(part)
+        found = _linear_point(known)
+        yield found if found and not choices else ()
+        if found and choices:
+            first, *others = sorted(choices, key=lambda choice: len(choice.parts))
+            pending += [(known, [part, *others]) for part in first.parts]
+    yield None
+
+
+def _linear_point(known: Sequence[Atom]) -> Vector | None:
+    """Maximise the room, up to 1, in the strict inequalities."""
+    width = known[0].polynomial.context().nvars()
+    rows, bounds = [[Fraction(0)] * width + [Fraction(1)]], [Fraction(1)]
+    for atom in known:
+        *slopes, constant = coefficients(atom.polynomial, width)
+        for sign in (1, -1) if atom.relation == "=" else (1,):
+            rows.append([*(-sign * slope for slope in slopes), Fraction(atom.relation == ">")])
+            bounds.append(sign * constant)
+    best = maximize(rows[0], rows, bounds)
+    return best.point[:-1] if best.status == "optimal" and best.value > 0 else None

@@ -1,0 +1,233 @@
+"""Grading a fixed mix, or a response x(y) by cases and formulas: it must land in the target for every y."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any, NamedTuple
+
+from exactgames.exact.deadline import Deadline, OutOfTime
+from exactgames.exact.errors import InputError, located
+from exactgames.exact.expressions import Node, condition, quoted, substitute
+from exactgames.exact.expressions.tree import apply, number
+from exactgames.exact.logic import And, Atom, Condition, Or
+from exactgames.exact.numbers import Vector
+from exactgames.grading.cases import read_cases
+from exactgames.grading.formulas import Branch, branches, in_target, to_condition
+from exactgames.grading.points import combined, find_mix, holds, negation, simple_mixes, value, weights
+from exactgames.grading.result import AMBIGUOUS, Grade
+from exactgames.grading.setting import Setting, slack
+from exactgames.grading.vectors import is_mix, not_a_mix, unrounded
+from exactgames.model.convex import ConvexSet
+from exactgames.model.game import Game
+from exactgames.model.polyhedron import Polyhedron
+from exactgames.model.target import Target
+
+_EVERYWHERE = And(())
+
+
+class Case(NamedTuple):
+    where: Condition
+    branches: Sequence[Branch]
+
+
+@dataclass(frozen=True)
+class Response:
+    """At each y, the first case that applies gives the weights.
+
+    It is `implicit` if it does not say which of two actions a lone letter or number refers to.
+    """
+
+    cases: Sequence[Case]
+    columns: int
+    implicit: bool = False
+
+    @classmethod
+    def constant(cls, mix: Vector, columns: int) -> "Response":
+        return cls([Case(_EVERYWHERE, branches(list(map(number, mix)), {}, columns))], columns)
+
+    @property
+    def fixed(self) -> Vector | None:
+        """The weights, if they are written without cases and without y."""
+        (where, found), *others = self.cases
+        if others or where != _EVERYWHERE or len(found) != 1:
+            return None
+        constant = all(part.is_constant() for part in (*found[0].tops, found[0].bottom))
+        return self.at(next(simple_mixes(self.columns))) if constant else None
+
+    def case_at(self, nature: Vector) -> Case | None:
+        return next((case for case in self.cases if holds(case.where, nature)), None)
+
+    def at(self, nature: Vector) -> Vector | None:
+        for guard, tops, bottom in case.branches if (case := self.case_at(nature)) else ():
+            if holds(guard, nature):
+                return tuple(value(top, nature) / value(bottom, nature) for top in tops)
+        return None
+
+    def normalised(self) -> "Response":
+        def scaled(branch: Branch) -> Branch:
+            total = sum(branch.tops[1:], branch.tops[0])
+            return Branch(And([branch.guard, negation(Atom(total, "="))]), branch.tops, total)
+
+        return replace(self, cases=[Case(where, list(map(scaled, found))) for where, found in self.cases])
+
+    def failure(self, game: Game, target: Target, *, where_defined: bool = False) -> Condition:
+        """The y at which it gives no mix, or one that misses the target."""
+        y = weights(self.columns)
+        against = [[combined(y, values) for values in zip(*row)] for row in game.payoffs]
+
+        def wrong(branch: Branch) -> Condition:
+            guard, x, total = branch
+            mixes = [Atom(sum(x, -total), "="), *(Atom(weight * total) for weight in x)]
+            lands = in_target(target, [combined(x, values) for values in zip(*against)], total)
+            return And([guard, negation(And([*mixes, lands]))])
+
+        failures: list[Condition] = []
+        earlier: list[Condition] = []
+        for where, found in self.cases:
+            undefined = Or(()) if where_defined else negation(Or([branch.guard for branch in found]))
+            failures.append(And([where, negation(Or(earlier)), Or([undefined, *map(wrong, found)])]))
+            earlier.append(where)
+        return Or([*failures, negation(Or(earlier))])
+
+
+def read_response(setting: Setting, written: Any, letters: dict[str, int]) -> Response:
+    """`letters` are the student's own names for Nature's weights."""
+    size, names = len(setting.game.columns), setting.columns.aliases() | letters
+    private = {name: f"y__{i}" for name, i in names.items()}
+    names |= {f"y__{i}": i for i in range(size)}
+    values: dict[str, Any] = dict.fromkeys(names) | dict(setting.parameters) | dict.fromkeys(letters)
+    lone = dict.fromkeys({"y", "p", "q"} - values.keys(), 0) if size == 2 else {}
+    values, names, implicit = values | dict.fromkeys(lone), names | lone, False
+
+    def resolved(formula: Node) -> Node:
+        nonlocal implicit
+        implicit |= bool(formula.names & lone.keys())
+        return substitute(formula, values)
+
+    def subscripts(typed: Any) -> Any:
+        """y(L) and y[column 1], under names that a formula can hold."""
+        if not isinstance(typed, str):
+            return typed
+        return re.sub(r"\by[(\[]([^()\[\]]+)[)\]]", lambda m: private.get(f"y_{m[1]}", m[0]), typed)
+
+    cases = []
+    for where, mix, proportional in read_cases(subscripts(written)):
+        region: Condition = _EVERYWHERE
+        if where is not None:
+            with located(quoted(where)):
+                region = to_condition(resolved(condition(subscripts(where), strict=True)), names, size)
+        typed = setting.rows.read(mix)
+        entries = (
+            [e * apply("+", *typed.entries) ** -1 for e in typed.entries] if proportional else typed.entries
+        )
+        cases.append(Case(region, branches(list(map(resolved, entries)), names, size)))
+        implicit |= typed.implicit
+    return Response(cases, size, implicit)
+
+
+def grade_response(setting: Setting, response: Response, deadline: Deadline) -> Grade:
+    nature = _find_failure(response, setting.game, setting.target, deadline)
+    if nature is None:
+        return _landed(setting, response)
+    fault = _fault(setting, response, nature)
+    slips = (*fault.slips, *_misreadings(setting, response, deadline), *_shortcuts(setting, response, fault))
+    if response.implicit and "order" in slips:
+        return AMBIGUOUS
+    return replace(fault, slips=tuple(dict.fromkeys(slips)))
+
+
+def _find_failure(response: Response, game: Game, target: Target, deadline: Deadline) -> Vector | None:
+    """A y at which the response fails, or None. For a fixed mix and a convex target, pure columns decide."""
+    size = response.columns
+    if isinstance(target, ConvexSet) and (response.fixed or target.auxiliary):
+        tried = islice(simple_mixes(size), size if response.fixed else size + 50)
+        failure = next((y for y in tried if not _lands(response.at(y), y, game, target)), None)
+        if failure or response.fixed:
+            return failure
+    try:
+        failing = response.failure(game, target)
+    except InputError:  # the target has no description without auxiliary variables
+        raise OutOfTime from None
+    return find_mix(failing, size, deadline)
+
+
+def _lands(mix: Vector | None, nature: Vector, game: Game, target: Target) -> bool:
+    return mix is not None and is_mix(mix) and target.contains(game.payoff(mix, nature))
+
+
+def _landed(setting: Setting, response: Response) -> Grade:
+    if response.fixed:
+        return Grade(
+            "right", f"{setting.row_mix(response.fixed)} keeps the payoff in the target against every mix."
+        )
+    lands = "the response answers every mix of Nature with a mix whose payoff is in the target"
+    if isinstance(setting.target, ConvexSet):
+        return Grade("right", f"{lands}.")
+    if setting.decision.approachable is False:
+        return Grade(
+            "wrong", f"{lands}, and yet the target is not approachable.", slips=("convex criterion",)
+        )
+    return Grade(
+        "undecided", f"{lands}, but the target is not known to be convex.", slips=("convex criterion",)
+    )
+
+
+def _fault(setting: Setting, response: Response, nature: Vector) -> Grade:
+    mix, against = response.at(nature), f"against {setting.column_mix(nature)}"
+    if _lands(mix, nature, setting.game, setting.target):
+        near = ", ".join(f"{float(weight):.6g}" for weight in nature)
+        return Grade("wrong", f"it fails at an irrational mix of Nature, near ({near}).")
+    if response.case_at(nature) is None:
+        return Grade("wrong", f"{against}, no case applies.", {"nature": nature}, ("missing case",))
+    if mix is None:
+        return Grade("wrong", f"{against}, the formula divides by zero.", {"nature": nature})
+    if not is_mix(mix):
+        explanation = not_a_mix(mix) if response.fixed else f"{against}, {not_a_mix(mix)}"
+        return Grade("wrong", explanation, {"nature": nature, "mix": mix})
+    payoff = setting.game.payoff(mix, nature)
+    return Grade(
+        "wrong",
+        f"{against}, the mix {setting.row_mix(mix)} pays {setting.outside(payoff)}.",
+        {"nature": nature, "mix": mix, "payoff": payoff},
+    )
+
+
+def _misreadings(setting: Setting, response: Response, deadline: Deadline) -> Iterator[str]:
+    """The slips whose repair makes the answer right."""
+    game, target, size = setting.game, setting.target, response.columns
+    repairs = [("not normalised", response.normalised(), game)]
+    if (fixed := response.fixed) is not None:
+        repairs.append(("rounded", Response.constant(unrounded(fixed), size), game))
+    repairs += [(slip, response, other) for slip, other in setting.misreadings()]
+    with suppress(OutOfTime, InputError):
+        for slip, repaired, played in repairs:
+            if _find_failure(repaired, played, target, deadline) is None:
+                yield slip
+        if not fixed and find_mix(response.failure(game, target, where_defined=True), size, deadline) is None:
+            yield "division by zero"
+
+
+def _shortcuts(setting: Setting, response: Response, fault: Grade) -> Iterator[str]:
+    """The weaker tests that the answer passes."""
+    if "payoff" not in fault.counterexample:
+        return
+    if max(fault.counterexample["nature"]) < 1:  # pure columns are tried first
+        yield "pure columns"
+    if response.fixed and setting.needs_a_response:
+        yield "fixed mix"
+    if setting.facets_are_approachable and (
+        _keeps_one_facet(setting, response.fixed) if response.fixed else setting.decision.excludable
+    ):
+        yield "single facets"
+
+
+def _keeps_one_facet(setting: Setting, mix: Vector) -> bool:
+    """Whether the mix meets, against every column, an inequality that some payoff breaks."""
+    assert isinstance(setting.target, Polyhedron)
+    paid, payoffs = setting.game.transposed().against(mix), [g for row in setting.game.payoffs for g in row]
+    return any(
+        min(slack(form, z) for z in paid) >= 0 > min(slack(form, z) for z in payoffs)
+        for form in setting.target.inequalities
+    )

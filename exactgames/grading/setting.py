@@ -1,0 +1,99 @@
+"""The game that answers are graded against."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from exactgames.approach import decide
+from exactgames.approach.decision import Decision, mix_in_words
+from exactgames.checker.reading import text
+from exactgames.checker.sets import Form
+from exactgames.checker.wording import point, relation
+from exactgames.exact.lp import solve_game
+from exactgames.exact.numbers import Vector
+from exactgames.grading.vectors import VectorReader
+from exactgames.model.game import Game
+from exactgames.model.polyhedron import Polyhedron
+from exactgames.model.target import Target
+
+if TYPE_CHECKING:
+    from exactgames.approach.nonconvex import BSet
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What is the same for every answer. The problem's own decision is made once, if it is needed."""
+
+    game: Game
+    target: Target
+    parameters: Mapping[str, Fraction]
+    time_limit: float | None
+
+    @cached_property
+    def decision(self) -> Decision:
+        return decide(self.game, self.target, time_limit=self.time_limit)
+
+    @cached_property
+    def b_set(self) -> "BSet":
+        from exactgames.approach.nonconvex import bset
+
+        return bset(self.game, self.target, time_limit=self.time_limit)
+
+    @property
+    def needs_a_response(self) -> bool:
+        """Whether the target is approachable, but by no fixed mix."""
+        response = getattr(self.decision, "response", None)
+        return isinstance(self.target, Polyhedron) and response is not None and response.fixed is None
+
+    @property
+    def rows(self) -> VectorReader:
+        return VectorReader(self.game.rows, "x")
+
+    @property
+    def columns(self) -> VectorReader:
+        return VectorReader(self.game.columns, "y")
+
+    def row_mix(self, mix: Vector) -> str:
+        return f"({mix_in_words(mix, self.game.rows)})"
+
+    def column_mix(self, mix: Vector) -> str:
+        return f"({mix_in_words(mix, self.game.columns)})"
+
+    def paid(self, payoff: Vector) -> str:
+        return f"({', '.join(f'{name} = {text(z)}' for name, z in zip(self.game.coordinates, payoff))})"
+
+    def outside(self, payoff: Vector) -> str:
+        """That a payoff is not in the target, with the inequality that it breaks if the target has facets."""
+        form = self.target.separate(payoff) if isinstance(self.target, Polyhedron) else None
+        why = (
+            f"breaks {relation(form, self.game.coordinates)}"
+            if form and any(form[:-1])
+            else "is outside the target"
+        )
+        return f"{self.paid(payoff) if len(payoff) <= 6 else point(payoff)}, which {why}"
+
+    def misreadings(self) -> list[tuple[str, Game]]:
+        """The games that someone may have solved in place of this one, each with the name of the slip."""
+        payoffs = self.game.payoffs
+        mirrored = [row[::-1] for row in payoffs]
+        games = [("order", Game(table)) for table in (payoffs[::-1], mirrored, mirrored[::-1])]
+        square = len(self.game.rows) == len(self.game.columns)
+        return [("transposed", self.game.transposed())] * square + games
+
+    @cached_property
+    def facets_are_approachable(self) -> bool:
+        """Whether the target has several inequalities, and each alone can be met whatever Nature plays."""
+        if (
+            not isinstance(self.target, Polyhedron)
+            or self.target.auxiliary
+            or len(self.target.inequalities) < 2
+        ):
+            return False
+        slacks = ([[slack(f, g) for g in row] for row in self.game.payoffs] for f in self.target.inequalities)
+        return all(solve_game(matrix).value >= 0 for matrix in slacks)
+
+
+def slack(form: Form, payoff: Vector) -> Fraction:
+    return sum(map(Fraction.__mul__, payoff, form), Fraction(form[-1]))

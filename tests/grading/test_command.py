@@ -1,0 +1,71 @@
+import csv
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from exactgames.cli import application
+
+PROBLEM = """
+rows = ["T", "B"]
+columns = ["L", "R"]
+payoffs = [[[1, 0], [0, 0]], [[0, 0], [0, 1]]]
+target = "max(z1, z2) <= t"
+parameters = { t = "1/4" }
+"""
+ANSWERS = {
+    "a.txt": ("\ufeffName: =Ada\r\nx = (y2, y1)\r\n".encode(), "right"),
+    "b.toml": (b'name = "B"\n[[cases]]\nif = "y1 <= 1"\nmix = { T = "y2", B = "y1" }', "right"),
+    "c.toml": (b"mix = [1/2, 1/2]", "wrong"),
+    "d.json": (b'{"Verdict": "excludable", "mix": [0.5, 0.5]}', "wrong"),
+    "e.json": (b'{"x": [1, 0', "unreadable"),
+    "f.docx": (b"PK\x03\x04\xff\xfe", "unreadable"),
+    "g.txt": (b"", "unreadable"),
+    "h.json": (b'{"x": [null, {"a": []}]}', "unreadable"),
+    "late/i.md": (b"# Sheet 1\n\nName: \x1b[2J\n\n- x = (4t*y2, 4t*y1)\n", "right"),
+}
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "answers" / "late").mkdir(parents=True)
+    (tmp_path / "answers" / "problem.toml").write_text(PROBLEM)
+    (tmp_path / "answers" / ".DS_Store").write_bytes(b"\0")
+    for name, (content, _) in ANSWERS.items():
+        (tmp_path / "answers" / name).write_bytes(content)
+    return lambda *words: CliRunner().invoke(
+        application(("grade",)), ["grade", "answers/problem.toml", *words]
+    )
+
+
+def test_a_folder_gives_one_table(run, tmp_path):
+    for _ in range(2):  # the second time, the table itself is in the folder
+        result = run("answers", "--csv", "answers/grades.csv")
+        assert result.exit_code == 1 and "\x1b" not in result.stdout
+        assert result.stdout.endswith("3 right, 2 wrong, 0 undecided, 4 unreadable\n")
+    rows = list(csv.DictReader((tmp_path / "answers" / "grades.csv").read_text().splitlines()))
+    assert {row["file"]: row["status"] for row in rows} == {
+        name: status for name, (_, status) in ANSWERS.items()
+    }
+    assert rows[0]["student"] == "'=Ada"
+
+
+@pytest.mark.parametrize(
+    ("words", "status"),
+    [
+        (["answers/a.txt"], 0),
+        (["answers/a.txt", "--set", "t=1/5"], 1),
+        (["answers/e.json"], 2),
+        (["nowhere"], 2),
+        (["answers/a.txt", "--time-limit", "0"], 3),
+    ],
+)
+def test_exit_statuses(run, words, status):
+    assert run(*words).exit_code == status
+
+
+def test_json(run):
+    result = json.loads(run("answers/c.toml", "--json").stdout)
+    assert result["correct"] is False
+    assert result["counterexample"] == {"nature": ["1", "0"], "mix": ["1/2", "1/2"], "payoff": ["1/2", "0"]}

@@ -1,0 +1,136 @@
+"""One answer, typed in many ways, gets one grade."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from exactgames.chains import Chain
+from exactgames.exact.errors import InputError
+from tests.grading.sheet import machines, problem, typed
+
+# Only (1/4, 3/4) lands, and only that mix of Nature's excludes, so a misread number is noticed.
+FIXED = machines("u = 0", [[[3, 0], [3, 0]], [[-1, 0], [-1, 0]]])
+EXCLUDED = machines("u >= 1e-9", [[[3, 0], [-1, 0]], [[-3, 0], [1, 0]]])
+GUESS = machines("v >= max(u, 1 - u)", [[[1, 1], [0, 0]], [[1, 0], [0, 1]]])
+WEATHER = Chain([["1/2", "1/2"], ["1/6", "5/6"]], ["sun", "rain"])
+
+QUARTERS = [
+    "(1/4, 3/4)", "[1/4,3/4]", "1/4, 3/4.", "1/4 3/4", "0.25 0.75", "(0,25; 0,75)", "(0,25, 0,75)", "25%, 75 %",
+    "(¼, ¾)", r"$(\frac{1}{4}, \frac{3}{4})$", '["1/4", "3/4"]', "{0}: 1/4, {1}: 3/4", "{1} = 3/4; {0} = 1/4",
+    "{{{0}: .25, {1}: .75}}", "1/4 {0} + 3/4 {1}", "(1/4){0} + 0.75*{1}", "1/4", "{1}: 3/4", "(1/4,\n 3/4)",
+    "\n  {0}: 1/4\n  {1}: 3/4", "(1/4, 1 - 1/4)  # by indifference",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("mix", QUARTERS)
+@pytest.mark.parametrize(
+    ("subject", "key", "labels"),
+    [(FIXED, "x = ", "TB"), (EXCLUDED, "Nature: ", "lr"), (WEATHER, "π = ", ["Sun", "RAIN"])],
+)
+def test_mixes(subject, key, labels, mix):
+    assert typed(subject, key + (mix if "frac" in mix else mix.format(*labels))).status == "right"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "x = (y2, y1)",
+        "X(y) = (y_R, y_L)",
+        "x = (y₂, y₁)",
+        "x = (y(R), y[1])",
+        "x = (R, L)",
+        "x = (1 - y, y)",
+        "x1 = y2\nx2 = y1",
+        "x_T = y2, x_B = y1",
+        "y = (a, 1 - a)\nx = (1 - a, a)",
+        "x ∝ (2y2, 2y1)",
+        "play T : B = y[R] : y[L]",
+        "x is proportional to (y2, y1)",
+        "response: y2 T + y1 B",
+        "x = (y2/(y1 + y2), y1/(y1 + y2)) for all y",
+        "Homework (week 3)\n\nName: Ada\nDate: 3/1/2027\nThe set is approachable.\n\n**Answer:** (y2, y1)\nHope so!",
+        "approachable: yes\n- x = (y2, y1)\nProof: then u = y1 y2.\ny = 1/2 is the worst case (by calculus).",
+        "```\nx = (y2, y1)\n```\r\n\r\n",
+        "(y2, y1)",
+        "Play T: y2, B: y1",
+    ],
+)
+def test_formulas(source):
+    assert typed(machines(), source).status == "right"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "if y1 >= 1/2: T\notherwise: B",
+        "If y1 > y2 then play T, else play B.",
+        "x = (1, 0) if y1 >= 1/2\nx = (0, 1) otherwise",
+        "x = (1, 0) if y1 >= 1/2 else (0, 1)",
+        "x = (1, 0) if y1 >= 1/2, (0, 1) if y1 < 1/2",
+        "Answer: T when L ≥ R; B when L < R",
+        "if y1 >= 0.5:\n    x = (1, 0)\nelse:\n    x = (0, 1)",
+        "cases:\n  1. if y1 > 1/2: T: 1, B: 0\n  2. elif y1 = 1/2: uniform\n  3. else: B",
+        "if y1 >= 0.5:\n    T\nelse\n    B",
+        "y1 >= 1/2 -> (1, 0)\ny1 < 1/2 -> (0, 1)",
+        "for y in [0, 1/2): x = (0, 1)\nfor y in [1/2, 1]: x = (1, 0)",
+        "If y1 >= 1/2, x = (1, 0).\nOtherwise, x = (0, 1).",
+        r"x = (1, 0) if $y_{1} \geq \frac{1}{2}$" + "\nx = (0, 1) if y1 <= 50%",
+        "if y1 = y2: T\nelse: x ∝ (max(y1 - y2, 0), max(y2 - y1, 0))",
+        "if y1/y2 <= 1: B\nelse: T",
+    ],
+)
+def test_cases(source):
+    assert typed(GUESS, source).status == "right"
+    swapped = machines("v >= max(u, 1 - u)", [[[1, 0], [0, 1]], [[1, 1], [0, 0]]])
+    assert typed(swapped, source).correct is not True
+
+
+def test_a_lone_letter_that_may_mean_either_column_is_not_marked_wrong():
+    assert typed(machines(), "x = (y, 1 - y)").status == "undecided"
+    assert typed(machines(), "x = (y1, 1 - y1)").status == "wrong"
+
+
+def test_numbers_as_labels_name_the_columns():
+    guess = problem(
+        [[[0, 1], [1, 0]], [[0, 0], [1, 1]]], "z2 >= max(z1, 1 - z1)", rows=[0, 1], columns=[0, 1]
+    )
+    assert typed(guess, "if y1 >= y0: play 1\nelse: play 0").status == "right"
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("I could not do this one.", "there is no answer"),
+        ("x = (1/3, 1/3, 1/3)", "has 3 entries"),
+        ("x = (y3, y1)", "unknown name 'y3'"),
+        ("x = Top: 1/2, B: 1/2", "unknown label 'Top'"),
+        ("x = (1/0, 1)", "division by zero"),
+        ("x = (sqrt(2) - 1, 2 - sqrt(2))", "no exact value"),
+        ("x = (1, 0)\ny = (1, 0)", "not both"),
+        ("e = (0, 0)", "needs both"),
+        ("verdict: perhaps", "yes or no"),
+        ("pi = (1, 0)", "answers a chain"),
+        ("x = (9^9^9^9, 0)", "limit"),
+        ("x = " + "(" * 30_000, "limit"),
+        ("x = (__import__('os'), 1)", "x: "),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_the_cause_is_named(source, cause):
+    with pytest.raises(InputError, match=cause):
+        typed(machines(), source)
+
+
+WORDS = ["x", "y", "e", "p", "=", ":", ",", ";", "(", ")", "[", "]", "if", "else", "then", "otherwise", "y1", "y2", "T", "B", "1/2", "0", "1", "-", "+", "/", "<=", "<", "max", "%", "∝", "measures", "play"]
+
+
+@settings(max_examples=300)
+@given(
+    st.sampled_from(["", "x = ", "y = ", "measures: "]), st.lists(st.sampled_from([*WORDS, "\n"]), max_size=9)
+)
+def test_any_text_is_graded_or_refused(start, words):
+    for subject in (GUESS, WEATHER):
+        try:
+            assert typed(subject, start + " ".join(words)).status in ("right", "wrong", "undecided")
+        except InputError as error:
+            assert str(error)
