@@ -3,9 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-_PACKAGES = (
-    "exact model approach formats chains strategies replay equilibria reductions grading reports".split()
-)
+_PACKAGES = "exact model formats approach approach.margin approach.threshold approach.nonconvex chains equilibria reductions grading reports".split()
 
 
 def __getattr__(name: str) -> Any:

@@ -13,6 +13,11 @@ from exactgames.model.game import Game
 from exactgames.model.target import Target
 
 Evidence = Literal["certificate", "solver"]
+EVIDENCE_IN_WORDS: dict[Evidence | None, list[str]] = {
+    "certificate": ["Evidence: a certificate, accepted by the checker."],
+    "solver": ["Evidence: the Z3 solver. It is exact, but gives no certificate."],
+    None: [],
+}
 Progress = Callable[[float, str], None]
 """Called now and then with the share of the work that is done, from 0 to 1, and a few words on it."""
 
@@ -64,12 +69,7 @@ class Decision:
         raise TypeError("a decision may be undecided: test its `approachable` attribute")
 
     def __repr__(self) -> str:
-        evidence = {
-            "certificate": ["Evidence: a certificate, accepted by the checker."],
-            "solver": ["Evidence: the Z3 solver. It is exact, but gives no certificate."],
-            None: [],
-        }
-        return "\n".join([self.headline(), *self.reasons(), *evidence[self.evidence]])
+        return "\n".join([self.headline(), *self.reasons(), *EVIDENCE_IN_WORDS[self.evidence]])
 
 
 def mix_in_words(mix: Sequence[Fraction], labels: Sequence[str]) -> str:

@@ -1,9 +1,9 @@
-"""Cells of a non-negative orthant, and the rules that split them or skip them."""
+"""Cells of a non-negative orthant, and the rules that split them."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from .reading import Invalid, at, dot, integers, items, primitive, require, vector
+from .reading import Invalid, at, dot, integers, items, primitive, require
 
 Vertex = tuple[int, ...]
 
@@ -39,18 +39,8 @@ def largest(cell: Cell, forms: Sequence[Sequence[int]]) -> list[Cell]:
     ]
 
 
-def thin(cell: Cell, written: Any) -> None:
-    """A sum of the cell's forms is <= 0, so each form in it vanishes on the cell, and one is not zero."""
-    weights = vector(written, len(cell.forms))
-    require(min(weights, default=0) >= 0, "a weight is negative")
-    require(any(w and any(form) for w, form in zip(weights, cell.forms)), "only zero forms are used")
-    require(
-        all(dot(weights, values) <= 0 for values in zip(*map(cell.local, cell.forms))), "the cell is not thin"
-    )
-
-
 def leaves(size: int, steps: Any) -> Iterator[tuple[str, Cell, Any]]:
-    """Follow the steps depth first, and yield each cell that is neither split nor thin with its step."""
+    """Follow the steps depth first, and yield each cell that is not split with its step."""
     pending = [orthant(size)]
     for number, step in enumerate(items(steps), 1):
         place = f"step {number}"
@@ -61,9 +51,7 @@ def leaves(size: int, steps: Any) -> Iterator[tuple[str, Cell, Any]]:
                 pending += reversed(cut(cell, integers(step["at"], size)))
             elif rule == "largest":
                 pending += reversed(largest(cell, [integers(form, size) for form in items(step["forms"])]))
-            elif rule == "thin":
-                thin(cell, step["weights"])
-        if rule not in ("cut", "largest", "thin"):
+        if rule not in ("cut", "largest"):
             yield place, cell, step
     if pending:
         raise Invalid(f"the steps end with {len(pending)} of the cells not covered")

@@ -126,11 +126,13 @@ def polynomial_leaf(system: System, cell: Cell, step: Any) -> None:
     x = [read_polynomial(p, size) for p in items(step["response"], system.actions)]
     u = [read_polynomial(p, size) for p in items(step.get("auxiliary", []), constraints.auxiliary)]
     require(any(x), "the response is zero")
-    played = [a for a, weight in enumerate(x) if weight]
-    values = []
-    for lift, *rows in zip(system.lifts, *map(system.at_vertex, cell.vertices)):
-        terms = [(1, product(x[a], linear([row[a] for row in rows]))) for a in played]
-        values.append(combine([*terms, *zip(lift, u)]))
+    values = [combine(zip(lift, u)) for lift in system.lifts]
+    for i, vertex in enumerate(cell.vertices):
+        for a in (a for a, weight in enumerate(x) if weight):
+            monomials = product(x[a], {(i,): 1}).items()
+            for value, row in zip(values, system.at_vertex(vertex)):
+                for monomial, coefficient in monomials if row[a] else ():
+                    value[monomial] = value.get(monomial, 0) + row[a] * coefficient
 
     inequalities, cones, matrices = constraints.blocks(values)
     conditions = [*x, *inequalities]

@@ -13,8 +13,8 @@ Rational = int | Fraction
 N = TypeVar("N", bound=Rational)
 
 MAX_DIGITS = 200_000
-_NUMBER = re.compile(r"(-?[0-9]+)(?:/([0-9]*[1-9][0-9]*))?")
-_SHORT_INTEGERS = re.compile(r"(?:-?[0-9]{1,600},)*")
+_NUMBER = re.compile(r"(-?[0-9]+)(?:/([0-9]+))?")
+_SHORT_INTEGERS = re.compile(r"(?:-?[0-9]{1,600}+,)*+")
 
 
 class Invalid(Exception):
@@ -42,10 +42,11 @@ def at(place: str) -> Iterator[None]:
 def number(written: Any) -> Rational:
     """Read "-7/12". Going through Decimal avoids Python's limit on the digits of an int."""
     require(isinstance(written, str) and len(written) <= MAX_DIGITS, "a number must be a string like '-7/12'")
-    top, slash, bottom = written.partition("/")
-    require(bottom.strip("0") or not slash, "a denominator is zero")
-    require(_NUMBER.fullmatch(written), f"{written[:40]!r} is not a number like '-7/12'")
-    return Fraction(int(Decimal(top)), int(Decimal(bottom))) if slash else int(Decimal(top))
+    if not (parts := _NUMBER.fullmatch(written)):
+        raise Invalid(f"{written[:40]!r} is not a number like '-7/12'")
+    top, bottom = (int(part) if len(part) < 600 else int(Decimal(part)) for part in parts.groups("1"))
+    require(bottom, "a denominator is zero")
+    return top if bottom == 1 else Fraction(top, bottom)
 
 
 def text(value: Rational) -> str:

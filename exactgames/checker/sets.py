@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from .reading import Rational, dot, index, integers, items, require
+from .reading import Rational, dot, index, integers, items, primitive, require
 from .wording import combination, relation
 
 Form = tuple[int, ...]
@@ -86,7 +86,8 @@ class Conic:
 
     def holds_at(self, lifted: Sequence[Rational]) -> bool:
         """Whether the point (z, u) meets every constraint."""
-        return self.in_cone([dot(form, (*lifted, 1)) for form in self.forms])
+        point = primitive((*lifted, 1))
+        return self.in_cone([dot(form, point) for form in self.forms])
 
     def valid_inequality(self, multipliers: Sequence[Rational]) -> list[Rational]:
         """The form Σ multipliers[k]·forms[k] of z alone, after checking that it is >= 0 on the set."""

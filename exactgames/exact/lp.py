@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
-from flint import fmpz_mat
-
 from exactgames.checker.reading import Rational, dot, over_common_denominator
 from exactgames.exact.deadline import NEVER, Deadline
 from exactgames.exact.errors import InputError
@@ -96,21 +94,28 @@ def maximize(
 def _solve(
     costs: list[int], rows: list[dict[int, int]], bounds: list[int], deadline: Deadline, give_up: bool
 ) -> _Scaled:
-    columns: list[int] = []
-    tight: list[int] = []
+    start: tuple[Sequence[int], Sequence[int]] = (), ()
     if len(costs) * len(rows) > _SMALL:
-        from exactgames.exact.highs import guess_basis
+        from exactgames.exact.highs import best_basis
 
-        optimal, columns, tight = guess_basis(costs, rows, bounds, deadline)
-        if optimal and (confirmed := _confirm(costs, rows, bounds, columns, tight)):
-            return confirmed
-        if give_up and (not optimal or len(costs) * len(rows) > _PIVOTING_LIMIT):
+        basis = best_basis(costs, rows, bounds, deadline)
+        if basis.denominator:
+            return _Scaled("optimal", basis.point, basis.dual, basis.denominator)
+        if give_up and (not basis.looks_optimal or len(costs) * len(rows) > _PIVOTING_LIMIT):
             return _Scaled("infeasible")
-        if not optimal and (refuted := _confirm_infeasible(len(costs), rows, bounds, deadline)):
-            return refuted
+        if not basis.looks_optimal:
+            # The least relaxation of the rows has an optimal basis, and its dual is the proof if it is positive.
+            width = len(costs)
+            relaxed = [
+                row | {width: -max(1, abs(b), *map(abs, row.values()))} for row, b in zip(rows, bounds)
+            ]
+            least = best_basis([0] * width + [-1], relaxed, bounds, deadline)
+            if least.denominator and least.point[width]:
+                return _Scaled("infeasible", dual=least.dual)
+        start = basis.columns, basis.tight
     dense = [[*(row.get(j, 0) for j in range(len(costs))), bound] for row, bound in zip(rows, bounds)]
     tableau = Tableau(costs, dense)
-    tableau.move_to(columns, tight, deadline)
+    tableau.move_to(*start, deadline)
     if (refutation := tableau.make_feasible(deadline)) is not None:
         return _Scaled("infeasible", dual=refutation)
     if not tableau.optimize(deadline):
@@ -118,52 +123,6 @@ def _solve(
     (final,) = tableau.objectives
     (*point, unit), denominator = over_common_denominator([*tableau.point(), Fraction(1, final[-2])])
     return _Scaled("optimal", point, [unit * weight for weight in tableau.multipliers(final)], denominator)
-
-
-def _confirm_infeasible(
-    width: int, rows: list[dict[int, int]], bounds: list[int], deadline: Deadline
-) -> _Scaled | None:
-    """Minimise how far the rows must be relaxed. That program has an optimal basis, which can be confirmed."""
-    from exactgames.exact.highs import guess_basis
-
-    costs = [0] * width + [-1]
-    relaxed = [
-        row | {width: -max(1, abs(bound), *map(abs, row.values()))} for row, bound in zip(rows, bounds)
-    ]
-    _, columns, tight = guess_basis(costs, relaxed, bounds, deadline)
-    best = _confirm(costs, relaxed, bounds, columns, tight)
-    return _Scaled("infeasible", dual=best.dual) if best and best.point[width] else None
-
-
-def _confirm(
-    costs: list[int], rows: list[dict[int, int]], bounds: list[int], columns: list[int], tight: list[int]
-) -> _Scaled | None:
-    """The solution at a guessed basis, if it is primal and dual feasible in exact arithmetic."""
-    size = len(columns)
-    if not 0 < size == len(tight):
-        return None
-    square = fmpz_mat([[rows[i].get(j, 0) for j in columns] for i in tight])
-    try:
-        x, x_scale = square.solve(fmpz_mat(size, 1, [bounds[i] for i in tight])).numer_denom()
-        y, y_scale = square.transpose().solve(fmpz_mat(size, 1, [costs[j] for j in columns])).numer_denom()
-    except ZeroDivisionError:
-        return None
-    denominator = int(x_scale.lcm(y_scale))
-    point, dual, priced = [0] * len(costs), [0] * len(rows), [0] * len(costs)
-    for j, value in zip(columns, (x * (denominator // x_scale)).entries()):
-        point[j] = int(value)
-    for i, value in zip(tight, (y * (denominator // y_scale)).entries()):
-        dual[i] = int(value)
-        for j, entry in rows[i].items():
-            priced[j] += dual[i] * entry
-    optimal = (
-        min(point + dual) >= 0
-        and all(price >= cost * denominator for price, cost in zip(priced, costs))
-        and all(
-            dot(row.values(), map(point.__getitem__, row)) <= b * denominator for row, b in zip(rows, bounds)
-        )
-    )
-    return _Scaled("optimal", point, dual, denominator) if optimal else None
 
 
 class GameValue(NamedTuple):

@@ -148,8 +148,8 @@ class Outer:
 
     def refutation(self) -> Vector | None:
         """Multipliers that add the set's forms up to a negative constant, if the polyhedron is empty."""
-        found = self.polyhedron.maximize([0] * self.conic.dimension)
-        return self.multipliers(found.dual) if found.status == "infeasible" else None
+        weights = self.polyhedron.refutation
+        return None if weights is None else self.multipliers(weights)
 
 
 class Verdict(NamedTuple):

@@ -22,6 +22,11 @@ class ConvexSet(Conic, Target):
     def is_empty(self) -> bool:
         """Whether the set has no point."""
 
+    @cached_property
+    @abstractmethod
+    def refutation(self) -> Vector | None:
+        """Multipliers that add the forms up to a negative constant, if the set is empty and they were found."""
+
     @abstractmethod
     def project(self, point: Any) -> Any:
         """The nearest point of the set."""

@@ -16,7 +16,7 @@ from exactgames.model.conditions import in_cone
 from exactgames.model.convex import ConvexSet, as_set, substituted
 
 if TYPE_CHECKING:
-    from exactgames.model.conic_search import ConicProgram, Guess
+    from exactgames.model.conic_search import ConicProgram, Guess, Verdict
 
 _SOLVER_SECONDS = 30
 
@@ -53,10 +53,18 @@ class CurvedSet(ConvexSet):
         return as_set(substituted(self, forms, self.auxiliary))
 
     @cached_property
-    def is_empty(self) -> bool:
+    def _feasibility(self) -> "Verdict":
         from exactgames.model.conic_search import feasibility
 
-        point, refutation = feasibility(self)
+        return feasibility(self)
+
+    @cached_property
+    def refutation(self) -> Vector | None:
+        return self._feasibility.refutation
+
+    @cached_property
+    def is_empty(self) -> bool:
+        point, refutation = self._feasibility
         if point is not None or refutation is not None:
             return point is None
         polynomials = ring(self.dimension + self.auxiliary)
@@ -72,9 +80,7 @@ class CurvedSet(ConvexSet):
     @cached_property
     def _inside(self) -> Vector:
         """A point (z, u) with as much room as there is."""
-        from exactgames.model.conic_search import feasibility
-
-        if (point := feasibility(self).point) is None:
+        if (point := self._feasibility.point) is None:
             raise InputError(
                 "the set is empty" if self.is_empty else "no rational point of the set was found"
             )

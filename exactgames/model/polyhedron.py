@@ -61,7 +61,12 @@ class Polyhedron(ConvexSet):
 
     @cached_property
     def is_empty(self) -> bool:
-        return self.maximize([0] * self.dimension).status == "infeasible"
+        return self.refutation is not None
+
+    @cached_property
+    def refutation(self) -> Vector | None:
+        found = self.maximize([0] * self.dimension)
+        return found.dual if found.status == "infeasible" else None
 
     def support(self, direction: Any) -> Fraction | None:
         """The support function sup ⟨direction, z⟩, or None where it is +∞."""

@@ -9,6 +9,7 @@ from math import gcd, lcm
 import numpy as np
 
 from exactgames.approach.convex.interior import NOISE, Floats, Proposals, Start, propose
+from exactgames.approach.convex.replies import refute
 from exactgames.approach.convex.scaling import Scaled
 from exactgames.approach.convex.tree import Failure, Node
 from exactgames.checker.cells import Vertex
@@ -34,6 +35,10 @@ def examine(scaled: Scaled, nodes: Sequence[Node], executor: Executor | None) ->
             node.step = partial(linear_step, scaled, node, rounded(x, lower))
         elif upper < -NOISE or upper - lower > 1e3 * NOISE:  # the second means that floats broke down
             failures.append(Failure(node, min(upper, 0), dual, dual.sum(2), response=x))
+        elif vertex := next(
+            (v for v in node.vertices if refute(scaled.side, v)), None
+        ):  # far cheaper than the cell
+            failures.append(Failure(node, 0, dual, dual.sum(2), vertex))
         elif failure := examine_exactly(scaled, node):
             failures.append(failure)
     return failures

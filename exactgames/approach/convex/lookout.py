@@ -54,10 +54,14 @@ class Lookout:
     def inspect(self, failures: Sequence[Failure], examined: int) -> None:
         self.cells += examined
         worst = sorted(failures, key=lambda failure: failure.value)[:_STARTS]
-        if worst[0].hint:
-            self.test(worst[0].hint)
+        for hint in [failure.hint for failure in worst if failure.hint][:2]:
+            self.test(hint)
         if self.cells < self.due and len(worst[-1].node.live) > 1:
             return
+        known = len(self.summits)
+        if known:  # the cells that keep shrinking away from the known summits point to new ones
+            elsewhere = [failure for failure in failures if not self._summits_in(failure.node)]
+            worst = sorted(elsewhere, key=lambda failure: failure.node.share)[:_STARTS] or worst
         self.due = self.cells * (3 if self.cells < 30 and not self.tight else 2) + 1
         self.tight |= worst[0].value > -_TIGHT
         if self.side.over == "directions":
@@ -66,6 +70,8 @@ class Lookout:
             self._climb([failure for failure in worst if len(failure.node.live) == len(worst[0].node.live)])
         else:
             self._ascend(self.side, self._point(worst[0].node, worst[0].mass.sum(1)))
+        if any(summit.exact for summit in self.summits[known:]):
+            self.due = self.cells + 1
 
     def _point(self, node: Node, weights: Floats) -> Vertex:
         return self.scaled.vertex(

@@ -11,11 +11,12 @@ import numpy as np
 from flint import fmpq_mpoly
 
 from exactgames.checker.reading import Rational, dot, primitive
-from exactgames.exact.deadline import Deadline
+from exactgames.exact.deadline import Deadline, OutOfTime
 from exactgames.exact.linear import from_flint, to_flint
 from exactgames.exact.lp import maximize
 
 _LARGEST_PROGRAM = 12_000
+_SECONDS = 4
 
 
 class Term(NamedTuple):
@@ -79,7 +80,16 @@ def _with_squares(polynomial: fmpq_mpoly, zero: Sequence[Rational], deadline: De
             for exponents, coefficient in (monomial * root**2).terms():
                 rows.setdefault(exponents, {})[j] = from_flint(coefficient)
         limits = [bounds.get(exponents, 0) for exponents in rows]
-        found = maximize([0] * len(columns), list(rows.values()), limits, deadline=deadline, give_up=True)
+        try:
+            found = maximize(
+                [0] * len(columns),
+                list(rows.values()),
+                limits,
+                deadline=deadline.within(_SECONDS),
+                give_up=True,
+            )
+        except OutOfTime:
+            return None
         if found.status == "optimal":
             weights = iter(found.point)
             return [Term(sum(scale * to_flint(next(weights)) * m for m in monomials), root) for root in roots]

@@ -8,6 +8,9 @@ This is how a best reply avoids regret and how the nearest forecast is calibrate
 from collections import defaultdict
 from collections.abc import Generator, Sequence
 from fractions import Fraction
+from functools import partial
+from itertools import product
+from math import inf
 
 from exactgames.approach.convex.side import Side
 from exactgames.checker.cells import Cell, Vertex, largest, orthant
@@ -34,7 +37,7 @@ def answers_each_vertex(side: Side) -> bool:
 
 def cover_by_scores(side: Side) -> list[Json] | None:
     needs = demands(side)
-    for find_walls in (_shared_walls, _walls_in_overlaps):
+    for find_walls in (partial(_shared_walls, owners_at_most=1), _shared_walls, _walls_in_overlaps):
         if scores := _scores(find_walls(needs), side.size):
             steps: list[Json] = [
                 {"rule": "largest", "forms": [list(map(text, form)) for form in scores.values()]}
@@ -48,16 +51,20 @@ def cover_by_scores(side: Side) -> list[Json] | None:
     return None
 
 
-def _shared_walls(needs: Sequence[dict[int, Vertex]]) -> Walls:
-    """walls[a][b] is a form that a needs >= 0 and b needs <= 0."""
-    owners = defaultdict(list)
+def _shared_walls(needs: Sequence[dict[int, Vertex]], owners_at_most: float = inf) -> Walls:
+    """walls[a][b] is a form that a needs >= 0 and b needs <= 0.
+
+    On a symmetric grid one plane separates many pairs, and it takes the other walls to tell which.
+    """
+    owners = defaultdict(set)
     for a, forms in enumerate(needs):
         for form in forms.values():
-            owners[primitive(form)].append(a)
+            owners[primitive(form)].add(a)
     walls: Walls = defaultdict(dict)
     for form, actions in owners.items():
-        for b in owners.get(opposite(form), ()):
-            for a in actions:
+        others = owners.get(opposite(form), set())
+        if max(len(actions), len(others)) <= owners_at_most:
+            for a, b in product(actions, others):
                 if a != b:
                     walls[a][b] = form
     return walls
@@ -68,9 +75,7 @@ def _walls_in_overlaps(needs: Sequence[dict[int, Vertex]]) -> Walls:
     owners = defaultdict(list)
     for a, forms in enumerate(needs):
         for form in forms.values():
-            slope = [entry - form[0] for entry in form]
-            if any(slope):
-                normal = primitive(slope)
+            if any(normal := primitive(slope := _slope(form))):
                 owners[normal].append((a, Fraction(form[0] * dot(normal, normal), dot(normal, slope))))
     walls: Walls = defaultdict(dict)
     for normal, entries in owners.items():
@@ -79,6 +84,11 @@ def _walls_in_overlaps(needs: Sequence[dict[int, Vertex]]) -> Walls:
                 if a != b and offset + other_offset >= 0:
                     walls[a][b] = primitive([entry + (offset - other_offset) / 2 for entry in normal])
     return walls
+
+
+def _slope(form: Sequence[int]) -> list[int]:
+    """The form less a constant, which on mixes is a multiple of (1, ..., 1)."""
+    return [entry - form[0] for entry in form]
 
 
 def _scores(walls: Walls, size: int) -> dict[int, Vertex]:
@@ -106,11 +116,14 @@ def _scores(walls: Walls, size: int) -> dict[int, Vertex]:
 
 def pure_leaf(side: Side, cell: Cell, action: int, needs: dict[int, Vertex]) -> Json | None:
     """The step that answers a cell of the whole orthant with one action, if its forms imply the action's needs."""
-    by_direction = {primitive(form): j for j, form in enumerate(cell.forms)}
+    parallel = {primitive(_slope(form)): j for j, form in enumerate(cell.forms) if any(_slope(form))}
     terms = []
     for k, need in needs.items():
-        if (j := by_direction.get(primitive(need))) is not None:
-            weights = {j: Fraction(dot(need, need), dot(need, cell.forms[j]))}
+        slope, multiple = _slope(need), None
+        if (j := parallel.get(primitive(slope))) is not None:
+            multiple = Fraction(dot(slope, slope), dot(slope, _slope(cell.forms[j])))
+        if j is not None and multiple and need[0] >= multiple * cell.forms[j][0]:
+            weights = {j: multiple}
         else:
             rows = [[form[i] for form in cell.forms] for i in range(side.size)]
             found = maximize([0] * len(cell.forms), rows, need, deadline=side.deadline)
@@ -125,10 +138,11 @@ def pure_leaf(side: Side, cell: Cell, action: int, needs: dict[int, Vertex]) -> 
     return {"rule": "polynomial", "response": response, "terms": terms}
 
 
-def cover_by_walls(side: Side) -> Generator[None, None, list[Json] | None]:
+def cover_by_walls(side: Side) -> Generator[None, None, list[Json] | Vertex]:
     """Split along the walls of an action that is a reply somewhere in the cell, until none is left to split.
 
-    This needs no scores, but can take exponentially many steps, so it pauses after each.
+    This needs no scores, but can take exponentially many steps, so it pauses after each. In place of the
+    steps it may end with a point at which no pure action is a reply.
     """
     needs = demands(side)
     steps: list[Json] = []
@@ -142,7 +156,7 @@ def cover_by_walls(side: Side) -> Generator[None, None, list[Json] | None]:
                 a for a, forms in enumerate(needs) if all(dot(form, inside) >= 0 for form in forms.values())
             ]
             if not replies:
-                return None
+                return inside
             action = min(replies, key=lambda a: len(needs[a]))
         wall = next(
             (form for k, form in needs[action].items() if not pure_leaf(side, cell, action, {k: form})), None

@@ -12,7 +12,7 @@ from exactgames.approach.convex.replies import constant_step, fixed_reply, refut
 from exactgames.approach.convex.side import Over, Side
 from exactgames.approach.convex.witness import Excluded, Witness, exclusion_proof
 from exactgames.approach.decision import Progress
-from exactgames.checker.cells import orthant
+from exactgames.checker.cells import Vertex, orthant
 from exactgames.checker.games import Game
 from exactgames.checker.reading import primitive
 from exactgames.exact.deadline import Deadline, OutOfTime
@@ -100,8 +100,8 @@ class Search:
     def _by_structure(self) -> Json | None:
         """The covers that need no subdivision: one fixed mix, or one pure action on each region."""
         mixes = self.mixes
-        if mixes.size == 1 and (multipliers := refute(mixes, (1,))):
-            raise Excluded(Witness((1,), multipliers))
+        if mixes.size == 1:
+            self._test((1,))
         if self._fixed_mix_is_plausible() and (fixed := fixed_reply(mixes, refuting=False)).mix:
             return {"over": "mixes", "steps": [constant_step(fixed.mix, fixed.lifts)]}
         if mixes.target.has_facets_only and regions.answers_each_vertex(mixes):
@@ -188,15 +188,21 @@ class Search:
         mixes = self.mixes
         yield from self._until_tight(math.inf)
         for column in orthant(mixes.size).vertices:
-            if multipliers := refute(mixes, column):
-                raise Excluded(Witness(column, multipliers))
+            self._test(column)
             yield None
         normals = Side("normals", mixes.game, mixes.target, self.deadline)
         weights = tuple(int(k in mixes.binding) for k in range(normals.size))
         if nature := refute(normals, weights):
             raise Excluded(Witness(primitive(nature), weights))
-        steps = (yield from regions.cover_by_walls(mixes)) if regions.answers_each_vertex(mixes) else None
-        return {"over": "mixes", "steps": steps} if steps else None
+        found = yield from regions.cover_by_walls(mixes)
+        if isinstance(found, list):
+            return {"over": "mixes", "steps": found}
+        self._test(found)
+        return None
+
+    def _test(self, nature: Vertex) -> None:
+        if multipliers := refute(self.mixes, nature):
+            raise Excluded(Witness(nature, multipliers))
 
     def _by_solver(self) -> Attempt:
         from exactgames.approach.convex.fallback import ask_solver
@@ -213,6 +219,5 @@ class Search:
             self.deadline = self.deadline.within(_SEARCH_AFTER_SOLVER)
             return None
         for nature in nearby_rays(answer.point[: mixes.size]):
-            if multipliers := refute(mixes, nature):
-                raise Excluded(Witness(nature, multipliers))
+            self._test(nature)
         return None

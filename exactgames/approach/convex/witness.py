@@ -48,11 +48,8 @@ def separates(mixes: Side, witness: Witness) -> bool:
 
 
 def exclusion_proof(mixes: Side, witness: Witness) -> Json:
-    target = mixes.target
-    if isinstance(target, Polyhedron) and target.is_empty:
-        witness = Witness(
-            (1, *[0] * (mixes.size - 1)), primitive(target.maximize([0] * target.dimension).dual)
-        )
+    if contradiction := mixes.target.refutation:
+        witness = Witness((1, *[0] * (mixes.size - 1)), primitive(contradiction))
     else:
         simplifier = _Simplifier(mixes, witness)
         with suppress(OutOfTime):
