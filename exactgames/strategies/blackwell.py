@@ -29,21 +29,24 @@ _FEW_DIMENSIONS, _FEW_FACETS = 6, 40
 class Blackwell(Averaging):
     """Play optimally in the game projected on the line from the nearest target point to the average payoff.
 
-    The move is free at stage 1 and inside the target. With `restrict`, the target is first cut to the hull of the
-    payoffs, as in Perchet 2014, Cor 1.1. `kappa` replaces the constant of the proof.
+    The move is free at stage 1 and inside the target; `free` fixes it as a row or a mix. With `restrict`, the
+    target is first cut to the hull of the payoffs, as in Perchet 2014, Cor 1.1. `kappa` replaces the constant
+    of the proof.
 
     >>> strategy = Blackwell([[[1, 0], [0, 0]], [[0, 0], [0, 1]]], box(upper=["1/4", "1/4"]))
     >>> strategy.mixed(strategy.step(strategy.start, 0, 0))
     (Fraction(0, 1), Fraction(1, 1))
     """
 
-    def __init__(self, game: Game, target: Target, restrict: Any = False, kappa: Any = None) -> None:
+    def __init__(
+        self, game: Game, target: Target, free: Any = None, restrict: Any = False, kappa: Any = None
+    ) -> None:
         if to_flag(restrict, "restrict"):
             game, target = read_question(game, target)
             target = intersect(target, hull([g for row in game.payoffs for g in row]))
         super().__init__(game, target)
         self.projected = ProjectedGame(self.payoffs)
-        self.free = (0,) * len(self.rows)
+        self.free = (0,) * len(self.rows) if free is None else to_move(free, self.rows, "free")
         if kappa is not None:
             self.kappa = to_positive(kappa, "kappa")
 

@@ -59,9 +59,10 @@ class BoundedMemory(Guided):
     This is Zapechelnyuk's strategy (Perchet 2014, Section 1.3.7). The memory ends with those payoffs.
     """
 
-    def __init__(self, game: Game, target: Target, memory: Any = 8) -> None:
+    def __init__(self, game: Game, target: Target, memory: Any = 8, free: Any = None) -> None:
         super().__init__(game, target)
-        self.guide, self.length = Blackwell(game, target), to_count(memory, "memory", most=MAX_MEMORY)
+        self.guide = Blackwell(game, target, free)
+        self.length = to_count(memory, "memory", most=MAX_MEMORY)
         self.memory = (*self.guide.start, ())
 
     def guide_state(self, state: State) -> State:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
+from math import ceil
 from typing import Any
 
 from flint import fmpz_mat
@@ -13,6 +14,7 @@ from exactgames.checker.wording import point
 from exactgames.exact.balls import Real, between
 from exactgames.exact.errors import InputError
 from exactgames.exact.linear import null_space
+from exactgames.exact.rounding import root_bounds
 from exactgames.model.convex import ConvexSet
 from exactgames.model.polyhedron import Polyhedron
 from exactgames.model.target import Target
@@ -178,6 +180,46 @@ class CurvedProjector(Projector):
         return between(self._known(tuple(sums), scale)[1], super().squared_distance(sums, scale))
 
 
+class BallProjector(CurvedProjector):
+    """The nearest point lies towards the centre, so one square root finds it."""
+
+    def __init__(self, target: ConvexSet, centre: Sequence[Fraction], squared_radius: Fraction) -> None:
+        super().__init__(target)
+        self.centre, self.denominator = over_common_denominator(centre)
+        self.squared_radius = squared_radius
+        self.bits = ceil((squared_radius + 1) / CURVED_PRECISION).bit_length()
+
+    def _enclose(self, sums: tuple[int, ...], scale: int) -> tuple[Offset, Fraction]:
+        away, unit = (
+            [total * self.denominator - c * scale for total, c in zip(sums, self.centre)],
+            scale * self.denominator,
+        )
+        length = dot(away, away)
+        if length <= self.squared_radius * unit**2:
+            return ([0] * len(away), 1), Fraction(0)
+        low, high = root_bounds(self.squared_radius * unit**2 / length, self.bits + 2 * scale.bit_length())
+        top, bottom = (1 - low).as_integer_ratio()
+        return ([top * entry for entry in away], bottom * unit), max(1 - high, 0) ** 2 * Fraction(
+            length, unit**2
+        )
+
+
+def _curved(target: ConvexSet) -> CurvedProjector:
+    if len(target.cones) == 1 and not (target.inequalities or target.auxiliary or target.matrices):
+        (*left, first), (*right, second), weights, terms = target.cones[0]
+        span = range(target.dimension + 1)
+        *rows, (*linear, constant) = (
+            [sum(w * t[i] * t[j] for w, t in zip(weights, terms)) for j in span] for i in span
+        )
+        size = rows[0][0]
+        is_round = size and all(row[j] == size * (i == j) for i, row in enumerate(rows) for j in span[:-1])
+        if is_round and not any(left + right) and min(first, second) > 0:
+            centre = [Fraction(-entry, size) for entry in linear]
+            if (squared_radius := Fraction(first * second - constant, size) + dot(centre, centre)) >= 0:
+                return BallProjector(target, centre, squared_radius)
+    return CurvedProjector(target)
+
+
 def _is_side(form: Form) -> bool:
     return form[:-1].count(0) == len(form) - 2
 
@@ -190,7 +232,7 @@ def projector(target: Target) -> Projector:
             "the target must be convex, or a union of polyhedra, for its nearest points to be found"
         )
     if not isinstance(target, Polyhedron):
-        return CurvedProjector(target)
+        return _curved(target)
     if not target.auxiliary and all(map(_is_side, target.inequalities)):
         return BoxProjector(target)
     if target.is_empty:

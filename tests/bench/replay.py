@@ -46,11 +46,20 @@ def header(*names):
     print("\n| " + " | ".join(names) + " |\n" + "|---" * len(names) + "|")
 
 
+def random_matrix(size):
+    random = Random(size)
+    return [[random.randint(0, 100) for _ in range(size)] for _ in range(size)]
+
+
 def random_problem(size, dimension, facets, seed):
     """A game, and a polyhedron that just holds the payoffs of one mix; a box if there are no `facets`."""
     random = Random(seed)
-    payoffs = [[[random.randint(-9, 9) for _ in range(dimension)] for _ in range(size)] for _ in range(size)]
-    normals = [[random.randint(-3, 3) or 1 for _ in range(dimension)] for _ in range(facets)]
+    # Half of the rows are poor, so that the uniform mix of a free move does not keep the average inside.
+    payoffs = [
+        [[random.randint(-9, 9) + 8 * (a % 2) for _ in range(dimension)] for _ in range(size)]
+        for a in range(size)
+    ]
+    normals = [[random.randint(-1, 3) or 1 for _ in range(dimension)] for _ in range(facets)]
     normals = normals or [[int(i == k) for i in range(dimension)] for k in range(dimension)]
     heights = [[[sum(map(int.__mul__, normal, g)) for normal in normals] for g in row] for row in payoffs]
     value = -solve_game([[-height for cell in row for height in cell] for row in heights]).value
@@ -59,6 +68,7 @@ def random_problem(size, dimension, facets, seed):
 
 def blackwell():
     regrets = make_strategy("regret-matching", ROCK_PAPER_SCISSORS)
+    larger = make_strategy("regret-matching", random_matrix(10))
     problems = {
         "pennies, a point": (Game([[1, -1], [-1, 1]]), box(0, 0)),
         "two machines, a box": (TWO_MACHINES, box(upper=["1/4", "1/4"])),
@@ -68,6 +78,7 @@ def blackwell():
         "5 x 5, d = 3, 6 facets": random_problem(5, 3, 6, 2),
         "10 x 10, d = 4, a box": random_problem(10, 4, 0, 3),
         "10 x 10, d = 4, 8 facets": random_problem(10, 4, 8, 4),
+        "regrets of a 10 x 10 game": (larger.game, larger.target),
         "30 x 30, d = 5, a box": random_problem(30, 5, 0, 5),
     }
     header("Blackwell's strategy", "Nature", "checked stages/s", "pyblackwell stages/s", "ratio")
@@ -75,9 +86,9 @@ def blackwell():
         goal = ball(*target) if isinstance(target, tuple) else target
         random = Random(0)
         # A random Nature often leaves the average inside the target; the columns of a greedy one keep it outside.
-        greedy = replay(make_strategy("blackwell", game, goal), "greedy", 2000, inequalities=[], keep=True)
+        greedy = replay(make_strategy("blackwell", game, goal), "greedy", 1000, inequalities=[], keep=True)
         histories = {
-            "random": [random.randrange(len(game.columns)) for _ in range(2000)],
+            "random": [random.randrange(len(game.columns)) for _ in range(1000)],
             "greedy, recorded": [record.move[1] for record in greedy.records[:-1]],
         }
         for nature, columns in histories.items():
@@ -94,12 +105,7 @@ def blackwell():
 def regret():
     header("regret matching", "checked stages/s", "OpenSpiel stages/s", "ratio")
     for size in (3, 10, 30):
-        random = Random(size)
-        matrix = (
-            ROCK_PAPER_SCISSORS
-            if size == 3
-            else [[random.randint(0, 100) for _ in range(size)] for _ in range(size)]
-        )
+        matrix = ROCK_PAPER_SCISSORS if size == 3 else random_matrix(size)
         ours = per_second(lambda n, m=matrix: checked(make_strategy("regret-matching", m), "random", n))
         theirs = per_second(lambda n, m=matrix: peers.open_spiel_run(m, n))
         print(f"| {size} x {size} | {ours:,.0f} | {theirs:,.0f} | {ours / theirs:.1f} |", flush=True)

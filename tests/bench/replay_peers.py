@@ -27,7 +27,7 @@ def pyblackwell_run(game, target, columns):
         forms = np.array(target.inequalities, float)
         forms /= np.linalg.norm(forms[:, :-1], axis=1, keepdims=True)
         goal = pyblackwell.PolytopeTarget(-forms[:, :-1], forms[:, -1])
-    solver = pyblackwell.BlackwellSolver(
+    solver = pyblackwell.BlackwellApproachability(
         pyblackwell.MatrixGame(np.array(game.payoffs, float)),
         goal,
         store_history=False,
@@ -99,7 +99,7 @@ def storm_exact(matrix, horizon):
     with TemporaryDirectory() as folder:
         (path := Path(folder, "play.prism")).write_text("\n".join(lines))
         program = stormpy.parse_prism_program(str(path))
-    properties = stormpy.parse_properties_for_prism_program(f"Rmax=? [F n={horizon + 1}]", program)
-    model = stormpy.build_sparse_exact_model(program, properties)
+    properties = stormpy.parse_properties(f"Rmax=? [F n={horizon + 1}]", program)
+    model = stormpy.build_model[stormpy.Rational](program, properties)
     result = stormpy.model_checking(model, properties[0], only_initial_states=True)
     return Fraction(str(result.at(model.initial_states[0]))) / horizon**2
