@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from exactgames.approach import decide
 from exactgames.checker.reading import dot, text
 from exactgames.checker.sets import opposite
 from exactgames.checker.wording import point
@@ -28,7 +27,7 @@ def grade_exclusion(setting: Setting, typed: Typed, direction: Vector | None, de
             "wrong", not_a_mix(nature), {"nature": nature}, tuple(_misreadings(setting, nature, deadline))
         )
     payoffs, against = game.against(nature), f"against {setting.column_mix(nature)}"
-    if (mix := answering_mix(payoffs, setting.target, deadline)) is None:
+    if (mix := answering_mix(setting, payoffs, deadline)) is None:
         right = Grade("right", f"{against}, no mix of the player has its payoff in the target.")
         fault = None if direction is None else _direction_fault(setting, payoffs, direction)
         return right if fault is None else fault
@@ -43,13 +42,14 @@ def grade_exclusion(setting: Setting, typed: Typed, direction: Vector | None, de
     return Grade("wrong", explanation, {"nature": nature, "mix": mix, "payoff": payoff}, slips)
 
 
-def answering_mix(payoffs: Matrix, target: Target, deadline: Deadline) -> Vector | None:
+def answering_mix(setting: Setting, payoffs: Matrix, deadline: Deadline) -> Vector | None:
     """A mix of the payoffs that is in the target, as `find_mix` gives it; () if one merely exists."""
+    target = setting.target
     if not (isinstance(target, ConvexSet) and target.auxiliary):
         x = weights(len(payoffs))
         paid = [combined(x, values) for values in zip(*payoffs)]
         return find_mix(in_target(target, paid, x[0] ** 0), len(x), deadline)
-    decision = decide(Game([[payoff] for payoff in payoffs]), target, time_limit=deadline.remaining)
+    decision = setting.decide(Game([[payoff] for payoff in payoffs]), deadline.remaining)
     if decision.approachable is None:
         raise OutOfTime
     response = getattr(decision, "response", None)
@@ -70,7 +70,7 @@ def _misreadings(setting: Setting, nature: Vector, deadline: Deadline) -> Iterat
             if (
                 slip not in found
                 and is_mix(mix)
-                and answering_mix(played.against(mix), setting.target, deadline) is None
+                and answering_mix(setting, played.against(mix), deadline) is None
             ):
                 found.add(slip)
                 yield slip

@@ -13,7 +13,8 @@ from exactgames.exact.deadline import Deadline, OutOfTime
 from exactgames.exact.linear import from_flint, to_flint
 from exactgames.exact.logic import And, Atom, Condition, Or, atoms, ring
 from exactgames.exact.lp import maximize
-from exactgames.exact.numbers import Vector, normalized, simplest_between
+from exactgames.exact.numbers import Vector, normalized
+from exactgames.exact.rounding import simplest_near
 from exactgames.exact.solver import satisfy
 from exactgames.model.formulas.quadratics import coefficients
 
@@ -75,8 +76,7 @@ def find_mix(condition: Condition, size: int, deadline: Deadline) -> Vector | No
             return mix
     if size == 1 or (found := _solve(condition, size, deadline)) is None:
         return None
-    errors = (Fraction(1, 4**k) for k in range(1, 130))
-    rounded = (_completed([simplest_between(w - error, w + error) for w in found]) for error in errors)
+    rounded = (_completed(simplest_near(found, bits)) for bits in range(2, 260, 2))
     return next((mix for mix in rounded if min(mix) >= 0 and holds(condition, mix)), _completed(found))
 
 

@@ -33,7 +33,13 @@ class Setting:
 
     @cached_property
     def decision(self) -> Decision:
-        return decide(self.game, self.target, time_limit=self.time_limit)
+        return self.decide(self.game, self.time_limit)
+
+    def decide(self, game: Game, time_limit: float | None) -> Decision:
+        """Ctrl-C stops the grading, rather than leaving one answer undecided."""
+        if (decision := decide(game, self.target, time_limit=time_limit)).interrupted:
+            raise KeyboardInterrupt
+        return decision
 
     @cached_property
     def b_set(self) -> "BSet":

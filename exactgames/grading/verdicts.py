@@ -37,9 +37,7 @@ def grade_verdict(setting: Setting, question: str, claimed: bool, deadline: Dead
 
 def _shortcuts(setting: Setting, deadline: Deadline) -> Iterator[str]:
     """The weaker tests that an excludable target passes."""
-    if all(
-        answering_mix(column, setting.target, deadline) is not None for column in zip(*setting.game.payoffs)
-    ):
+    if all(answering_mix(setting, column, deadline) is not None for column in zip(*setting.game.payoffs)):
         yield "pure columns"
     if setting.facets_are_approachable:
         yield "single facets"

@@ -10,25 +10,22 @@ from exactgames.exact.numbers import Matrix, is_sequence, to_matrix, to_vector
 from exactgames.model.convex import convex_set
 from exactgames.model.game import Game
 from exactgames.model.polyhedron import Polyhedron
-from exactgames.model.target import Target
+from exactgames.model.question import read_question
 from exactgames.reductions.preimage import Forms, preimage
-from exactgames.reductions.reduction import Reduction, as_game, check_dimension, check_size
-from exactgames.reductions.regret import identity
+from exactgames.reductions.reduction import Reduction, check_size, identity
 
 
-def activation_game(game: Any, target: Target, active: Any) -> Reduction:
+def activation_game(game: Any, target: Any, active: Any) -> Reduction:
     """Each coordinate is averaged over the stages at which it is active (Perchet 2014, Prop 1.9).
 
     active[a][b] gives for each coordinate, or for all at once, the probability X that it is active. The new
     payoff is (X·g, X), and the new target is the cone over the old one. The target must be a box, or a
     polyhedron in which each inequality binds only coordinates that are always active together.
 
-    >>> from exactgames.model.shapes import box
-    >>> activation_game([[2, 5]], box(upper=[3]), [[1, 0]]).target.describe(["z", "w"])
+    >>> activation_game([[2, 5]], "z1 <= 3", [[1, 0]]).target.describe(["z", "w"])
     '{z - 3 w <= 0, w >= 0}'
     """
-    game = as_game(game)
-    check_dimension(game, target)
+    game, target = read_question(game, target)
     if not isinstance(target, Polyhedron) or target.is_empty:
         raise InputError("target: activation needs a box or another polyhedron, and not an empty one")
     chances, d = _read_activation(active, game), game.dimension
@@ -84,18 +81,16 @@ def _idle_coordinates(game: Game, patterns: Sequence[Sequence[Fraction]]) -> str
     )
 
 
-def duration_game(game: Any, target: Target, durations: Any) -> Reduction:
+def duration_game(game: Any, target: Any, durations: Any) -> Reduction:
     """A stage lasts durations[a][b] > 0, and payoffs are averaged over time (Perchet 2014, Prop 1.11).
 
     The new payoff is (ω·g, ω), and the new target is {(z, ω) : z/ω is in the target}, with ω between the
     shortest and the longest duration.
 
-    >>> from exactgames.model.shapes import box
-    >>> duration_game([[2, 5]], box(upper=[3]), [[2, 1]]).target.describe(["z", "w"])
+    >>> duration_game([[2, 5]], "z1 <= 3", [[2, 1]]).target.describe(["z", "w"])
     '{z - 3 w <= 0, w >= 1, w <= 2}'
     """
-    game = as_game(game)
-    check_dimension(game, target)
+    game, target = read_question(game, target)
     lengths, d = to_matrix(durations, "durations", len(game.columns)), game.dimension
     if len(lengths) != len(game.rows):
         raise InputError(f"durations: has {len(lengths)} rows, but the payoffs have {len(game.rows)}")
@@ -112,17 +107,15 @@ def duration_game(game: Any, target: Target, durations: Any) -> Reduction:
     )
 
 
-def information_game(game: Any, target: Target) -> Reduction:
+def information_game(game: Any, target: Any) -> Reduction:
     """The payoff is the pair of actions itself, so that play needs no payoffs (Perchet 2014, Section 1.4.2).
 
     The new target holds the laws θ on pairs whose expected payoff is in the old one.
 
-    >>> from exactgames.model.shapes import box
-    >>> information_game([[2, 5]], box(upper=[3])).target.contains(["2/3", "1/3"])
+    >>> information_game([[2, 5]], "z1 <= 3").target.contains(["2/3", "1/3"])
     True
     """
-    game = as_game(game)
-    check_dimension(game, target)
+    game, target = read_question(game, target)
     width = len(game.columns)
     pairs = len(game.rows) * width
     check_size(len(game.rows), width, pairs)

@@ -15,8 +15,8 @@ from exactgames.exact.errors import InputError, located
 from exactgames.exact.numbers import Matrix, Vector, is_sequence, to_fraction, to_matrix, to_mix, to_vector
 from exactgames.model.game import Game, to_labels
 from exactgames.model.shapes import ball, box
-from exactgames.reductions.reduction import MAX_COORDINATES, Obstacle, Reduction, check_size
-from exactgames.reductions.regret import identity, internal_regret_game
+from exactgames.reductions.reduction import MAX_COORDINATES, Obstacle, Reduction, check_size, identity
+from exactgames.reductions.regret import internal_regret_game
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

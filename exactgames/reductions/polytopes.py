@@ -13,16 +13,15 @@ from exactgames.exact.numbers import Matrix, Vector, to_matrix, to_vector
 from exactgames.model.convex import ConvexSet
 from exactgames.model.game import Game
 from exactgames.model.polyhedron import Polyhedron
+from exactgames.model.question import read_question
 from exactgames.model.target import Target
 from exactgames.reductions.reduction import (
     Answer,
     Obstacle,
     Reduction,
-    as_game,
-    check_dimension,
     check_size,
+    identity,
 )
-from exactgames.reductions.regret import identity
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -51,7 +50,7 @@ class PolytopeReduction(Reduction):
         return _barycentre(response(mix), self.player_vertices)
 
 
-def polytope_game(game: Any, target: Target, *, player: Any = None, nature: Any = None) -> PolytopeReduction:
+def polytope_game(game: Any, target: Any, *, player: Any = None, nature: Any = None) -> PolytopeReduction:
     """The player picks x in a polytope, Nature picks u in another, and the payoff is Σ x_i·u_j·payoffs[i][j].
 
     `player` and `nature` are bounded polyhedra or lists of vertices; one that is left out is the simplex.
@@ -61,8 +60,7 @@ def polytope_game(game: Any, target: Target, *, player: Any = None, nature: Any 
     >>> polytope_game([[1]], box(upper=[0]), player=box(-1, 2), nature=[[3]]).game.rows
     ('(-1)', '(2)')
     """
-    game = as_game(game)
-    check_dimension(game, target)
+    game, target = read_question(game, target)
     if not isinstance(target, ConvexSet):
         raise InputError("target: with polytopes as action sets, the target must be convex")
     own, rows = _vertices(player, "player", game.rows)

@@ -1,12 +1,14 @@
 """A question posed as a game and a target, and its answer in the terms in which it was asked."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from exactgames.approach.decision import Decision, mix_in_words
 from exactgames.checker.reading import text
 from exactgames.exact.errors import InputError
-from exactgames.exact.numbers import Vector
+from exactgames.exact.numbers import Matrix, Vector
 from exactgames.model.certificates import Json
 from exactgames.model.game import Game
 from exactgames.model.target import Target
@@ -52,6 +54,8 @@ class Reduction:
     """`who` can reach `goal` if and only if the row player can approach `target` in `game`.
 
     An `assumption` is needed for "if" only: where the target is not approachable, the goal is out of reach.
+    `written_out` gives the `payoffs` and `target` of an ordinary problem file, with a file's formulas for the
+    tolerance or the guarantee left standing, so that `threshold` sees how they depend on a parameter.
     """
 
     game: Game
@@ -59,6 +63,7 @@ class Reduction:
     goal: str
     who: str = "the player"
     assumption: str | None = None
+    written_out: Callable[[], Json] | None = field(default=None, compare=False)
 
     @property
     def question(self) -> str:
@@ -106,14 +111,14 @@ def as_game(game: Any) -> Game:
     return game if isinstance(game, Game) else Game(game)
 
 
+def identity(size: int) -> Matrix:
+    zero, one = Fraction(0), Fraction(1)
+    return tuple((zero,) * i + (one,) + (zero,) * (size - 1 - i) for i in range(size))
+
+
 def check_size(rows: int, columns: int, dimension: int) -> None:
     """Refuse, before it is built, a game that would not fit."""
     if dimension > MAX_COORDINATES:
         raise InputError(f"the game would have more coordinates than the limit of {MAX_COORDINATES}")
     if rows * columns * dimension > MAX_ENTRIES:
         raise InputError(f"the game would have more payoff entries than the limit of {MAX_ENTRIES}")
-
-
-def check_dimension(game: Game, target: Target) -> None:
-    if target.dimension != game.dimension:
-        raise InputError(f"target: has dimension {target.dimension}, but payoffs have {game.dimension}")

@@ -15,7 +15,7 @@ from exactgames.exact.lp import solve_game
 from exactgames.exact.numbers import Matrix, Vector, is_sequence, to_fraction
 from exactgames.model.game import Game
 from exactgames.model.shapes import box, halfspaces
-from exactgames.reductions.reduction import Obstacle, Reduction, as_game, check_size
+from exactgames.reductions.reduction import Obstacle, Reduction, as_game, check_size, identity
 
 Map = tuple[int, ...]
 """A map φ from actions to actions, as (φ(0), φ(1), ...)."""
@@ -136,11 +136,6 @@ def blackwell_game(
         target=halfspaces(normals, bounds),
         goal=_goal("external", slack),
     )
-
-
-def identity(size: int) -> Matrix:
-    zero, one = Fraction(0), Fraction(1)
-    return tuple((zero,) * i + (one,) + (zero,) * (size - 1 - i) for i in range(size))
 
 
 def _regret_game(

@@ -1,8 +1,11 @@
 """The `question` of a problem file."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
+from exactgames.checker.reading import text
 from exactgames.exact.errors import InputError, located, unknown
 from exactgames.exact.numbers import is_sequence, to_fraction
 from exactgames.model.game import Game
@@ -75,7 +78,37 @@ def build(
         for key, value in given.items():
             if (value is None) == (key in kind.takes):
                 raise InputError(f"{name} {'needs' if value is None else 'does not use'} the file's `{key}`")
-        return kind.builder(*(given[key] for key in kind.takes), **arguments)
+        reduction = kind.builder(*(given[key] for key in kind.takes), **arguments)
+    if name == "blackwell" or not {"tolerance", "guarantee"} & arguments.keys() or not _has_fixed_grid(table):
+        return reduction
+    return replace(
+        reduction, written_out=partial(_written_out, reduction.game, table, arguments.get("tolerance"))
+    )
+
+
+def _has_fixed_grid(table: Mapping[str, Any]) -> bool:
+    try:
+        _numbers(table.get("grid", ()), "grid", to_fraction)
+    except InputError:
+        return False
+    return True
+
+
+def _written_out(game: Game, table: Mapping[str, Any], tolerance: Any) -> dict[str, Any]:
+    bound = table.get("tolerance", table.get("guarantee"))
+    if "norm" in table:
+        return {"payoffs": game.payoffs, "target": {"ball": {"radius": bound, "norm": table["norm"]}}}
+    if "grid" not in table:
+        return {"payoffs": game.payoffs, "target": {"box": {"upper": bound}}}
+    block = game.dimension // len(game.rows)  # each forecast pays its tolerance in its own coordinates
+    payoffs = [
+        [
+            [f"{text(z + tolerance)} - ({bound})" if k // block == a else z for k, z in enumerate(g)]
+            for g in row
+        ]
+        for a, row in enumerate(game.payoffs)
+    ]
+    return {"payoffs": payoffs, "target": {"box": {"upper": 0}}}
 
 
 def _read_keys(table: Any) -> tuple[str, Kind, dict[str, Any]]:

@@ -29,7 +29,7 @@ def test_a_response_that_was_checked_on_pure_columns_only():
 
 
 def test_a_miss_by_a_hair_is_found():
-    """Against y the response pays 2·y1·y2/(y1 + 2·y2), whose maximum is 6 − 4√2 = 0.34314575050761980479..."""
+    """The response pays 2·y1·y2/(y1 + 2·y2), at most 6 − 4√2 = 0.34314575050761980479..."""
     loads = [[[1, 0], [0, 0]], [[0, 0], [0, 2]]]
     assert typed(machines("max(u, v) <= 0.34314575050761980480", loads), "x ∝ (2y2, y1)").correct is True
     result = typed(machines("max(u, v) <= 0.34314575050761980479", loads), "x ∝ (2y2, y1)")

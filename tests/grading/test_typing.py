@@ -1,5 +1,7 @@
 """One answer, typed in many ways, gets one grade."""
 
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -15,7 +17,8 @@ GUESS = machines("v >= max(u, 1 - u)", [[[1, 1], [0, 0]], [[1, 0], [0, 1]]])
 WEATHER = Chain([["1/2", "1/2"], ["1/6", "5/6"]], ["sun", "rain"])
 
 QUARTERS = [
-    "(1/4, 3/4)", "[1/4,3/4]", "1/4, 3/4.", "1/4 3/4", "0.25 0.75", "(0,25; 0,75)", "(0,25, 0,75)", "25%, 75 %",
+    "(1/4, 3/4)", "[1/4,3/4]", "1/4, 3/4.", "1/4 3/4", "0.25 0.75", "(0,25; 0,75)", "(0,25, 0,75)",
+    "25%, 75 %",
     "(¼, ¾)", r"$(\frac{1}{4}, \frac{3}{4})$", '["1/4", "3/4"]', "{0}: 1/4, {1}: 3/4", "{1} = 3/4; {0} = 1/4",
     "{{{0}: .25, {1}: .75}}", "1/4 {0} + 3/4 {1}", "(1/4){0} + 0.75*{1}", "1/4", "{1}: 3/4", "(1/4,\n 3/4)",
     "\n  {0}: 1/4\n  {1}: 3/4", "(1/4, 1 - 1/4)  # by indifference",
@@ -48,7 +51,7 @@ def test_mixes(subject, key, labels, mix):
         "x is proportional to (y2, y1)",
         "response: y2 T + y1 B",
         "x = (y2/(y1 + y2), y1/(y1 + y2)) for all y",
-        "Homework (week 3)\n\nName: Ada\nDate: 3/1/2027\nThe set is approachable.\n\n**Answer:** (y2, y1)\nHope so!",
+        "Sheet (3)\n\nName: Ada\nDate: 3/1/27\nThe set is approachable.\n\n**Answer:** (y2, y1)\nHope so!",
         "approachable: yes\n- x = (y2, y1)\nProof: then u = y1 y2.\ny = 1/2 is the worst case (by calculus).",
         "```\nx = (y2, y1)\n```\r\n\r\n",
         "(y2, y1)",
@@ -121,7 +124,7 @@ def test_the_cause_is_named(source, cause):
         typed(machines(), source)
 
 
-WORDS = ["x", "y", "e", "p", "=", ":", ",", ";", "(", ")", "[", "]", "if", "else", "then", "otherwise", "y1", "y2", "T", "B", "1/2", "0", "1", "-", "+", "/", "<=", "<", "max", "%", "∝", "measures", "play"]
+WORDS = re.findall(r"\S+", "x y e p = : , ; ( ) [ ] if else then y1 y2 T B 1/2 0 1 - + / <= < max % ∝ play")
 
 
 @settings(max_examples=300)

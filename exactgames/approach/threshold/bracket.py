@@ -10,7 +10,7 @@ from exactgames.exact.algebraic import middle
 from exactgames.exact.deadline import Deadline
 from exactgames.exact.numbers import simplest_between
 
-_MAX_UNDECIDED = 8
+_HOPELESS_SHARE = Fraction(7, 8)
 _STREAK = 3
 
 
@@ -63,23 +63,31 @@ class Bracket:
     def narrow(
         self, precision: Fraction, estimate: Callable[["Bracket"], Estimate | None], progress: Progress | None
     ) -> None:
-        """Bisect, and jump to each estimate. While estimates fail, the steps between them double."""
+        """Bisect, and jump to each estimate. While estimates fail, the steps between them grow."""
         steps, due, streak, halvings = 0, 2, 0, _halvings(self.width, precision)
-        while self.width > precision and len(self.undecided) < _MAX_UNDECIDED and self.deadline.remaining:
+        while self.width > precision and self._has_room() and self.deadline.remaining:
             if progress:
                 progress(1 - _halvings(self.width, precision) / halvings, f"narrowing, step {steps + 1}")
             steps += 1
             if steps == due:
-                due *= 2
+                due += 2 + steps // 4
                 if (found := estimate(self)) and self._pinch(found, precision):
                     due = steps + 2
             else:
                 streak = streak + 1 if self.probe(self._next_value(streak, precision)) is False else 0
 
+    def _stuck(self) -> list[Fraction]:
+        return sorted(filter(self.holds, self.undecided))
+
+    def _has_room(self) -> bool:
+        """There is little to gain once undecided values span nearly all that is left."""
+        stuck = self._stuck()
+        return not stuck or stuck[-1] - stuck[0] < self.width * _HOPELESS_SHARE
+
     def _next_value(self, streak: int, precision: Fraction) -> Fraction:
         """The approachable end is often the threshold itself, so after a streak, gallop towards it."""
         low, high = (end.value for end in self.ends)
-        if stuck := sorted(filter(self.holds, self.undecided)):
+        if stuck := self._stuck():
             low, high = max((low, stuck[0]), (stuck[-1], high), key=lambda gap: gap[1] - gap[0])
         elif streak >= _STREAK:
             distance = max(self.width / 4 ** (2 ** (streak - _STREAK)), precision)

@@ -41,25 +41,26 @@ class Estimate(NamedTuple):
 class _System:
     """The conditions, in floats or in fractions. A state is (x, y, a multiplier for each constraint, u, t).
 
-    The constraints are s[k] >= 0 for k in `signs`, and s·Q·s >= 0 for Q in `quadrics`, on the slacks s.
+    The constraints are that the first `linear` slacks s are >= 0, and s·Q·s/(axis·s) >= 0 for each of
+    `cones`: unlike s·Q·s alone, that quotient is concave.
     """
 
     slacks: Array
     lifts: Array
-    signs: Sequence[int]
-    quadrics: Sequence[Array]
+    linear: int
+    cones: Sequence[tuple[Array, Array]]
 
     def in_floats(self) -> "_System":
-        quadrics = [quadric.astype(float) for quadric in self.quadrics]
-        return _System(self.slacks.astype(float), self.lifts.astype(float), self.signs, quadrics)
+        cones = [(quadric.astype(float), axis.astype(float)) for quadric, axis in self.cones]
+        return _System(self.slacks.astype(float), self.lifts.astype(float), self.linear, cones)
 
     @property
     def sizes(self) -> list[int]:
-        return [*self.slacks.shape[2:], len(self.signs) + len(self.quadrics), self.lifts.shape[1], 1]
+        return [*self.slacks.shape[2:], self.linear + len(self.cones), self.lifts.shape[1], 1, 1, 1]
 
     def evaluate(self, states: Array) -> tuple[Array, Array, Array]:
         """For each state: what is complementary to (x, y, multipliers), what must vanish, and w."""
-        x, y, weights, u, t = np.split(states, np.cumsum(self.sizes[:-1]), axis=1)
+        x, y, weights, u, best, worst, t = np.split(states, np.cumsum(self.sizes[:-1]), axis=1)
         against = np.tensordot(y, self.slacks, (1, 3))
         powers = np.hstack([t**j for j in range(len(self.slacks))])
         by_row = np.einsum("nj,njka->nka", powers, against)
@@ -68,13 +69,13 @@ class _System:
         slope = np.einsum("nj,njk->nk", rates, np.einsum("njka,na->njk", against, x))
         slack = np.einsum("nka,na->nk", by_row, x) + u @ self.lifts.T
         w = 0 * slack
-        w[:, self.signs] = weights[:, : len(self.signs)]
-        constraints = [slack[:, self.signs]]
-        for j, quadric in enumerate(self.quadrics, len(self.signs)):
-            gradient = slack @ quadric
-            w += 2 * weights[:, [j]] * gradient
-            constraints.append((gradient * slack).sum(1, keepdims=True))
-        regrets = [-np.einsum("nk,nka->na", w, by_row), np.einsum("nk,nkb->nb", w, by_column)]
+        w[:, : self.linear] = weights[:, : self.linear]
+        constraints = [slack[:, : self.linear]]
+        for j, (quadric, axis) in enumerate(self.cones, self.linear):
+            gradient, height = slack @ quadric, (slack @ axis)[:, None]
+            constraints.append(room := (gradient * slack).sum(1, keepdims=True) / height)
+            w += weights[:, [j]] * (2 * gradient - room * axis) / height
+        regrets = [best - np.einsum("nk,nka->na", w, by_row), np.einsum("nk,nkb->nb", w, by_column) - worst]
         totals = [part.sum(1, keepdims=True) - 1 for part in (x, y, w * slope)]
         return np.hstack([*regrets, *constraints]), np.hstack([*totals, w @ self.lifts]), w
 
@@ -108,7 +109,7 @@ def estimate(
             if (state := _converge(rough, nature, deadline)) is None:
                 return None
             state, reached = _polish(exact, rough, state, float(max(error / abs(unit), FINEST)), deadline)
-    except (OverflowError, np.linalg.LinAlgError):
+    except (ArithmeticError, np.linalg.LinAlgError):
         return None
     rows, columns = exact.sizes[:2]
     multipliers = exact.evaluate(state[None])[2][0] / scales
@@ -123,28 +124,28 @@ def estimate(
 def _scaled(family: Family, start: Fraction, towards: Fraction) -> tuple[_System, Array, Fraction]:
     """The system with each form, and the parameter, in units that make the entries about 1; and the units."""
     slacks, target = family.around(start, towards - start), family.target
-    sizes = np.hstack([slacks[0].reshape(len(family.lifts), -1), slacks[1, :, :, 0], family.lifts])
+    sizes = np.hstack([slacks[0].reshape(len(family.lifts), -1), family.lifts])
     scales = np.array([max(map(abs, row)) or fmpq(1) for row in sizes])
     slacks = slacks / scales[:, None, None]
     stretch = 1 / (max(map(abs, slacks[1].flat)) or fmpq(1))
     slacks = np.array([layer * stretch**j for j, layer in enumerate(slacks)])
     linear, cones, _ = target.blocks(range(len(target.forms)))
-    signs, quadrics = list(linear), []
+    quadrics = []
     for cone, (left, right, *terms) in zip(target.cones, cones):
-        signs += [left, right]
         quadric = np.full((len(scales), len(scales)), fmpq())
         quadric[left, right] = quadric[right, left] = scales[left] * scales[right] / 2
         quadric[terms, terms] = [-weight * scales[k] ** 2 for weight, k in zip(cone.weights, terms)]
-        quadrics.append(quadric / abs(quadric).max())
-    system = _System(slacks, family.lifts / scales[:, None], signs, quadrics)
+        axis = np.array([fmpq(k in (left, right), 2) for k in range(len(scales))])
+        quadrics.append((quadric / quadric[left, right], axis))
+    system = _System(slacks, family.lifts / scales[:, None], len(linear), quadrics)
     return system, scales, (towards - start) * from_flint(stretch)
 
 
 def _converge(system: _System, nature: Vector, deadline: Deadline) -> Array | None:
     """First find the best answer to the given mix, which is a convex problem; then let the mix move."""
-    rows, columns, constraints, auxiliary, _ = system.sizes
+    rows, columns, constraints, auxiliary, *_ = system.sizes
     x, weights = np.full(rows, 1 / rows), np.full(constraints, 1 / max(constraints, 1))
-    state = np.concatenate([x, np.array(nature, dtype=float), weights, np.zeros(auxiliary + 1)])
+    state = np.concatenate([x, np.array(nature, dtype=float), weights, np.zeros(auxiliary + 3)])
     state, _ = _descend(system, state, range(rows, rows + columns), 1e-6, deadline)
     state, size = _descend(system, state, range(0), _FLOAT_ACCURACY, deadline)
     return state if size < _FLOAT_ACCURACY**0.5 else None
@@ -158,7 +159,7 @@ def _descend(
     def size(values: Array) -> float:
         return float(np.linalg.norm(np.delete(values, frozen)))
 
-    (values, *derivatives), damping = system.residual(state), 1e-2
+    (values, *derivatives), damping = system.residual(state), 1.0
     for _ in range(_MAX_STEPS):
         if size(values) < accuracy or not deadline.remaining:
             break
@@ -166,7 +167,7 @@ def _descend(
         jacobian[frozen, :] = jacobian[:, frozen] = 0
         left, singular, right = np.linalg.svd(jacobian, full_matrices=False)
         while True:
-            moved = state - (values @ left * singular / (singular**2 + damping * size(values) ** 1.5)) @ right
+            moved = state - (values @ left * singular / (singular**2 + damping * size(values))) @ right
             if size((trial := system.residual(moved))[0]) < size(values):
                 break
             if (damping := damping * 8) > 1e8:

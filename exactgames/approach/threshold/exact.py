@@ -15,9 +15,10 @@ from exactgames.exact.algebraic import Algebraic
 from exactgames.exact.deadline import Deadline, OutOfTime
 from exactgames.exact.linear import from_flint, to_flint
 from exactgames.exact.lp import maximize
-from exactgames.exact.numbers import Vector, normalized, simplest_between
+from exactgames.exact.numbers import Vector, normalized
+from exactgames.exact.rounding import simplest_near
 
-_ROUNDING = Fraction(1, 10**20)
+_ROUNDING_BITS = 64
 
 
 class Exact(NamedTuple):
@@ -64,7 +65,7 @@ def _mixes(bracket: Bracket) -> Iterator[Vector]:
 def _rounded(values: Sequence[Fraction]) -> Vector:
     """Simple fractions in nearly the same ratios."""
     largest = max(map(abs, values)) or 1
-    return tuple(simplest_between(v / largest - _ROUNDING, v / largest + _ROUNDING) for v in values)
+    return simplest_near([value / largest for value in values], _ROUNDING_BITS)
 
 
 def _linear_multipliers(against: Array, family: Family, deadline: Deadline) -> Vector:

@@ -56,15 +56,27 @@ class Family:
 
 def read_family(problem: Problem, name: str) -> Family | None:
     """None unless the target is convex and everything depends on the parameter as a polynomial."""
-    if problem.reduction:
-        return None
     try:
+        if problem.reduction:
+            return _of_question(problem, name)
         payoffs, joint = problem.payoff_polynomials(name), problem.joint_target(name)
         if isinstance(joint, ConvexSet):
             return Family.of([[[*g, fmpq_poly([0, 1])] for g in row] for row in payoffs], joint)
         return _with_affine_parts(payoffs, problem.joint_condition(name))
     except (InputError, NotConvex):
         return None
+
+
+def _of_question(problem: Problem, name: str) -> Family | None:
+    """A builder's game is known as a polynomial only where the parameter moves just a bound."""
+    if not problem.reduction.written_out or ("payoffs" in problem.source and payoffs_move(problem, name)):
+        return None
+    table = problem.reduction.written_out() | {"parameters": problem.source["parameters"]}
+    return read_family(Problem.from_table(table), name)
+
+
+def payoffs_move(problem: Problem, name: str) -> bool:
+    return any(p.degree() > 0 for row in problem.payoff_polynomials(name) for g in row for p in g)
 
 
 def _with_affine_parts(payoffs: Payoffs, condition: Condition) -> Family:

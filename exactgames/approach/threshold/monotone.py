@@ -7,7 +7,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_poly
 
-from exactgames.approach.threshold.family import Family
+from exactgames.approach.threshold.family import Family, payoffs_move
 from exactgames.exact.errors import InputError
 from exactgames.exact.linear import from_flint, to_flint
 from exactgames.exact.logic import atoms
@@ -53,10 +53,10 @@ def _only_translates(family: Family) -> bool:
 def _targets_are_nested(problem: Problem, name: str, low: Fraction, high: Fraction) -> bool:
     """The payoffs stand still, and each inequality is p(z) + f(t) >= 0 with all the f moving one way."""
     try:
-        payoffs, condition = problem.payoff_polynomials(name), problem.joint_condition(name)
+        if payoffs_move(problem, name):
+            return False
+        condition = problem.joint_condition(name)
     except InputError:
-        return False
-    if any(p.degree() > 0 for row in payoffs for g in row for p in g):
         return False
     slopes = []
     for atom in atoms(condition):

@@ -83,7 +83,9 @@ def _subsets(indices: range, sizes: range) -> Iterator[Indices]:
 def _at_generic_mix(slacks: Array) -> Polynomials:
     """Entry [k][a] at the mix proportional to (v0, v1, ..., 1), with t as the last variable."""
     powers, forms, actions, columns = slacks.shape
-    monomials = [(*(int(i == b) for i in range(columns - 1)), j) for j in range(powers) for b in range(columns)]
+    monomials = [
+        (*(int(i == b) for i in range(columns - 1)), j) for j in range(powers) for b in range(columns)
+    ]
     return [
         [ring(columns).from_dict(dict(zip(monomials, slacks[:, k, a].flat))) for a in range(actions)]
         for k in range(forms)

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 
 from exactgames.approach.decision import Decision
 from exactgames.checker.reading import text
 from exactgames.checker.wording import plain
 from exactgames.exact.algebraic import Algebraic
+from exactgames.exact.decimals import interval
 from exactgames.model.certificates import Json
 
 
@@ -84,11 +84,11 @@ class Threshold:
             )
         if self.exact:
             return f"Threshold: the verdict changes at {name} = {self.exact}."
-        return f"Threshold: the verdict changes for {name} {_between(low, high)}."
+        return f"Threshold: the verdict changes for {name} {interval(low, high)}."
 
     def _details(self) -> Iterator[str]:
         if self.exact and self.exact.degree > 1:
-            yield f"It is the root of {self.exact.minimal_polynomial} {_between(*self.values)}."
+            yield f"It is the root of {self.exact.minimal_polynomial} {interval(*self.values)}."
         for value, decision in zip(self.values, self.decisions):
             verdict = {True: "approachable", False: "not approachable", None: "undecided"}[
                 decision.approachable
@@ -110,12 +110,3 @@ class Threshold:
             yield f"Monotone: proved, since {plain(self.monotone_proof)}. So it changes {count}."
         elif self.changes is not None:
             yield "Monotone: not proved, so the verdict may change elsewhere in the interval."
-
-
-def _between(low: Fraction, high: Fraction) -> str:
-    """Both ends rounded outwards, to a digit beyond those that they share."""
-    digits = len(text(int(max(abs(low), abs(high)) / (high - low)))) + 1
-    return "between " + " and ".join(
-        f"{Context(prec=digits, rounding=way).divide(Decimal(end.numerator), Decimal(end.denominator)):g}"
-        for end, way in ((low, ROUND_FLOOR), (high, ROUND_CEILING))
-    )

@@ -1,5 +1,6 @@
 """The search for a threshold, from the first two decisions to the proofs."""
 
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
@@ -50,7 +51,9 @@ def threshold(
         with located(f"at {name} = {text(value)[:60]}"):
             there = problem.with_parameters(**{name: value})
         seconds = None if time_limit is None else deadline.remaining * share
-        return decide(there.game, there.required_target(), time_limit=seconds)
+        if (decision := decide(there.game, there.required_target(), time_limit=seconds)).interrupted:
+            raise KeyboardInterrupt
+        return decision
 
     first, last = End(ends[0], decide_at(ends[0], 1 / 2)), End(ends[1], decide_at(ends[1], 1))
     verdicts = {end.decision.approachable for end in (first, last)}
@@ -62,9 +65,10 @@ def threshold(
         bracket = Bracket(
             *((first, last) if first.decision.approachable else (last, first)), decide_at, deadline
         )
-        bracket.narrow(gap, lambda current: _estimate(family, current, gap), progress)
-        if exact and family:
-            found = prove_exact(family, bracket, deadline.within(EXACT_SECONDS))
+        with suppress(KeyboardInterrupt):  # the ends so far are still proved
+            bracket.narrow(gap, lambda current: _estimate(family, current, gap), progress)
+            if exact and family:
+                found = prove_exact(family, bracket, deadline.within(EXACT_SECONDS))
         first, last = bracket.ends
     return Threshold(
         name=name,
