@@ -63,17 +63,11 @@ class Region(NamedTuple):
             return Region((*self.forms, *forms), ())
         return Region.of([*self.touching(self.forms), *forms], len(forms[0]) - 1)
 
-    def without(self, forms: Sequence[Form]) -> list["Region"]:
-        """Regions whose union is the closure of the part on which some of the forms is negative."""
-        common = self.cut(*forms)
-        if not common.generators:
-            return [self]
-        rest, parts = self, []
-        for form in common.touching(forms):
-            if not rest.satisfies(form):
-                parts.append(rest.cut(opposite(form)))
-                rest = rest.cut(form)
-        return parts
+    def contains(self, point: Ray) -> bool:
+        return all(dot(form, point) >= 0 for form in self.forms)
+
+    def includes(self, other: "Region") -> bool:
+        return all(map(self.contains, other.generators))
 
     def faces(self) -> Iterator[tuple[list[int], "Region"]]:
         """Each non-empty face, the region itself first, with the indices of the forms that vanish on it."""
@@ -90,6 +84,24 @@ class Region(NamedTuple):
                     found.append(smaller)
             if len(found) > MAX_FACES:
                 raise TooManyRays(f"a polyhedron has more than {MAX_FACES} faces")
+
+
+def without(cells: Iterable[Region], forms: Sequence[Form]) -> list[Region]:
+    """Regions whose union is the closure of the part of the cells on which one of the forms is negative.
+
+    A cell that is met gives a part for each form. These overlap, and those inside another region are dropped.
+    """
+    kept, parts = [], []
+    for cell in cells:
+        if (common := cell.cut(*forms)).generators:
+            parts += [cell.cut(opposite(form)) for form in common.touching(forms) if not cell.satisfies(form)]
+        else:
+            kept.append(cell)
+    while parts:
+        part = parts.pop()
+        if not any(other.includes(part) for other in (*parts, *kept)):
+            kept.append(part)
+    return kept
 
 
 def read_forms(written: Any, dimension: int) -> tuple[Form, ...]:

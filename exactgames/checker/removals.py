@@ -10,7 +10,7 @@ from typing import Any
 from .games import Game
 from .pieces import Piece, check_inclusion, enclosure
 from .reading import Rational, at, dot, integers, items, mix, number, primitive, require
-from .regions import Region, convex_hull, image, read_forms
+from .regions import Region, convex_hull, image, read_forms, without
 from .sets import Form
 from .strata import check_b_set
 
@@ -64,6 +64,11 @@ def doomed(game: Game, nature: Sequence[Rational], share: Rational, separators: 
     ]
 
 
+def merged(cells: Sequence[Region], larger: Region) -> list[Region]:
+    """One cell in place of all those inside it. It gives points back, which is always sound."""
+    return [*(cell for cell in cells if not larger.includes(cell)), larger]
+
+
 def check_removals(game: Game, cells: Sequence[Region], steps: Any) -> None:
     """Each step removes points from which Nature can steer clear of all that remains, until nothing does."""
     for count, step in enumerate(items(steps), 1):
@@ -72,8 +77,9 @@ def check_removals(game: Game, cells: Sequence[Region], steps: Any) -> None:
             require(0 < share <= 1, "the share must be in (0, 1]")
             separators = read_forms(step["separators"], game.shape[2])
             require(all(any(map(c.violates, separators)) for c in cells), "a remaining piece blocks it")
-            region = doomed(game, nature, share, separators)
-            cells = [part for cell in cells for part in cell.without(region)]
+            cells = without(cells, doomed(game, nature, share, separators))
+            for forms in items(step.get("merged", [])):
+                cells = merged(cells, Region.of(read_forms(forms, game.shape[2]), game.shape[2]))
     require(not cells, "the removals leave part of the set")
 
 

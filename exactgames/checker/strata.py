@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
-from typing import Any
+from math import prod
+from typing import Any, NamedTuple
 
 from .cones import Ray
 from .cover import check_cover
@@ -32,6 +33,41 @@ def sides(stratum: Region, form: Form) -> list[Region]:
     """The closures of the parts of a relatively open stratum where a form is negative, zero and positive."""
     require(stratum.straddles(form), "a split does not cross its stratum")
     return [stratum.cut(opposite(form)), stratum.cut(form, opposite(form)), stratum.cut(form)]
+
+
+class Factor(NamedTuple):
+    """Actions are alike if some forms cannot tell their payoffs apart. `game` has the first of each kind."""
+
+    game: Game
+    columns: list[int]
+    kinds: list[int]
+
+
+def factor(game: Game, rows: Sequence[int], forms: Sequence[Form]) -> Factor:
+    seen = [tuple(tuple(dot(form, g) for form in forms) for g in game.payoffs[a]) for a in rows]
+    kinds, by_column = list(map(seen.index, seen)), list(zip(*seen))
+    columns = sorted(set(map(by_column.index, by_column)))
+    payoffs = [[game.payoffs[rows[k]][b] for b in columns] for k in sorted(set(kinds))]
+    return Factor(Game(payoffs, game.denominator), columns, kinds)
+
+
+def are_independent(factors: Sequence[Factor]) -> bool:
+    """Whether some row is of any given kind in each factor, so that mixes for the factors can be combined."""
+    return len(set(zip(*(f.kinds for f in factors)))) == prod(len(set(f.kinds)) for f in factors)
+
+
+def approachable_set(game: Game, entry: Any) -> tuple[Form, ...]:
+    """The inequalities of a polyhedron that has a cover, or whose independent factors each have one."""
+    count, _, dimension = game.shape
+    if "factors" not in entry:
+        forms = read_forms(entry["inequalities"], dimension)
+        check_cover(game, Conic(dimension, forms), entry["cover"])
+        return forms
+    rows, written = [index(a, count) for a in items(entry["rows"])], items(entry["factors"])
+    factors = [factor(game, rows, read_forms(part["inequalities"], dimension)) for part in written]
+    require(rows and are_independent(factors), "the factors are not independent")
+    require(not any("factors" in part for part in written), "a factor has factors")
+    return sum((approachable_set(f.game, part) for f, part in zip(factors, written)), ())
 
 
 class Strata:
@@ -70,8 +106,7 @@ def check_b_set(game: Game, pieces: Sequence[Sequence[Form]], proof: Any) -> Non
     dimension, approachable, has_point = game.shape[2], [], False
     for number, entry in enumerate(items(proof["sets"]), 1):
         with at(f"convex set {number}"):
-            approachable.append(read_forms(entry["inequalities"], dimension))
-            check_cover(game, Conic(dimension, approachable[-1]), entry["cover"])
+            approachable.append(approachable_set(game, entry))
     strata = Strata(pieces, approachable, dimension)
     for k, entry in enumerate(items(proof["pieces"], len(pieces))):
         with at(f"piece {k + 1}"):

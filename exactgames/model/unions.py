@@ -10,7 +10,7 @@ from exactgames.checker.cones import TooManyRays
 from exactgames.checker.pieces import Piece, describe_union, ray_of, value_at
 from exactgames.checker.polynomials import Polynomial
 from exactgames.checker.reading import Rational, dot, primitive, text
-from exactgames.checker.regions import Region, dual
+from exactgames.checker.regions import Region, dual, without
 from exactgames.checker.sets import Form, opposite
 from exactgames.exact.errors import InputError
 from exactgames.exact.numbers import Matrix, Vector, to_vector
@@ -125,7 +125,7 @@ class PolyhedralUnion(PolynomialSet):
             if piece_key(piece) not in shared:
                 left = [Region.of(piece.inequalities, self.dimension)]
                 for cover in others:
-                    left = [part for region in left for part in region.without(cover.inequalities)]
+                    left = without(left, cover.inequalities)
                 yield from (region for region in left if region.generators)
 
 

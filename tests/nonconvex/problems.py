@@ -76,7 +76,7 @@ def majority():
 
 
 def polyline(segments, radius=F(3, 5), dent=0):
-    """Chords of the circle of this radius, below 2/3, from the axis to the diagonal. A dent pushes one vertex out."""
+    """Chords of a circle, of radius below 2/3, from the axis to the diagonal. A dent moves one vertex."""
     slopes = (F(2 * k, 5 * segments) for k in range(segments))
     points = [[radius * (1 - t * t) / (1 + t * t), radius * 2 * t / (1 + t * t)] for t in slopes]
     points.append([radius * F(7, 10)] * 2 if segments < 20 else [radius * F(41, 58)] * 2)

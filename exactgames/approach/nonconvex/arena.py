@@ -6,26 +6,22 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from exactgames.approach.nonconvex.atlas import Atlas, extent
+from exactgames.approach.nonconvex.atlas import Atlas
 from exactgames.approach.nonconvex.conditions import inside
-from exactgames.approach.nonconvex.gradients import Roughly, by_gradients
+from exactgames.approach.nonconvex.gradients import by_gradients
 from exactgames.approach.nonconvex.pairs import failure_at
-from exactgames.approach.nonconvex.strata import (
-    FEW_PIECES,
+from exactgames.approach.nonconvex.questions import (
     ConvexQuestions,
     Failure,
     Holds,
     Refutation,
-    Strata,
     supported_failure,
 )
-from exactgames.checker.cells import orthant
-from exactgames.checker.cones import TooManyRays, generators
+from exactgames.approach.nonconvex.strata import FEW_PIECES, Strata
+from exactgames.checker.cones import TooManyRays
 from exactgames.checker.games import Game
 from exactgames.checker.pieces import Piece
-from exactgames.checker.reading import primitive
 from exactgames.checker.regions import Region
-from exactgames.checker.sets import Form, opposite
 from exactgames.exact.deadline import Deadline, OutOfTime
 from exactgames.exact.logic import ring
 from exactgames.exact.numbers import Vector
@@ -33,9 +29,6 @@ from exactgames.exact.solver import satisfy
 from exactgames.model.certificates import Json
 from exactgames.model.polyhedron import Polyhedron
 from exactgames.model.target import Target
-
-# Past this, the payoffs' bounding box stands in for their convex hull.
-_MOST_HULL_FACETS = 60
 
 
 class Removal(NamedTuple):
@@ -78,12 +71,9 @@ class Arena:
         self.dimension = game.shape[2]
         self.is_polyhedral = not any(piece.polynomials for piece in pieces)
         self.questions = ConvexQuestions(game, deadline)
-        self.payoffs = Region(
-            (), tuple({primitive((*g, game.denominator)): 0 for row in game.payoffs for g in row})
-        )
-        self.failure: Failure | Roughly | None = None
+        self.payoffs = self.questions.payoffs
+        self.failure: Failure | None = None
         self.remaining: Sequence[Region] | None = None
-        self._widths: dict[Form, Fraction] = {}
 
     def sooner(self, share: float) -> "Arena":
         """The same problem, with a deadline after this share of the time that is left."""
@@ -98,35 +88,18 @@ class Arena:
         return Atlas.of_pieces(self.pieces, self.dimension, self.deadline)
 
     @cached_property
-    def bounds(self) -> tuple[Form, ...]:
-        """Forms that are >= 0 at every payoff."""
-        try:
-            lines, facets = generators(self.payoffs.generators, self.dimension + 1, _MOST_HULL_FACETS)
-        except TooManyRays:
-            axes = [side for axis in orthant(self.dimension).vertices for side in (axis, opposite(axis))]
-            return tuple(primitive([*axis, -extent(self.payoffs, axis)[0]]) for axis in axes)
-        return tuple(form for form in (*lines, *map(opposite, lines), *facets) if any(form[:-1]))
-
-    @cached_property
     def clipped(self) -> list[Region]:
         """Each piece within the bounds, without its polynomial constraints."""
         regions = []
         for region in self.atlas.regions:
             self.deadline.check()
-            regions.append(region.cut(*self.bounds))
+            regions.append(region.cut(*self.payoffs.bounds))
         return regions
 
     @cached_property
     def cells(self) -> list[Region]:
         """Those of the clipped pieces that are not empty."""
         return [region for region in self.clipped if region.generators]
-
-    def width(self, direction: Form) -> Fraction:
-        """The range of a linear function over the payoffs. Lengths in this unit ignore affine maps."""
-        if direction not in self._widths:
-            low, high = extent(self.payoffs, direction)
-            self._widths[direction] = high - low
-        return self._widths[direction]
 
     @cached_property
     def is_empty(self) -> bool:
@@ -140,7 +113,7 @@ class Arena:
             raise OutOfTime
         return status == "unsat"
 
-    def b_set_test(self) -> Holds | Failure | Roughly | None:
+    def b_set_test(self) -> Holds | Failure | None:
         """Whether the set, which is not empty, is a B-set. None is undecided."""
         if not self.is_polyhedral:
             return by_gradients(self.questions, self.pieces)

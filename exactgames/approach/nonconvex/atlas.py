@@ -42,6 +42,11 @@ def extent(region: Region, direction: Sequence[int]) -> tuple[Fraction, Fraction
     return min(values), max(values)
 
 
+def middle(points: Sequence[Ray]) -> Ray:
+    """The mean of the points."""
+    return primitive([*map(sum, zip(*map(to_point, points))), len(points)])
+
+
 def halving(region: Region, direction: Sequence[int]) -> Form:
     """A short form that cuts a polytope near its middle, across the direction."""
     low, high = extent(region, direction)
@@ -73,7 +78,7 @@ class Atlas:
         return sorted(self._tree.near(bounding_box(generators)))
 
     def through(self, point: Ray) -> list[int]:
-        flat = (k for k in self.near([point]) if all(dot(f, point) >= 0 for f in self.pieces[k].inequalities))
+        flat = (k for k in self.near([point]) if self.regions[k].contains(point))
         return [k for k in flat if not self.pieces[k].polynomials or self.pieces[k].contains(to_point(point))]
 
     def inclusion(self, region: Region, deadline: Deadline) -> Json:

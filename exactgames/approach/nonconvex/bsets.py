@@ -11,12 +11,7 @@ from exactgames.approach.nonconvex.arena import Arena
 from exactgames.approach.nonconvex.atlas import written
 from exactgames.approach.nonconvex.gradients import Roughly, failure_near
 from exactgames.approach.nonconvex.pairs import FailingPair, with_ball
-from exactgames.approach.nonconvex.strata import (
-    ConvexQuestions,
-    Holds,
-    refutation,
-    supported_failure,
-)
+from exactgames.approach.nonconvex.questions import ConvexQuestions, Holds, refutation, supported_failure
 from exactgames.checker.cones import TooManyRays
 from exactgames.checker.reading import dot, text
 from exactgames.checker.wording import point as point_in_words
@@ -160,7 +155,7 @@ def _nonconvex(question: BSet, arena: Arena) -> BSet:
     if isinstance(found, Holds):
         return _settled(question, True, found.proof)
     if isinstance(found, Roughly):
-        return replace(_settled(question, False, None), near=_rounded(found))
+        return replace(_settled(question, False, None), near=_rounded(found.point))
     pair, proof_or_none = with_ball(arena.pieces, found, _scaled(found.normal, question.game), arena.deadline)
     return replace(_settled(question, False, proof_or_none), failure=pair)
 

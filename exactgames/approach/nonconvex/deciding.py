@@ -3,6 +3,7 @@
 import math
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from exactgames.approach.decision import Progress
 from exactgames.approach.nonconvex.arena import Arena, Finding, Search
@@ -12,8 +13,8 @@ from exactgames.approach.nonconvex.exclusion import fixed_natures, growth, haven
 from exactgames.approach.nonconvex.factors import by_factors
 from exactgames.approach.nonconvex.line import on_a_line
 from exactgames.approach.nonconvex.proposals import examine
+from exactgames.approach.nonconvex.questions import Holds
 from exactgames.approach.nonconvex.race import first_finding, take_turns
-from exactgames.approach.nonconvex.strata import Holds
 from exactgames.approach.nonconvex.subsets import as_target, convex_parts, fixed_mixes, largest_subcomplex
 from exactgames.checker.cones import TooManyRays
 from exactgames.exact.deadline import Deadline, OutOfTime
@@ -22,9 +23,11 @@ from exactgames.model.game import Game
 from exactgames.model.nonconvex import from_pieces, pieces_of
 from exactgames.model.target import Target
 
-# Processor time for searches that give certificates before Z3 is asked, and for the question of exclusion.
+# Processor time for searches that give certificates before Z3 is asked, for the question of exclusion,
+# and for the factors of a product before the whole gets turns too.
 _SECONDS_BEFORE_SOLVER = 0.5
 _SECONDS_FOR_EXCLUSION = 1.0
+_SECONDS_FOR_FACTORS = 3.0
 _STOPS = (OutOfTime, KeyboardInterrupt, TooManyRays)
 
 
@@ -66,14 +69,15 @@ def _approachability(arena: Arena, may_factor: bool = True) -> Search:
         fixed_mixes(arena),
         largest_subcomplex(arena),
         prune(arena),
+        havens(arena),
     ]
-    if may_factor:
-        searches.append(by_factors(arena, lambda factor: _approachability(factor, may_factor=False)))
     together = take_turns(searches)
     if not arena.is_polyhedral:
         yield first_finding(together, _SECONDS_BEFORE_SOLVER)
     yield _as_a_whole(arena)
-    yield from together
+    factors = take_turns([by_factors(arena, partial(_approachability, may_factor=False))] * may_factor)
+    yield first_finding(factors, _SECONDS_FOR_FACTORS)
+    yield from take_turns([factors, together])
 
 
 def _as_a_whole(arena: Arena) -> Finding | None:
@@ -101,7 +105,7 @@ def _exclusion(arena: Arena, found: Finding) -> Finding:
         return found
     if sharper.claim == "neither":
         return found._replace(claim="neither", proof=found.proof | sharper.proof)
-    return sharper if sharper.nature else sharper._replace(removals=found.removals)
+    return sharper
 
 
 def _reported(search: Search, arena: Arena, progress: Progress | None) -> Search:

@@ -6,9 +6,7 @@ from itertools import count
 
 from exactgames.approach.nonconvex.arena import Arena, Search
 from exactgames.approach.nonconvex.atlas import extent, halving, written
-from exactgames.approach.nonconvex.gradients import Roughly
 from exactgames.approach.nonconvex.pruning import Pruning
-from exactgames.approach.nonconvex.strata import Failure
 from exactgames.checker.cells import orthant
 from exactgames.checker.pieces import Piece, affine, on_generators, value_at
 from exactgames.checker.polynomials import Polynomial, combine, linear, product
@@ -23,6 +21,7 @@ Refinement = Callable[[Region, int], bool]
 """Whether a cell at this depth is to be split."""
 
 _DEEPEST = 120
+_LOCAL_DEPTH = 10
 _MOST_CELLS = 3_000
 
 
@@ -53,12 +52,12 @@ def enclose(arena: Arena, refine: Refinement) -> tuple[list[Region], Json]:
             trees.append(tree(piece, region, 0))
         elif region.generators:
             cells.append(region)
-    return cells, {"bounds": forms_json(arena.bounds), "enclosures": trees}
+    return cells, {"bounds": forms_json(arena.payoffs.bounds), "enclosures": trees}
 
 
 def _span(arena: Arena, region: Region, axis: tuple[int, ...]) -> Fraction:
     low, high = extent(region, axis)
-    return (high - low) / (arena.width(axis) or 1)
+    return (high - low) / (arena.payoffs.width(axis) or 1)
 
 
 def _bound_above(f: Polynomial, polytope: Region) -> list[Rational]:
@@ -76,27 +75,23 @@ def _bound_above(f: Polynomial, polytope: Region) -> list[Rational]:
 def prune(arena: Arena) -> Search:
     """Prune a union of polyhedra, or outer sets that are finest where the B-set test failed."""
     if arena.is_polyhedral:
-        failure = arena.failure if isinstance(arena.failure, Failure) else None
-        is_in_bounds = failure and all(dot(form, primitive((*failure.point, 1))) > 0 for form in arena.bounds)
-        yield from Pruning(arena, *enclose(arena, lambda *_: False)).run(failure if is_in_bounds else None)
+        yield from Pruning(arena, *enclose(arena, lambda *_: False)).run(arena.failure)
         return
     for level in count(1):
-        weak_spot = arena.failure if isinstance(arena.failure, Roughly | None) else arena.failure.point
-        cells, cover = enclose(arena, _graded(arena, weak_spot, level))
-        failure = arena.failure if isinstance(arena.failure, Failure) else None
+        cells, cover = enclose(arena, _graded(arena, arena.failure and arena.failure.point, level))
         yield None
-        yield from Pruning(arena, cells, cover).run(failure, rounds=2 * level)
+        yield from Pruning(arena, cells, cover).run(arena.failure, rounds=2 * level)
         if len(cells) >= _MOST_CELLS:
             return
 
 
 def _graded(arena: Arena, spot: Vector | None, level: int) -> Refinement:
     def refine(cell: Region, depth: int) -> bool:
-        if depth <= level or spot is None or depth > 4 * level:
+        if depth <= level or spot is None or depth > _LOCAL_DEPTH * level:
             return depth <= level
         axes = orthant(arena.dimension).vertices
         size = max(_span(arena, cell, axis) for axis in axes)
-        ranges = ((extent(cell, axis), size * arena.width(axis), z) for axis, z in zip(axes, spot))
+        ranges = ((extent(cell, axis), size * arena.payoffs.width(axis), z) for axis, z in zip(axes, spot))
         return all(low - margin <= z <= high + margin for (low, high), margin, z in ranges)
 
     return refine

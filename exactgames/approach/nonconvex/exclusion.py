@@ -7,9 +7,10 @@ from itertools import chain
 from exactgames.approach.nonconvex.arena import Arena, Finding, Search
 from exactgames.approach.nonconvex.atlas import Atlas, NotShownInside, written
 from exactgames.approach.nonconvex.enclosures import enclose
-from exactgames.approach.nonconvex.mixes import extreme_columns, grid, rounded
+from exactgames.approach.nonconvex.mixes import grid, rounded
 from exactgames.approach.nonconvex.pruning import Pruning
-from exactgames.approach.nonconvex.strata import Holds, Refutation, Strata
+from exactgames.approach.nonconvex.questions import Holds, Refutation
+from exactgames.approach.nonconvex.strata import Strata
 from exactgames.approach.nonconvex.subsets import (
     as_target,
     convex_parts,
@@ -19,7 +20,7 @@ from exactgames.approach.nonconvex.subsets import (
 )
 from exactgames.checker.pieces import Piece
 from exactgames.checker.reading import dot, primitive
-from exactgames.checker.regions import Region, convex_hull
+from exactgames.checker.regions import Region, convex_hull, without
 from exactgames.checker.removals import widened
 from exactgames.exact.lp import solve_game
 from exactgames.exact.numbers import Vector
@@ -29,9 +30,9 @@ from exactgames.model.unions import forms_json
 
 _GRID_MIXES = 40
 _MOST_CELLS = 60
-_MOST_GAPS = 200
+_MOST_WORK = 3_000
 _OUTER_DEPTH = 5
-_MARGINS = (Fraction(1, 16), Fraction(1, 256), Fraction(1, 2**20))
+_MARGINS = tuple(Fraction(1, 2**bits) for bits in (4, 10, 30, 120))
 _GROWTH_MIXES = 12
 _GROWTH_ROUNDS = 3
 
@@ -44,7 +45,7 @@ def fixed_natures(arena: Arena) -> Search:
     """A mix of Nature against which no expected payoff is in the target."""
     cells, cover = _outer(arena)
     pruning = Pruning(arena, cells, cover)
-    on_grid = grid(arena.game.shape[1], extreme_columns(arena.game), _GRID_MIXES)
+    on_grid = grid(arena.game.shape[1], arena.payoffs.columns, _GRID_MIXES)
     for nature in chain(on_grid, _mixes_into_gaps(arena, cells)):
         yield pruning.finding() if pruning.finish(nature) else None
 
@@ -57,10 +58,12 @@ def _mixes_into_gaps(arena: Arena, cells: Sequence[Region]) -> Iterator[Vector]:
     if isinstance(answer := arena.questions.polyhedron(hull.forms), Refutation):
         yield answer.nature
     for gap in _complement(arena, cells):
-        walls = [form for form in gap.touching(gap.forms) if form not in arena.bounds] or arena.bounds
+        walls = [
+            form for form in gap.touching(gap.forms) if form not in arena.payoffs.bounds
+        ] or arena.payoffs.bounds
         depths = [
             [
-                dot(form, (*g, arena.game.denominator)) / (arena.width(form[:-1]) or Fraction(1))
+                dot(form, (*g, arena.game.denominator)) / (arena.payoffs.width(form[:-1]) or Fraction(1))
                 for form in walls
                 for g in column
             ]
@@ -72,12 +75,12 @@ def _mixes_into_gaps(arena: Arena, cells: Sequence[Region]) -> Iterator[Vector]:
 
 def _complement(arena: Arena, cells: Sequence[Region]) -> list[Region]:
     """Polytopes that make up the closure of the rest of the bounds, or none if they are too many."""
-    gaps = [Region.of(arena.bounds, arena.dimension)]
+    gaps = [Region.of(arena.payoffs.bounds, arena.dimension)]
     for cell in cells:
         arena.deadline.check()
-        gaps = [part for gap in gaps for part in gap.without(cell.forms)]
-        if len(gaps) > _MOST_GAPS:
+        if sum(len(gap.generators) for gap in gaps) * len(cell.forms) * arena.dimension > _MOST_WORK:
             return []
+        gaps = without(gaps, cell.forms)
     return gaps
 
 
@@ -87,7 +90,10 @@ def havens(arena: Arena) -> Search:
     for margin in _MARGINS if len(cells) <= _MOST_CELLS else ():
         grown = [
             Region(
-                tuple(primitive([*f[:-1], f[-1] + margin * (arena.width(f[:-1]) or 1)]) for f in cell.forms),
+                tuple(
+                    primitive([*f[:-1], f[-1] + margin * (arena.payoffs.width(f[:-1]) or 1)])
+                    for f in cell.forms
+                ),
                 (),
             )
             for cell in cells
@@ -120,7 +126,7 @@ def haven(swapped: Arena, regions: Sequence[Region], cover: Json | None) -> Find
 def growth(arena: Arena) -> Search:
     """Grow the target by points that Nature must avoid too, until it holds the polytope of a fixed mix."""
     opponent = arena.game.transposed()
-    mixes = list(grid(arena.game.shape[0], extreme_columns(opponent), _GROWTH_MIXES))
+    mixes = list(grid(arena.game.shape[0], arena.payoffs.rows, _GROWTH_MIXES))
     pieces, regions = list(arena.pieces), list(arena.atlas.regions)
     steps: list[Json] = []
     fresh = [(k, r) for k, r in enumerate(arena.clipped) if r.generators and not pieces[k].polynomials]
@@ -129,12 +135,8 @@ def growth(arena: Arena) -> Search:
         for k, source in sources:
             for mix in mixes:
                 region = widened(source.forms, opponent.against(mix))
-                useful = region.cut(*arena.bounds)
-                if not any(
-                    all(map(useful.satisfies, other.forms))
-                    for other, p in zip(regions, pieces)
-                    if not p.polynomials
-                ):
+                useful = region.cut(*arena.payoffs.bounds)
+                if not any(other.includes(useful) for other, p in zip(regions, pieces) if not p.polynomials):
                     steps.append(
                         {"from": forms_json(source.forms), "inclusion": {"piece": k}, "mix": written(mix)}
                     )

@@ -7,15 +7,16 @@ singular ones, are examined one by one.
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import islice, product
+from itertools import islice, pairwise, product
 from math import prod
 
 from flint import fmpq_mpoly
 
 from exactgames.approach.nonconvex.conditions import Variables, inner, inside, meets_ball, outside
+from exactgames.approach.nonconvex.mixes import rounded
 from exactgames.approach.nonconvex.pairs import failure_at
+from exactgames.approach.nonconvex.questions import ConvexQuestions, Failure, Holds, Refutation
 from exactgames.approach.nonconvex.rational import rational_points
-from exactgames.approach.nonconvex.strata import ConvexQuestions, Failure, Holds, Refutation
 from exactgames.checker.games import Game
 from exactgames.checker.pieces import Piece, affine, substitute
 from exactgames.checker.polynomials import Polynomial, combine
@@ -34,18 +35,19 @@ _MOST_RATIONAL_POINTS = 200
 _TINY = Fraction(1, 2**40)
 
 
-class Roughly(Vector):
-    """A point, right to many digits, at which Z3 has shown that a normal has no answer."""
+class Roughly(Failure):
+    """A failure that Z3 has shown to exist, with its numbers rounded."""
 
 
-def by_gradients(questions: ConvexQuestions, pieces: Sequence[Piece]) -> Holds | Failure | Roughly | None:
+def by_gradients(questions: ConvexQuestions, pieces: Sequence[Piece]) -> Holds | Failure | None:
     """For a set that is not empty. None is undecided."""
-    d = questions.game.shape[2]
+    _, columns, d = questions.game.shape
     factored = pieces_of(closed_set(d, Or([_factored(piece, d) for piece in pieces])))
     unanswered = satisfy(_unanswered_normal(questions.game, factored), questions.deadline)
     if unanswered.status == "sat":
-        near = unanswered.point[:d]
-        return failure_near(questions, factored, near) or Roughly(near)
+        near, normal, nature = (unanswered.point[i:j] for i, j in pairwise((0, d, 2 * d, 2 * d + columns)))
+        rough = Roughly(near, _rounded_direction(normal, 2**64), rounded(nature, 2**64))
+        return failure_near(questions, factored, near) or rough
     singular = _singular_points(questions, pieces, factored)
     return None if unanswered.status == "unknown" and isinstance(singular, Holds) else singular
 
@@ -154,9 +156,13 @@ def _at_singular_point(
         status, z = meets_ball(pieces, e, p, questions.deadline)
         if status != "sat":
             return Failure(e, answer.normal, answer.nature) if status == "unsat" else None
-        chord = [a - b for a, b in zip(z, e)]
-        tangents.append(primitive([(v / (max(map(abs, chord)) or 1)).limit_denominator(1000) for v in chord]))
+        tangents.append(_rounded_direction([a - b for a, b in zip(z, e)], 1000))
     return None
+
+
+def _rounded_direction(vector: Sequence[Fraction], denominator: int) -> Form:
+    largest = max(map(abs, vector)) or 1
+    return primitive([(entry / largest).limit_denominator(denominator) for entry in vector])
 
 
 def _enters(piece: Piece, e: Vector, direction: Form) -> bool:

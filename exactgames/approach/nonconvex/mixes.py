@@ -9,6 +9,7 @@ from random import Random
 from exactgames.checker.games import Game
 from exactgames.checker.reading import Rational, dot
 from exactgames.exact.deadline import Deadline
+from exactgames.exact.linear import echelon
 from exactgames.exact.lp import maximize
 from exactgames.exact.numbers import Vector, normalized, simplest_between
 
@@ -17,20 +18,22 @@ _LARGEST_PRECISION = 2**400
 # A Newton step first removes the error, and only then prefers to be short.
 _ERROR_WEIGHT = 2**20
 # With more actions than this, finding those that are mixes of others costs more than it saves.
-_MOST_ACTIONS = 30
+_MOST_ACTIONS = 100
 
 
 def extreme_columns(game: Game) -> list[int]:
     """Columns of which every column is a mix."""
-    columns = [[entry for g in column for entry in g] for column in zip(*game.payoffs)]
-    kept = list(range(len(columns)))
-    for b in reversed(range(len(columns)) if 2 < len(columns) <= _MOST_ACTIONS else ()):
+    count = game.shape[1]
+    coordinates = [[g[i] for g in row] for row in game.payoffs for i in range(game.shape[2])]
+    equations = echelon([[1] * count, *coordinates]).values()
+    kept = list(range(count))
+    for b in reversed(range(count) if count <= _MOST_ACTIONS else ()):
+        if len(kept) == len(equations):  # they are affinely independent
+            break
         others = [c for c in kept if c != b]
-        equations = {(*(columns[c][i] for c in others), v) for i, v in enumerate(columns[b])}
-        equations.add((1,) * (len(others) + 1))
-        rows = [[sign * entry for entry in row] for row in sorted(equations) for sign in (1, -1)]
-        mixed = others and maximize([0] * len(others), [row[:-1] for row in rows], [row[-1] for row in rows])
-        if mixed and mixed.status == "optimal":
+        rows = [[sign * row[c] for c in others] for row in equations for sign in (1, -1)]
+        bounds = [sign * row[b] for row in equations for sign in (1, -1)]
+        if maximize([0] * len(others), rows, bounds, give_up=True).status == "optimal":
             kept = others
     return kept
 
@@ -55,8 +58,14 @@ def random_mix(size: int, used: Sequence[int], random: Random) -> Vector:
     return normalized([random.randint(1, 8) * (b in used) for b in range(size)])
 
 
-def mixes_through(game: Game, point: Vector, random: Random, deadline: Deadline) -> list[Vector]:
-    """Mixes y for which some g(x, y) is at or near the point, the roughest first, by Newton's method."""
+def mixes_through(
+    whole: Game, used: tuple[Sequence[int], Sequence[int]], point: Vector, random: Random, deadline: Deadline
+) -> list[Vector]:
+    """Mixes y for which some g(x, y) is at or near the point, the roughest first, by Newton's method.
+
+    Only the `used` rows and columns get weight.
+    """
+    game = Game([[whole.payoffs[a][b] for b in used[1]] for a in used[0]], whole.denominator)
     rows, columns, _ = game.shape
     x, y = random_mix(rows, range(rows), random), random_mix(columns, range(columns), random)
     spread = [max(values) - min(values) or 1 for values in zip(*(g for row in game.payoffs for g in row))]
@@ -77,7 +86,14 @@ def mixes_through(game: Game, point: Vector, random: Random, deadline: Deadline)
         step = _newton_step([*by_row, *by_column], goal, units, x, y, deadline)
         precision = min(_LARGEST_PRECISION, int(64 / error**2))
         x, y = rounded(step[:rows], precision + 16), rounded(step[rows:], precision + 16)
-    return list(dict.fromkeys([*(rounded(best, 2**bits) for bits in (4, 9, 16)), best]))
+    found = dict.fromkeys([*(rounded(best, 2**bits) for bits in (4, 9, 16)), best])
+    return [spread_over(whole.shape[1], used[1], mix) for mix in found]
+
+
+def spread_over(size: int, used: Sequence[int], mix: Vector) -> Vector:
+    """A mix of the `used` actions as one of them all."""
+    weights = dict(zip(used, mix))
+    return tuple(weights.get(b, Fraction(0)) for b in range(size))
 
 
 def _newton_step(

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from exactgames.approach.decision import mix_in_words
 from exactgames.approach.nonconvex.atlas import written
 from exactgames.approach.nonconvex.conditions import meets_ball
-from exactgames.approach.nonconvex.strata import ConvexQuestions, Failure, Refutation
+from exactgames.approach.nonconvex.questions import ConvexQuestions, Failure, Refutation
 from exactgames.checker.pieces import Piece, value_at
 from exactgames.checker.polynomials import combine
 from exactgames.checker.reading import Rational, dot, primitive, text

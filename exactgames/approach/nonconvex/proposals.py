@@ -4,7 +4,7 @@ from exactgames.approach.nonconvex.arena import Arena, Finding
 from exactgames.approach.nonconvex.atlas import NotShownInside
 from exactgames.approach.nonconvex.conditions import sticks_out
 from exactgames.approach.nonconvex.gradients import Roughly
-from exactgames.approach.nonconvex.strata import Failure, Holds
+from exactgames.approach.nonconvex.questions import Failure
 from exactgames.checker.wording import point
 from exactgames.model.certificates import Json
 from exactgames.model.nonconvex import pieces_of
@@ -35,14 +35,10 @@ def examine(arena: Arena, subset: Target) -> tuple[Finding | None, str | None]:
             )
     answer = proposed.b_set_test()
     if isinstance(answer, Failure):
-        return (
-            None,
-            f"it is not a B-set, as the normal {point(answer.normal)} at {point(answer.point)} has no answer",
-        )
-    if not isinstance(answer, Holds):
-        return None, "it is not a B-set" if isinstance(
-            answer, Roughly
-        ) else "it is not settled whether it is a B-set"
+        where = f", as the normal {point(answer.normal)} at {point(answer.point)} has no answer"
+        return None, "it is not a B-set" + where * (not isinstance(answer, Roughly))
+    if answer is None:
+        return None, "it is not settled whether it is a B-set"
     pieces = [forms_json(piece.inequalities) for piece in proposed.pieces]
     proof = {"subset": pieces, "inclusions": inclusions, "b_set": answer.proof}
     return Finding("approachable", proof if inclusions and answer.proof else None, subset=subset), None

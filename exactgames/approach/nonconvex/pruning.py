@@ -2,20 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import reduce
 from itertools import count
 from random import Random
 from typing import NamedTuple
 
 from exactgames.approach.nonconvex.arena import Arena, Finding, Removal, Search
 from exactgames.approach.nonconvex.atlas import Atlas, to_point, written
-from exactgames.approach.nonconvex.mixes import extreme_columns, grid, mixes_through, random_mix, rounded
-from exactgames.approach.nonconvex.separation import separators
-from exactgames.approach.nonconvex.strata import Failure, Holds, Strata
+from exactgames.approach.nonconvex.mixes import grid, mixes_through, random_mix, rounded
+from exactgames.approach.nonconvex.questions import Failure, Holds
+from exactgames.approach.nonconvex.separation import kept_convex, separators
+from exactgames.approach.nonconvex.strata import Strata
 from exactgames.approach.nonconvex.subsets import propose
-from exactgames.checker.reading import Invalid, dot, primitive, text
-from exactgames.checker.regions import Region, convex_hull
-from exactgames.checker.removals import check_removals, doomed, reachable
+from exactgames.checker.reading import Invalid, primitive, text
+from exactgames.checker.regions import Region, convex_hull, without
+from exactgames.checker.removals import check_removals, doomed, merged, reachable
 from exactgames.checker.sets import Form
 from exactgames.exact.numbers import Vector, normalized
 from exactgames.model.certificates import Json
@@ -27,6 +28,7 @@ _HALVINGS = (0, 1, 2, 3, 4, 6, 8, 11, 16, 24, 36, 54, 80, 120, 180, 270, 400, 60
 _POOL = 18
 # A round skips the prospects that are this many times smaller than its best, as they only breed cells.
 _SPREAD = 4
+_ROUNDS_BETWEEN_SHOTS = 16
 _LONGEST_PROOF_TO_SHORTEN = 40
 
 
@@ -34,13 +36,12 @@ class Step(NamedTuple):
     nature: Vector
     share: Fraction
     separators: Sequence[Form]
+    merged: Sequence[Region] = ()
 
     def to_json(self) -> Json:
-        return {
-            "nature": written(self.nature),
-            "share": text(self.share),
-            "separators": forms_json(self.separators),
-        }
+        step: Json = {"nature": written(self.nature), "share": text(self.share)}
+        step["separators"] = forms_json(self.separators)
+        return step | ({"merged": [forms_json(cell.forms) for cell in self.merged]} if self.merged else {})
 
 
 class Pruning:
@@ -55,10 +56,6 @@ class Pruning:
         self.steps: list[Step] = []
         self._random = Random(0)
         self._reach: dict[Vector, Region] = {}
-
-    @cached_property
-    def _columns(self) -> list[int]:
-        return extreme_columns(self.arena.game)
 
     def reach(self, nature: Vector) -> Region:
         """R(y), with its facets."""
@@ -78,8 +75,11 @@ class Pruning:
         if (forms := separators(self.arena, polytope, self.cells, axes)) is None:
             return False
         region = doomed(game, nature, share, forms)
-        self.steps.append(Step(nature, share, forms))
-        self.cells = [part for cell in self.cells for part in cell.without(region)]
+        trimmed = list(
+            filter(None, (kept_convex(cell, region, primitive((*point, 1))) for cell in self.cells))
+        )
+        self.steps.append(Step(nature, share, forms, trimmed))
+        self.cells = reduce(merged, trimmed, without(self.cells, region))
         return True
 
     def finish(self, nature: Vector) -> bool:
@@ -88,7 +88,8 @@ class Pruning:
 
     def shoot(self, hole: Vector) -> bool:
         """Try to finish with a mix whose R(y) passes through a point that is in no cell."""
-        mixes = mixes_through(self.arena.game, hole, self._random, self.arena.deadline)
+        used = self.arena.payoffs.rows, self.arena.payoffs.columns
+        mixes = mixes_through(self.arena.game, used, hole, self._random, self.arena.deadline)
         return any(map(self.finish, mixes))
 
     def _pierce(self, failure: Failure) -> Iterator[None]:
@@ -103,6 +104,8 @@ class Pruning:
     def run(self, failure: Failure | None = None, rounds: int | None = None) -> Search:
         """Prune until nothing remains, a B-set remains, or the rounds are over."""
         winners: list[Vector] = []
+        if failure and not any(cell.contains(primitive((*failure.point, 1))) for cell in self.cells):
+            failure = None
         for number in count() if rounds is None else range(rounds):
             if self.cells and not winners:
                 answer = failure or Strata(self.arena.questions, Atlas.of_regions(self.cells)).test()
@@ -128,26 +131,35 @@ class Pruning:
 
         reach = {nature: self.reach(nature) for nature in self._pool(winners, number)}
         prospects = Scout(self.arena).survey(self.cells, reach, self._shares(number), self._random)
+        before = len(self.cells)
+        vertices = {ray for cell in self.cells for ray in cell.generators}
         for radius, point, nature, share in prospects:
             if radius * _SPREAD < prospects[0].radius:
                 break
-            if any(all(dot(form, point) >= 0 for form in cell.forms) for cell in self.cells):
+            if any(
+                point in cell.generators if point in vertices else cell.contains(point) for cell in self.cells
+            ):
                 self.remove(to_point(point), nature, share)
                 yield
-        if prospects and self.cells:
+        if prospects and self.cells and (len(self.cells) > before or number % _ROUNDS_BETWEEN_SHOTS == 0):
             self.shoot(to_point(prospects[0].point))
 
     def _pool(self, winners: Sequence[Vector], number: int) -> list[Vector]:
         """Mixes that served in the last round, some near them, and some new ones."""
         size, random = self.arena.game.shape[1], self._random
-        simple = list(grid(size, self._columns, _POOL))
+        simple = list(grid(size, self.arena.payoffs.columns, _POOL))
         pool = list(dict.fromkeys(winners))[: _POOL // 3]
         for winner in random.choices(pool, k=_POOL // 3) if pool else ():
-            other = random.choice([*simple[: len(self._columns)], random_mix(size, self._columns, random)])
+            other = random.choice(
+                [
+                    *simple[: len(self.arena.payoffs.columns)],
+                    random_mix(size, self.arena.payoffs.columns, random),
+                ]
+            )
             weight = 2 ** random.randint(1, 6)
             pool.append(rounded(normalized([weight * w + o for w, o in zip(winner, other)]), 8 * weight))
-        kept = _POOL if number == 0 else min(len(self._columns), _POOL // 3)
-        fresh = [random_mix(size, self._columns, random) for _ in range(_POOL // 4)]
+        kept = _POOL if number == 0 else min(len(self.arena.payoffs.columns), _POOL // 3)
+        fresh = [random_mix(size, self.arena.payoffs.columns, random) for _ in range(_POOL // 4)]
         return list(dict.fromkeys([*simple[:kept], *pool, *fresh]))
 
     def _shares(self, number: int) -> list[Fraction]:
@@ -165,7 +177,7 @@ class Pruning:
         arena, size = self.arena, self.arena.game.shape[1]
         steps = self._shortened() or [Step(next(grid(size, [0], 1)), Fraction(1), [])]
         removals = tuple(
-            Removal(step.nature, step.share, Polyhedron(arena.dimension, tidy(doomed(arena.game, *step))))
+            Removal(step.nature, step.share, Polyhedron(arena.dimension, tidy(doomed(arena.game, *step[:3]))))
             for step in steps
         )
         claim = "excludable" if len(steps) == 1 and steps[0].share == 1 else "not_approachable"

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exactgames.approach.nonconvex.arena import Arena
-from exactgames.approach.nonconvex.atlas import extent
+from exactgames.approach.nonconvex.atlas import extent, middle
 from exactgames.checker.cells import orthant
 from exactgames.checker.cones import Ray
 from exactgames.checker.reading import dot, primitive
@@ -23,6 +23,8 @@ Floats = NDArray[np.float64]
 _BUDGET = 12_000_000
 _MOST_POINTS = 150
 _NOISE = 1e-12
+# A removal away from the vertices splits its cell, which slows all later ones.
+_COST_OF_SPLIT = 8
 
 
 class Prospect(NamedTuple):
@@ -39,9 +41,9 @@ class Scout:
 
     def __init__(self, arena: Arena) -> None:
         axes = orthant(arena.dimension).vertices
-        self._widths = [arena.width(axis) or Fraction(1) for axis in axes]
+        self._widths = [arena.payoffs.width(axis) or Fraction(1) for axis in axes]
         self._charts = [
-            primitive([*axis, -extent(arena.payoffs, axis)[0], width])
+            primitive([*axis, -extent(arena.payoffs.points, axis)[0], width])
             for axis, width in zip(axes, self._widths)
         ]
         self._arena = arena
@@ -52,18 +54,18 @@ class Scout:
 
     def _axis(self, direction: Form) -> list[float]:
         if direction not in self._axes:
-            width = self._arena.width(direction)
+            width = self._arena.payoffs.width(direction)
             self._axes[direction] = [float(width and v * w / width) for v, w in zip(direction, self._widths)]
         return self._axes[direction]
 
     def survey(
         self, cells: Sequence[Region], reach: dict[Vector, Region], shares: Sequence[Fraction], random: Random
     ) -> list[Prospect]:
-        """The best mix and share for a sample of the cells' vertices and centres, the best first."""
+        """The best mix and share for a sample of the cells' landmarks, the best first."""
         corners = _padded([self._points(cell.generators) for cell in cells])
         own = _padded([[self._axis(opposite(form[:-1])) for form in cell.forms] for cell in cells])
         own_top = np.einsum("cvd,cfd->fcv", corners, own).max(axis=2)
-        rays = list(dict.fromkeys(ray for cell in cells for ray in (*cell.generators, cell.centre())))
+        rays = list(dict.fromkeys(ray for cell in cells for ray in _landmarks(cell)))
         each = len(reach) * len(shares) * len(cells) * 2 * own.shape[1]
         rays = random.sample(rays, min(len(rays), _MOST_POINTS, 1 + _BUDGET // each))
         points, s = np.array(self._points(rays)), np.array(list(map(float, shares)))
@@ -79,12 +81,20 @@ class Scout:
             _widen(gaps, s, own_start, np.einsum("ad,cfd->fca", ends, own).min(axis=2), own_top)
             _widen(gaps, s, (facets @ points.T)[:, :, None], (facets @ ends.T).min(axis=1)[:, None], top)
             radii.append((gaps.min(axis=2) - _NOISE) / (1 - s + _NOISE)[:, None])
-        table, mixes = np.concatenate(radii), list(reach)
+        vertices = {ray for cell in cells for ray in cell.generators}
+        table = np.concatenate(radii) / [1 if ray in vertices else _COST_OF_SPLIT for ray in rays]
+        mixes = list(reach)
         best = [
             Prospect(table[choice, p], ray, mixes[choice // len(s)], shares[choice % len(s)])
             for p, (ray, choice) in enumerate(zip(rays, table.argmax(axis=0)))
         ]
         return sorted((prospect for prospect in best if prospect.radius > 0), reverse=True)
+
+
+def _landmarks(cell: Region) -> list[Ray]:
+    """The vertices, and a point in the middle of each facet."""
+    facets = (tuple(ray for ray in cell.generators if not dot(form, ray)) for form in cell.forms)
+    return [*cell.generators, *(middle(rays) for rays in facets if rays)]
 
 
 def _widen(gaps: Floats, shares: Floats, starts: Floats, ends: Floats, tops: Floats) -> None:

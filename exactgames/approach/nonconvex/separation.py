@@ -1,12 +1,13 @@
-"""Hyperplanes between one polytope and many."""
+"""Hyperplanes between one polytope and many, and around what a removal leaves."""
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from exactgames.approach.nonconvex.arena import Arena
 from exactgames.approach.nonconvex.atlas import extent
+from exactgames.checker.cones import Ray
 from exactgames.checker.reading import dot, primitive
-from exactgames.checker.regions import Region
+from exactgames.checker.regions import Region, convex_hull, without
 from exactgames.checker.sets import Form, opposite
 from exactgames.exact.lp import maximize
 from exactgames.exact.numbers import simplest_between
@@ -23,21 +24,19 @@ def separators(
     The nearest cells go first. Normals are taken from `axes` and the cells' own facets where these serve.
     """
     gaps = _Gaps(arena, polytope)
-    shared = [axis for axis in dict.fromkeys(axes) if arena.width(axis)]
+    shared = [axis for axis in dict.fromkeys(axes) if arena.payoffs.width(axis)]
     found: list[Form] = []
     for cell in sorted(cells, key=lambda cell: max((gaps(axis, cell) for axis in shared), default=0)):
         if any(map(cell.violates, found)):
             continue
         arena.deadline.check()
-        own = list(filter(arena.width, (primitive(opposite(form[:-1])) for form in cell.forms)))
+        own = list(filter(arena.payoffs.width, (primitive(opposite(form[:-1])) for form in cell.forms)))
         axis: Form | None = max(shared + own, key=lambda axis: gaps(axis, cell)) if shared or own else None
         if axis is None or extent(cell, axis)[1] >= extent(polytope, axis)[0]:
             axis = _best_axis(arena, polytope, cell)
         if axis is None:
             return None
-        high, low = extent(cell, axis)[1], extent(polytope, axis)[0]
-        room = (low - high) * _SLACK
-        found.append(primitive([*axis, -simplest_between(high + room / 4, high + room)]))
+        found.append(_beyond(axis, polytope, cell))
     for form in found[:-1]:
         others = [other for other in found if other != form]
         if all(any(map(cell.violates, others)) for cell in cells):
@@ -54,7 +53,7 @@ class _Gaps:
 
     def __call__(self, axis: Form, cell: Region) -> float:
         if axis not in self._levels:
-            width, low = self.arena.width(axis), extent(self.polytope, axis)[0]
+            width, low = self.arena.payoffs.width(axis), extent(self.polytope, axis)[0]
             *form, unit = primitive([*opposite(axis), low, width])
             self._levels[axis] = tuple(form), unit
         level, unit = self._levels[axis]
@@ -70,14 +69,47 @@ def _best_axis(arena: Arena, polytope: Region, cell: Region) -> Form | None:
     count = len(rows)
     for i in range(d):
         axis = tuple(int(i == j) for j in range(d))
-        rows += [[sign * entry * (arena.width(axis) or 1) for entry in (*axis, 0, 0)] for sign in (1, -1)]
+        rows += [
+            [sign * entry * (arena.payoffs.width(axis) or 1) for entry in (*axis, 0, 0)] for sign in (1, -1)
+        ]
     best = maximize([0] * (d + 1) + [1], rows, [0] * count + [1] * 2 * d, free=d + 1, deadline=arena.deadline)
     if not best.value:
         return None
-    # Rounding keeps the numbers of later cells short.
-    largest, gap = max(map(abs, best.point[:d])), best.value
-    for bits in (4, 8, 16, 32):
-        short = primitive([round(entry / largest * 2**bits) for entry in best.point[:d]])
-        if (extent(polytope, short)[0] - extent(cell, short)[1]) * largest >= gap * max(map(abs, short)) / 2:
+    return _short(primitive(best.point[:d]), polytope, cell)
+
+
+def _short(axis: Form, above: Region, below: Region) -> Form:
+    """A short vector along which `above` keeps most of its lead, so that numbers do not grow step by step."""
+
+    def lead(direction: Form) -> Fraction:
+        return (extent(above, direction)[0] - extent(below, direction)[1]) / max(map(abs, direction))
+
+    largest, wanted = max(map(abs, axis)), lead(axis) * (1 - _SLACK)
+    for bits in range(2, largest.bit_length(), 2):
+        if lead(short := primitive([round(Fraction(entry << bits, largest)) for entry in axis])) >= wanted:
             return short
-    return primitive(best.point[:d])
+    return axis
+
+
+def _beyond(axis: Form, above: Region, below: Region) -> Form:
+    """A form that is positive on `above` and negative on `below`, and vanishes near the latter."""
+    high = extent(below, axis)[1]
+    room = (extent(above, axis)[0] - high) * _SLACK
+    return primitive([*axis, -simplest_between(high + room / 4, high + room)])
+
+
+def kept_convex(cell: Region, removed: Sequence[Form], point: Ray) -> Region | None:
+    """One polytope around the several parts that a removal leaves of the cell, if it can leave out the point.
+
+    Few cells with few facets are pruned much faster than the many that exact differences give.
+    """
+    if len(parts := without([cell], removed)) < 2:
+        return None
+    hull = convex_hull(dict.fromkeys(ray for part in parts for ray in part.generators), len(point) - 1)
+    cuts = []
+    for facet in hull.forms:
+        deepest = Region((), (min(cell.generators, key=lambda ray: Fraction(dot(facet, ray), ray[-1])),))
+        if deepest.violates(facet):
+            cuts.append(opposite(_beyond(_short(opposite(facet[:-1]), deepest, hull), deepest, hull)))
+    trimmed = cell.cut(*cuts)
+    return None if trimmed.contains(point) else trimmed

@@ -6,12 +6,12 @@ from random import Random
 
 from exactgames.approach.nonconvex.arena import Arena, Finding, Search
 from exactgames.approach.nonconvex.atlas import Atlas, NotShownInside, to_point
-from exactgames.approach.nonconvex.mixes import extreme_columns, grid, mixes_through
-from exactgames.approach.nonconvex.strata import Fails, Holds, Strata
+from exactgames.approach.nonconvex.mixes import grid, mixes_through
+from exactgames.approach.nonconvex.questions import Holds
+from exactgames.approach.nonconvex.strata import Fails, Strata
 from exactgames.checker.cones import Ray
 from exactgames.checker.games import Game
 from exactgames.checker.pieces import Piece
-from exactgames.checker.reading import dot
 from exactgames.checker.regions import Region, convex_hull
 from exactgames.checker.removals import reachable
 from exactgames.checker.sets import Cone, opposite
@@ -83,7 +83,7 @@ def held_by(game: Game, mix: Vector) -> Region:
 def fixed_mixes(arena: Arena) -> Search:
     """A mix whose polytope lies in the target, where it may cross several pieces."""
     opponent = arena.game.transposed()
-    on_grid = grid(arena.game.shape[0], extreme_columns(opponent), _GRID_MIXES)
+    on_grid = grid(arena.game.shape[0], arena.payoffs.rows, _GRID_MIXES)
     for mix in chain(on_grid, _mixes_at_corners(arena)):
         is_plausible = all(map(arena.atlas.through, reachable(opponent, mix).generators))
         yield propose(arena, [held_by(arena.game, mix)]) if is_plausible else None
@@ -99,9 +99,9 @@ def _mixes_at_corners(arena: Arena) -> Iterator[Vector]:
         if k > j
     )
     corners = (ray for first, second in pairs for ray in first.cut(*second.forms).generators)
-    opponent = arena.game.transposed()
+    opponent, used = arena.game.transposed(), (arena.payoffs.columns, arena.payoffs.rows)
     for corner in dict.fromkeys(islice(corners, _MOST_CORNERS)):
-        runs = [mixes_through(opponent, to_point(corner), random, arena.deadline) for _ in range(3)]
+        runs = [mixes_through(opponent, used, to_point(corner), random, arena.deadline) for _ in range(3)]
         between = [normalized([a + b for a, b in zip(u[-1], v[-1])]) for u, v in combinations(runs, 2)]
         yield from dict.fromkeys(chain(*runs, between))
 
@@ -159,7 +159,7 @@ def _avoiding(cells: Sequence[Region], points: Sequence[Ray]) -> list[Region]:
             hit.setdefault(k, []).append(point)
     kept = [cell for k, cell in enumerate(cells) if k not in hit]
     for k, inside in hit.items():
-        kept += [f for _, f in cells[k].faces() if all(any(dot(g, e) < 0 for g in f.forms) for e in inside)]
+        kept += [f for _, f in cells[k].faces() if not any(map(f.contains, inside))]
     return maximal(kept)
 
 
@@ -168,6 +168,6 @@ def maximal(regions: Sequence[Region]) -> list[Region]:
     atlas, dropped = Atlas.of_regions(regions), set()
     for k, region in enumerate(regions):
         others = (j for j in atlas.through(region.centre()) if j != k and j not in dropped)
-        if any(all(map(region.satisfies, regions[j].forms)) for j in others):
+        if any(regions[j].includes(region) for j in others):
             dropped.add(k)
     return [region for k, region in enumerate(regions) if k not in dropped]
