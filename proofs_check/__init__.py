@@ -41,6 +41,7 @@ from proofs_check.symbolic import for_all, identity, vectors
 __all__ = [
     "NOT_CHECKABLE", "PROVED", "REFUTED", "VACUOUS", "VERIFIED", "Claim", "Domain", "Fact", "Facts",
     "Hypothesis", "Instance", "Outcome", "Status", "agree", "at_most", "below", "beside", "certified",
-    "chains", "claim", "convex_problems", "drawn", "equal", "for_all", "holds", "identity", "instance", "misreading", "problems",
-    "provided", "run", "run_on", "scalar_games", "search", "vector_games", "vectors",
+    "chains", "claim", "convex_problems", "drawn", "equal", "for_all", "holds", "identity", "instance",
+    "misreading", "problems", "provided", "run", "run_on", "scalar_games", "search", "vector_games",
+    "vectors",
 ]  # fmt: skip

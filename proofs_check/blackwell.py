@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 from sympy import symbols
 
@@ -11,6 +11,7 @@ from exactgames.exact.balls import Real, sqrt
 from exactgames.exact.numbers import Vector
 from exactgames.model import Game, Polyhedron, Target, hull, intersect
 from exactgames.replay import Inequality, Stage
+from exactgames.replay.inequalities import distance
 from exactgames.strategies import Averaging, Blackwell
 from exactgames.strategies.blackwell import Constant
 from proofs_check.claims import Hypothesis
@@ -46,7 +47,9 @@ def stubborn(game: Game, target: Target) -> Averaging:
 
 
 class Steered(Averaging):
-    """Every sequence of the game's payoffs with ⟨g' − π, ḡ − π⟩ ≤ slack(n), as the plays of a one-column game."""
+    """Every sequence of the game's payoffs with ⟨g' − π, ḡ − π⟩ ≤ slack(n), as the plays of a one-column
+    game.
+    """
 
     def __init__(self, game: Game, target: Target, slack: Callable[[int], Any] = lambda n: 0) -> None:
         super().__init__(Game([[g] for g in payoffs(game)]), target)
@@ -64,7 +67,9 @@ def mean_distance(strategy: Averaging, squared_bound: Callable[[int], Real]) -> 
 
 
 def late_tail(strategy: Averaging, bound: Callable[[int, Fraction], Real]) -> Fact:
-    """A tail bound over the last stages of a long horizon, where it is smallest, for η half the largest entry."""
+    """A tail bound over the last stages of a long horizon, where it is smallest, for η half the largest
+    entry.
+    """
     last = horizon_for(strategy, moves=6000, longest=40)
     return in_probability(
         strategy, bound, (largest_entry(strategy.game) or Fraction(1)) / 2, max(1, last - 6), last
@@ -74,6 +79,19 @@ def late_tail(strategy: Averaging, bound: Callable[[int, Fraction], Real]) -> Fa
 def on_states(statement: str, sides: Callable[[Stage], Any]) -> Inequality:
     """An inequality about each position after one stage or more."""
     return Inequality(statement, sides, over="state", first=1)
+
+
+def one_step(constant: Real, error: Callable[[Stage, int], Real] = lambda at, b: 0) -> Inequality:
+    """The step of Corollary 1.1, for a κ that may be irrational and an ε that may depend on
+    Nature's column.
+    """
+    growth = distance.one_step(0).sides
+
+    def sides(at: Stage, b: int) -> tuple[Real, Real]:
+        left, right = cast(tuple[Real, Real], growth(at, b))
+        return left, right + constant + 2 * at.n * error(at, b)
+
+    return Inequality("(n+1)² E d'² ≤ n²d² + κ + 2nε", sides)
 
 
 def squares_telescope() -> Fact:
@@ -106,10 +124,12 @@ def answers_every_mix(game: Game, target: Target, natures: Natures = tested_mixe
 
 
 def normal_pairs(game: Game, target: Target) -> list[tuple[Vector, Vector]]:
-    """Points e of the target with proximal normals p: from probes, and the pair at which `bset` fails, if any."""
+    """Points e of the target with proximal normals p: from probes, and the pair at which `bset` fails, if
+    any.
+    """
     pairs = [(e, minus(z, e)) for z in probes(game) for e in nearest_points(target, z) if e != z]
     failure = b_set(game, target).failure
-    return pairs + [(failure.point, failure.normal)] if failure else pairs
+    return [*pairs, (failure.point, failure.normal)] if failure else pairs
 
 
 def b_subset(game: Game, target: Target) -> Target:
@@ -123,7 +143,9 @@ def is_b_subset(game: Game, subset: Target, target: Target) -> Facts:
 
 
 def characterisation(game: Game, target: Target, natures: Natures = tested_mixes) -> Facts:
-    """For a convex set: Blackwell's condition with the rate that follows, or else a mix of Nature that excludes."""
+    """For a convex set: Blackwell's condition with the rate that follows, or else a mix of Nature that
+    excludes.
+    """
     found = decision(game, target)
     if isinstance(target, Polyhedron):
         yield agree(
@@ -144,7 +166,9 @@ def characterisation(game: Game, target: Target, natures: Natures = tested_mixes
 
 
 def ratios_agree(game: Game, target: Target, weights: Any, reduced: Any) -> Facts:
-    """The decision on a reduced game is borne out by the ratios E[ω·g]/E[ω] of the original, on a grid of mixes."""
+    """The decision on a reduced game is borne out by the ratios E[ω·g]/E[ω] of the original, on a grid of
+    mixes.
+    """
     lengths = Game(weights)
     cells = (zip(*rows) for rows in zip(lengths.payoffs, game.payoffs))
     totals = Game([[[w * z for z in g] for (w,), g in row] for row in cells])

@@ -2,11 +2,13 @@
 
 import pkgutil
 import runpy
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from traceback import extract_tb
 from typing import Any, NamedTuple
 
 from exactgames.exact import InputError
@@ -31,15 +33,26 @@ def sections(source: Path | None = None) -> list[Section]:
     `source` is a Python file, and is executed.
     """
     if source:
-        if not source.is_file():
-            raise InputError(f"{source}: there is no such file")
-        return [_section(source.name, runpy.run_path(str(source)))]
+        return [_section(source.name, _execute(source))]
     found = [
         _section(text, vars(import_module(f"proofs_check.{package}.{module.name}")))
         for package, text in TEXTS.items()
         for module in pkgutil.iter_modules(import_module(f"proofs_check.{package}").__path__)
     ]
     return [section for section in found if section.claims]
+
+
+def _execute(source: Path) -> dict[str, Any]:
+    """The names that a file defines. As for a script, its neighbours can be imported."""
+    if not source.is_file():
+        raise InputError(f"{source}: there is no such file")
+    sys.path.insert(0, str(source.parent.resolve()))
+    try:
+        return runpy.run_path(str(source))
+    except Exception as error:
+        lines = [frame.lineno for frame in extract_tb(error.__traceback__) if frame.filename == str(source)]
+        place = f"{source}, line {lines[-1]}" if lines else source
+        raise InputError(f"{place}: {type(error).__name__}: {error}") from None
 
 
 def _section(text: str, names: Mapping[str, Any]) -> Section:

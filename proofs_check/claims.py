@@ -1,4 +1,6 @@
-"""Declaring a claim: its statement, its hypotheses, its check and the status that the check is known to earn."""
+"""Declaring a claim: its statement, its hypotheses, its check and the status that the check is
+known to earn.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -89,6 +91,10 @@ class Claim:
         """The form of the statement that is recorded to hold."""
         return self.correction or self.check
 
+    @property
+    def domains(self) -> list[Domain]:
+        return [check.on for check in (self.check, self.correction) if check and check.on]
+
     def corrected(
         self,
         *,
@@ -96,7 +102,9 @@ class Claim:
         on: Domain | None = None,
         broken: Mapping[str, object] | None = None,
     ) -> Callable[[Function], Function]:
-        """Declare the statement that replaces a refuted one. It keeps the hypotheses unless `given` is set."""
+        """Declare the statement that replaces a refuted one. It keeps the hypotheses unless
+        `given` is set.
+        """
 
         def declare(function: Function) -> Function:
             self.correction = Check(function, self.check.given if given is None else given, on, broken or {})
@@ -122,7 +130,7 @@ def claim(
     """Turn a generator of facts into a claim. Its docstring is the statement.
 
     status: what the check is recorded to earn. A run derives its own status from the facts, and compares.
-    given: the hypotheses. A `Hypothesis` is tested on each instance; a string is one that the check builds in.
+    given: the hypotheses. A `Hypothesis` is tested on each instance, and a string is only stated.
     on: the instances. The function is called on each, and on those of `--problem` and `--search`.
     broken: keyword arguments of the function, each with a value that makes the statement false.
     case: the finite case that stands for an infinite or asymptotic statement, which is then never "proved".

@@ -54,8 +54,9 @@ def list_claims(
     if as_json:
         print(json.dumps({"claims": list(map(record, chosen))}))
         return
+    width = max((len(claim.id) for claim in chosen), default=0)
     for claim, heading in zip(chosen, _headings(chosen, source)):
-        print(f"{heading}  {claim.status:14} {plain(claim.id):42} {plain(claim.reference)}")
+        print(f"{heading}  {claim.status:14} {plain(claim.id):{width}}  {plain(claim.reference)}")
     print(f"\n{totals(claim.status for claim in chosen)}." if chosen else "No claim has that status.")
 
 
@@ -96,9 +97,9 @@ def run(
     if not problem and (assignments or rationalize):
         raise InputError("--set and --rationalize are about the file of --problem, which is not given")
     chosen = select(patterns or (), source)
-    if problem or search:
-        chosen = _able(chosen, takes_problems if problem else can_be_searched)
     file = UserFile(problem, common.parameters(assignments), rationalize) if problem else None
+    if file or search:
+        chosen = _suited(_able(chosen, takes_problems), file) if file else _able(chosen, can_be_searched)
     coming = run_all(chosen, Task(source, file, examples if search else 0, seed), jobs, time_limit)
     outcomes = list(_with_bar(coming, len(chosen)) if as_json else _printed(coming, chosen, source))
     differing = [outcome.id for outcome in outcomes if not outcome.as_recorded]
@@ -117,6 +118,21 @@ def _able(chosen: list[Claim], able: Callable[[Claim], bool]) -> list[Claim]:
     raise InputError(
         f"{subject} is checked on its own terms only, so it takes neither --problem nor --search"
     )
+
+
+def _suited(chosen: list[Claim], file: UserFile) -> list[Claim]:
+    """The claims that are about what the file holds. If none is, the first complaint is raised."""
+    suited, complaints = [], []
+    for claim in chosen:
+        try:
+            for read in filter(None, (domain.read for domain in claim.domains)):
+                read(file)
+            suited.append(claim)
+        except InputError as error:
+            complaints.append(error)
+    if not suited:
+        raise complaints[0]
+    return suited
 
 
 def _exit_status(outcomes: Sequence[Outcome]) -> common.Status:

@@ -3,17 +3,18 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exactgames.checker.reading import text
 from exactgames.exact import InputError
-from exactgames.model import Game, Target
+from exactgames.formats import load_problem
+from exactgames.formats.chains import read_chain
+from exactgames.model import Game, Problem, Target
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
-
-    from exactgames.model.problem import Problem
 
 Arguments = tuple[Any, ...]
 Draw = Callable[[], "SearchStrategy[Arguments]"]
@@ -48,22 +49,24 @@ def _describe(part: Any) -> str:
     )
 
 
-class UserFile(NamedTuple):
+@dataclass(frozen=True)
+class UserFile:
     """A file or a gallery example, with the options for reading it."""
 
     name: str
     parameters: Mapping[str, Any] | None = None
     rationalize: bool = False
 
-    def problem(self) -> "Problem":
-        from exactgames.formats import load_problem
-
+    @cached_property
+    def problem(self) -> Problem:
         return load_problem(self.name, parameters=self.parameters, rationalize=self.rationalize)
 
 
 @dataclass(frozen=True)
 class Domain:
-    """Named instances of one kind. `read` serves `--problem` and `draw` serves `--search`, where they exist."""
+    """Named instances of one kind. `read` serves `--problem` and `draw` serves `--search`, where
+    they exist.
+    """
 
     instances: tuple[Instance, ...]
     read: Callable[[UserFile], Arguments] | None = None
@@ -74,8 +77,7 @@ def problems(*instances: Instance, draw: Draw | None = None) -> Domain:
     """For a check that takes (game, target). `draw` replaces the default of small games and targets."""
 
     def read(file: UserFile) -> Arguments:
-        problem = file.problem()
-        return problem.game, problem.required_target()
+        return file.problem.game, file.problem.required_target()
 
     return Domain(instances, read, draw or drawn("problems"))
 
@@ -87,14 +89,14 @@ def convex_problems(*instances: Instance) -> Domain:
 
 def vector_games(*instances: Instance) -> Domain:
     """For a check that takes (game,), with payoffs of any dimension."""
-    return Domain(instances, lambda file: (file.problem().game,), drawn("games"))
+    return Domain(instances, lambda file: (file.problem.game,), drawn("games"))
 
 
 def scalar_games(*instances: Instance, draw: Draw | None = None) -> Domain:
     """For a check that takes (game,), with one number in each cell. Random ones pay 0, 1/2 or 1."""
 
     def read(file: UserFile) -> Arguments:
-        game = file.problem().game
+        game = file.problem.game
         if game.dimension != 1:
             raise InputError(f"{file.name}: this statement is about games with one number in each cell")
         return (game,)
@@ -106,8 +108,6 @@ def chains(*instances: Instance) -> Domain:
     """For a check that takes (matrix,), a square table of non-negative fractions."""
 
     def read(file: UserFile) -> Arguments:
-        from exactgames.formats.chains import read_chain
-
         chain = read_chain(file.name, parameters=file.parameters, rationalize=file.rationalize).chain
         if chain.symbols:
             raise InputError(f"{file.name}: the chain has symbols; give them values with --set")

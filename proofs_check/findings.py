@@ -33,7 +33,8 @@ def examine(
     *,
     finite_case: bool = False,
 ) -> Finding:
-    """Run a check on its own instances or on these, up to its first false fact. `variant` goes to its function.
+    """Run a check on its own instances or on these, up to its first false fact. `variant` goes to its
+    function.
 
     A statement is proved only if every fact of its conclusion is general, and it has neither instances nor a
     finite case. A fact that is not settled leaves it undecided, unless a later one refutes it.

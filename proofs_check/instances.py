@@ -12,7 +12,9 @@ _TOP_OR_NOTHING = Game([[[1, 0], [1, 1]], [[0, 0], [0, 0]]], rows=["T", "B"], co
 
 
 def pennies(stake: Any = 1, dimension: int = 1) -> Instance:
-    """Payoffs ±stake·(1, …, 1) and the target {0}. If either side mixes evenly, they are independent fair signs."""
+    """Payoffs ±stake·(1, …, 1) and the target {0}. If either side mixes evenly, they are independent fair
+    signs.
+    """
     win, loss = [stake] * dimension, [-stake] * dimension
     name = "pennies" + f"({stake})" * (stake != 1) + f" in dimension {dimension}" * (dimension != 1)
     return instance(name, Game([[win, loss], [loss, win]]), hull([[0] * dimension]))
@@ -46,7 +48,7 @@ MIXED_EXCLUSION = instance("two overloaded machines", _MACHINES, box(upper=[HALF
 CHEVRON = instance(
     "a chevron", _TOP_OR_NOTHING, _segments((["1/2", 0], ["5/8", "1/4"]), (["5/8", "1/4"], ["2/5", "2/5"]))
 )
-TWO_POINTS = instance("two points", Game([[1, -1], [-1, 1], [2, 2]]), union(hull([[0]]), hull([[2]])))
+TWO_POINTS = instance("two points", Game([[0, HALF], [1, 1], [-1, -1]]), union(hull([[-1]]), hull([[1]])))
 CROSS = instance(
     "a cross", _TOP_OR_NOTHING, _segments((["1/2", 0], ["3/4", "1/2"]), (["2/5", "2/5"], ["17/20", "1/10"]))
 )

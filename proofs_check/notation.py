@@ -1,7 +1,7 @@
 """The notation that both texts share.
 
-g(a, b) is a payoff, M the largest Euclidean norm of one, L = M², and P their convex hull. E_g = E ∩ P, ‖S‖ is the
-largest norm in a set S, and κ = (M + ‖E_g‖)².
+g(a, b) is a payoff, M the largest Euclidean norm of one, L = M², and P their convex hull. E_g = E ∩ P, ‖S‖ is
+the largest norm in a set S, and κ = (M + ‖E_g‖)².
 """
 
 from collections.abc import Iterable, Sequence
@@ -9,12 +9,12 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations_with_replacement
 from math import comb
+from operator import mul
 from random import Random
 from typing import Any
 
 from exactgames.approach import decide
 from exactgames.approach.nonconvex import bset
-from exactgames.checker.reading import dot as dot
 from exactgames.exact import game_value
 from exactgames.exact.balls import Real, sqrt
 from exactgames.exact.numbers import Matrix, Vector
@@ -31,6 +31,11 @@ def minus(left: Iterable[Any], right: Iterable[Any]) -> Vector:
 def plus(left: Iterable[Any], right: Iterable[Any], times: Any = 1) -> Vector:
     """left + times·right."""
     return tuple(u + times * v for u, v in zip(left, right))
+
+
+def dot(left: Iterable[Any], right: Iterable[Any]) -> Any:
+    """⟨u, v⟩, for numbers or symbols."""
+    return sum(map(mul, left, right))
 
 
 def square(vector: Iterable[Any]) -> Any:
@@ -106,7 +111,7 @@ def projected_value(game: Game, normal: Vector, point: Vector) -> Fraction:
 
 def meets(points: Matrix, target: Target) -> bool:
     """Whether the convex hull of the points meets the target."""
-    return any(not (hull(points) & piece).is_empty for piece in pieces(target))  # type: ignore[attr-defined]
+    return any(not (hull(points) & piece).is_empty for piece in pieces(target))
 
 
 def mixes(size: int, steps: int = 6) -> list[Vector]:

@@ -1,17 +1,24 @@
 """Running a claim: on its own instances, on a user's file, or in search of a counterexample."""
 
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from exactgames.exact import InputError
 from proofs_check.claims import Check, Claim, Status
-from proofs_check.domains import Arguments, Instance, UserFile
+from proofs_check.domains import Arguments, Draw, Instance, UserFile
 from proofs_check.findings import Finding, examine
 
 SEARCH_EXAMPLES = 100
-_HOLDS = (Status.PROVED, Status.VERIFIED, Status.VACUOUS)
+_IF_THE_CORRECTION_IS = {
+    Status.REFUTED: Status.FAILED,
+    Status.FAILED: Status.FAILED,
+    Status.NOT_CHECKABLE: Status.FAILED,
+    Status.UNDECIDED: Status.UNDECIDED,
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,70 +48,72 @@ class Outcome:
 
 def run(claim: Claim) -> Outcome:
     """Check a claim, and its correction if it has one, on the instances that it names."""
-    found = examine(claim.check, finite_case=bool(claim.case))
-    correction = examine(claim.correction, finite_case=bool(claim.case)) if claim.correction else None
-    status = found.status if not correction or correction.status in _HOLDS else Status.FAILED
-    evidence = claim.note if status is Status.NOT_CHECKABLE else found.evidence
-    return Outcome(claim.id, status, claim.status, status is claim.status, evidence, correction)
+    outcome = _outcome(claim, lambda check: None)
+    if outcome.correction and outcome.correction.status is Status.INAPPLICABLE:
+        outcome = replace(outcome, status=Status.FAILED)
+    return replace(outcome, as_recorded=outcome.status is claim.status)
 
 
 def takes_problems(claim: Claim) -> bool:
-    return any(check and check.on and check.on.read for check in (claim.check, claim.correction))
+    return any(domain.read for domain in claim.domains)
 
 
 def can_be_searched(claim: Claim) -> bool:
-    return any(check and check.on and check.on.draw for check in (claim.check, claim.correction))
+    return any(domain.draw for domain in claim.domains)
 
 
 def run_on(claim: Claim, file: str | Path | UserFile) -> Outcome:
     """Check a claim on a user's file. The status is "inapplicable" if a hypothesis does not hold there."""
     source = file if isinstance(file, UserFile) else UserFile(str(file))
 
-    def on_file(check: Check | None) -> Finding | None:
-        if not (check and check.on and check.on.read):
+    def on_file(check: Check) -> Finding | None:
+        read = check.on and check.on.read
+        if not read:
             return None
-        return examine(check, [Instance(source.name, check.on.read(source))])
+        given = Instance(source.name, read(source))
+        try:
+            return examine(check, [given])
+        except InputError as error:  # the file is sound, but past what a strategy or a search takes
+            return Finding(Status.UNDECIDED, f"The check cannot run on {source.name}: {error}.")
 
     if not takes_problems(claim):
-        raise InputError(
-            f"{claim.id} is not a statement about an arbitrary game, so it takes no problem file"
-        )
-    return _elsewhere(claim, on_file(claim.check), on_file(claim.correction))
+        raise InputError(f"{claim.id} is not checked on arbitrary games, so it takes no problem file")
+    return _outcome(claim, on_file)
 
 
 def search(claim: Claim, examples: int = SEARCH_EXAMPLES, seed: int = 0) -> Outcome:
     """Try a claim on random instances that meet its hypotheses, and shrink the first counterexample."""
 
-    def searched(check: Check | None) -> Finding | None:
-        return _search(check, examples, seed) if check and check.on and check.on.draw else None
+    def searched(check: Check) -> Finding | None:
+        return _search(check, check.on.draw, examples, seed) if check.on and check.on.draw else None
 
     if not can_be_searched(claim):
-        raise InputError(
-            f"{claim.id} is not a statement about an arbitrary game, so there is nothing to search"
-        )
-    return _elsewhere(claim, searched(claim.check), searched(claim.correction))
+        raise InputError(f"{claim.id} is not checked on arbitrary games, so there is nothing to search")
+    return _outcome(claim, searched)
 
 
-def _elsewhere(claim: Claim, found: Finding | None, correction: Finding | None) -> Outcome:
-    """On other instances a refuted statement may well hold. Only a false one that is recorded to hold differs."""
-    found = found or Finding(
-        Status.INAPPLICABLE, "As it stands, the statement is checked on its own example only."
-    )
-    wrong = found.status is Status.FAILED or (
-        correction and correction.status in (Status.REFUTED, Status.FAILED)
-    )
-    status = Status.FAILED if wrong else found.status
-    differs = wrong or (status is Status.REFUTED and claim.status is not Status.REFUTED)
-    return Outcome(claim.id, status, claim.status, not differs, found.evidence, correction)
+def _outcome(claim: Claim, elsewhere: Callable[[Check], Finding | None]) -> Outcome:
+    """Each form of the statement on other instances or, if it takes none, on its own.
+
+    On other instances a refuted statement may well hold, so only a failure can contradict the record.
+    """
+
+    def finding(check: Check) -> Finding:
+        return elsewhere(check) or examine(check, finite_case=bool(claim.case))
+
+    (status, evidence), correction = finding(claim.check), None
+    if claim.correction:
+        correction = finding(claim.correction)
+        status = _IF_THE_CORRECTION_IS.get(correction.status, status)
+    differs = status is Status.FAILED or (status is Status.REFUTED and claim.status is not Status.REFUTED)
+    evidence = claim.note if status is Status.NOT_CHECKABLE and claim.note else evidence
+    return Outcome(claim.id, status, claim.status, not differs, evidence, correction)
 
 
-def _search(check: Check, examples: int, seed: int) -> Finding:
-    from random import Random
-
+def _search(check: Check, draw: Draw, examples: int, seed: int) -> Finding:
     import hypothesis
     from hypothesis.errors import NoSuchExample, Unsatisfiable
 
-    assert check.on and check.on.draw
     seen: dict[str, Finding] = {}
 
     def finding(arguments: Arguments) -> Finding:
@@ -114,12 +123,12 @@ def _search(check: Check, examples: int, seed: int) -> Finding:
         return seen[str(drawn)]
 
     def fails(arguments: Arguments) -> bool:
-        hypothesis.assume(finding(arguments).status is not Status.INAPPLICABLE)
+        hypothesis.assume(finding(arguments).status not in (Status.INAPPLICABLE, Status.UNDECIDED))
         return finding(arguments).status in (Status.REFUTED, Status.FAILED)
 
     settings = hypothesis.settings(max_examples=examples, database=None, deadline=None, derandomize=False)
     with suppress(NoSuchExample, Unsatisfiable):
-        return finding(hypothesis.find(check.on.draw(), fails, settings=settings, random=Random(seed)))
+        return finding(hypothesis.find(draw(), fails, settings=settings, random=Random(seed)))
     statuses = [found.status for found in seen.values()]
     best = next((s for s in (Status.VERIFIED, Status.VACUOUS, Status.UNDECIDED) if s in statuses), None)
     counts = ", ".join(f"{statuses.count(status)} {status}" for status in Status if status in statuses)

@@ -106,7 +106,8 @@ def in_probability(
 ) -> Fact:
     """P(d_m ≥ η for some m from `since` to `horizon`) ≤ bound(since, η), against every strategy of Nature.
 
-    `event(stage, η)` gives two sides, and left ≤ right then replaces d_m ≥ η. A bound of 1 or more is vacuous.
+    `event(stage, η)` gives two sides, and left ≤ right then replaces d_m ≥ η. A bound of 1 or more is
+    vacuous.
     """
     tail = Tail("tail", bound, sides=event)
     worst = worst_case(strategy, horizon, inequalities=[tail], eta=eta, since=since, free_moves=free)

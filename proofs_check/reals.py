@@ -28,7 +28,8 @@ _FUNCTIONS: dict[Any, Any] = {
 def sign(value: Real) -> int | None:
     """−1, 0 or 1. None if the number cannot be told from 0, and cannot be shown to be 0 either.
 
-    A ball is taken as it is. A sympy constant is computed with more and more bits, and can be simplified to 0.
+    A ball is taken as it is. A sympy constant is computed with more and more bits, and can be simplified to
+    0.
     """
     if isinstance(value, int | Fraction | balls.Ball):
         return balls.sign(value)
@@ -58,7 +59,7 @@ def _enclose(value: Any) -> Real:
 def in_words(value: object) -> str:
     """A number, or a vector or table of them, as on paper. A long number is rounded, and marked with ≈."""
     if isinstance(value, list | tuple):
-        return "(" + ", ".join(map(in_words, value)) + ")"
+        return in_words(value[0]) if len(value) == 1 else "(" + ", ".join(map(in_words, value)) + ")"
     if not isinstance(value, int | Fraction):
         return str(value)
     exact = balls.written(value)

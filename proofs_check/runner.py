@@ -2,11 +2,11 @@
 
 import multiprocessing
 import signal
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from exactgames.exact import InputError
 from exactgames.exact.deadline import Deadline
 from proofs_check.catalogue import claims
 from proofs_check.claims import Claim, Status
@@ -14,11 +14,13 @@ from proofs_check.domains import UserFile
 from proofs_check.outcomes import Outcome, run, run_on, search
 
 _LONGEST_WAIT = 1e6
+_STOPPED = 128 + signal.SIGTERM
 
 
 @dataclass(frozen=True)
 class Task:
-    """What to do with each claim: check it on `problem`, or search `examples` instances, or run it as recorded.
+    """What to do with each claim: check it on `problem`, or search `examples` instances, or run it as
+    recorded.
 
     Workers look a claim up by its id, because functions from a user's `source` cannot be sent to them.
     """
@@ -34,20 +36,28 @@ class Task:
             if self.problem:
                 return run_on(claim, self.problem)
             return search(claim, self.examples, self.seed) if self.examples else run(claim)
-        except Exception as error:  # one faulty check must not hide the others
-            if self.problem and isinstance(error, InputError | OSError):
+        except (Exception, SystemExit) as error:  # one faulty check must not hide the others
+            if getattr(error, "code", None) == _STOPPED:
                 raise
             return Outcome(id, Status.FAILED, claim.status, False, f"{type(error).__name__}: {error}")
+
+
+def _start_worker() -> None:
+    """Ctrl-C is for the parent. A worker that is stopped first stops any solver that it has started."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(_STOPPED))
 
 
 def run_all(
     chosen: Sequence[Claim], task: Task, jobs: int | None = None, time_limit: float | None = None
 ) -> Iterator[Outcome]:
-    """The outcomes in order, as they come. A claim that is not done `time_limit` seconds later is undecided."""
+    """The outcomes in order, as they come. A claim that is not done `time_limit` seconds later is
+    undecided.
+    """
     waiting = list(chosen)
     while waiting:
         workers = min(jobs or multiprocessing.cpu_count(), len(waiting))
-        with multiprocessing.Pool(workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+        with multiprocessing.Pool(workers, _start_worker) as pool:
             results = pool.imap(task, [claim.id for claim in waiting])
             while waiting:
                 claim = waiting.pop(0)

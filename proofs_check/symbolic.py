@@ -40,7 +40,7 @@ def identity(left: Expression, right: Expression, /, **only: object) -> Fact:
     >>> identity((u + v).dot(u + v), u.dot(u) + 2 * u.dot(v) + v.dot(v)).holds
     True
     """
-    difference = sympy.Matrix([left - right])
+    difference = sympy.Matrix([_exact(left) - _exact(right)])
     for entry in difference:
         rest = sympy.cancel(entry) if entry.is_rational_function() else sympy.simplify(entry)
         if rest != 0:
@@ -60,13 +60,22 @@ def for_all(left: Expression, right: Expression, ranges: Ranges, /, **only: obje
     """
     values: dict[Any, Expression] = {}
     for symbol, ends in ranges.items():
-        low, high = (None if end is None else sympy.sympify(end, strict=True).subs(values) for end in ends)
+        low, high = (None if end is None else _exact(end).subs(values) for end in ends)
+        if low is None and high is None:
+            continue
         t = sympy.Dummy(nonnegative=True)
         values[symbol] = high - t if low is None else low + t if high is None else (low + high * t) / (1 + t)
-    excess = sympy.factor(sympy.sympify(left - right, strict=True).subs(values, simultaneous=True))
+    excess = sympy.factor((_exact(left) - _exact(right)).subs(values, simultaneous=True))
     if _constant_sign(excess) in (-1, 0):
         return Fact(True, lambda: "the difference has factors of constant sign", only, general=not only)
     return _refutation(excess, values, (1,), only)
+
+
+def _exact(expression: Expression) -> Expression:
+    converted = sympy.sympify(expression, strict=True)
+    if converted.has(sympy.Float):
+        raise TypeError(f"{expression} has a float in it: use a Fraction")
+    return converted
 
 
 def _constant_sign(product_of_factors: Expression) -> int | None:

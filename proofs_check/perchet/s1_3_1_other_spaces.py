@@ -16,6 +16,7 @@ from exactgames.strategies.guided import InLaw
 from proofs_check import (
     VERIFIED,
     Facts,
+    Hypothesis,
     agree,
     beside,
     certified,
@@ -51,7 +52,7 @@ from proofs_check.notation import (
 from proofs_check.plays import every_stage
 
 _FINITE_SPACE = "Ω is the finite set of coordinates, and the mass of the k-th is proportional to k²"
-_GEOMETRIC = [
+_GEOMETRIC: list[Hypothesis | str] = [
     "|g| ≤ F pointwise, with F in L₂",
     "⟨ḡ − π, g' − π⟩ ≤ 0 at each stage",
     CONVEX,
@@ -88,7 +89,8 @@ def _on_every_path(strategy: InLaw, bound: Real) -> Inequality:
     given=AIMED_AT_E_G,
     on=problems(on.STEERING, on.MACHINES, on.CHEVRON),
     broken={"share": Fraction(1, 5)},
-    note="Mixes are rounded to keep the numbers short, and the error is added to the bound as in Proposition 1.7.",
+    note="Mixes are rounded to keep the numbers short, and the error is added to the bound as in "
+    "Proposition 1.7.",
     computed_by="exactgames.InLaw",
 )
 def in_law(game: Game, target: Target, share: Any = 1) -> Facts:
@@ -117,8 +119,8 @@ def in_law(game: Game, target: Target, share: Any = 1) -> Facts:
     reading="The set of Definition 1.5 lies in L₂.",
 )
 def payoffs_in_l2(game: Game, target: Polyhedron, natures: Natures = tested_mixes) -> Facts:
-    """For payoffs in L₂(μ) and convergence μ-almost everywhere, a closed convex set is approachable if and only if
-    each mix y has an answer x with g(x, y) in the set.
+    """For payoffs in L₂(μ) and convergence μ-almost everywhere, a closed convex set is approachable if and
+    only if each mix y has an answer x with g(x, y) in the set.
     """
     yield from characterisation(*_in_l2(game, target), natures)
 
@@ -186,8 +188,8 @@ def small_increments(game: Game, target: Polyhedron, c: int = 4) -> Facts:
     reading="Assumption a) bounds the absolute value of g.",
 )
 def infinite_action_sets(game: Game, target: Target, natures: Natures = tested_mixes) -> Facts:
-    """C is approachable in pure strategies if and only if it meets {g(x, y) : x} for each y, and if and only if each
-    projected game has a value of at most 0. If it is not, it is excludable.
+    """C is approachable in pure strategies if and only if it meets {g(x, y) : x} for each y, and if and only
+    if each projected game has a value of at most 0. If it is not, it is excludable.
     """
     found = decision(game, target)
     yield agree(

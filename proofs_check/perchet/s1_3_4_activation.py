@@ -1,8 +1,8 @@
 """Section 1.3.4, activation.
 
-X is 1 on the coordinates that a stage activates, N counts activations, and ḡ averages each coordinate over its
-active stages; f = ḡ − π. The box C = Π[0, b^k] has the cone C̃ = {0 ≤ z^k ≤ b^k·ω^k} over it, in which the average
-(z, ω) of the payoffs (X·g, X) is measured. Instances are triples (game, box, activation).
+X is 1 on the coordinates that a stage activates, N counts activations, and ḡ averages each coordinate over
+its active stages; f = ḡ − π. The box C = Π[0, b^k] has the cone C̃ = {0 ≤ z^k ≤ b^k·ω^k} over it, in which
+the average (z, ω) of the payoffs (X·g, X) is measured. Instances are triples (game, box, activation).
 """
 
 from collections.abc import Callable, Sequence
@@ -31,17 +31,17 @@ from proofs_check import (
 )
 from proofs_check import instances as on
 from proofs_check.blackwell import on_states, ratios_agree
-from proofs_check.notation import corners, decision, squared_norm
+from proofs_check.notation import corners, decision, nearest_points, squared_norm
 from proofs_check.plays import every_stage, in_mean
 
 _SMALL_PENNIES = instance(
-    "pennies(1/5), always active", *on.pennies(Fraction(1, 5)).arguments, [[1, 1], [1, 1]]
+    "always active pennies(1/5)", *on.pennies(Fraction(1, 5)).arguments, [[1, 1], [1, 1]]
 )
 _SLEEPY = instance(
     "pennies with an idle column", Game([[1, -1, 1], [-1, 1, 1]]), box(0, on.HALF), [[1, 1, 0], [1, 1, 0]]
 )
 _OWN_ROW = [[[0, 1], [0, 1]], [[1, 0], [1, 0]]]
-_BY_ROW = instance("Zapechelnyuk's game, each coordinate active on one row", *on.REGRETS.arguments, _OWN_ROW)
+_BY_ROW = instance("Zapechelnyuk's game activated by rows", *on.REGRETS.arguments, _OWN_ROW)
 _TWO_SIDES = instance(
     "a box in the plane",
     Game([[[2, -1], [-1, 0]], [[0, 3], [1, 1]]]),
@@ -92,12 +92,14 @@ def _terms(at: Stage, a: int, b: int) -> dict[str, list[Fraction]]:
     REFUTED,
     given=["the target is a product of intervals, and each coordinate is active infinitely often"],
     case=_FINITE_SPACE,
-    note="One column pays 1 or −1, the target is {0} and the player mixes evenly, so that g(x, y) = 0. A stage is "
-    "active if it is odd or pays 1. Pairs of stages are independent, so ḡ tends to the ratio of their means, 1/3. "
-    "The theorem holds if activation is known before the stage.",
+    note="One column pays 1 or −1, the target is {0} and the player mixes evenly, so that g(x, y) = 0. A "
+    "stage is active if it is odd or pays 1. Pairs of stages are independent, so ḡ tends to the ratio of "
+    "their means, 1/3. The theorem holds if activation is known before the stage.",
 )
 def tilted_b_set() -> Facts:
-    """If ⟨(X'/N)·f, g(x', y') − π⟩ ≤ 0 at each stage, where x' and y' are the mixes played, then f tends to 0."""
+    """If ⟨(X'/N)·f, g(x', y') − π⟩ ≤ 0 at each stage, where x' and y' are the mixes played, then f tends to
+    0.
+    """
     pairs = list(product((1, -1), repeat=2))
     yield provided(equal(Game([[1], [-1]]).payoff([on.HALF, on.HALF], [1]), [0], "g(x, y)"))
     total, active = sum(odd + max(even, 0) for odd, even in pairs), sum(1 + (even > 0) for _, even in pairs)
@@ -114,7 +116,7 @@ def tilted_b_set_corrected(game: Game, target: Target, active: Any, play: Any = 
         bound = at.expect(
             lambda then: sum(sum(_terms(at, then.row, b)[part]) for part in ("shrunk", "noise")), b
         )
-        return at.expect(lambda then: then.squared_distance, b), bound
+        return at.expected_square(b), bound
 
     yield from every_stage(play(game, target, active), Inequality("the tilted step", sides))
 
@@ -125,7 +127,8 @@ def tilted_b_set_corrected(game: Game, target: Target, active: Any, play: Any = 
     VERIFIED,
     on=Domain((_SMALL_PENNIES, _BY_ROW, _TWO_SIDES)),
     broken={"parts": ("shrunk", "noise")},
-    reading="The weight divides by the new count, since the old one can be 0. The text omits the step; this form is ours.",
+    reading="The weight divides by the new count, since the old one can be 0. The text omits the step; this "
+    "form is ours.",
 )
 def tilted_step(
     game: Game, target: Target, active: Any, parts: Sequence[str] = ("shrunk", "cross", "noise")
@@ -165,7 +168,7 @@ def reduction_to_a_cone(
 
 
 def _projected_weight(b: Any, z: Any, weight: Any) -> Any:
-    return activation_game([[0]], box(0, b), [[1]]).target.project([z, weight])[1]  # type: ignore[attr-defined]
+    return nearest_points(activation_game([[0]], box(0, b), [[1]]).target, (z, weight))[0][1]
 
 
 @claim(
@@ -185,7 +188,7 @@ def weights_of_the_projection() -> Facts:
 @weights_of_the_projection.corrected(broken={"extra": -1})
 def weights_corrected(extra: int = 1) -> Facts:
     """The outer bounds hold: ω ≤ ω_e ≤ (M+1)ω."""
-    for b, ratio, weight in product((0, on.HALF, 1, 2), (-3, 0, on.HALF, 1, 3), (on.QUARTER, 1)):
+    for b, ratio, weight in product(range(3), range(-3, 4), (on.QUARTER, Fraction(1))):
         projected = _projected_weight(b, ratio * weight, weight)
         yield at_most(weight, projected, b=b, M=abs(ratio), ω=weight)
         yield at_most(projected, (abs(ratio) + extra) * weight, b=b, M=abs(ratio), ω=weight)
@@ -212,7 +215,8 @@ def _stretch(game: Game, target: Target) -> Any:
     REFUTED,
     on=Domain((_SMALL_PENNIES,)),
     step_of="perchet.prop-1.9",
-    note="In pennies(1/5), always active and with C = {0}, both distances are 1/5 after one stage, and 2M < 1.",
+    note="In pennies(1/5), always active and with C = {0}, both distances are 1/5 after one stage, and 2M < "
+    "1.",
 )
 def upper_bound(game: Game, target: Target, active: Any) -> Facts:
     """d_C(z/ω) ≤ 2M·d_C̃(z, ω)/min ω."""
@@ -226,8 +230,8 @@ def upper_bound(game: Game, target: Target, active: Any) -> Facts:
 def upper_bound_corrected(
     game: Game, target: Target, active: Any, stretch: Callable[..., Any] = _stretch
 ) -> Facts:
-    """d_C(z/ω) ≤ √(1 + β²)·d_C̃(z, ω)/min ω, where β is the largest of the min(b^k, M). This implies the transcribed
-    inequality when L ≥ 1/3.
+    """d_C(z/ω) ≤ √(1 + β²)·d_C̃(z, ω)/min ω, where β is the largest of the min(b^k, M). This implies the
+    transcribed inequality when L ≥ 1/3.
     """
     factor = stretch(game, target)
     line = on_states("(d_C·min ω)² ≤ (1 + β²)·d_C̃²", lambda at: (_discounted(at), factor * _on_the_cone(at)))
@@ -261,7 +265,9 @@ def _cone_is_approachable(game: Game, target: Target, active: Any) -> Any:
     note="In pennies(1/5), always active and with C = {0}, every first stage gives d_C = 1/5 > 4/25.",
 )
 def rate(game: Game, target: Target, active: Any) -> Facts:
-    """Some strategy keeps d_C ≤ 4L/(√n·X_n) in mean, where X_n is the least positive frequency of activation."""
+    """Some strategy keeps d_C ≤ 4L/(√n·X_n) in mean, where X_n is the least positive frequency of
+    activation.
+    """
     strategy = Activation(game, target, active)
     start = Stage(strategy, 0, strategy.start)
     least = min(
@@ -272,8 +278,8 @@ def rate(game: Game, target: Target, active: Any) -> Facts:
 
 @rate.corrected(on=Domain((_SMALL_PENNIES, _SLEEPY)), broken={"play": _Anything})
 def rate_corrected(game: Game, target: Target, active: Any, play: Any = Activation) -> Facts:
-    """Blackwell's strategy for C̃ keeps the mean of (X_n·d_C)² at most (1 + β²)(L + K)/n in dimension K, where β is
-    the largest of the min(b^k, M).
+    """Blackwell's strategy for C̃ keeps the mean of (X_n·d_C)² at most (1 + β²)(L + K)/n in dimension K,
+    where β is the largest of the min(b^k, M).
     """
     bound = _stretch(game, target) * (squared_norm(game) + game.dimension)
     yield from in_mean(play(game, target, active), lambda n: bound / n, _discounted, horizons=[1, 12])

@@ -1,18 +1,20 @@
 """Section 1.3.5, stages of different lengths.
 
 Stage m has the weight ω_m, Ω_n is the sum of the first n weights, and ḡ is the weighted average. When weights
-depend on the actions they lie in [ω₋, ω₊] ⊂ (0, 1], and Ẽ = {(z, ω) : z/ω ∈ E} is aimed at with the payoffs (ωg, ω).
+depend on the actions they lie in [ω₋, ω₊] ⊂ (0, 1], and Ẽ = {(z, ω) : z/ω ∈ E} is aimed at with the payoffs
+(ωg, ω).
 """
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from itertools import accumulate, chain, product
 from typing import Any
 
 import sympy
 from sympy import symbols
 
-from exactgames.exact.balls import sqrt
+from exactgames.exact.balls import Real, sqrt
 from exactgames.model import Game, Target, box
 from exactgames.reductions import duration_game
 from exactgames.replay import Inequality, Stage
@@ -83,10 +85,12 @@ def _spread(weight: Callable[[int], Fraction], n: int) -> Fraction:
 def weighted_rate(game: Game, target: Target, spread: Callable[..., Fraction] = _spread) -> Facts:
     """Under Blackwell's strategy on weighted averages, the mean of d² is at most κ·Σ_{m≤n} ω_m²/Ω_n²."""
     inner = restricted(game, target)
+
+    def bound(weight: Callable[[int], Fraction], n: int) -> Real:
+        return kappa(game, inner) * spread(weight, n)
+
     for weight in _WEIGHTS.values():
-        yield from in_mean(
-            Weighted(game, inner, weight), lambda n, w=weight: kappa(game, inner) * spread(w, n)
-        )  # type: ignore[misc]
+        yield from in_mean(Weighted(game, inner, weight), partial(bound, weight))
 
 
 @claim(
@@ -104,7 +108,7 @@ def weighted_step(game: Game, target: Target, share: Any = 1) -> Facts:
 
     def sides(at: Stage, b: int) -> tuple[Any, Any]:
         mass, weight = _mass(at.strategy.weight, at.n), at.strategy.weight(at.n + 1)
-        left = (mass + weight) ** 2 * at.expect(lambda then: then.squared_distance, b)
+        left = (mass + weight) ** 2 * at.expected_square(b)
         return left, mass**2 * at.squared_distance + constant * weight**2
 
     for name, weight in _WEIGHTS.items():
@@ -137,8 +141,8 @@ def weighted_tail(game: Game, target: Target, share: Any = 1) -> Facts:
     "perchet.prop-1.10.polynomial",
     "after Proposition 1.10",
     REFUTED,
-    note="Take pennies and α = −3/4. Against even mixing the first stage alone gives d a mean of at least 1/Ω_n, and "
-    "Ω_n ≤ 4·n^(1/4).",
+    note="Take pennies and α = −3/4. Against even mixing the first stage alone gives d a mean of at least "
+    "1/Ω_n, and Ω_n ≤ 4·n^(1/4).",
 )
 def polynomial_weights() -> Facts:
     """With the weights n^α, for any α > −1, a B-set is approached at the rate 1/√n."""
@@ -151,8 +155,8 @@ def polynomial_weights() -> Facts:
 
 @polynomial_weights.corrected(broken={"share": on.QUARTER})
 def polynomial_weights_corrected(share: Any = 1) -> Facts:
-    """That rate needs α > −1/2: then Σ ω_m²/Ω_n² ≤ c/n, with c the larger of (α+1)² and 1/(2α+1). For smaller α,
-    Proposition 1.10 gives √(log n/n) at α = −1/2, and n^(−1−α) below it; these two are not checked.
+    """That rate needs α > −1/2: then Σ ω_m²/Ω_n² ≤ c/n, with c the larger of (α+1)² and 1/(2α+1). For smaller
+    α, Proposition 1.10 gives √(log n/n) at α = −1/2, and n^(−1−α) below it; these two are not checked.
     """
     m, n = symbols("m n", positive=True, integer=True)
     for alpha in range(4):
@@ -212,7 +216,9 @@ def reduction_to_cesaro(game: Game, target: Target, durations: Callable[[Game], 
     case=_CHEQUERED,
 )
 def ratio_condition(game: Game, target: Target, durations: Callable[[Game], Any] = _durations) -> Facts:
-    """A convex E is approachable for averages over time if and only if each y has an x with E[ωg]/E[ω] in E."""
+    """A convex E is approachable for averages over time if and only if each y has an x with
+    E[ωg]/E[ω] in E.
+    """
     timed = duration_game(game, target, durations(game))
     yield from ratios_agree(game, target, _durations(game), decision(timed.game, timed.target))
 
@@ -222,10 +228,13 @@ def ratio_condition(game: Game, target: Target, durations: Callable[[Game], Any]
     "Proposition 1.11, the proof",
     PROVED,
     broken={"as_transcribed": True},
-    reading="The first denominator is ω_e, or ω₋. With ω there it fails at (z, ω) = (0, 1), (z_e, ω_e) = (1/2, 1/2).",
+    reading="The first denominator is ω_e, or ω₋. With ω there it fails at (z, ω) = (0, 1), (z_e, ω_e) = "
+    "(1/2, 1/2).",
 )
 def split(as_transcribed: bool = False) -> Facts:
-    """z/ω − z_e/ω_e = (z − z_e)/ω_e + z·(1/ω − 1/ω_e), so its norm is at most ‖z − z_e‖/ω_e + ‖z‖·|1/ω − 1/ω_e|."""
+    """z/ω − z_e/ω_e = (z − z_e)/ω_e + z·(1/ω − 1/ω_e), so its norm is at most ‖z − z_e‖/ω_e + ‖z‖·|1/ω −
+    1/ω_e|.
+    """
     (w, we), (z, ze) = symbols("omega omega_e", positive=True), vectors("z e")
     yield identity(z / w - ze / we, (z - ze) / (w if as_transcribed else we) + z * (1 / w - 1 / we))
 
@@ -243,17 +252,11 @@ def split(as_transcribed: bool = False) -> Facts:
 def distances(game: Game, target: Target, share: Any = 1) -> Facts:
     """d_E(z/ω) ≤ (1/ω₋ + M/ω₋²)·d_Ẽ(z, ω), and d_Ẽ(z, ω) ≤ ω₊·d_E(z/ω)."""
     lengths = list(chain(*_durations(game)))
-    strategy, low = Durations(game, target, _durations(game)), min(lengths)
-    lifted = strategy.guide.squared_distance
-    constants = {
-        "(1/ω₋ + M/ω₋²)²": (1 / low + sqrt(squared_norm(game)) / low**2) ** 2,
-        "(1 + L)/ω₋²": strategy.stretch,
-    }
-    upper = (
-        on_states(f"d_E² ≤ {name}·d_Ẽ²", lambda at, c=c: (at.squared_distance, c * lifted(at.state)))  # type: ignore[misc]
-        for name, c in constants.items()
+    strategy, low, high = Durations(game, target, _durations(game)), min(lengths), max(lengths)
+    lifted, stated = strategy.guide.squared_distance, (1 / low + sqrt(squared_norm(game)) / low**2) ** 2
+    yield from every_stage(
+        strategy,
+        on_states("the upper bound", lambda at: (at.squared_distance, stated * lifted(at.state))),
+        on_states("the better one", lambda at: (at.squared_distance, strategy.stretch * lifted(at.state))),
+        on_states("the lower bound", lambda at: (lifted(at.state), share * high**2 * at.squared_distance)),
     )
-    lower = on_states(
-        "d_Ẽ² ≤ ω₊²·d_E²", lambda at: (lifted(at.state), share * max(lengths) ** 2 * at.squared_distance)
-    )
-    yield from every_stage(strategy, *upper, lower)

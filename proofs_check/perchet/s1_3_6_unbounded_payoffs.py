@@ -78,7 +78,8 @@ def _future(n: int) -> Any:
     given=["condition (2) holds at each stage"],
     on=_TARGETS,
     broken={"two": Fraction(9, 10)},
-    note="The proof that the text indicates puts ‖E_g‖² inside the sum. The bound is checked with it outside.",
+    note="The proof that the text indicates puts ‖E_g‖² inside the sum. The bound is checked with it "
+    "outside.",
 )
 def unbounded_mean(target: Target, two: Any = 2) -> Facts:
     """The mean of d_n² is at most 2·(Σ_{m≤n} v_m + ‖E_g‖²)/n²."""
@@ -103,14 +104,16 @@ def unbounded_z(target: Target, two: Any = 2) -> Facts:
 
     def drift(at: Stage, b: int) -> tuple[Any, Any]:
         spent = at.expect(lambda then: (_stake(then.n) * then.payoff[0] - at.nearest[0]) ** 2, b)
-        return at.expect(lambda then: then.squared_distance, b), at.squared_distance + spent / (at.n + 1) ** 2
+        return at.expected_square(b), at.squared_distance + spent / (at.n + 1) ** 2
 
     def above_z(at: Stage) -> Any:
         """Each later ‖g − π‖² is at most 2v + 2‖E_g‖²; with the target {0} it is v."""
         return at.squared_distance + (2 * _future(at.n) + 2 * radius / at.n if radius else _future(at.n))
 
+    def bound(n: int) -> Any:
+        return 4 * radius / n + two * (_past(n) + _future(n))
+
     yield from every_stage(strategy, Inequality("Z does not rise in mean", drift, first=1))
-    bound = lambda n: 4 * radius / n + two * (_past(n) + _future(n))  # noqa: E731
     yield from in_mean(strategy, bound, above_z, horizons=[1, 4, _LAST], ceiling=_stake(_LAST) ** 2)
 
 
@@ -126,11 +129,12 @@ def hajek_renyi(share: Any = 1) -> Facts:
     """The average of X_1, …, X_m is at least η from its mean for some m ≥ n with probability at most
     (Σ_{m≤n} v_m/n² + Σ_{m>n} v_m/m²)/η².
     """
+
+    def bound(n: int, eta: Fraction) -> Any:
+        return share * (_past(n) + _future(n)) / eta**2
+
     for eta, since in ((Fraction(2), 3), (Fraction(3, 2), 8)):
-        bound = share * (_past(since) + _future(since)) / eta**2
-        yield in_probability(
-            _Growing(_ORIGIN), lambda n, eta, bound=bound: bound, eta, since, _LAST, free="uniform"
-        )  # type: ignore[misc]
+        yield in_probability(_Growing(_ORIGIN), bound, eta, since, _LAST, free="uniform")
 
 
 @claim(
@@ -138,8 +142,8 @@ def hajek_renyi(share: Any = 1) -> Facts:
     "Section 1.3.6, exponential decay",
     REFUTED,
     given=["the X_m are independent, and Σ v_m/m² is finite"],
-    note="Let X_n = ±n with probability 1/(2n²) each, and else 0. Then v_n = 1, and by symmetry the average is at "
-    "least 1 from 0 with probability at least 1/(2n²).",
+    note="Let X_n = ±n with probability 1/(2n²) each, and else 0. Then v_n = 1, and by symmetry the average "
+    "is at least 1 from 0 with probability at least 1/(2n²).",
 )
 def exponential_decay() -> Facts:
     """That probability decays exponentially in n."""

@@ -1,10 +1,11 @@
 """Section 1.3.7, bounded memory.
 
-In Zapechelnyuk's game, T pays (0, −1) against L and (0, 1) against R, B pays (1, 0) and (−1, 0), and the target
-is the negative orthant.
+In Zapechelnyuk's game, T pays (0, −1) against L and (0, 1) against R, B pays (1, 0) and (−1, 0), and the
+target is the negative orthant.
 """
 
 from collections.abc import Callable
+from functools import reduce
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -15,9 +16,10 @@ from exactgames.strategies.guided import BoundedMemory, Restarts
 from proofs_check import VERIFIED, Fact, Facts, at_most, claim, convex_problems, equal, holds, misreading
 from proofs_check import instances as on
 from proofs_check.hypotheses import APPROACHABLE, CONVEX, POLYHEDRAL
-from proofs_check.notation import kappa, restricted
+from proofs_check.notation import kappa, plus, restricted
 from proofs_check.plays import horizon_for, in_mean
 
+_GAME, _ORTHANT = on.REGRETS.arguments
 _MEMORIES = range(2, 21)
 _INSIDE = ["inside the target, the player keeps to one row"]
 
@@ -33,8 +35,8 @@ _INSIDE = ["inside the target, the player keeps to one row"]
     computed_by="exactgames.Restarts",
 )
 def restarts(game: Game, target: Target, kept: Callable[[int], int] = int) -> Facts:
-    """With a memory of m stages, restarting Blackwell's strategy comes within O(1/√m) of a convex set (Lehrer and
-    Solan 2009).
+    """With a memory of m stages, restarting Blackwell's strategy comes within O(1/√m) of a convex set (Lehrer
+    and Solan 2009).
     """
     inner = restricted(game, target)
     memory = min(4, horizon_for(Blackwell(game, inner), moves=100))
@@ -51,7 +53,7 @@ class _Cycle(NamedTuple):
 
 def _cycle(memory: int, run: int, inside: int) -> _Cycle:
     """The cycle that play enters when Nature repeats `run` stages of L and as many of R."""
-    strategy = BoundedMemory(*on.REGRETS.arguments, memory)
+    strategy = BoundedMemory(_GAME, _ORTHANT, memory)
     state, seen, log = strategy.start, {}, list[tuple[list[int], int, Any]]()
     while (position := (state[-1], len(log) % (2 * run))) not in seen:
         seen[position] = len(log)
@@ -63,7 +65,7 @@ def _cycle(memory: int, run: int, inside: int) -> _Cycle:
     loop = log[seen[position] :]
     return _Cycle(
         plays=["TB"[rows[0]] + "LR"[b] for rows, b, _ in loop],
-        total=tuple(map(sum, zip(*(strategy.game.payoffs[rows[0]][b] for rows, b, _ in loop)))),
+        total=reduce(plus, (_GAME.payoffs[rows[0]][b] for rows, b, _ in loop)),
         farthest=max(gap for *_, gap in loop),
         surely=holds(all(len(rows) == 1 for rows, *_ in loop), "the cycle has no random move", m=memory),
     )
@@ -78,8 +80,8 @@ def _cycle(memory: int, run: int, inside: int) -> _Cycle:
     computed_by="exactgames.BoundedMemory",
 )
 def zapechelnyuk(run: Callable[[int], int] = lambda memory: memory + 1 - memory % 2) -> Facts:
-    """If the player steers by the average of the last m payoffs, Nature forces a cycle TL, TR, BR, BL of length 2m
-    (for odd m) or 2m + 2 (for even m), on which that average gets 1/2 away from the target.
+    """If the player steers by the average of the last m payoffs, Nature forces a cycle TL, TR, BR, BL of
+    length 2m (for odd m) or 2m + 2 (for even m), on which that average gets 1/2 away from the target.
     """
     for memory, inside in product(_MEMORIES, range(2)):
         cycle = _cycle(memory, run(memory), inside)
@@ -98,13 +100,13 @@ def zapechelnyuk(run: Callable[[int], int] = lambda memory: memory + 1 - memory 
     VERIFIED,
     given=_INSIDE,
     broken={"run": lambda memory: memory},
-    reading="This is about the cycle of length 2m + 2. On that of length 2m, ḡ tends to (1, 1)/(2m), outside the target.",
+    reading="This is about the cycle of length 2m + 2. On that of length 2m, ḡ tends to (1, 1)/(2m), "
+    "outside the target.",
 )
 def overall_average(run: Callable[[int], int] = lambda memory: memory + 1) -> Facts:
     """In that example the average of all payoffs still converges to the target."""
-    target = on.REGRETS.arguments[1]
     for memory, inside in product(_MEMORIES, range(2)):
         cycle = _cycle(memory, memory if memory % 2 else run(memory), inside)
-        pays_inside = holds(target.contains(cycle.total), "the mean payoff of the cycle is in C", m=memory)
+        pays_inside = holds(_ORTHANT.contains(cycle.total), "the mean payoff of the cycle is in C", m=memory)
         yield misreading(pays_inside) if memory % 2 else pays_inside
         yield cycle.surely

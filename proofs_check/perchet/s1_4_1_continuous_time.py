@@ -1,6 +1,7 @@
 """Section 1.4.1, continuous time.
 
-T(z) holds the points of norm at most M that are beyond the hyperplane through a nearest point π of z, and δ = d².
+T(z) holds the points of norm at most M that are beyond the hyperplane through a nearest point π of z, and δ =
+d².
 """
 
 from collections.abc import Callable
@@ -68,8 +69,8 @@ def stochastic_approximation(
     "Section 1.4.1, the Lyapunov function",
     REFUTED,
     step_of="perchet.sec-1.4.1.drift",
-    note="Two clocks are mixed. With the target {0}, g(t) = exp(−t) solves the inclusion and has δ' = −2δ, which is "
-    "above −2δ/t for t < 1.",
+    note="Two clocks are mixed. With the target {0}, g(t) = exp(−t) solves the inclusion and has δ' = −2δ, "
+    "which is above −2δ/t for t < 1.",
 )
 def lyapunov() -> Facts:
     """Along a solution of g' ∈ T(g) − g, δ' ≤ −2δ/t, and so δ(t) ≤ δ(0)/t²."""
@@ -116,8 +117,8 @@ def change_of_time(clock: Callable[[Any], Any] = sympy.exp) -> Facts:
     broken={"room": 1},
 )
 def discriminating_domain(game: Game, target: Target, room: int = 0) -> Facts:
-    """A closed set is a B-set if and only if sup_y inf_x ⟨g(x, y) − e, p⟩ ≤ 0 at each of its points e, for each
-    proximal normal p.
+    """A closed set is a B-set if and only if sup_y inf_x ⟨g(x, y) − e, p⟩ ≤ 0 at each of its points e, for
+    each proximal normal p.
     """
     kept = all(value_along(game.transposed(), p) - dot(p, e) <= room for e, p in normal_pairs(game, target))
     yield agree(b_set(game, target).b_set, kept, "B-set ⇔ discriminating domain")

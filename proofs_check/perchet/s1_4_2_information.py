@@ -83,8 +83,8 @@ def _just_beyond(gap: Fraction) -> Target:
     "perchet.lem-1.12.lower",
     "Lemma 1.12, the lower bound",
     REFUTED,
-    note="One column pays 0 or 1, and E = {0, 1 + s}. At the payoff 1 the distances are s and √2, whose ratio tends "
-    "to 0 with s.",
+    note="One column pays 0 or 1, and E = {0, 1 + s}. At the payoff 1 the distances are s and √2, whose "
+    "ratio tends to 0 with s.",
 )
 def lower_bound() -> Facts:
     """For a given game, some γ > 0 has γ·d_Ẽ(θ) ≤ d_E(g(θ)) for every θ and every set E."""
@@ -144,10 +144,10 @@ def transfer(
 def _gap(points: Matrix, target: Polyhedron, norm: str) -> Fraction:
     """The distance in the norm "1" or "inf" from the hull of the points to the target.
 
-    It is the least r for which the hull, thickened by r times the unit ball, meets the target: a linear program in
-    the weights of the points and of the ball's vertices.
+    It is the least r for which the hull, thickened by r times the unit ball, meets the target: a linear
+    program in the weights of the points and of the ball's vertices.
     """
-    moves = ball([0] * target.dimension, 1, norm).generators.vertices  # type: ignore[attr-defined]
+    moves = corners(ball([0] * target.dimension, 1, norm))
     forms, mix = target.unlifted.inequalities, [1] * len(points) + [0] * len(moves)
     rows = [*([-dot(form, v) for v in (*points, *moves)] for form in forms), mix, [-weight for weight in mix]]
     bounds = [*(form[-1] for form in forms), 1, -1]

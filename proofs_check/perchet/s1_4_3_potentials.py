@@ -13,11 +13,10 @@ import sympy
 from sympy import symbols
 
 from exactgames.exact.balls import exp, log
-from exactgames.model import Game, Target, hull
+from exactgames.model import Game, hull
 from exactgames.replay import Inequality, Stage, law
-from exactgames.strategies import Blackwell
-from exactgames.strategies.blackwell import Constant, Custom
-from exactgames.strategies.potentials import CumulativePotential, Potential
+from exactgames.strategies.blackwell import Custom
+from exactgames.strategies.potentials import Potential
 from proofs_check import (
     NOT_CHECKABLE,
     PROVED,
@@ -28,33 +27,26 @@ from proofs_check import (
     at_most,
     beside,
     claim,
-    drawn,
     equal,
     for_all,
     holds,
     identity,
     instance,
     misreading,
-    problems,
-    provided,
 )
 from proofs_check import instances as on
-from proofs_check.hypotheses import APPROACHABLE, CONE, CONVEX, POLYHEDRAL
 from proofs_check.notation import (
-    dot,
     largest_square,
     minus,
     payoffs,
     probes,
     projected_value,
     square,
-    squared_norm,
 )
 from proofs_check.plays import every_stage, horizon_for, in_mean, worst_mean
 
 _PENNIES, _ORIGIN = on.PENNIES.arguments
 _MACHINES = on.MACHINES.arguments[0]
-_COMPASS = on.COMPASS.arguments[0]
 # The arguments are the game, Φ, δ and β.
 _POTENTIALS = Domain(
     (
@@ -71,8 +63,8 @@ _EVERYWHERE = [
     "2κ_Φ ≥ (g − z)ᵀD²Φ(ξ)(g − z) for g, z and ξ in P",
 ]
 _REFLECTED = (
-    "Nothing constrains play where Φ ≤ δ. In pennies with Φ(z) = z, δ = 0 and β = 1, mix evenly while ḡ > 0 and "
-    "else play the first row. Against the first column G is a reflected random walk"
+    "Nothing constrains play where Φ ≤ δ. In pennies with Φ(z) = z, δ = 0 and β = 1, mix evenly while "
+    "ḡ > 0 and else play the first row. Against the first column G is a reflected random walk"
 )
 
 
@@ -99,8 +91,8 @@ def _reflected_walk(n: int) -> Any:
     computed_by="exactgames.Potential",
 )
 def potential_rates() -> Facts:
-    """For a constant κ_Φ that depends on Φ alone, a_n ≤ κ_Φ/((β−1)n) if β > 1, and a_n ≤ κ_Φ(log n + 1)/n^β if
-    0 < β ≤ 1.
+    """For a constant κ_Φ that depends on Φ alone, a_n ≤ κ_Φ/((β−1)n) if β > 1, and a_n ≤ κ_Φ(log n + 1)/n^β
+    if 0 < β ≤ 1.
     """
     yield from beside(
         equal(_reflected_walk(2 * m), Fraction(comb(2 * m, m), 4**m), n=2 * m) for m in range(1, 11)
@@ -114,8 +106,8 @@ def potential_rates() -> Facts:
 
 @potential_rates.corrected(given=_EVERYWHERE, on=_POTENTIALS, broken={"share": Fraction(1, 10)})
 def potential_rates_corrected(game: Game, potential: str, level: Any, beta: Any, share: Any = 1) -> Facts:
-    """For β ≤ 1, a_n ≤ max(κ_Φ, a_1)·(log n + 1)/n^β. For β > 1 and n ≥ k = ⌈β⌉ − 1, a_n ≤ max(κ_Φ/(β−1), k·a_k)/n.
-    The constant depends on the payoffs too.
+    """For β ≤ 1, a_n ≤ max(κ_Φ, a_1)·(log n + 1)/n^β. For β > 1 and n ≥ k = ⌈β⌉ − 1, a_n ≤ max(κ_Φ/(β−1),
+    k·a_k)/n. The constant depends on the payoffs too.
     """
     strategy, first = _descent(game, potential, level, beta), max(1, ceil(beta) - 1)
     opening = first * worst_mean(strategy, _excess, first)
@@ -243,8 +235,8 @@ def convex_potentials(game: Game, potential: str, level: Any, beta: Any, one: in
     "Corollary 1.13",
     REFUTED,
     given=["C = {Φ ≤ 0} for a convex Φ whose Hessian has norm at most H on the hull of the payoffs"],
-    note="With Φ(z) = z² and H = 2, any first stage of pennies(3) gives Φ = 9 > 4. C must also be approachable: the "
-    "sole payoff 1 fails at n = 20.",
+    note="With Φ(z) = z² and H = 2, any first stage of pennies(3) gives Φ = 9 > 4. C must also be "
+    "approachable: the sole payoff 1 fails at n = 20.",
 )
 def convex_rate() -> Facts:
     """Some strategy keeps the mean of Φ(ḡ) at most 2H(log n + 1)/n."""
@@ -266,110 +258,10 @@ def convex_rate() -> Facts:
     broken={"share": Fraction(1, 5)},
 )
 def convex_rate_corrected(game: Game, potential: str, share: Any = 1) -> Facts:
-    """The bound is (H·D²/2)(log n + 1)/n, where D is the diameter of the payoffs. For M ≤ 1 this gives the transcribed one."""
+    """The bound is (H·D²/2)(log n + 1)/n, where D is the diameter of the payoffs. For M ≤ 1 this gives the
+    transcribed one.
+    """
     strategy, hessian = _descent(game, potential, 0, 1), 2
     constant = share * hessian * largest_square(minus(g, h) for g, h in product(payoffs(game), repeat=2)) / 2
     horizons = [1, horizon_for(strategy, 3000, 24)]
     yield from in_mean(strategy, lambda n: constant * (log(n) + 1) / n, _excess, horizons=horizons)
-
-
-@claim(
-    "perchet.prop-1.14",
-    "Proposition 1.14",
-    REFUTED,
-    given=["wherever Φ(z) > δ, the mix x(z) has ⟨∇Φ(z), g(x, y)⟩ ≤ 0 for all y, and gᵀD²Φ(z)g ≤ κ_Φ"],
-    note="In pennies take Φ(z) = z for z ≥ 0 and z(1 + z³)² for z ≤ 0. Then δ = 0 and κ_Φ = 1/4 is allowed, but even "
-    "mixing by Nature gives Φ(G_1) the mean 1/2 against every strategy.",
-    computed_by="exactgames.CumulativePotential",
-)
-def cumulative_potential() -> Facts:
-    """Playing x(G) keeps the mean of Φ(G_n) at most Φ(0) + n·κ_Φ."""
-    z = symbols("z")
-    above, beneath = z, z * (1 + z**3) ** 2
-    yield from (provided(equal(*(side.diff(z, k).subs(z, 0) for side in (above, beneath)))) for k in range(3))
-    yield provided(for_all(beneath, 0, {z: (None, 0)}))
-    yield provided(at_most(above.diff(z, 2), on.QUARTER))
-    yield at_most((above.subs(z, 1) + beneath.subs(z, -1)) / 2, on.QUARTER, "the mean of Φ(G)", n=1)
-
-
-@cumulative_potential.corrected(
-    given=["both hypotheses hold at every z"],
-    on=Domain((instance("pennies", _PENNIES, "z1^2"), instance("a compass", _COMPASS, "z1^2 + 2 z2^2"))),
-    broken={"two": 3},
-)
-def cumulative_potential_corrected(game: Game, potential: str, two: int = 2) -> Facts:
-    """Each stage raises the mean of Φ(G) by at most κ_Φ/2, so that it is at most Φ(0) + n·κ_Φ/2."""
-    strategy = CumulativePotential(game, hull(payoffs(game)), potential)
-    curvature = 2 * max(map(strategy.potential, payoffs(game)))  # gᵀD²Φg, for a quadratic form
-
-    def value(at: Stage) -> Any:
-        return strategy.potential(strategy.point(at.state))
-
-    step = Inequality(
-        "E Φ(G') ≤ Φ(G) + κ_Φ/2", lambda at, b: (at.expect(value, b), value(at) + curvature / two)
-    )
-    yield from every_stage(strategy, step)
-    yield from in_mean(
-        strategy, lambda n: n * curvature / two, value, horizons=[6], ceiling=6**2 * curvature / 2
-    )
-
-
-@claim(
-    "perchet.prop-1.14.taylor",
-    "Proposition 1.14, Taylor's formula",
-    VERIFIED,
-    broken={"half": 1},
-    case="Φ is any quadratic polynomial in dimension 3",
-    reading="The last term has the factor 1/2, which only helps the bound.",
-)
-def taylor(half: Any = on.HALF) -> Facts:
-    """Φ(G + g) = Φ(G) + ⟨∇Φ(G), g⟩ + gᵀD²Φ(ξ)g/2, for some ξ between G and G + g."""
-    total, g, slope = (sympy.Matrix(symbols(f"{name}:3")) for name in "Ggc")
-    phi = dot(slope, total) + dot(total, sympy.Matrix(3, 3, symbols("q:9")) * total)
-    expansion = (
-        phi + dot([phi.diff(z) for z in total], g) + half * dot(g, sympy.hessian(phi, list(total)) * g)
-    )
-    yield identity(phi.subs(dict(zip(total, total + g)), simultaneous=True), expansion, dimension=3)
-
-
-_CONES = problems(on.PENNIES, on.REGRETS, draw=drawn("cone_problems"))
-
-
-@claim(
-    "perchet.cor-1.15",
-    "Corollary 1.15",
-    VERIFIED,
-    given=[CONVEX, POLYHEDRAL, CONE, APPROACHABLE],
-    on=_CONES,
-    broken={"share": Fraction(99, 100)},
-    reading="‖g‖_∞ is M, and the proof's G_{n+1} is G_n.",
-)
-def cones(game: Game, target: Target, share: Any = 1) -> Facts:
-    """For a convex cone, Blackwell's strategy keeps the mean of d² at most L/n."""
-    yield from in_mean(Blackwell(game, target), lambda n: share * squared_norm(game) / n)
-
-
-@claim(
-    "perchet.cor-1.15.step",
-    "Corollary 1.15, one stage",
-    VERIFIED,
-    given=[CONVEX, POLYHEDRAL, CONE],
-    on=_CONES,
-    broken={"two": 1},
-)
-def cone_step(game: Game, target: Target, two: int = 2) -> Facts:
-    """On a convex cone ⟨z − π(z), π(z)⟩ = 0, and d²(G + g) ≤ d²(G) + 2⟨G − π(G), g⟩ + ‖g‖²."""
-
-    def step(at: Stage, a: int, b: int) -> tuple[Any, Any]:
-        then, g = at.after(a, b), game.payoffs[a][b]
-        cross = at.n * dot(minus(at.average, at.nearest), g)
-        return then.n**2 * then.squared_distance, at.n**2 * at.squared_distance + two * cross + square(g)
-
-    def right_angle(at: Stage) -> tuple[Any, Any]:
-        return dot(minus(at.average, at.nearest), at.nearest), 0
-
-    lines = (
-        Inequality("the step", step, over="moves"),
-        Inequality("⟨z − π, π⟩ = 0", right_angle, over="state", identity=True),
-    )
-    yield from every_stage(Constant(game, target), *lines)

@@ -1,7 +1,7 @@
 """Section 1.4.3, the sup norm.
 
-The payoffs have K coordinates, each in [−1, 1], and the target is a box. d∞ is the distance in the sup norm, and
-the soft maximum is Φ(z) = log(Σ exp(η·z_k))/η.
+The payoffs have K coordinates, each in [−1, 1], and the target is a box. d∞ is the distance in the sup norm,
+and the soft maximum is Φ(z) = log(Σ exp(η·z_k))/η.
 """
 
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from typing import Any
 import sympy
 from sympy import symbols
 
-from exactgames.exact.balls import enclosure, exp, log, sqrt
+from exactgames.exact.balls import Real, enclosure, exp, log, sqrt
 from exactgames.exact.numbers import Vector
 from exactgames.model import Game, Polyhedron, Target, box, hull
 from exactgames.replay import Inequality, Stage, law
@@ -57,8 +57,18 @@ _APPROACHABLE_BOX = [_A_BOX, _UNIT_PAYOFFS, APPROACHABLE]
 _HALF_LINE = instance("pennies aimed at z ≤ 0", _PENNIES, box(upper=[0]))
 
 
+def _root_of_log(x: int | Fraction, n: int) -> Real:
+    """√(log x/n)."""
+    return sqrt(log(x) / Fraction(n))
+
+
 def _sup_distance(at: Stage) -> Any:
     return max(map(abs, minus(at.average, at.nearest)))
+
+
+def _beyond(at: Stage, level: Fraction) -> tuple[Fraction, Any]:
+    """The event d∞ ≥ level."""
+    return level, _sup_distance(at)
 
 
 @claim(
@@ -76,9 +86,9 @@ def sup_norm_rate(game: Game, target: Target, play: Play = SoftMax) -> Facts:
     strategy = play(game, target)
     horizons = [horizon_for(strategy, longest=40)]
     yield from in_mean(
-        strategy, lambda n: 14 * sqrt(log(2 * game.dimension) / n), _sup_distance, horizons=horizons
+        strategy, lambda n: 14 * _root_of_log(2 * game.dimension, n), _sup_distance, horizons=horizons
     )
-    yield misreading(at_most(2, 14 * sqrt(log(2) / 34), "the distance from the sole payoff 1 to {−1}"))
+    yield misreading(at_most(2, 14 * _root_of_log(2, 34), "the distance from the sole payoff 1 to {−1}"))
 
 
 @claim(
@@ -86,24 +96,22 @@ def sup_norm_rate(game: Game, target: Target, play: Play = SoftMax) -> Facts:
     "Corollary 1.16, the tail",
     REFUTED,
     given=["the box is approachable"],
-    note="The display seems garbled. In pennies, d∞ ≥ 1/n after any odd number n of stages, and for δ = 1/n and "
-    "n = 2141 the bound is below 1.",
+    note="The display seems garbled. In pennies, d∞ ≥ 1/n after any odd number n of stages, and for δ = 1/n "
+    "and n = 2141 the bound is below 1.",
 )
 def sup_norm_tail() -> Facts:
     """Some strategy has d∞ ≥ δ with probability at most 16·√(log(2K/δ)/n)."""
     n = 2141
     nearest = min(abs(Fraction(2 * wins - n, n)) for wins in range(n + 1))
-    yield at_most(1, 16 * sqrt(log(2 / nearest) / n), "the probability", n=n, δ=nearest)
+    yield at_most(1, 16 * _root_of_log(2 / nearest, n), "the probability", n=n, δ=nearest)
 
 
 @sup_norm_tail.corrected(on=Domain((on.STEERING,)), broken={"play": stubborn})
 def sup_norm_tail_corrected(game: Game, target: Target, play: Play = SoftMax) -> Facts:
     """Some strategy has d∞ ≥ 16·√(log(2K/δ)/n) with probability at most δ."""
     delta, n = on.HALF, 100
-    level = enclosure(16 * sqrt(log(2 * game.dimension / delta) / n))[0]
-    yield in_probability(
-        play(game, target), lambda n, eta: delta, level, n, n, lambda at, eta: (eta, _sup_distance(at))
-    )
+    level = enclosure(16 * _root_of_log(2 * game.dimension / delta, n))[0]
+    yield in_probability(play(game, target), lambda n, eta: delta, level, n, n, _beyond)
 
 
 def _soft_maximum(z: Sequence[Any], eta: Any) -> Any:
@@ -115,8 +123,8 @@ def _soft_maximum(z: Sequence[Any], eta: Any) -> Any:
     "Corollary 1.16, the potential",
     REFUTED,
     step_of="perchet.cor-1.16",
-    note="In dimension 1, Φ(z) = z, which is below the distance 0 at z = −1. Also Φ(0) = log(K)/η, which is above "
-    "log K for η < 1.",
+    note="In dimension 1, Φ(z) = z, which is below the distance 0 at z = −1. Also Φ(0) = log(K)/η, which is "
+    "above log K for η < 1.",
 )
 def soft_maximum() -> Facts:
     """For the negative orthant, d∞(z) ≤ Φ(z) and Φ(0) ≤ log K."""
@@ -134,7 +142,9 @@ def soft_maximum_corrected(appended: Sequence[int] = (0,)) -> Facts:
 
 
 def _known_horizon(game: Game, target: Target, base: Fraction) -> CumulativePotential:
-    """Soft-max play with a zero coordinate and exp η = base. Its potential is exp(ηΦ), for integer payoffs."""
+    """Soft-max play with a zero coordinate and exp η = base. Its potential is exp(ηΦ), for
+    integer payoffs.
+    """
 
     def potential(total: Vector) -> tuple[Any, Any]:
         powers = [base ** int(entry) for entry in total]
@@ -152,8 +162,8 @@ def _known_horizon(game: Game, target: Target, base: Fraction) -> CumulativePote
     case="the formula in dimension K + 1, and the step for exp η = 3/2",
 )
 def hessian(game: Game, target: Target, share: Any = 1) -> Facts:
-    """With p = ∇Φ, the Hessian is η(diag p − p·pᵀ), so wᵀD²Φ·w ≤ η‖w‖∞². A stage played against the gradient thus
-    raises the mean of Φ(G) by at most η/2.
+    """With p = ∇Φ, the Hessian is η(diag p − p·pᵀ), so wᵀD²Φ·w ≤ η‖w‖∞². A stage played against the gradient
+    thus raises the mean of Φ(G) by at most η/2.
     """
     size, eta = game.dimension + 1, symbols("eta", positive=True)
     z, powers = symbols(f"z:{size}", real=True), symbols(f"u:{size}", positive=True)
@@ -182,34 +192,32 @@ def hessian(game: Game, target: Target, share: Any = 1) -> Facts:
     REFUTED,
     given=["the negative orthant is approachable"],
     step_of="perchet.cor-1.16",
-    note="In dimension 1 the bound is 0, but even mixing by Nature in pennies gives d∞ the mean 1/2 at N = 1.",
+    note="In dimension 1 the bound is 0, but even mixing by Nature in pennies gives d∞ the mean 1/2 at N = "
+    "1.",
 )
 def known_horizon() -> Facts:
     """For a horizon N known in advance, the mean of d∞ at stage N is at most 2·√(log K/N)."""
-    strategies = (Constant(*_HALF_LINE.arguments, a) for a in range(2))
-    yield at_most(
-        min(law(play, "random", 1).expect(_sup_distance) for play in strategies),
-        2 * sqrt(log(1)),
-        "the least mean",
-        N=1,
-    )
+    means: list[Any] = [
+        law(Constant(_PENNIES, box(upper=[0]), a), "random", 1).expect(_sup_distance) for a in range(2)
+    ]
+    yield at_most(min(means), 2 * _root_of_log(1, 1), "the least mean", N=1)
 
 
 @known_horizon.corrected(on=Domain((_HALF_LINE, on.REGRETS)), broken={"two": on.HALF})
 def known_horizon_corrected(game: Game, target: Target, two: Any = 2) -> Facts:
     """With a zero coordinate appended, the bound is 2·√(log(K + 1)/N)."""
     for horizon in (6, 12):
-        eta = sqrt(log(game.dimension + 1) / horizon)
+        eta = _root_of_log(game.dimension + 1, horizon)
         strategy = _known_horizon(game, target, enclosure(exp(eta))[0].limit_denominator(100))
         yield from in_mean(
-            strategy, lambda n: two * sqrt(log(game.dimension + 1) / n), _sup_distance, horizons=[horizon]
+            strategy, lambda n: two * _root_of_log(game.dimension + 1, n), _sup_distance, horizons=[horizon]
         )
 
 
 @claim("perchet.cor-1.16.doubling", "Corollary 1.16, the doubling trick", PROVED, broken={"two": 1})
 def doubling(two: int = 2) -> Facts:
-    """Σ_{j<k} 2·2^(j/2) ≤ 2(1 + √2)·√(2^k − 1). For n = 2^k − 1 + m with 1 ≤ m ≤ 2^k, that bound plus m/2^(k/2) plus
-    2^(k/2) is at most (4 + 2√2)·√n.
+    """Σ_{j<k} 2·2^(j/2) ≤ 2(1 + √2)·√(2^k − 1). For n = 2^k − 1 + m with 1 ≤ m ≤ 2^k, that bound plus
+    m/2^(k/2) plus 2^(k/2) is at most (4 + 2√2)·√n.
     """
     r, m = symbols("r m")  # r = 2^(k/2)
     constant = two * (1 + sympy.sqrt(2))
@@ -224,9 +232,8 @@ def doubling(two: int = 2) -> Facts:
 def _deviation(game: Game, epsilon: Fraction, n: int, exponent: Any) -> Fact:
     """Under even mixing each column pays 0 in mean, so ḡ is its own deviation."""
     strategy = Constant(game, hull([[0] * game.dimension]))
-    event = lambda at, eta: (eta, _sup_distance(at))  # noqa: E731
     return in_probability(
-        strategy, lambda n, eta: 2 * game.dimension * exp(-n * exponent / 2), epsilon, n, n, event
+        strategy, lambda n, eta: 2 * game.dimension * exp(-n * exponent / 2), epsilon, n, n, _beyond
     )
 
 
@@ -235,8 +242,8 @@ def _deviation(game: Game, epsilon: Fraction, n: int, exponent: Any) -> Fact:
     "Corollary 1.16, concentration",
     REFUTED,
     step_of="perchet.cor-1.16",
-    note="The exponent lacks a square: for 7 fair signs and ε = 3/7 the probability is 29/64 > 2·exp(−3/2). The "
-    "centre must change too, as in perchet.cor-1.5.step.",
+    note="The exponent lacks a square: for 7 fair signs and ε = 3/7 the probability is 29/64 > 2·exp(−3/2). "
+    "The centre must change too, as in perchet.cor-1.5.step.",
 )
 def concentration() -> Facts:
     """ḡ is at least ε from its mean in the sup norm with probability at most 2K·exp(−nε/2)."""
@@ -259,9 +266,10 @@ def concentration_corrected(game: Game, power: int = 2) -> Facts:
     broken={"side": -1},
 )
 def boxes_as_orthants(game: Game, target: Polyhedron, side: int = 1) -> Facts:
-    """For the box b ≤ z ≤ c put h = (z − c, b − z). Then d∞ from z to the box equals d∞ from h to the negative orthant."""
+    """For the box b ≤ z ≤ c put h = (z − c, b − z). Then d∞ from z to the box equals d∞ from h to the
+    negative orthant.
+    """
     for z in probes(game):
-        h = [
-            -side * Fraction(dot(form, (*z, 1)), abs(sum(form[:-1]))) for form in target.unlifted.inequalities
-        ]
+        sides = ((dot(form, (*z, Fraction(1))), abs(sum(form[:-1]))) for form in target.unlifted.inequalities)
+        h = [-side * room / scale for room, scale in sides]
         yield equal(max(map(abs, minus(z, target.project(z)))), max(0, *h), z=z)

@@ -1,7 +1,7 @@
 """Section 1.4.4, weak approachability.
 
-In Blackwell's example, T pays (1, 0) against L and (1, 1) against R, and B pays (0, 0). The set is the union of
-{1/2} × [0, 1/4] and {1} × [1/4, 1].
+In Blackwell's example, T pays (1, 0) against L and (1, 1) against R, and B pays (0, 0). The set is the union
+of {1/2} × [0, 1/4] and {1} × [1/4, 1].
 """
 
 from fractions import Fraction
@@ -37,13 +37,14 @@ def _in_two_halves(half: int, majority: Fraction) -> Custom:
         stays = n < half or (average[1] > majority if n == half else average[0] == 1)
         return "T" if stays else "B"
 
-    return Custom(*on.TWO_SEGMENTS.arguments, choose)
+    game, target = on.TWO_SEGMENTS.arguments
+    return Custom(game, target, choose)
 
 
 @claim("perchet.ex-1.4.4", "Section 1.4.4, Blackwell's example", VERIFIED, broken={"majority": on.QUARTER})
 def known_length(majority: Fraction = on.HALF) -> Facts:
-    """Play T for N stages, and go on with T if R was played more than half of the time, else with B. Then ḡ is in the
-    set at stage 2N, and within 1/n of it at stage n = 2N + 1. N need not be even.
+    """Play T for N stages, and go on with T if R was played more than half of the time, else with B. Then ḡ
+    is in the set at stage 2N, and within 1/n of it at stage n = 2N + 1. N need not be even.
     """
     for half in range(1, 13):
         strategy = _in_two_halves(half, majority)
@@ -67,8 +68,10 @@ def neither(example: Instance = on.TWO_SEGMENTS) -> Facts:
     "perchet.thm-1.9",
     "Theorem 1.9",
     NOT_CHECKABLE,
-    note="It is about the limit of the values of the n-stage games, of which only finitely many can be computed.",
-    reading="In Definition 1.6 the length is at least N_ε, and Nature weakly approaches the complement of a neighbourhood.",
+    note="It is about the limit of the values of the n-stage games, of which only finitely many can be "
+    "computed.",
+    reading="In Definition 1.6 the length is at least N_ε, and Nature weakly approaches the complement of a "
+    "neighbourhood.",
     computed_by="exactgames.finite_horizon_value",
 )
 def vieille() -> None:
@@ -91,8 +94,8 @@ def _lengths(game: Game, target: Target) -> range:
     computed_by="exactgames.finite_horizon_value",
 )
 def terminal_value(game: Game, target: Target, share: Any = 1) -> Facts:
-    """The value of the n-stage game with the payoff d_n is at most the largest mean norm of an average of martingale
-    differences, and so at most M/√n.
+    """The value of the n-stage game with the payoff d_n is at most the largest mean norm of an average of
+    martingale differences, and so at most M/√n.
     """
     for n in _lengths(game, target):
         yield at_most(finite_horizon_value(game, target, n).value, share * squared_norm(game) / n, n=n)

@@ -29,7 +29,7 @@ from proofs_check.testing.strategies import (
 
 __all__ = [
     "approachable_sets", "assert_approachable", "assert_b_set", "assert_can_fail", "assert_claim",
-    "assert_excludable", "assert_holds", "assert_no_counterexample", "assert_not_approachable", "box_problems", "chains",
-    "cone_problems", "games", "histories", "mixes", "numbers", "points", "polyhedra", "polytopes", "problems",
-    "scalar_games", "unions",
+    "assert_excludable", "assert_holds", "assert_no_counterexample", "assert_not_approachable",
+    "box_problems", "chains", "cone_problems", "games", "histories", "mixes", "numbers", "points",
+    "polyhedra", "polytopes", "problems", "scalar_games", "unions",
 ]  # fmt: skip

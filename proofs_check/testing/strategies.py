@@ -39,7 +39,7 @@ def games(
     """Games with vector payoffs."""
     payoff = points(draw(st.integers(1, max_dimension)), entries)
     row = st.tuples(*[payoff] * draw(st.integers(1, max_columns)))
-    return Game(draw(st.lists(row, min_size=1, max_size=max_rows)))
+    return Game([draw(row) for _ in range(draw(st.integers(1, max_rows)))])
 
 
 def scalar_games(
@@ -59,7 +59,11 @@ def polyhedra(dimension: int) -> SearchStrategy[Polyhedron]:
     """Polytopes, orthants and intersections of half-spaces, which may be empty or the whole space."""
     sides = st.lists(st.tuples(points(dimension), numbers()), min_size=1, max_size=3)
     orthants = points(dimension).map(lambda corner: box(upper=corner))
-    return polytopes(dimension) | orthants | sides.map(lambda rows: halfspaces(*zip(*rows)))
+    return (
+        polytopes(dimension)
+        | orthants
+        | sides.map(lambda rows: halfspaces([a for a, _ in rows], [b for _, b in rows]))
+    )
 
 
 def unions(dimension: int, max_pieces: int = 3) -> SearchStrategy[Target]:
@@ -73,8 +77,8 @@ def unions(dimension: int, max_pieces: int = 3) -> SearchStrategy[Target]:
 def approachable_sets(draw: DrawFn, game: Game) -> Polyhedron:
     """Polytopes that are approachable in the game, often with no room to spare.
 
-    Draw a row r(b) for each column. The answer x(y) = Σ y_b·r(b) pays a convex combination of the midpoints of
-    g(r(b), c) and g(r(c), b), so their hull meets Blackwell's condition.
+    Draw a row r(b) for each column. The answer x(y) = Σ y_b·r(b) pays a convex combination of the midpoints
+    of g(r(b), c) and g(r(c), b), so their hull meets Blackwell's condition.
     """
     replies = [draw(st.sampled_from(game.payoffs)) for _ in game.columns]
     pairs = combinations_with_replacement(range(len(replies)), 2)

@@ -1,7 +1,7 @@
-"""Section 1.1, arbitrary sets.
+"""Section 1.1.1, Blackwell's sufficient condition.
 
-After n stages ḡ is the average payoff, π a nearest point of the target and d its distance; g' and d' belong to
-stage n + 1, and E is the expectation given the past. M, L, E_g and κ are as in `proofs_check.notation`.
+After n stages ḡ is the average payoff, π a nearest point of the target and d its distance; g' and d' belong
+to stage n + 1, and E is the expectation given the past. M, L, E_g and κ are as in `proofs_check.notation`.
 """
 
 from collections.abc import Callable
@@ -11,8 +11,7 @@ from typing import Any
 
 from sympy import symbols
 
-from exactgames.approach.nonconvex import check_pair
-from exactgames.exact.balls import Real, enclosure, sqrt
+from exactgames.exact.balls import Real, sqrt
 from exactgames.model import Game, Target, hull, intersect
 from exactgames.reductions import polytope_game
 from exactgames.replay import Inequality, Stage, law
@@ -27,14 +26,12 @@ from proofs_check import (
     agree,
     at_most,
     beside,
-    certified,
     claim,
     convex_problems,
     equal,
     identity,
     misreading,
     problems,
-    provided,
     vector_games,
     vectors,
 )
@@ -42,17 +39,14 @@ from proofs_check import instances as on
 from proofs_check.blackwell import (
     TO_A_HORIZON,
     Play,
-    b_subset,
-    is_b_subset,
     late_tail,
     mean_distance,
-    normal_pairs,
+    one_step,
     squares_telescope,
     stubborn,
 )
-from proofs_check.hypotheses import AIMED_AT_E_G, APPROACHABLE, B_SET, CONVEX, NOT_EMPTY, POLYHEDRAL
+from proofs_check.hypotheses import AIMED_AT_E_G, APPROACHABLE, B_SET, CONVEX, POLYHEDRAL
 from proofs_check.notation import (
-    b_set,
     corners,
     decision,
     dot,
@@ -61,19 +55,14 @@ from proofs_check.notation import (
     minus,
     mixes,
     nearest_points,
-    pieces,
-    plus,
     probes,
     projected_value,
     restricted,
     scaled_simplex,
     square,
-    squared_distance,
     squared_norm,
 )
 from proofs_check.plays import every_stage, in_mean
-
-_SOME_SETS = problems(*on.B_SETS, on.MIXED_EXCLUSION, on.CROSS, on.GAP, on.TWO_SEGMENTS)
 
 
 @claim(
@@ -85,8 +74,8 @@ _SOME_SETS = problems(*on.B_SETS, on.MIXED_EXCLUSION, on.CROSS, on.GAP, on.TWO_S
 )
 def approachability() -> None:
     """A closed set is approachable if one strategy makes d small from some stage on, in mean and with high
-    probability, against all strategies of Nature at once. It is excludable if Nature can approach the complement of
-    one of its neighbourhoods.
+    probability, against all strategies of Nature at once. It is excludable if Nature can approach the
+    complement of one of its neighbourhoods.
     """
 
 
@@ -114,7 +103,8 @@ def b_set_from_outside(game: Game, target: Target, side: int = 1) -> Facts:
     VERIFIED,
     on=vector_games(*map(on.game_of, (on.pennies(5), on.MACHINES, on.CHEVRON))),
     broken={"norm": lambda game: sqrt(squared_norm(game))},
-    reading="‖g‖_∞ stands for M² in Theorem 1.1, and for M from Corollary 1.1 on. Neither reading serves throughout.",
+    reading="‖g‖_∞ stands for M² in Theorem 1.1, and for M from Corollary 1.1 on. Neither reading serves "
+    "throughout.",
 )
 def norm_of_the_game(game: Game, norm: Callable[[Game], Real] = squared_norm) -> Facts:
     """The largest mean of ‖g‖² under a pair of mixes is L = M², its largest value on a pair of actions."""
@@ -156,7 +146,9 @@ def blackwell_tail(game: Game, target: Target, play: Play = Blackwell) -> Facts:
     broken={"part": lambda game, target: intersect(target, hull(game.payoffs[0]))},
 )
 def restriction(game: Game, target: Target, part: Callable[[Game, Target], Target] = restricted) -> Facts:
-    """A closed set E is approachable if and only if its part E_g in the hull of the payoffs is, and ‖E_g‖ ≤ M."""
+    """A closed set E is approachable if and only if its part E_g in the hull of the payoffs is, and ‖E_g‖ ≤
+    M.
+    """
     inner = part(game, target)
     yield agree(decision(game, target).approachable, decision(game, inner).approachable, "E and E_g agree")
     yield at_most(largest_square(corners(inner)), squared_norm(game), "‖E_g‖²")
@@ -212,7 +204,7 @@ def expansion(two: int = 2) -> Facts:
 def one_stage(game: Game, target: Target, share: Any = 1, play: Play = Blackwell) -> Facts:
     """(n+1)² E d'² ≤ n²d² + κ, with distances to E_g. So n²d² − nκ is a supermartingale."""
     inner = restricted(game, target)
-    yield from every_stage(play(game, inner), distance.one_step(share * enclosure(kappa(game, inner))[0]))
+    yield from every_stage(play(game, inner), one_step(share * kappa(game, inner)))
 
 
 @claim(
@@ -222,7 +214,8 @@ def one_stage(game: Game, target: Target, share: Any = 1, play: Play = Blackwell
     given=AIMED_AT_E_G,
     on=problems(*on.B_SETS),
     broken={"play": stubborn},
-    reading="The expectation in Z_n is conditional on the first n stages, and Doob's inequality is for m ≥ n.",
+    reading="The expectation in Z_n is conditional on the first n stages, and Doob's inequality is for m ≥ "
+    "n.",
 )
 def z(game: Game, target: Target, play: Play = Blackwell) -> Facts:
     """Z_n = d_n² + E Σ_{k≥n} ‖g_{k+1} − π_k‖²/(k+1)² is a supermartingale, and its mean is at most 2κ/n."""
@@ -239,12 +232,12 @@ def z(game: Game, target: Target, play: Play = Blackwell) -> Facts:
 
 
 def _unconditional_drift() -> Any:
-    """Pennies with a third column of zeros. Nature tosses a coin for when she plays her one other column."""
+    """In pennies with a column of zeros, Nature tosses a coin to play the first column at stage 1 or at stage
+    2.
+    """
     strategy = Constant(Game([[1, -1, 0], [-1, 1, 0]]), hull([[0]]))
-    plays = law(strategy, lambda at: ["1/2", 0, "1/2"] if at.n == 0 else 2 if any(at.average) else 0, 1)
-    second_term = plays.probability(lambda at: not any(at.average)) / 4
-    after_zero = Stage(strategy, 0, strategy.start).after(0, 2)
-    return after_zero.expect(lambda then: then.squared_distance, 0) - second_term
+    second_term = law(strategy, "fixed:1/2,0,1/2", 1).probability(lambda at: not any(at.average)) / 4
+    return Stage(strategy, 0, strategy.start).after(0, 2).expected_square(0) - second_term
 
 
 @claim(
@@ -263,88 +256,3 @@ def compact_case(game: Game, target: Target, play: Play = Blackwell) -> Facts:
     vertices = polytope_game(game, target, player=player, nature=nature).game
     yield from every_stage(play(vertices, target), distance.separation())
     yield from in_mean(play(vertices, target), lambda n: 4 * squared_norm(vertices) / n)
-
-
-@claim(
-    "perchet.def-1.3",
-    "Definition 1.3",
-    VERIFIED,
-    given=[POLYHEDRAL, NOT_EMPTY],
-    on=problems(on.MACHINES, on.CHEVRON, on.TWO_POINTS, on.TWO_SEGMENTS),
-    broken={"reach": 2},
-    computed_by="exactgames.check_pair",
-)
-def proximal_normals(game: Game, target: Target, reach: int = 1) -> Facts:
-    """p is a proximal normal at e if e + p is at distance ‖p‖ from the set. This is so if and only if the open ball
-    of centre e + p and radius ‖p‖ misses the set.
-    """
-    for e, z in product(corners(target)[:4], probes(game, 8)):
-        if any(p := minus(z, e)):
-            parts = (piece for piece in pieces(target) if not piece.is_empty)
-            missed = all(piece.squared_distance(plus(e, p, reach)) >= reach**2 * square(p) for piece in parts)
-            yield agree(check_pair(game, target, e, p).proximal, missed, "proximal ⇔ empty ball", e=e, p=p)
-
-
-@claim(
-    "perchet.lem-1.2", "Lemma 1.2", VERIFIED, given=[POLYHEDRAL, NOT_EMPTY], on=_SOME_SETS, broken={"room": 1}
-)
-def b_set_from_inside(game: Game, target: Target, room: int = 0) -> Facts:
-    """A closed set is a B-set if and only if min_x max_y ⟨p, g(x, y) − e⟩ ≤ 0 at each of its points e, for each
-    proximal normal p.
-    """
-    pairs = normal_pairs(game, target)
-    yield from beside(equal(squared_distance(target, plus(e, p)), square(p)) for e, p in pairs)
-    inside = all(projected_value(game, p, e) <= room for e, p in pairs)
-    yield agree(b_set(game, target).b_set, inside, "B-set ⇔ (4) holds at each pair")
-
-
-@claim(
-    "perchet.lem-1.3",
-    "Lemma 1.3",
-    NOT_CHECKABLE,
-    note="It is about infinite families: a finite one has its last set as intersection.",
-    reading="In the proof, some set of the sequence lies in the ε/2-neighbourhood of the limit, not the reverse.",
-)
-def decreasing_intersection() -> None:
-    """If non-empty compact sets decrease and each can be approached to within every ε, so can their intersection."""
-
-
-@claim(
-    "perchet.prop-1.4",
-    "Proposition 1.4",
-    NOT_CHECKABLE,
-    note="It rests on Zorn's lemma. See perchet.thm-1.2.",
-)
-def minimal_set() -> None:
-    """A closed set that can be approached to within every ε contains a B-set (Spinat 2002)."""
-
-
-@claim("perchet.prop-1.4.step", "Proposition 1.4, (6)", PROVED, broken={"two": 1})
-def into_the_ball(two: int = 2) -> Facts:
-    """For λ > 0, the point (1−λ)e + λg is in the open ball of centre e + p and radius ‖p‖ if and only if
-    λ‖g − e‖² < 2⟨p, g − e⟩.
-    """
-    s, (e, g, p) = symbols("lambda"), vectors("e g p")
-    yield identity(
-        square((1 - s) * e + s * g - e - p) - square(p), s * (s * square(g - e) - two * dot(p, g - e))
-    )
-
-
-@claim(
-    "perchet.thm-1.2",
-    "Theorem 1.2",
-    VERIFIED,
-    given=[POLYHEDRAL],
-    on=problems(on.LOOSE_POINT, on.CROSS, on.GAP, on.TWO_SEGMENTS, on.OUT_OF_REACH),
-    broken={"inner": lambda game, target: target},
-    case="the B-set is exhibited; where there is none, the set and each of its pieces are tested",
-)
-def contains_a_b_set(game: Game, target: Target, inner: Callable[[Game, Target], Target] = b_subset) -> Facts:
-    """A closed set is approachable if and only if it contains a B-set."""
-    found = decision(game, target)
-    if found.approachable:
-        yield from is_b_subset(game, inner(game, target), target)
-        return
-    yield provided(certified(found, approachable=False))
-    for part in (target, *pieces(target)):
-        yield certified(b_set(game, part), b_set=False)
