@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from exactgames.approach import decide
 from exactgames.approach.threshold.bracket import Bracket
 from exactgames.approach.threshold.family import Array, Family
-from exactgames.approach.threshold.projection import TooLarge, critical_values
+from exactgames.approach.threshold.monotone import slacks_are_monotone
+from exactgames.approach.threshold.projection import MAX_MIX_SIZE, Region, TooLarge, critical_values
 from exactgames.checker.reading import Invalid
 from exactgames.checker.wording import point
 from exactgames.exact.algebraic import Algebraic
@@ -16,9 +18,11 @@ from exactgames.exact.deadline import Deadline, OutOfTime
 from exactgames.exact.linear import from_flint, to_flint
 from exactgames.exact.lp import maximize
 from exactgames.exact.numbers import Vector, normalized
-from exactgames.exact.rounding import simplest_near
+from exactgames.exact.rounding import on_grid, simplest_near
+from exactgames.model.game import Game
 
 _ROUNDING_BITS = 64
+_RADIUS = Fraction(1, 1024)
 
 
 class Exact(NamedTuple):
@@ -88,8 +92,7 @@ def _excludes_at_once(family: Family, against: Array, multipliers: Vector) -> bo
 
 def _by_projection(family: Family, bracket: Bracket, deadline: Deadline) -> Exact | None:
     """The verdict changes in the bracket, and only at a critical value: probe until just one is left."""
-    low, high = bracket.ends
-    candidates = critical_values(family, low.value, high.value, deadline)
+    candidates = critical_values(family, _region(family, bracket, deadline), deadline)
     while True:
         # Exclusion is an open condition, so the change is not at the excludable end.
         candidates = [
@@ -107,3 +110,27 @@ def _by_projection(family: Family, bracket: Bracket, deadline: Deadline) -> Exac
         deadline.check()
         if not candidates or bracket.probe(candidates[0].separator(candidates[1])) is None:
             return None
+
+
+def _region(family: Family, bracket: Bracket, deadline: Deadline) -> Region:
+    """Often all the mixes that exclude are near one, and then most minors can be left out.
+
+    The mixes outside a small copy of the simplex lie in prisms, one on each facet. If each prism is answered
+    at the excludable end, and the slacks are monotone, then it is answered throughout the bracket.
+    """
+    whole, excluded = Region(bracket.ends[0].value, bracket.ends[1].value), bracket.outside.decision
+    size, mixes = len(excluded.game.columns), list(_mixes(bracket))
+    if not (1 < size <= MAX_MIX_SIZE and mixes and slacks_are_monotone(family, whole.low, whole.high)):
+        return whole
+    center = normalized(on_grid(mixes[-1], 20))
+    corners = [tuple(Fraction(i == b) for i in range(size)) for b in range(size)]
+    inner = [tuple(c + _RADIUS * (e - c) for c, e in zip(center, corner)) for corner in corners]
+    for b in (b for b in range(size) if center[b]):  # the other prisms are flat
+        columns = [
+            excluded.game.against(layer[j]) for layer in (corners, inner) for j in range(size) if j != b
+        ]
+        if not decide(
+            Game(list(zip(*columns))), excluded.target, time_limit=deadline.remaining / 2
+        ).approachable:
+            return whole
+    return whole._replace(center=center, radius=_RADIUS)

@@ -18,7 +18,7 @@ def monotonicity(
     problem: Problem, name: str, family: Family | None, ends: tuple[Fraction, Fraction], approachable: bool
 ) -> str | None:
     """Why the verdict is monotone between the ends, or None. `approachable` is whether it is so at an end."""
-    if family and _slacks_are_monotone(family, *ends):
+    if family and slacks_are_monotone(family, *ends):
         return f"as {name} moves one way, the payoffs only move deeper into the target"
     if family and approachable and _only_translates(family):
         return f"the target is convex in the payoff and {name} together"
@@ -34,7 +34,7 @@ def _slope_controls(powers: Sequence[Any]) -> list[Any]:
     return [sum(slopes[j] * fmpq(comb(i, j), comb(n, j)) for j in range(i + 1)) for i in range(n + 1)]
 
 
-def _slacks_are_monotone(family: Family, low: Fraction, high: Fraction) -> bool:
+def slacks_are_monotone(family: Family, low: Fraction, high: Fraction) -> bool:
     """The derivative of the slacks lies in the cone K, or its opposite does."""
     controls = _slope_controls(list(family.around(low, high - low)))
     slopes = {tuple(pair) for control in controls for pair in control.reshape(len(control), -1).T}

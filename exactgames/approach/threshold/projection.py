@@ -12,6 +12,7 @@ from fractions import Fraction
 from functools import cache
 from itertools import combinations
 from math import comb, prod
+from typing import NamedTuple
 
 from flint import arb, ctx, fmpq_mpoly, fmpq_poly
 
@@ -20,14 +21,19 @@ from exactgames.exact.algebraic import Algebraic
 from exactgames.exact.deadline import Deadline
 from exactgames.exact.linear import to_flint
 from exactgames.exact.logic import ring
+from exactgames.exact.numbers import Vector
+from exactgames.model.convex import ConvexSet
 
 MAX_MINORS = 20_000
 MAX_MIX_SIZE = 5
 # flint cannot be interrupted, so an elimination whose result could have more bits than this is not begun.
 _MAX_BITS = 5_000_000
 _MAX_DEGREE = 300
+# Each elimination about squares the number of polynomials.
+_MAX_GROWTH = 10**8
 
 Indices = tuple[int, ...]
+Test = Callable[[fmpq_mpoly], bool]
 Polynomials = list[list[fmpq_mpoly]]
 
 
@@ -35,29 +41,75 @@ class TooLarge(Exception):
     """The problem is beyond this method."""
 
 
-def critical_values(family: Family, low: Fraction, high: Fraction, deadline: Deadline) -> list[Algebraic]:
-    """Numbers in [low, high] between which the verdict is constant. Raises TooLarge or OutOfTime."""
-    with ctx.workprec(256 + 2 * max(end.denominator.bit_length() for end in (low, high))):
-        interval = arb(to_flint(low)).union(arb(to_flint(high)))
-        polynomials = _factors(_minors(family), interval, deadline)
-        while moving := {i for p in polynomials for i, degree in enumerate(p.degrees()[:-1]) if degree}:
-            index = min(moving, key=lambda i: sum(p.degrees()[i] for p in polynomials))
-            polynomials = _factors(_eliminate(polynomials, index), interval, deadline)
+class Region(NamedTuple):
+    """Where exclusion may happen: t between `low` and `high` and, if there is a `center`, each weight of
+    Nature's mix within `radius` of its own."""
+
+    low: Fraction
+    high: Fraction
+    center: Vector | None = None
+    radius: Fraction = Fraction(0)
+
+
+def critical_values(family: Family, region: Region, deadline: Deadline) -> list[Algebraic]:
+    """Numbers between which the verdict is constant in the region. Raises TooLarge or OutOfTime."""
+    slacks, may_vanish = family.slacks, _test_on_simplex(region)
+    if region.center:
+        order = sorted(range(len(region.center)), key=region.center.__getitem__)
+        slacks, may_vanish = slacks[..., order], _test_near_center(region)
+    elif not family.target.cones and slacks.shape[1] < slacks.shape[3]:
+        slacks = slacks.swapaxes(1, 3)  # Nature's mix and the multipliers play the same part
+    polynomials = _factors(_minors(family.target, slacks), may_vanish, deadline)
+    while moving := {i for p in polynomials for i, degree in enumerate(p.degrees()[:-1]) if degree}:
+        index = min(moving, key=lambda i: sum(p.degrees()[i] for p in polynomials))
+        polynomials = _factors(_eliminate(polynomials, index), may_vanish, deadline)
     roots = []
     for polynomial in polynomials:
         deadline.check()
         (in_t,) = _by_monomial(polynomial)
         roots += Algebraic.real_roots(in_t.numer())
-    return [root for root in roots if root.compare(low) >= 0 >= root.compare(high)]
+    return [root for root in roots if root.compare(region.low) >= 0 >= root.compare(region.high)]
 
 
-def _minors(family: Family) -> Iterator[fmpq_mpoly]:
+def _test_on_simplex(region: Region) -> Test:
+    """A polynomial has no zero at a positive mix if its coefficients keep one sign as t moves."""
+    bits = 256 + 2 * max(end.denominator.bit_length() for end in (region.low, region.high))
+
+    def may_vanish(polynomial: fmpq_mpoly) -> bool:
+        with ctx.workprec(bits):
+            interval = arb(to_flint(region.low)).union(arb(to_flint(region.high)))
+            values = [in_t.numer()(interval) for in_t in _by_monomial(polynomial)]
+        return not (all(value > 0 for value in values) or all(value < 0 for value in values))
+
+    return may_vanish
+
+
+def _test_near_center(region: Region) -> Test:
+    """A polynomial has no zero in a box if its value at the middle outweighs its other Taylor terms."""
+    assert region.center
+    *others, largest = sorted(region.center)
+    radius = region.radius
+    sides = [((w - radius) / (largest + radius), (w + radius) / (largest - radius)) for w in others]
+    variables = ring(len(region.center)).gens()
+    moved = []
+    for v, (low, high) in zip(variables, [*sides, (region.low, region.high)]):
+        step = Fraction(2) ** (
+            ((high - low).numerator.bit_length() - (high - low).denominator.bit_length()) - 2
+        )
+        first, last = low // step, -(-high // step)  # short ends keep the coefficients short
+        moved.append((v * (last - first) + (last + first)) * to_flint(step / 2))
+
+    def may_vanish(polynomial: fmpq_mpoly) -> bool:
+        series = polynomial.compose(*moved)
+        return bool(2 * abs(series[(0,) * len(moved)]) <= sum(map(abs, series.coeffs())))
+
+    return may_vanish
+
+
+def _minors(target: ConvexSet, slacks: Array) -> Iterator[fmpq_mpoly]:
     """Those of the linear constraints on x and, with a cone, the principal ones of its bordered matrix."""
-    target, slacks = family.target, family.slacks
     if target.auxiliary or target.matrices or len(target.cones) > 1:
         raise TooLarge
-    if not target.cones and slacks.shape[1] < slacks.shape[3]:
-        slacks = slacks.swapaxes(1, 3)  # Nature's mix and the multipliers play the same part
     _, forms, actions, columns = slacks.shape
     if columns > MAX_MIX_SIZE or forms * actions > MAX_MINORS:
         raise TooLarge
@@ -121,16 +173,16 @@ def _expansion(matrix: Polynomials) -> Callable[[Indices, Indices], fmpq_mpoly]:
     return minor
 
 
-def _factors(polynomials: Iterable[fmpq_mpoly], interval: arb, deadline: Deadline) -> list[fmpq_mpoly]:
-    """The distinct irreducible factors that may vanish at a positive mix, with t in the interval."""
-
-    def may_vanish(polynomial: fmpq_mpoly) -> bool:
+def _factors(polynomials: Iterable[fmpq_mpoly], may_vanish: Test, deadline: Deadline) -> list[fmpq_mpoly]:
+    """The distinct irreducible factors that may vanish in the region."""
+    kept: dict[str, fmpq_mpoly] = {}
+    for polynomial in polynomials:
         deadline.check()
-        values = [in_t.numer()(interval) for in_t in _by_monomial(polynomial)]
-        return not (all(value > 0 for value in values) or all(value < 0 for value in values))
-
-    factors = (factor for p in filter(may_vanish, polynomials) for factor, _ in p.factor()[1])
-    return list(filter(may_vanish, {str(factor): factor for factor in factors}.values()))
+        if may_vanish(polynomial):
+            kept |= {str(factor): factor for factor, _ in polynomial.factor()[1] if may_vanish(factor)}
+            if len(kept) ** 2 ** sum(degree > 0 for degree in polynomial.degrees()[:-1]) > _MAX_GROWTH:
+                raise TooLarge
+    return list(kept.values())
 
 
 def _by_monomial(polynomial: fmpq_mpoly) -> list[fmpq_poly]:
