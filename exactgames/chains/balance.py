@@ -6,6 +6,7 @@ answer is the positive integers y with Σ_i y_i·rates[i][j] = y_j·Σ_k rates[j
 
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import cast
 
 from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
@@ -23,7 +24,15 @@ def balanced_flows(rates: Rates, deadline: Deadline) -> Sequence[fmpz]:
     if flows := _reversible_flows(rates, deadline):
         return flows
     order = elimination_order(rates, deadline) if len(rates) > _LARGEST_ALWAYS_DENSE else []
-    return lifted_flows(rates, order, deadline) if 3 * len(order) > len(rates) else _dense_flows(rates)
+    if 3 * len(order) > len(rates) or _is_long_for_one_call(rates):
+        return lifted_flows(rates, order, deadline)
+    return _dense_flows(rates)
+
+
+def _is_long_for_one_call(rates: Rates) -> bool:
+    """No deadline interrupts flint, so what would take it over some ten seconds is lifted digit by digit."""
+    words = 1 + sum(sum(row.values()).bit_length() for row in rates) // (30 * len(rates))
+    return len(rates) > 10 and len(rates) ** 3 * words**2 > 3 * 10**9
 
 
 def _reversible_flows(rates: Rates, deadline: Deadline) -> list[fmpz] | None:
@@ -49,7 +58,8 @@ def _dense_flows(rates: Rates) -> list[fmpz]:
     """State 0 is given the flow 1, so its rates are the sources of the others' equations."""
     others = range(1, len(rates))
     sources = fmpz_mat([[rates[0].get(j, 0)] for j in others])
-    flows, denominator = fmpq_mat(balance_matrix(rates, others).transpose().solve(sources)).numer_denom()
+    solution = cast(fmpq_mat, balance_matrix(rates, others).transpose().solve(sources))
+    flows, denominator = solution.numer_denom()
     return [denominator, *flows.entries()]
 
 

@@ -19,8 +19,9 @@ from exactgames.exact.numbers import Vector, normalized
 from exactgames.model.certificates import Json
 from exactgames.model.normal_form import NormalForm, flattened, nested
 
-# Optimal weights as small as 1e-10 are common, so they are scaled up, out of the float solver's tolerance.
-_MASS = 10**7
+# Optimal weights of 1e-10 are common, and floats find the basis only if they are scaled clear of the solver's
+# tolerance. Too large a scale upsets it on other games, so several are tried before exact pivoting.
+_MASSES = (10**4, 10**7, 1)
 
 
 @dataclass(frozen=True, repr=False)
@@ -98,7 +99,7 @@ def optimum(equilibria: EquilibriumSet, objective: Any, time_limit: float | None
 def _solve(equilibria: EquilibriumSet, costs: Vector, deadline: Deadline) -> tuple[list[Deviation], Solution]:
     """Add the constraints of the deviations that gain, until none does. Most are never needed.
 
-    They describe a cone, so with positive costs Σq <= _MASS holds with equality.
+    They describe a cone, so with positive costs Σq <= mass holds with equality.
     """
     form, concept, players = equilibria.form, equilibria.concept, equilibria.players
     shift = (max(costs) - min(costs) or 1) - min(costs)
@@ -107,7 +108,11 @@ def _solve(equilibria: EquilibriumSet, costs: Vector, deadline: Deadline) -> tup
     deviations: list[Deviation] = []
     rows: list[dict[int, Rational]] = [dict.fromkeys(range(len(costs)), 1)]
     while True:
-        solution = maximize(positive, rows, [_MASS] + [0] * len(deviations), deadline=deadline)
+        for mass, give_up in (*((mass, True) for mass in _MASSES), (1, False)):
+            bounds = [mass] + [0] * len(deviations)
+            solution = maximize(positive, rows, bounds, deadline=deadline, give_up=give_up)
+            if solution.status == "optimal":
+                break
         solution = solution._replace(point=normalized(solution.point))
         gaining = [deviation for deviation, gain in gains(form, concept, players, solution.point) if gain > 0]
         if not gaining:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 from typing import Any
 from unicodedata import lookup
@@ -172,6 +173,7 @@ def _all_near(sums: Iterable[Any], total: int, slack: int | Fraction) -> bool:
 def _from_table(table: tables.Table, symbols: Collection[str]) -> dict[str, Any]:
     """The document that a CSV file stands for."""
 
+    @cache
     def is_formula(cell: str) -> bool:
         """In the symbols, or with a power as in 1-1e-30. A bare 1-2 is more likely a date."""
         has_power = re.search("[0-9][eE^]", cell) is not None
@@ -184,7 +186,8 @@ def _from_table(table: tables.Table, symbols: Collection[str]) -> dict[str, Any]
         return names.issubset(symbols) and (bool(names) or has_power)
 
     def entry(row: tables.Row, j: int) -> Any:
-        return row.cells[j] if is_formula(row.cells[j]) else table.number(row, j)
+        cell = row.cells[j]
+        return 0 if cell == "0" else cell if is_formula(cell) else table.number(row, j)
 
     rows, columns, states, ends, corner = layout(table, lambda c: tables.is_number(c) or is_formula(c))
     ends_of_rows = (max(j for j, cell in enumerate(row.cells) if cell) + 1 for row in rows)

@@ -64,7 +64,7 @@ def _is_corner(cell: str, top: Sequence[str], side: Sequence[str]) -> bool:
     )
     are_same = matching(side, top) is not None
     if not all(map(is_number, (*top, *side))):
-        return are_same or is_heading
+        return are_same or (is_heading and not (any(map(is_number, top)) and any(map(is_number, side))))
     are_counted = _counts(top) and _counts(side)
     # In a table of nothing but numbers, one sign of labels could be chance.
     return len(top) + len(side) > 2 and is_heading + are_same + are_counted >= 2

@@ -19,6 +19,7 @@ from exactgames.formats.documents import read_text
 
 SUFFIXES = (".csv", ".tsv", ".txt")
 SEPARATORS = "\t;,|"
+MAX_CELLS = 50_000_000
 _LINES_THAT_VOTE = 200
 _USUAL_DECIMAL_MARK = {";": ","}
 
@@ -26,6 +27,8 @@ _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _FORMULA_START = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
 _SIGNS = str.maketrans("−–\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}’", "--   '")
 _RATIO = re.compile(r"([+-]?[0-9]+) ?/ ?([0-9]+)")
+# Too short to be a rounded fraction, and with no mark that could group thousands.
+_SHORT_AND_PLAIN = re.compile(r"(?=.{1,14}$)(?!-?[1-9][0-9]*[.,][0-9]{3}$)(-?[0-9]+)(?:[.,]([0-9]+))?")
 _DECIMAL = {
     mark: re.compile(
         rf"(?P<whole>[+-]?(?=[{mark}]?[0-9])(?:[1-9][0-9]{{0,2}}(?:[{group} '][0-9]{{3}})+|[0-9]*))"
@@ -88,6 +91,9 @@ class Table:
         return {}
 
     def _read(self, cell: str) -> Fraction:
+        if short := _SHORT_AND_PLAIN.fullmatch(cell):  # most cells
+            whole, places = short.groups("")
+            return Fraction(int(whole + places), 10 ** len(places))
         if ratio := _RATIO.fullmatch(cell.translate(_SIGNS)):
             top, bottom = (int(Decimal(part)) for part in ratio.groups())
             if not bottom:
@@ -158,6 +164,8 @@ def parse_table(source: str, *, rationalize: bool = False) -> Table:
     body = rows[titles:]
     margin = min(map(_indent, body))
     width = max(len(row.cells) for row in body)
+    if len(body) * width > MAX_CELLS:
+        raise InputError(f"the table has more cells than the limit of {MAX_CELLS}")
     return Table(
         tuple(Row(line, (cells + ("",) * (width - len(cells)))[margin:]) for line, cells in body),
         ", ".join(filter(None, rows[0].cells)) if titles else "",
@@ -182,7 +190,9 @@ def _separator(source: str) -> str:
 
 def _rows(source: str, separator: str) -> list[Row]:
     """The rows that hold something, each up to its last cell that does."""
-    reader = csv.reader(io.StringIO(source, newline=None), delimiter=separator, skipinitialspace=True)
+    # The added empty line comes out as an empty record, unless an open quote swallows it.
+    lines = io.StringIO(source + "\n\n", newline=None)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     rows, line, guarded = [], 1, "'" in source
     try:
         for record in reader:
@@ -191,9 +201,11 @@ def _rows(source: str, separator: str) -> list[Row]:
                 cells.pop()
             if cells:
                 rows.append(Row(line, tuple(map(_unguarded, cells) if guarded else cells)))
-            line = reader.line_num + 1
+            start, line = line, reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"line {line}: {error}") from None
+    if record:
+        raise InputError(f"line {start}: a quote is never closed")
     return rows
 
 

@@ -8,6 +8,9 @@ from exactgames.exact.numbers import is_sequence, to_fraction
 
 MAX_STATES = 1_000_000
 
+_PLAIN = frozenset([int, float, str])
+_ZEROS = frozenset([0, "0"])
+
 
 class Square(NamedTuple):
     """rows[i][j] is the entry as it was given; most zeros are left out. `labels` are the container's own."""
@@ -84,7 +87,7 @@ def _from_lists(matrix: Any) -> Square:
                 f"matrix[{i}]: has {len(entries)} entries, but the matrix has {size} rows and must be square"
             )
         else:
-            rows.append({j: value for j, value in enumerate(entries) if type(value) is not int or value})
+            rows.append({j: v for j, v in enumerate(entries) if type(v) not in _PLAIN or v not in _ZEROS})
     return Square(rows)
 
 

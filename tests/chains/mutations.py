@@ -28,7 +28,7 @@ def damaged(certificate, random):
 def mistyped(source, random):
     letters = list(source)
     for _ in range(random.randint(1, 3)):
-        at = random.randrange(len(letters))
+        at = random.randint(0, len(letters))
         letters[at : at + random.randint(0, 2)] = random.choice(
             ["", "e9999999999", *'"{},;\n\t\\/.-%e01 \0é²']
         )

@@ -91,6 +91,7 @@ def test_labels_and_title_are_kept(saved):
         (",rain,snow\nsun,1,0\nrain,0,1\n", "'rain' stands where 'sun'"),
         (",a,b,Total\na,1,0,1\nb,0,1,1\nTotal,1,1,2\n", "summary"),
         ("\n,,\n", "no table"),
+        ('1,0\n0,"1\n1,1\n', "line 2: a quote is never closed"),
     ],
 )
 def test_csv_refusals_name_the_place_and_cause(saved, content, message):

@@ -180,6 +180,11 @@ def test_every_container(matrix):
     assert invariant_measures(matrix) == [(F(3, 4), F(1, 4))]
 
 
+def test_a_data_frames_columns_are_matched_by_label():
+    frame = pytest.importorskip("pandas").DataFrame([[0.1, 0.9], [0.7, 0.3]], ["a", "b"], ["b", "a"])
+    assert invariant_measures(frame) == [(F(3, 4), F(1, 4))]
+
+
 def test_a_graph_keeps_its_labels():
     graph = nx.DiGraph([("up", "down", {"weight": 0.1}), ("down", "up", {"weight": F(3, 10)})])
     result = invariant_measures(graph, ["down", "up"])
@@ -219,6 +224,8 @@ def test_refusals(matrix, message):
 def test_limits_on_time_and_room(monkeypatch):
     with pytest.raises(OutOfTime):
         invariant_measures(families.grid(12, 12, Random(0)), time_limit=0)
+    with pytest.raises(OutOfTime):  # long work must not be one call that nothing interrupts
+        invariant_measures(families.dense(40, Random(0), largest=10**2500), time_limit=0.2)
     monkeypatch.setattr(balance, "MAX_ANSWER_BITS", 10_000)
     for rows in (families.queue(200, Random(0)), families.grid(12, 12, Random(0))):
         with pytest.raises(InputError, match="limit"):
