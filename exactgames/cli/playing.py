@@ -32,8 +32,8 @@ def _list_names(wanted: bool) -> None:
         )
         print(f"  {' '.join([name, *(f'[{option}]' for option in options)])}\n      {summary(builder)}")
     print("Natures:")
-    for name, builder in all_natures().items():
-        print(f"  {name}\n      {summary(builder)}")
+    for name, nature in all_natures().items():
+        print(f"  {name}\n      {summary(nature)}")
     print("  recorded:FILE\n      A history from a CSV file.")
     raise typer.Exit
 

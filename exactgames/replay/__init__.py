@@ -1,7 +1,7 @@
 """Runs and worst cases of strategies, with each line of their proofs checked exactly."""
 
 from exactgames.replay.checks import Check, Tally
-from exactgames.replay.inequalities import standard_inequalities
+from exactgames.replay.inequalities import distance, standard_inequalities
 from exactgames.replay.inequality import Inequality, Rate, Tail
 from exactgames.replay.law import Law, law
 from exactgames.replay.natures import (
@@ -20,6 +20,6 @@ from exactgames.replay.worst import WorstCase, worst_case
 
 __all__ = [
     "Check", "Cycle", "Excluding", "FixedMix", "Greedy", "Inequality", "Law", "Nature", "Rate", "Recorded", "Run",
-    "Stage", "Tail", "Tally", "WorstCase", "Zapechelnyuk", "law", "make_nature", "replay", "standard_inequalities",
+    "Stage", "Tail", "Tally", "WorstCase", "Zapechelnyuk", "distance", "law", "make_nature", "replay", "standard_inequalities",
     "worst_case",
 ]  # fmt: skip

@@ -71,7 +71,7 @@ def sum_of_squares(x: Array) -> Array:
 def product(matrix: Array, columns: Array) -> Array:
     bound = size(matrix) * size(columns) * len(columns)
     if bound < 2**53:  # every partial sum is then a float without rounding, and floats multiply far faster
-        return (matrix.astype(float) @ columns.astype(float)).astype(np.int64)
+        return np.asarray(matrix.astype(float) @ columns.astype(float), dtype=np.int64)
     return _guarded(np.matmul, bound, matrix, columns)  # type: ignore[no-any-return]
 
 
@@ -137,6 +137,9 @@ class Rationals:
     def __truediv__(self, positive: Any) -> "Rationals":
         divisor = Rationals.of(positive)
         return self * Rationals(divisor.bottom, divisor.top)
+
+    def __rtruediv__(self, other: Any) -> "Rationals":
+        return Rationals.of(other) / self
 
     def __pow__(self, exponent: int) -> "Rationals":
         return math.prod([self] * (exponent - 1), start=self)

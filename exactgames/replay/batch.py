@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from exactgames.checker.reading import over_common_denominator
 from exactgames.replay.arrays import (
     Array,
     Integers,
@@ -76,13 +77,13 @@ class Batch:
         for support in np.unique(supports).tolist():
             alike = np.flatnonzero(supports == support)
             dimension = self.strategy.game.dimension
-            per_column = max(support, dimension) if _by_coordinate(self.strategy) else support * dimension
+            per_column = max(support, dimension) if by_coordinate(self.strategy) else support * dimension
             length = 1 + _ENTRIES // (per_column * len(self.strategy.columns))
             for places in np.split(alike, range(length, len(alike), length)):
                 yield places, Arrays(self.take(places))
 
 
-def _by_coordinate(strategy: Averaging) -> bool:
+def by_coordinate(strategy: Averaging) -> bool:
     """Whether a step adds its payoff, and each coordinate adds its own part to the squared distance."""
     return isinstance(strategy.projector, BoxProjector) and strategy.keeps("position", "step")
 
@@ -119,6 +120,7 @@ class Arrays:
         self.count: Integers = int(batch.n[0]) if (batch.n == batch.n[0]).all() else batch.n[None, None]
         self.n = Rationals(self.count)
         shape = (1, 1, len(batch.n))
+        self.read = _reader(lambda: listed(batch.states), shape)
         if not self.strategy.keeps("position"):
             self.position = _positions(self.strategy, listed(batch.states), shape)
             return
@@ -160,21 +162,21 @@ class Arrays:
 
     @cached_property
     def then(self) -> "Successors":
-        rows, strategy = self.mix[0], self.strategy
-        if _by_coordinate(strategy):
-            return Successors(self.n + 1, self._squares_from_box(strategy.projector))
-        if strategy.keeps("position", "step"):
-            position = plus(self.position[0], _payoffs(strategy).entries[:, :, rows]), self._next_scale()
+        rows, strategy, batch = self.mix[0], self.strategy, self.batch
+        shape = (len(strategy.columns), *rows.shape)
+
+        def following() -> list[State]:
+            edges = [edge for line in rows.tolist() for edge in zip(listed(batch.states), line)]
+            return [strategy.step(state, a, b) for b in range(shape[0]) for state, a in edges]
+
+        if by_coordinate(strategy):
+            squares = self._squares_from_box(strategy.projector)
+        elif strategy.keeps("position", "step"):
+            sums = plus(self.position[0], _payoffs(strategy).entries[:, :, rows])
+            squares = squared_norms(offsets(strategy.projector, sums, self._next_scale()))
         else:
-            states, columns = listed(self.batch.states), range(len(strategy.columns))
-            following = [
-                strategy.step(state, a, b)
-                for b in columns
-                for line in rows.tolist()
-                for state, a in zip(states, line)
-            ]
-            position = _positions(strategy, following, (len(columns), *rows.shape))
-        return Successors(self.n + 1, squared_norms(offsets(strategy.projector, *position)))
+            squares = squared_norms(offsets(strategy.projector, *_positions(strategy, following(), shape)))
+        return Successors(self.n + 1, squares, _reader(following, shape))
 
     def _next_scale(self) -> Integers:
         return times(self.count + 1, self.strategy.denominator)
@@ -229,10 +231,21 @@ class Arrays:
     def expected_square(self, b: int) -> Rationals:
         return self._next_square
 
-    def read(self, number: Callable[[State], Any]) -> Rationals:
-        return Rationals.listing(list(map(number, listed(self.batch.states)))).map(
-            lambda part: part[None, None]
-        )
+
+def _reader(
+    states: Callable[[], list[State]], shape: tuple[int, ...]
+) -> Callable[[Callable[[State], Any]], Rationals]:
+    """Evaluates a function of the state, once; its value is a rational, or a tuple of them for a vector."""
+
+    @cache
+    def read(number: Callable[[State], Any]) -> Rationals:
+        values = list(map(number, states()))
+        if not isinstance(values[0], tuple):
+            return Rationals.listing(values).map(lambda part: part.reshape(shape))
+        (tops, bottoms) = zip(*map(over_common_denominator, values))
+        return Rationals(integers(tops).T.reshape(-1, *shape), integers(bottoms).reshape(shape))
+
+    return read
 
 
 class Successors(NamedTuple):
@@ -240,3 +253,4 @@ class Successors(NamedTuple):
 
     n: Rationals
     squared_distance: Rationals
+    read: Callable[[Callable[[State], Any]], Rationals]

@@ -49,7 +49,7 @@ def _readers(strategy: Any) -> dict[str, Reader]:
     readers |= {f"next_{name}": lambda at, b, read=read: at.expect(read, b) for name, read in now.items()}
     if isinstance(strategy, Averaging):
         readers = {"separation": drift, "M2": lambda at, b: strategy.squared_norm} | readers
-    if hasattr(type(strategy), "kappa"):
+    if hasattr(strategy, "kappa"):
         readers.setdefault("kappa", lambda at, b: strategy.kappa)
     return readers | {"n": lambda at, b: Fraction(at.n)}
 

@@ -139,7 +139,7 @@ class Induction:
 
 
 def _inverse(totals: Array) -> Array:
-    return np.frompyfunc(fmpq, 2, 1)(1, totals)  # type: ignore[no-any-return]
+    return np.asarray(np.frompyfunc(fmpq, 2, 1)(1, totals))
 
 
 def _starts(*keys: Array) -> Array:

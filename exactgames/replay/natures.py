@@ -6,7 +6,6 @@ from inspect import signature
 from typing import Any
 
 from exactgames import checker
-from exactgames.exact.balls import estimate
 from exactgames.exact.errors import InputError, located, unknown
 from exactgames.replay.inequalities import family
 from exactgames.replay.stage import Stage
@@ -90,9 +89,15 @@ class Zapechelnyuk(Nature):
 class Greedy(Nature):
     """The first column that makes the expected squared distance largest one stage later."""
 
+    def __init__(self, strategy: Strategy) -> None:
+        from exactgames.replay.lookahead import lookahead
+
+        super().__init__(strategy)
+        self.scores = lookahead(strategy)
+
     def move(self, n: int, state: State, memory: Any) -> int:
-        at = Stage(self.strategy, n, state)
-        return max(range(len(self.strategy.columns)), key=lambda b: estimate(at.expected_square(b)))
+        scores = self.scores(n, state)
+        return scores.index(max(scores))
 
 
 class Excluding(FixedMix):

@@ -85,6 +85,9 @@ def _by_faces(projector: FaceProjector, points: Array) -> tuple[list[tuple[Array
             tests, projection = _matrices(face)
             values = product(tests, points[:, places])
             failed = np.where(values.min(axis=0) < 0, values.argmin(axis=0), -1)
+            if face.tight:
+                pushes = values[list(face.tight)]
+                failed = np.where(pushes.min(axis=0) < 0, np.take(face.tight, pushes.argmin(axis=0)), failed)
             for k in np.unique(failed).tolist():
                 group = places[failed == k]
                 if k < 0:

@@ -82,9 +82,8 @@ class Reachable:
         def of_slice(part: Any) -> Array:
             self.tick(len(self.layers) - 1)
             if self.vectorized and not isinstance(part, list):
-                weights = np.stack(
-                    [weight.top for weight in self.strategy.weights(tuple(map(Rationals, part.T)))], axis=1
-                )  # type: ignore[attr-defined]
+                columns: Any = self.strategy.weights(tuple(map(Rationals, part.T)))
+                weights = np.stack([column.top for column in columns], axis=1)
             else:
                 weights = integers(list(map(self.strategy.checked, listed(part))))
             supports = np.count_nonzero(weights, axis=1)

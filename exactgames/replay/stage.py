@@ -74,7 +74,7 @@ class Stage:
         values: list[Any] = [value(self.after(a, b)) for a in self.support]
         weights = [self.weights[a] for a in self.support]
         if any(type(entry) is Ball for entry in values):
-            return dot(weights, values) / sum(weights)  # type: ignore[no-any-return]
+            return dot(weights, values) / Fraction(sum(weights))
         numerators, denominator = over_common_denominator(values)
         return Fraction(dot(weights, numerators), denominator * sum(weights))
 

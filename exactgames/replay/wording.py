@@ -19,12 +19,9 @@ def short(value: Real, width: int = _EXACT_WIDTH) -> str:
     if isinstance(value, Ball) and not value.ball.is_finite():
         return "unknown"
     middle = estimate(value)
-    if (
-        not isinstance(value, Ball)
-        and middle.numerator.bit_length() + middle.denominator.bit_length() < 4 * width
-    ):
-        if len(exact := written(value)) <= width:
-            return exact
+    brief = middle.numerator.bit_length() + middle.denominator.bit_length() < 4 * width
+    if brief and not isinstance(value, Ball) and len(exact := written(value)) <= width:
+        return exact
     return "≈" + rounded(middle, 6, up=False)
 
 

@@ -57,7 +57,7 @@ def _shadows(strategy: Averaging, shown: Sequence[int]) -> Iterator[list[list[fl
     angles = [2 * pi * (k + 0.5) / _DIRECTIONS for k in range(_DIRECTIONS)] if len(shown) == 2 else [0, pi]
     piece: ConvexSet
     for piece in getattr(strategy.target, "polyhedra", [strategy.target]):
-        if (visible := piece & box(lower, upper)).is_empty:  # type: ignore[attr-defined]
+        if (visible := piece & box(lower, upper)).is_empty:
             continue
         outline = []
         for angle in angles:
@@ -142,13 +142,12 @@ def plot_calibration(forecasts: Any, axes: "Axes | None" = None) -> "Axes":
 
     `forecasts` is a run of a forecaster, or a record of forecasts and outcomes.
     """
-    if isinstance(forecasts, Run) and not hasattr(forecasts.strategy, "reliability"):
+    if not isinstance(forecasts, Run):
+        bins = forecasts.bins()
+    elif hasattr(forecasts.strategy, "reliability"):
+        bins = forecasts.strategy.reliability(forecasts.final.state)
+    else:
         raise InputError("a calibration diagram needs a strategy that forecasts")
-    bins = (
-        forecasts.strategy.reliability(forecasts.final.state)
-        if isinstance(forecasts, Run)
-        else forecasts.bins()
-    )  # type: ignore[attr-defined]
     axes = axes or _figure(1)[1][0]
     axes.plot([0, 1], [0, 1], color=_TARGET, linewidth=1)
     if bins:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
+from math import comb
 from typing import Any
 
 from exactgames.checker.reading import dot
@@ -23,7 +24,7 @@ from exactgames.strategies.options import to_flag, to_move, to_positive
 from exactgames.strategies.projected import ProjectedGame
 
 # Listing the vertices of a larger polytope would take longer than a sharper constant is worth.
-_FEW_DIMENSIONS, _FEW_FACETS = 6, 40
+_FEW_BASES = 5000
 
 
 class Blackwell(Averaging):
@@ -74,8 +75,12 @@ class Blackwell(Averaging):
         """A squared norm, lowered to that of the target if it is a small polytope."""
         norms = [Fraction(0)]
         for piece in getattr(self.target, "polyhedra", [self.target]):
-            small = isinstance(piece, Polyhedron) and len(piece.inequalities) <= _FEW_FACETS
-            if not small or piece.dimension > _FEW_DIMENSIONS or any(piece.generators[1:]):
+            small = isinstance(piece, Polyhedron) and not piece.auxiliary
+            if (
+                not small
+                or comb(len(piece.inequalities), piece.dimension) > _FEW_BASES
+                or any(piece.generators[1:])
+            ):
                 return squared
             norms += [dot(vertex, vertex) for vertex in piece.generators.vertices]
         return min(squared, max(norms))
@@ -106,7 +111,10 @@ class Biased(Blackwell):
     def margin(self) -> Fraction:
         from exactgames.approach.margin.measure import margin
 
-        return margin(self.game, self.target).upper
+        upper = margin(self.game, self.target).upper
+        if upper is None:
+            raise InputError("no upper bound on the margin was found; give one as the option margin")
+        return upper
 
     @cached_property
     def kappa(self) -> Fraction:
@@ -159,7 +167,7 @@ class Minimax(Blackwell):
             self.level = solve_game(matrix).value if level is None else to_fraction(level)
         lines = [[[entry - self.level for entry in row]] for row in matrix]
         super().__init__(Game(lines, game.rows, ["all"], game.columns), box(0, dimension=len(game.columns)))
-        self.memory = self.free
+        self.memory = tuple(self.free)
 
     def weights(self, state: State) -> Weights:
         shortfall = [max(-total, 0) for total in state[self.summed]]

@@ -89,7 +89,7 @@ class Averaging(Strategy):
         self.projector = projector(target)
 
     @cached_property
-    def start(self) -> State:  # type: ignore[override]
+    def start(self) -> State:
         return (0,) * self.summed.stop + self.memory
 
     def remember(self, state: State, a: int, b: int) -> tuple[Any, ...]:

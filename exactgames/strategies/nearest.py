@@ -81,19 +81,17 @@ class Face:
     multiplier of each tight inequality, and the slack of each other one.
     """
 
-    def __init__(self, forms: fmpz_mat, normals: fmpz_mat, tight: tuple[int, ...]) -> None:
+    def __init__(
+        self, inequalities: Sequence[Form], forms: Any, normals: Any, tight: tuple[int, ...]
+    ) -> None:
         self.tight, self.denominator = tight, 1
         multipliers, offsets = [], fmpz_mat(normals.ncols(), forms.ncols())
         if tight:
-            active, walls = (
-                fmpz_mat([rows[k] for k in tight]) for rows in (forms.tolist(), normals.tolist())
-            )
+            active = fmpz_mat([list(inequalities[k]) for k in tight])
+            walls: Any = fmpz_mat([list(inequalities[k][:-1]) for k in tight])
             pushes, denominator = (walls * walls.transpose()).solve(-active).numer_denom()
-            multipliers, offsets, self.denominator = (
-                pushes.tolist(),
-                -walls.transpose() * pushes,
-                int(denominator),
-            )
+            multipliers, offsets = pushes.tolist(), -walls.transpose() * pushes
+            self.denominator = int(denominator)
         tests = (forms * self.denominator - normals * offsets).tolist()
         for k, multiplier in zip(tight, multipliers):
             tests[k] = multiplier
@@ -106,7 +104,8 @@ class Face:
 class FaceProjector(Projector):
     """A play revisits few faces of a polyhedron, so they are kept, and a failed test points to the next one.
 
-    The nearest point is unique, so the answer does not depend on the face from which the walk starts.
+    A negative multiplier is let go first, and else the most violated inequality is made tight. The nearest
+    point is unique, so the answer does not depend on the face from which the walk starts.
     """
 
     def __init__(self, target: Polyhedron) -> None:
@@ -116,7 +115,7 @@ class FaceProjector(Projector):
             fmpz_mat(list(map(list, target.inequalities))),
             fmpz_mat(list(map(list, self.normals))),
         )
-        self.face = lru_cache(_FACES_KEPT)(lambda tight: Face(forms, normals, tight))
+        self.face = lru_cache(_FACES_KEPT)(lambda tight: Face(target.inequalities, forms, normals, tight))
         self.latest = self.face(())
         self.patience = 4 * target.dimension + 8
 
@@ -138,7 +137,8 @@ class FaceProjector(Projector):
             if (least := min(values)) >= 0:
                 self.latest = face
                 return [dot(form, lifted) for form in face.offsets], face.denominator * scale
-            face = self.neighbour(face, values.index(least))
+            loose = min(face.tight, key=values.__getitem__, default=0)
+            face = self.neighbour(face, loose if face.tight and values[loose] < 0 else values.index(least))
         return super().offset(sums, scale)
 
 
@@ -199,7 +199,7 @@ class BallProjector(CurvedProjector):
             return ([0] * len(away), 1), Fraction(0)
         low, high = root_bounds(self.squared_radius * unit**2 / length, self.bits + 2 * scale.bit_length())
         top, bottom = (1 - low).as_integer_ratio()
-        return ([top * entry for entry in away], bottom * unit), max(1 - high, 0) ** 2 * Fraction(
+        return ([top * entry for entry in away], bottom * unit), (1 - min(high, Fraction(1))) ** 2 * Fraction(
             length, unit**2
         )
 

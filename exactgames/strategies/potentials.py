@@ -1,5 +1,6 @@
 """Strategies that descend a potential Φ in place of the Euclidean distance (Perchet 2014, Section 1.4.3)."""
 
+from abc import abstractmethod
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -29,11 +30,9 @@ class Descent(Averaging):
     Φ is a polynomial in the coordinates, or a function of the point that returns its value and its gradient.
     """
 
-    def __init__(self, game: Game, target: Target, potential: Any, kappa: Any) -> None:
+    def __init__(self, game: Game, target: Target, potential: Any, kappa: Any = None) -> None:
         super().__init__(game, target)
         self.projected, self.function = ProjectedGame(self.payoffs), potential
-        if kappa is not None:
-            self.kappa = to_positive(kappa, "kappa")
         if not callable(potential):
             context = ring(self.game.dimension)
             variables = dict(zip(self.game.coordinates, context.gens()))
@@ -44,6 +43,12 @@ class Descent(Averaging):
             self.partials = [self.polynomial.derivative(i) for i in range(self.game.dimension)]
         elif kappa is None:
             raise InputError("a potential that is given as a function needs kappa, a bound on its curvature")
+
+        self.kappa = self.default_kappa() if kappa is None else to_positive(kappa, "kappa")
+
+    @abstractmethod
+    def default_kappa(self) -> Fraction:
+        """The constant of the proof, for a polynomial."""
 
     def point(self, state: State) -> Vector:
         return self.average(state)
@@ -101,8 +106,7 @@ class Potential(Descent):
             self.level = to_fraction(level)
         self.beta = to_positive(beta, "beta")
 
-    @cached_property
-    def kappa(self) -> Fraction:
+    def default_kappa(self) -> Fraction:
         return self.curvature([max(values) - min(values) for values in self.by_coordinate]) / 2
 
 
@@ -112,16 +116,12 @@ class CumulativePotential(Descent):
     `kappa` bounds gᵀ·D²Φ·g everywhere. It is worked out if Φ is quadratic.
     """
 
-    def __init__(self, game: Game, target: Target, potential: Any, kappa: Any = None) -> None:
-        super().__init__(game, target, potential, kappa)
-        if kappa is None and self.polynomial.total_degree() > 2:
-            raise InputError("the curvature of this potential is unbounded, so kappa must be given")
-
     def point(self, state: State) -> Vector:
         return tuple(Fraction(total, self.denominator) for total in state[self.summed])
 
-    @cached_property
-    def kappa(self) -> Fraction:
+    def default_kappa(self) -> Fraction:
+        if self.polynomial.total_degree() > 2:
+            raise InputError("the curvature of this potential is unbounded, so kappa must be given")
         return self.curvature([max(map(abs, values)) for values in self.by_coordinate])
 
 

@@ -10,6 +10,8 @@ import subprocess
 import sys
 import time
 from fractions import Fraction
+from functools import partial
+from itertools import product
 from random import Random
 
 from exactgames import Game, ball, box, halfspaces
@@ -32,7 +34,7 @@ def timed(work):
 def per_second(run, stages=20, seconds=1.0):
     """Stages a second, on a run that takes about that long."""
     run(2)
-    while (spent := timed(lambda: run(stages))[0]) < seconds / 2:
+    while (spent := timed(partial(run, stages))[0]) < seconds / 2:
         stages = int(stages * min(10, seconds / max(spent, 1e-3))) + 1
     return stages / spent
 
@@ -103,12 +105,14 @@ def blackwell():
 
 
 def regret():
-    header("regret matching", "checked stages/s", "OpenSpiel stages/s", "ratio")
-    for size in (3, 10, 30):
+    header("regret matching", "Nature", "checked stages/s", "OpenSpiel stages/s", "ratio")
+    for size, nature in product((3, 10, 30), ("random", "greedy")):
         matrix = ROCK_PAPER_SCISSORS if size == 3 else random_matrix(size)
-        ours = per_second(lambda n, m=matrix: checked(make_strategy("regret-matching", m), "random", n))
-        theirs = per_second(lambda n, m=matrix: peers.open_spiel_run(m, n))
-        print(f"| {size} x {size} | {ours:,.0f} | {theirs:,.0f} | {ours / theirs:.1f} |", flush=True)
+        ours = per_second(partial(checked, make_strategy("regret-matching", matrix), nature))
+        theirs = per_second(partial(peers.open_spiel_run, matrix))
+        print(
+            f"| {size} x {size} | {nature} | {ours:,.0f} | {theirs:,.0f} | {ours / theirs:.1f} |", flush=True
+        )
 
 
 def command(*arguments):

@@ -102,4 +102,4 @@ def storm_exact(matrix, horizon):
     properties = stormpy.parse_properties(f"Rmax=? [F n={horizon + 1}]", program)
     model = stormpy.build_model[stormpy.Rational](program, properties)
     result = stormpy.model_checking(model, properties[0], only_initial_states=True)
-    return Fraction(str(result.at(model.initial_states[0]))) / horizon**2
+    return Fraction(str(result.get_value(model.initial_states[0]))) / horizon**2

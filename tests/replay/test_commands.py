@@ -146,7 +146,9 @@ def test_labels_stay_text():
         json.dumps({"payoffs": [[1, 2], [3, 4]], "target": {"box": {"upper": [0]}}} | labels)
     )
     result = CliRunner().invoke(
-        APPLICATION, "replay game.json --export run.csv --plot run.svg".split(), catch_exceptions=False
+        APPLICATION,
+        ["replay", "game.json", "--export", "run.csv", "--plot", "run.svg"],
+        catch_exceptions=False,
     )
     assert result.exit_code == 1 and "\x1b" not in result.output
     assert not any(

@@ -24,7 +24,7 @@ from exactgames.replay.projections import offsets
 from exactgames.strategies import Blackwell, Custom, Strategy, make_strategy
 from exactgames.strategies.nearest import BallProjector, projector
 from tests.corpus import corpus
-from tests.replay.plain import MACHINES, ORIGIN, PENNIES, QUARTERS, average, state_after
+from tests.replay.plain import MACHINES, ORIGIN, PENNIES, QUARTERS, average, games, state_after
 
 SIZES = st.sampled_from([3, 2**31, 2**53, 2**62, 2**63, 10**30])
 FRACTIONS = SIZES.flatmap(lambda size: st.builds(Fraction, st.integers(-size, size), st.integers(1, size)))
@@ -201,6 +201,17 @@ def test_a_violation_stops_the_run_and_keeps_its_history():
     assert list(check.history) == [record.move for record in run.records[:-1]]
     assert check.left == abs(average(PENNIES, check.history)[0])
     assert replay(strategy, Recorded(strategy, check.history)).final.state == check.state
+
+
+@given(games(), st.booleans())
+def test_greedy_maximises_the_next_distance(scaled, in_box):
+    game, scale = scaled
+    strategy = Blackwell(
+        game, box([None, 7 * scale], [Fraction(scale, 2), None]) if in_box else halfspaces([[1, 2]], [scale])
+    )
+    for at, (_, b), _ in replay(strategy, "greedy", 5, inequalities=[], keep=True).records[:-1]:
+        squares = [at.expected_square(column) for column in range(len(game.columns))]
+        assert b == squares.index(max(squares))
 
 
 def test_greedy_and_worst():

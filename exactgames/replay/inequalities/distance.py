@@ -116,9 +116,9 @@ def cosh_step(kappa: Rational, rate: Rational | None = None) -> Inequality:
         now = length(at)
         right = cosh(sqrt(square * now)) * cosh(sqrt(square * kappa))
         # Balls cannot prove a tie. By Lindemann and Weierstrass there is one only if nd moves by ±√κ at even odds.
-        if all((length(at.after(a, b)) - now - kappa) ** 2 == 4 * now * kappa for a in at.support):
-            if at.expect(length, b) == now + kappa:
-                return right, right
+        steps = all((length(at.after(a, b)) - now - kappa) ** 2 == 4 * now * kappa for a in at.support)
+        if steps and at.expect(length, b) == now + kappa:
+            return right, right
         return at.expect(lambda then: cosh(sqrt(square * length(then))), b), right
 
     def screen(at: Any, b: int) -> Any:

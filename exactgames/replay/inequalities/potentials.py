@@ -1,12 +1,17 @@
 """What is claimed of the strategies that descend a potential, in the corrected forms."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
+from operator import add
+from typing import Any
+
+from flint import ctx
 
 from exactgames.checker.reading import dot, text
 from exactgames.exact.balls import Real, exp, log, sqrt
 from exactgames.exact.numbers import Vector
-from exactgames.replay.inequalities.distance import minus
+from exactgames.replay.inequalities.distance import inner, minus
 from exactgames.replay.inequality import Claim, Inequality, Rate, Sides, Tail
 from exactgames.replay.stage import Stage
 from exactgames.strategies.machine import State
@@ -17,33 +22,34 @@ _CUMULATIVE = "Perchet 2014, Prop 1.14, corrected"
 _SOFT_MAX = "Perchet 2014, Cor 1.16, corrected"
 
 
-class _Values:
-    """Φ and its gradient at the states of a strategy, which several inequalities ask for in turn."""
+def _readers(strategy: Descent) -> tuple[Callable[[Stage], Any], Callable[[Stage], Any]]:
+    """Φ and its gradient at a stage, or at arrays of them."""
 
-    def __init__(self, strategy: Descent) -> None:
-        self._potential = lru_cache(4096)(lambda state: strategy.potential(strategy.point(state)))
-        self._gradient = lru_cache(1)(lambda state: strategy.gradient(strategy.point(state)))
+    @lru_cache(4096)
+    def potential(state: State) -> Fraction:
+        return strategy.potential(strategy.point(state))
 
-    def potential(self, at: Stage) -> Fraction:
-        return self._potential(at.state)
+    def gradient(state: State) -> Vector:
+        return strategy.gradient(strategy.point(state))
 
-    def gradient(self, at: Stage) -> Vector:
-        return self._gradient(at.state)
+    return lambda at: at.read(potential), lambda at: at.read(gradient)
 
 
 def average_descent(strategy: Potential) -> list[Claim]:
     """As printed, the theorem constrains play above the level only, and then fails. Here it holds everywhere."""
-    values, kappa, beta = _Values(strategy), strategy.kappa, strategy.beta
+    (potential, gradient), kappa, beta = _readers(strategy), strategy.kappa, strategy.beta
 
-    def excess(at: Stage) -> Fraction:
-        return values.potential(at) - strategy.level
+    def excess(at: Stage) -> Any:
+        return potential(at) - strategy.level
+
+    def slope(at: Stage, b: int) -> Any:
+        return inner(gradient(at), minus(at.expected_payoff(b), at.average))
 
     def descent(at: Stage, b: int) -> Sides:
-        return dot(values.gradient(at), minus(at.expected_payoff(b), at.average)), -beta * excess(at)
+        return slope(at, b), -beta * excess(at)
 
     def taylor(at: Stage, b: int) -> Sides:
-        tangent = values.potential(at) + descent(at, b)[0] / (at.n + 1)
-        return at.expect(values.potential, b), tangent + kappa / (at.n + 1) ** 2
+        return at.expect(potential, b), potential(at) + (slope(at, b) + kappa / (at.n + 1)) / (at.n + 1)
 
     def step(at: Stage, b: int) -> Sides:
         return at.expect(excess, b), (1 - beta / (at.n + 1)) * excess(at) + kappa / (at.n + 1) ** 2
@@ -62,13 +68,14 @@ def average_descent(strategy: Potential) -> list[Claim]:
     statement = "E Φ − δ ≤ " + ("max(κ/(β − 1), Φ₁ − δ)/n" if beta > 1 else "max(κ, Φ₁ − δ)(log n + 1)/n^β")
     rate = Rate("potential-rate", bound, quantity=excess, statement=statement, source=_AVERAGE)
     claims: list[Claim] = [
-        Inequality(name, sides, statement=words, source=_AVERAGE, first=1) for name, sides, words in lines
+        Inequality(name, sides, statement=words, source=_AVERAGE, first=1, vectorized=True)
+        for name, sides, words in lines
     ]
     return claims + [rate] * (beta <= 2)  # beyond 2 the induction starts later than stage 1
 
 
 def cumulative_descent(strategy: CumulativePotential) -> list[Claim]:
-    values, kappa = _Values(strategy), strategy.kappa
+    (potential, gradient), kappa = _readers(strategy), strategy.kappa
     start = strategy.potential(strategy.point(strategy.start))
 
     def ceiling(n: int) -> Fraction:
@@ -77,20 +84,22 @@ def cumulative_descent(strategy: CumulativePotential) -> list[Claim]:
     return [
         Inequality(
             "descent",
-            lambda at, b: (dot(values.gradient(at), at.expected_payoff(b)), 0),
+            lambda at, b: (inner(gradient(at), at.expected_payoff(b)), 0),
             statement="⟨∇Φ(G), E g⟩ ≤ 0",
             source=_CUMULATIVE,
+            vectorized=True,
         ),
         Inequality(
             "potential-step",
-            lambda at, b: (at.expect(values.potential, b), values.potential(at) + kappa / 2),
+            lambda at, b: (at.expect(potential, b), potential(at) + kappa / 2),
             statement=f"E Φ(G') ≤ Φ(G) + κ/2, κ = {text(kappa)}",
             source=_CUMULATIVE,
+            vectorized=True,
         ),
         Rate(
             "potential-rate",
             lambda n: start + n * kappa / 2,
-            quantity=values.potential,
+            quantity=potential,
             ceiling=ceiling,
             statement="E Φ(G) ≤ Φ(0) + nκ/2",
             source=_CUMULATIVE,
@@ -108,19 +117,25 @@ def soft_max(strategy: SoftMax) -> list[Claim]:
         slope = sum(at.weights[a] * dot(gradient, strategy.excesses[a][b]) for a in at.support)
         return Fraction(slope, sum(gradient) * sum(at.weights) * unit), 0
 
-    def potential(state: State, eta: Real, step: tuple[int, ...]) -> Real:
-        return log(sum(exp(eta * (total + more)) for total, more in zip(strategy.block_sums(state), step)))
+    @lru_cache(4096)
+    def potential(bits: int, block: int, sums: tuple[int, ...]) -> Real:
+        """A play comes back to the same sums within a block. `bits` is the precision of the ball."""
+        eta: Any = strategy.rate(2**block - 1) / Fraction(unit)
+        return log(sum(exp(eta * total) for total in sums)) / (eta * unit)  # type: ignore[no-any-return]
+
+    @lru_cache(64)
+    def rise(bits: int, block: int) -> Real:
+        return strategy.rate(2**block - 1) * size**2 / 2 + rounding
 
     def step(at: Stage, b: int) -> Sides:
-        eta = strategy.rate(at.n)
-        per_unit = eta / unit
-        later = at.expect(lambda then: potential(at.state, per_unit, strategy.excesses[then.row][b]), b)
-        return later / eta, potential(
-            at.state, per_unit, strategy.memory
-        ) / eta + eta * size**2 / 2 + rounding
+        setting, sums = (ctx.prec, (at.n + 1).bit_length() - 1), tuple(strategy.block_sums(at.state))
+        later = at.expect(
+            lambda then: potential(*setting, tuple(map(add, sums, strategy.excesses[then.row][b]))), b
+        )
+        return later, potential(*setting, sums) + rise(*setting)
 
     def growth(n: int) -> Real:
-        return (2 + sqrt(2)) * size * sqrt(2 * log(count) / n) + rounding
+        return (2 + sqrt(2)) * size * sqrt(Fraction(2, n) * log(count)) + rounding
 
     def event(at: Stage, eta: Fraction) -> Sides:
         return growth(at.n) + eta, sqrt(at.squared_distance)
