@@ -1,87 +1,23 @@
 """Proofs of Blackwell's condition: a cover of an orthant by cells, with a response on each."""
 
-from collections.abc import Sequence
 from itertools import combinations_with_replacement
 from typing import Any
 
-from .cells import Cell, Vertex, leaves
+from .cells import Cell, leaves
 from .games import Game
 from .polynomials import Polynomial, combine, linear, product, read_polynomial
-from .reading import Invalid, N, Rational, at, dot, index, integers, items, require, vector
+from .reading import Invalid, Rational, at, dot, index, integers, items, require, vector
 from .sets import Conic, is_semidefinite
-
-Tensor = Sequence[Sequence[Sequence[int]]]
-
-
-def weighted_sum(weights: Sequence[N | int], vectors: Sequence[Sequence[N]]) -> list[N]:
-    total: list[Any] = [0] * len(vectors[0])
-    for weight, entries in zip(weights, vectors):
-        if weight:
-            total = [value + weight * entry for value, entry in zip(total, entries)]
-    return total
-
-
-def slacks(game: Game, forms: Sequence[Sequence[int]]) -> Tensor:
-    """S[k][a][b]: form k at (z, u) = (g(a, b), 0), times the game's denominator."""
-    _, columns, dimension = game.shape
-    rows = [[*zip(*row), [game.denominator] * columns] for row in game.payoffs]
-    return [[weighted_sum((*form[:dimension], form[-1]), row) for row in rows] for form in forms]
-
-
-class System:
-    """The claim that for almost every p >= 0 some x >= 0, x ≠ 0 and u put Σ p_i x_a slices[i][a] + Bu in K.
-
-    K is the cone of `constraints`, and B holds the coefficients of its auxiliary variables.
-    """
-
-    def __init__(self, slices: Tensor, constraints: Conic) -> None:
-        self.slices, self.constraints = slices, constraints
-        self.actions = len(slices[0])
-        self.lifts = [form[constraints.dimension : -1] for form in constraints.forms]
-        self._matrices: dict[Vertex, Sequence[Sequence[int]]] = {}
-
-    def at_vertex(self, vertex: Vertex) -> Sequence[Sequence[int]]:
-        """M[k][a] = Σ_i vertex[i]·slices[i][a][k]."""
-        if vertex not in self._matrices:
-            self._matrices[vertex] = list(zip(*(weighted_sum(vertex, rows) for rows in zip(*self.slices))))
-        return self._matrices[vertex]
-
-
-def system_over(over: str, game: Game, target: Conic) -> System:
-    """What a cover must show, when its points are Nature's mixes, weights on the facets, or directions."""
-    rows, columns, dimension = game.shape
-    nonnegative = Conic(0, ((0,),) * columns)
-    if over == "mixes":
-        tensor = slacks(game, target.forms)
-        by_row = [list(zip(*(matrix[a] for matrix in tensor))) or [()] * columns for a in range(rows)]
-        return System(list(zip(*by_row)), target)
-    if over == "normals":
-        require(target.has_facets_only and target.inequalities, "normals need a set given by facets alone")
-        return System(slacks(game, target.inequalities), nonnegative)
-    require(over == "directions", "a cover is over mixes, normals or directions")
-    axes = [[sign * (i == j) for j in range(dimension + 1)] for i in range(dimension) for sign in (-1, 1)]
-    return System(slacks(game, axes), nonnegative)
+from .systems import System, system_over, weighted_sum
 
 
 def check_cover(game: Game, target: Conic, proof: Any) -> None:
     """Accept only if every mix y has a mix x with g(x, y) in the target."""
-    over = proof["over"]
-    system = system_over(over, game, target)
+    system = system_over(proof["over"], game, target)
     for place, cell, step in leaves(len(system.slices), proof["steps"]):
         with at(place):
-            if over == "directions":
-                support_leaf(system, cell, step, target, game.denominator)
-            elif step["rule"] == "linear":
-                linear_leaf(system, cell, step)
-            else:
-                polynomial_leaf(system, cell, step)
-
-
-def vertex_responses(system: System, cell: Cell, step: Any) -> list[list[int]]:
-    responses = [integers(x, system.actions) for x in items(step["response"], len(cell.vertices))]
-    require(min(map(min, responses)) >= 0, "the response has a negative weight")
-    require(any(map(any, responses)), "the response is zero")
-    return responses
+            require(step["rule"] in ("linear", "polynomial"), "unknown rule")
+            (linear_leaf if step["rule"] == "linear" else polynomial_leaf)(system, cell, step)
 
 
 def pairs(cell: Cell) -> list[tuple[int, int]]:
@@ -90,10 +26,13 @@ def pairs(cell: Cell) -> list[tuple[int, int]]:
 
 def linear_leaf(system: System, cell: Cell, step: Any) -> None:
     """x = Σ μ_i x_i makes the constraints quadratic in μ, and each of their coefficients is in K."""
-    x = vertex_responses(system, cell, step)
+    x = [integers(weights, system.actions) for weights in items(step["response"], len(cell.vertices))]
+    require(min(map(min, x)) >= 0, "the response has a negative weight")
+    require(any(map(any, x)), "the response is zero")
     matrices = [system.at_vertex(vertex) for vertex in cell.vertices]
     auxiliary = system.constraints.auxiliary
     lifted = iter(items(step["auxiliary"], len(pairs(cell))) if auxiliary else ())
+    levels = chosen_levels(system, cell, step)
     for i, j in pairs(cell):
         values: list[Rational] = [
             dot(x[i], at_j) + dot(x[j], at_i) for at_i, at_j in zip(matrices[i], matrices[j])
@@ -101,27 +40,25 @@ def linear_leaf(system: System, cell: Cell, step: Any) -> None:
         if auxiliary:
             u = vector(next(lifted), auxiliary)
             values = [value + dot(lift, u) for value, lift in zip(values, system.lifts)]
+        if levels:  # the same for every entry, and K is an orthant
+            values = [min(values) + sum(x[i]) * levels[i][j] + sum(x[j]) * levels[j][i]] * len(values)
         if not system.constraints.in_cone(values):
             raise Invalid(f"the response fails between vertices {i} and {j}")
 
 
-def support_leaf(system: System, cell: Cell, step: Any, target: Conic, denominator: int) -> None:
-    """In each direction p of the cell, the response keeps ⟨p, g⟩ below its value at a point of the target."""
-    require(step["rule"] == "support", "unknown rule")
-    x = vertex_responses(system, cell, step)
-    points = [vector(p, target.dimension + target.auxiliary) for p in items(step["points"], len(x))]
-    require(all(map(target.holds_at, points)), "a point is outside the set")
-    directions = [[plus - minus for plus, minus in zip(v[::2], v[1::2])] for v in cell.vertices]
-    matrices = [system.at_vertex(vertex) for vertex in cell.vertices]
-    for i, j in pairs(cell):
-        level = sum(x[i]) * dot(directions[j], points[i]) + sum(x[j]) * dot(directions[i], points[j])
-        worst = min(dot(x[i], at_j) + dot(x[j], at_i) for at_i, at_j in zip(matrices[i], matrices[j]))
-        require(worst + denominator * level >= 0, f"the response fails between vertices {i} and {j}")
+def chosen_levels(system: System, cell: Cell, step: Any) -> list[list[Rational]]:
+    """What the point chosen at vertex i adds at vertex j."""
+    if not system.choices:
+        return []
+    points = [vector(point, system.choices.dimension) for point in items(step["points"], len(cell.vertices))]
+    require(all(map(system.choices.holds_at, points)), "a chosen point is outside its set")
+    directions = [weighted_sum(vertex, system.moves) for vertex in cell.vertices]
+    return [[dot(direction, point) for direction in directions] for point in points]
 
 
 def polynomial_leaf(system: System, cell: Cell, step: Any) -> None:
     """x and u are polynomials in μ, and each condition on them is a sum of visibly non-negative terms."""
-    require(step["rule"] == "polynomial", "unknown rule")
+    require(not system.choices, "a polynomial response cannot choose points")
     size, constraints = len(cell.vertices), system.constraints
     x = [read_polynomial(p, size) for p in items(step["response"], system.actions)]
     u = [read_polynomial(p, size) for p in items(step.get("auxiliary", []), constraints.auxiliary)]

@@ -131,6 +131,27 @@ class Conic:
         )
 
 
+def substituted(conic: Conic, forms: Sequence[Form], dimension: int) -> Conic:
+    """The same constraints on other `forms`, in whose variables the first `dimension` are not auxiliary."""
+    linear, quadratic, square = conic.blocks(forms)
+    cones = (Cone(a, b, cone.weights, tuple(terms)) for cone, (a, b, *terms) in zip(conic.cones, quadratic))
+    auxiliary = len(forms[0]) - dimension - 1 if forms else 0
+    return Conic(
+        dimension, tuple(linear), auxiliary, tuple(cones), tuple(tuple(map(tuple, m)) for m in square)
+    )
+
+
+def all_of(parts: Sequence[Conic]) -> Conic:
+    """Every constraint of sets that share their variables, in order."""
+    return Conic(
+        parts[0].dimension,
+        tuple(form for part in parts for form in part.inequalities),
+        max(part.auxiliary for part in parts),
+        tuple(cone for part in parts for cone in part.cones),
+        tuple(matrix for part in parts for matrix in part.matrices),
+    )
+
+
 def is_semidefinite(matrix: Sequence[Sequence[Rational]]) -> bool:
     """Symmetric elimination: no pivot is negative, and a zero pivot has a zero row."""
     if any(list(row) != list(column) for row, column in zip(matrix, zip(*matrix))):

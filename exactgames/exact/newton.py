@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,15 +13,35 @@ from exactgames.exact.deadline import Deadline
 from exactgames.exact.numbers import Vector
 
 _PATIENCE = 6
+_TINY = 1e-6
+
+
+class Root(NamedTuple):
+    """An approximation at which the equations hold to about `bits` bits."""
+
+    point: Vector
+    bits: int
 
 
 def refine(
     equations: Sequence[Polynomial], start: NDArray[np.float64], bits: int, deadline: Deadline
-) -> Vector:
-    """The best approximation found to a common root near `start`, aiming at an error of 2^-bits.
+) -> Root:
+    """The best approximation found to a common root near `start`, aiming at an error of 2^-bits."""
+    root = _gauss_newton(equations, start, bits, deadline)
+    if root.bits >= bits:
+        return root
+    # Where both factors of an equation a·b = 0 vanish, the method crawls. Pinning tiny unknowns cures that.
+    pins: list[Polynomial] = [{(i,): 1} for i, value in enumerate(root.point) if abs(value) < _TINY]
+    pinned = _gauss_newton([*equations, *pins], np.array(root.point, float), bits, deadline)
+    return pinned if pinned.bits > root.bits else root._replace(bits=root.bits // 2)
 
-    Residuals are taken in fixed point and corrections in floats, so each step gains about a float's worth of
-    digits. Corrections are least squares, so equations may be redundant and roots need not be isolated.
+
+def _gauss_newton(
+    equations: Sequence[Polynomial], start: NDArray[np.float64], bits: int, deadline: Deadline
+) -> Root:
+    """Residuals are taken in fixed point and corrections in floats, so each step gains a float's worth of digits.
+
+    Corrections are least squares, so equations may be redundant and roots need not be isolated.
     """
     size, one = len(start), 1 << (bits + 16)
     degree = max(len(monomial) for equation in equations for monomial in equation)
@@ -52,4 +73,6 @@ def refine(
             0
         ]
         point = [value - round(Fraction(move) * error) for value, move in zip(point, step)] + [one]
-    return tuple(Fraction(value, one) for value in best[:size])
+    return Root(
+        tuple(Fraction(value, one) for value in best[:size]), min(bits, bits + 16 - (least or 0).bit_length())
+    )

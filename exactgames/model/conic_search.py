@@ -42,7 +42,7 @@ class ConicProgram:
         self,
         conic: Conic,
         cost: Sequence[Rational] | None = None,
-        curvature: Sequence[int] | None = None,
+        curvature: Sequence[Rational] | None = None,
         *,
         curved_only: bool = False,
         bits: int = 64,
@@ -84,8 +84,10 @@ class ConicProgram:
             for i, (cost, bend, column) in enumerate(zip(self.cost, self.curvature, zip(*rows)))
         ]
         start = np.concatenate([self.optimum.point, self.optimum.dual])
-        root = refine([*stationary, *self.layout.complementarity(slack, dual)], start, self.bits, deadline)
-        return Guess(root[: self.width], root[size:], self.bits)
+        root, bits = refine(
+            [*stationary, *self.layout.complementarity(slack, dual)], start, self.bits, deadline
+        )
+        return Guess(root[: self.width], root[size:], max(bits, FLOAT_BITS))
 
     def face(self, guess: Guess) -> list[Form]:
         """The set's equations, and the facets that the guess touches."""

@@ -2,14 +2,20 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
-from exactgames.checker.reading import Rational, primitive, text
-from exactgames.checker.sets import Cone, Conic, Form
+from exactgames.checker.reading import Rational, dot, primitive, text
+from exactgames.checker.sets import Cone, Conic, Form, all_of, substituted
 from exactgames.exact.errors import InputError
 from exactgames.exact.numbers import Vector
 from exactgames.model.target import Target
+
+
+class Ball(NamedTuple):
+    center: Vector
+    squared_radius: Fraction
 
 
 class ConvexSet(Conic, Target):
@@ -37,6 +43,33 @@ class ConvexSet(Conic, Target):
 
         None if there is no maximum.
         """
+
+    @cached_property
+    def as_ball(self) -> Ball | None:
+        """The centre and squared radius, if the set is written as a Euclidean ball."""
+        if self.inequalities or self.auxiliary or self.matrices or len(self.cones) != 1:
+            return None
+        left, right, weights, terms = self.cones[0]
+        axes = {
+            i: (w * c * c, Fraction(-t[-1], c))
+            for w, t in zip(weights, terms)
+            for i, c in enumerate(t[:-1])
+            if c
+        }
+        stretches = {stretch for stretch, _ in axes.values()}
+        one_axis_each = (
+            sum(c != 0 for t in terms for c in t[:-1]) == len(terms) == len(axes) == self.dimension
+        )
+        if (
+            any(left[:-1] + right[:-1])
+            or min(left[-1], right[-1]) < 0
+            or not one_axis_each
+            or len(stretches) != 1
+        ):
+            return None
+        return Ball(
+            tuple(axes[i][1] for i in range(self.dimension)), Fraction(left[-1] * right[-1], stretches.pop())
+        )
 
     def to_json(self) -> dict[str, Any]:
         def written(forms: Iterable[Form]) -> list[list[str]]:
@@ -90,34 +123,20 @@ def intersection(first: ConvexSet, *others: ConvexSet) -> ConvexSet:
     if any(other.dimension != dimension for other in others):
         raise InputError(f"sets of dimensions {[part.dimension for part in sets]} cannot be intersected")
     auxiliary = sum(part.auxiliary for part in sets)
-    moved, before = [], 0
+    parts, before = [], 0
     for part in sets:
         after = auxiliary - before - part.auxiliary
         forms = [(*f[:dimension], *[0] * before, *f[dimension:-1], *[0] * after, f[-1]) for f in part.forms]
-        moved.append(substituted(part, forms, dimension))
+        parts.append(substituted(part, forms, dimension))
         before += part.auxiliary
-    return as_set(all_of(moved))
+    return as_set(all_of(parts))
 
 
-def substituted(conic: Conic, forms: Sequence[Form], dimension: int) -> Conic:
-    """The same constraints on other `forms`, in whose variables the first `dimension` are not auxiliary."""
-    linear, quadratic, square = conic.blocks(forms)
-    cones = (Cone(a, b, cone.weights, tuple(terms)) for cone, (a, b, *terms) in zip(conic.cones, quadratic))
-    auxiliary = len(forms[0]) - dimension - 1 if forms else 0
-    return Conic(
-        dimension, tuple(linear), auxiliary, tuple(cones), tuple(tuple(map(tuple, m)) for m in square)
-    )
-
-
-def all_of(parts: Sequence[Conic]) -> Conic:
-    """Every constraint of sets that share their variables, in order."""
-    return Conic(
-        parts[0].dimension,
-        tuple(form for part in parts for form in part.inequalities),
-        max(part.auxiliary for part in parts),
-        tuple(cone for part in parts for cone in part.cones),
-        tuple(matrix for part in parts for matrix in part.matrices),
-    )
+def moved(conic: Conic, origin: Sequence[Rational], unit: Rational = 1) -> Conic:
+    """The constraints on v, where (z, u) = origin + unit·v. A short origin is padded with zeros."""
+    *shift, stretch, one = primitive((*origin, unit, 1))
+    forms = [(*(stretch * c for c in form[:-1]), one * form[-1] + dot(form, shift)) for form in conic.forms]
+    return substituted(conic, forms, conic.dimension)
 
 
 def as_set(conic: Conic) -> ConvexSet:

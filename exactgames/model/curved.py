@@ -3,17 +3,20 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
+from math import log10
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from exactgames.checker.reading import Rational, dot, over_common_denominator
+from exactgames.checker.reading import Rational, dot, over_common_denominator, primitive
+from exactgames.checker.sets import Conic, substituted
 from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError
+from exactgames.exact.linear import solve
 from exactgames.exact.logic import And, ring
-from exactgames.exact.numbers import Vector, to_fraction, to_vector
+from exactgames.exact.numbers import Vector, simplest_between, to_fraction, to_vector
 from exactgames.exact.rounding import on_grid, onto, root_bounds, simplest_near
 from exactgames.exact.solver import satisfy
 from exactgames.model.conditions import in_cone
-from exactgames.model.convex import ConvexSet, as_set, substituted
+from exactgames.model.convex import Ball, ConvexSet, as_set, moved
 
 if TYPE_CHECKING:
     from exactgames.model.conic_search import ConicProgram, Guess, Verdict
@@ -31,6 +34,20 @@ class Projection(NamedTuple):
     error: Fraction
     lower: Fraction
     upper: Fraction
+
+
+class _Chart(NamedTuple):
+    """The constraints on v, where (z, u) = origin + unit·v."""
+
+    origin: Vector
+    unit: Fraction
+    conic: Conic
+
+    def inward(self, point: Vector) -> Vector:
+        return tuple((value - start) / self.unit for value, start in zip(point, self.origin))
+
+    def outward(self, local: Vector) -> Vector:
+        return tuple(start + self.unit * value for value, start in zip(local, self.origin))
 
 
 class CurvedSet(ConvexSet):
@@ -53,10 +70,32 @@ class CurvedSet(ConvexSet):
         return as_set(substituted(self, forms, self.auxiliary))
 
     @cached_property
+    def _chart(self) -> "_Chart":
+        """Coordinates in which the set is near the origin and of about unit size, as floats need."""
+        terms = [term for cone in self.cones for term in cone.terms] or [
+            f for m in self.matrices for r in m for f in r
+        ]
+        center = solve([term[:-1] for term in terms], [-term[-1] for term in terms]) if terms else None
+        origin = center or (Fraction(0),) * (self.dimension + self.auxiliary)
+        centered = moved(self, origin)
+        sizes = [
+            Fraction(abs(f[-1]), top) for f in centered.forms if f[-1] and (top := max(map(abs, f[:-1])))
+        ]
+        for left, right, weights, squared in centered.cones:
+            if (
+                top := max((w * c * c for w, t in zip(weights, squared) for c in t[:-1]), default=0)
+            ) and left[-1] * right[-1] > 0:
+                sizes = [root_bounds(Fraction(left[-1] * right[-1], top), 4)[1]]
+        size = sorted(sizes)[len(sizes) // 2] if sizes else Fraction(1)
+        # A power of ten keeps users' decimals simple.
+        unit = Fraction(10) ** round(log10(size.numerator) - log10(size.denominator))
+        return _Chart(origin, unit, moved(self, origin, unit))
+
+    @cached_property
     def _feasibility(self) -> "Verdict":
         from exactgames.model.conic_search import feasibility
 
-        return feasibility(self)
+        return feasibility(self._chart.conic)
 
     @cached_property
     def refutation(self) -> Vector | None:
@@ -79,7 +118,7 @@ class CurvedSet(ConvexSet):
 
     @cached_property
     def _inside(self) -> Vector:
-        """A point (z, u) with as much room as there is."""
+        """A point of the chart with as much room as there is."""
         if (point := self._feasibility.point) is None:
             raise InputError(
                 "the set is empty" if self.is_empty else "no rational point of the set was found"
@@ -87,27 +126,33 @@ class CurvedSet(ConvexSet):
         return point
 
     def _points_near(self, program: "ConicProgram", guess: "Guess") -> Iterator[Vector]:
-        """Points that meet the constraints, ever farther from an optimum on the boundary."""
+        """Points of the chart that meet the constraints, ever farther from an optimum on the boundary."""
         equations = program.equations
         nearby = (
             simplest_near(guess.point, guess.bits * 2 // 3),
             onto(equations, on_grid(guess.point, guess.bits)),
         )
-        yield from filter(self.holds_at, nearby)
+        yield from filter(program.conic.holds_at, nearby)
         for bits in range(guess.bits - 4, -1, -max(4, guess.bits // 16)):
             inward = [v + (inner - v) / (1 << bits) for v, inner in zip(guess.point, self._inside)]
-            if self.holds_at(point := onto(equations, on_grid(inward, bits + 8))):
+            if program.conic.holds_at(point := onto(equations, on_grid(inward, bits + 8))):
                 yield point
         if (on_face := program.point_on_face(guess)) is not None:
             yield on_face
         yield self._inside
 
     def support_point(self, direction: Any) -> Vector | None:
+        p = to_vector(direction, "direction", self.dimension)
+        if self.as_ball:
+            return _farthest_in_ball(self.as_ball, primitive(p))
         from exactgames.model.conic_search import ConicProgram
 
-        p = to_vector(direction, "direction", self.dimension)
-        program = ConicProgram(self, [-entry / (max(map(abs, p)) or 1) for entry in p])
-        return next(self._points_near(program, program.guess())) if program.optimum.solved else None
+        program = ConicProgram(self._chart.conic, [-entry / (max(map(abs, p)) or 1) for entry in p])
+        return (
+            self._chart.outward(next(self._points_near(program, program.guess())))
+            if program.optimum.solved
+            else None
+        )
 
     def project(self, point: Any, precision: Any = "1e-12") -> Projection:
         """The nearest point of the set: exact where it is a simple fraction, else to within `precision`.
@@ -121,26 +166,34 @@ class CurvedSet(ConvexSet):
             raise InputError("precision: must be positive")
         if self.contains(z):
             return Projection(z, Fraction(0), Fraction(0), Fraction(0))
-        bits = 3 * (32 + int(1 / tolerance).bit_length())
-        best = self._enclose_projection(z, bits)
-        return (
-            best
-            if best.error <= tolerance
-            else min(best, self._enclose_projection(z, 4 * bits), key=lambda p: p.error)
-        )
+        bits = 3 * (32 + int(self._chart.unit / tolerance).bit_length())
+        found = self._enclose_projection(z, bits)
+        return found if found.error <= tolerance else self._enclose_projection(z, 4 * bits)
 
     def _enclose_projection(self, z: Vector, bits: int) -> Projection:
         """A point c of the set is within √(|z − c|² − d²) of the projection, and tangents bound d from below."""
         from exactgames.model.conic_search import ConicProgram, Outer
 
-        program = ConicProgram(self, [-entry for entry in z], [1] * self.dimension, bits=bits)
+        local = self._chart.inward(z)
+        far = max(1, *map(abs, local))
+        program = ConicProgram(
+            self._chart.conic, [-v / far for v in local], [Fraction(1) / far] * len(z), bits=bits
+        )
         if not program.optimum.solved and self.is_empty:
             raise InputError("the set is empty, so it has no nearest point")
         guess = program.refined()
-        nearest = next(self._points_near(program, guess))[: self.dimension]
+        nearest = self._chart.outward(next(self._points_near(program, guess)))[: self.dimension]
         upper = sum((a - b) ** 2 for a, b in zip(z, nearest))
         dual = program.standard.multipliers(guess.dual)
-        simple = simplest_near([w / (max(map(abs, dual)) or 1) for w in dual], bits * 2 // 3)
+        simple = simplest_near([w / (max(map(abs, dual)) or 1) for w in dual], guess.bits * 2 // 3)
         outer = Outer(self, [*program.outer(guess).cuts, *filter(self.in_dual_cone, [simple])])
         lower = outer.polyhedron.squared_distance(z)
         return Projection(nearest, root_bounds(upper - lower, 8)[1], lower, Fraction(upper))
+
+
+def _farthest_in_ball(ball: Ball, direction: Sequence[int]) -> Vector:
+    """Directions in larger integers can be nearer each other, so their points are given more digits."""
+    bits = 24 + 2 * max(map(abs, direction)).bit_length()
+    stretch = root_bounds(ball.squared_radius / (dot(direction, direction) or 1), bits)[0]
+    stretch = simplest_between(stretch - stretch / (1 << bits), stretch)
+    return tuple(middle + stretch * entry for middle, entry in zip(ball.center, direction))

@@ -10,10 +10,11 @@ from exactgames.checker import games
 from exactgames.checker.reading import dot, over_common_denominator
 from exactgames.exact.errors import InputError
 from exactgames.exact.numbers import Matrix, Vector, is_sequence, to_mix, to_vector
+from exactgames.model.display import Displayed
 
 
 @dataclass(frozen=True, init=False)
-class Game:
+class Game(Displayed):
     """A game in which row a and column b pay the vector payoffs[a][b]. A bare number is a vector of length 1.
 
     The row player approaches, and Nature chooses the column.

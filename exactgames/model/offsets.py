@@ -1,5 +1,6 @@
 """Convex sets widened or narrowed by a distance, in the Euclidean norm or the sup norm."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import product
@@ -7,11 +8,12 @@ from typing import Literal
 
 from exactgames.checker.cones import TooManyRays
 from exactgames.checker.reading import dot
-from exactgames.checker.sets import Conic
+from exactgames.checker.sets import all_of, opposite, substituted
+from exactgames.exact.numbers import simplest_between
 from exactgames.exact.rounding import root_bounds
-from exactgames.model.convex import ConvexSet, all_of, as_set, convex_set, intersection, substituted
+from exactgames.model.convex import Ball, ConvexSet, as_set, convex_set, intersection, moved
 from exactgames.model.polyhedron import Polyhedron
-from exactgames.model.shapes import MAX_FACETS, ball
+from exactgames.model.shapes import MAX_FACETS, ball, hull
 
 Norm = Literal[2, "inf"]
 
@@ -19,20 +21,45 @@ MAX_CORNER_DIMENSION = 5
 
 
 def widened(target: ConvexSet, distance: Fraction, norm: Norm) -> ConvexSet:
-    """The points within `distance` of the set: z such that z − c is in a ball, for some c in the set."""
-    if not distance:
+    """The points within `distance` of the set: z such that z − q is in the set, for some q in a ball."""
+    if not distance or not target.forms:
         return target
+    if norm == 2 and (shape := target.as_ball):
+        radius, above = root_bounds(shape.squared_radius, 0)
+        if radius == above:
+            return ball(shape.center, radius + distance)
     d, zero = target.dimension, [0] * target.dimension
     step = ball(zero, distance, norm)
-    near = [
-        (*form[:d], *(-entry for entry in form[:d]), *[0] * target.auxiliary, form[-1]) for form in step.forms
-    ]
-    inside = [(*zero, *form) for form in target.forms]
+    near = [(*zero, *form[:d], *[0] * target.auxiliary, form[-1]) for form in step.forms]
+    inside = [(*form[:d], *opposite(form[:d]), *form[d:]) for form in target.forms]
     both = as_set(all_of([substituted(step, near, d), substituted(target, inside, d)]))
     if isinstance(both, Polyhedron):
         with suppress(TooManyRays):
             return both.eliminate(MAX_FACETS)
     return both
+
+
+def pushed(target: ConvexSet, length: Fraction, distance: Fraction, direction: Sequence[int]) -> ConvexSet:
+    """A part of the Euclidean `distance`-neighbourhood that is no more curved than the set itself.
+
+    It is the set moved about `length` along the direction. A polyhedron spends what is left on a cube.
+    """
+    d, spare = target.dimension, distance - length
+    if not target.has_facets_only:
+        length, spare = distance, spare / 4
+    bits = 8 + int(length / spare).bit_length()
+    stretch = length / root_bounds(dot(direction, direction), bits)[1]
+    error = spare / (32 * d)
+    # Rounding towards zero keeps the step short enough.
+    step = [
+        simplest_between(*sorted((v, v - min(abs(v), error) * (1 if v > 0 else -1))))
+        for v in (stretch * p for p in direction)
+    ]
+    shifted = as_set(moved(target, [-entry for entry in step]))
+    side = spare / root_bounds(d, 8)[1]
+    return (
+        widened(shifted, simplest_between(side * 7 / 8, side), "inf") if target.has_facets_only else shifted
+    )
 
 
 def narrowed(target: ConvexSet, distance: Fraction, norm: Norm, bits: int) -> ConvexSet | None:
@@ -45,39 +72,20 @@ def narrowed(target: ConvexSet, distance: Fraction, norm: Norm, bits: int) -> Co
         def length(normal: tuple[int, ...]) -> Fraction | int:
             return root_bounds(dot(normal, normal), bits)[1] if norm == 2 else sum(map(abs, normal))
 
-        moved = [(*form[:-1], form[-1] - distance * length(form[:-1])) for form in target.inequalities]
-        return convex_set(target.dimension, moved)
+        facets = [(*form[:-1], form[-1] - distance * length(form[:-1])) for form in target.inequalities]
+        return convex_set(target.dimension, facets)
     if norm == 2:
-        return _smaller_ball(target, distance, bits)
+        shape = target.as_ball
+        return shape and _smaller_ball(shape, distance, bits)
     if target.dimension > MAX_CORNER_DIMENSION:
         return None
-    return intersection(
-        *(_shifted(target, corner, distance) for corner in product((-1, 1), repeat=target.dimension))
+    corners = product((-distance, distance), repeat=target.dimension)
+    return intersection(*(as_set(moved(target, corner)) for corner in corners))
+
+
+def _smaller_ball(shape: Ball, distance: Fraction, bits: int) -> ConvexSet:
+    radius = (
+        root_bounds(shape.squared_radius, bits + int(shape.squared_radius / distance**2).bit_length())[0]
+        - distance
     )
-
-
-def _shifted(target: Conic, corner: tuple[int, ...], distance: Fraction) -> ConvexSet:
-    top, bottom = distance.as_integer_ratio()
-    forms = [
-        (*(bottom * c for c in form[:-1]), bottom * form[-1] + top * dot(form, corner))
-        for form in target.forms
-    ]
-    return as_set(substituted(target, forms, target.dimension))
-
-
-def _smaller_ball(target: Conic, distance: Fraction, bits: int) -> ConvexSet | None:
-    if target.inequalities or target.auxiliary or target.matrices or len(target.cones) != 1:
-        return None
-    left, right, weights, terms = target.cones[0]
-    axes = {
-        i: (w * c * c, Fraction(-t[-1], c)) for w, t in zip(weights, terms) for i, c in enumerate(t[:-1]) if c
-    }
-    stretches = {stretch for stretch, _ in axes.values()}
-    one_axis_each = sum(c != 0 for t in terms for c in t[:-1]) == len(terms) == len(axes) == target.dimension
-    if any(left[:-1] + right[:-1]) or not one_axis_each or len(stretches) != 1:
-        return None
-    square = Fraction(left[-1] * right[-1], stretches.pop())
-    radius = root_bounds(square, bits + int(square / distance**2).bit_length())[0] - distance
-    if radius < 0:
-        return convex_set(target.dimension, [[0] * target.dimension + [-1]])
-    return ball([axes[i][1] for i in range(target.dimension)], radius)
+    return ball(shape.center, radius) if radius >= 0 else hull([], dimension=len(shape.center))

@@ -31,11 +31,13 @@ class Standard:
         for cone, (left, right, *terms) in zip(conic.cones, cones):
             # left·right >= Σ w t² says that (left + right, left − right, 2√w t) is in the Lorentz cone.
             a, b = Fraction(1, 2 * sizes[left] or 1), Fraction(1, 2 * sizes[right] or 1)
-            self.mixing += [{left: a, right: b}, {left: a, right: -b}]
-            self.mixing += [{k: root_bounds(4 * w * a * b, bits)[0]} for k, w in zip(terms, cone.weights)]
+            block = [{left: a, right: b}, {left: a, right: -b}]
+            block += [{k: root_bounds(4 * w * a * b, bits)[0]} for k, w in zip(terms, cone.weights)]
+            self.mixing += _within_range(block, sizes)
         for matrix in matrices:
             scales = [Fraction(1, 1 << sizes[row[i]].bit_length() // 2) for i, row in enumerate(matrix)]
-            self.mixing += [{k: s * t} for row, s in zip(matrix, scales) for k, t in zip(row, scales)]
+            block = [{k: s * t} for row, s in zip(matrix, scales) for k, t in zip(row, scales)]
+            self.mixing += _within_range(block, sizes)
         zeros = len(self.opposites)
         self.layout = Layout(
             zeros, len(self.linear) - zeros, tuple(map(len, cones)), tuple(map(len, matrices))
@@ -90,3 +92,9 @@ class Standard:
                     for step in (spread, -spread):
                         found.append(self.multipliers([v + step * (i in move) for i, v in enumerate(middle)]))
         return list(filter(self.conic.in_dual_cone, found))
+
+
+def _within_range(block: list[dict[int, Fraction]], sizes: Sequence[int]) -> list[dict[int, Fraction]]:
+    """Scale a whole block down if a tiny cone would make its entries huge."""
+    excess = int(max(abs(weight) * sizes[k] for row in block for k, weight in row.items())) >> 10
+    return [{k: weight / excess for k, weight in row.items()} for row in block] if excess else block

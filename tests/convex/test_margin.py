@@ -37,6 +37,13 @@ def test_margins(payoffs, target, norm, square, precision):
     assert all(verify(certificate).valid for certificate in found.certificates)
 
 
+@pytest.mark.parametrize("precision", ["1e-6", "1e-15"])
+def test_margin_of_an_ellipse(precision):
+    """The farthest payoff is (3, 0), on the long axis."""
+    found = margin([[[3, 0], [-1, 1]]], "z1^2 + 4 z2^2 <= 1", precision=precision)
+    assert_encloses(found.lower, found.upper, 4, precision)
+
+
 @pytest.mark.parametrize(
     ("target", "norm", "square"),
     [

@@ -15,6 +15,12 @@ UV = ["u", "v"]
     ("shape", "point", "nearest"),
     [
         (ball([1, 1], 5), [7, 9], [4, 5]),
+        (
+            ball([0, 0], "5e-400"),
+            [Fraction(6, 10**400), Fraction(8, 10**400)],
+            [Fraction(3, 10**400), Fraction(4, 10**400)],
+        ),
+        (ball([10**30, 0], 5), [10**30 + 6000, 8000], [10**30 + 3, 4]),
         (formula("v >= u^2", UV), [3, 0], [1, 1]),
         (formula("u*v >= 1 and u >= 0", UV), [0, 0], [1, 1]),
         (formula("norm(u, 1) <= v", UV), [0, -3], [0, 1]),
@@ -25,7 +31,7 @@ UV = ["u", "v"]
     ],
 )
 def test_rational_projections_are_exact(shape, point, nearest):
-    found = shape.project(point)
+    found = shape.project(point, "1e-420" if max(point) < 1e-300 and any(point) else "1e-12")
     assert list(found.point) == nearest
     assert found.error == 0
     assert found.lower == found.upper == sum((a - b) ** 2 for a, b in zip(point, nearest))
@@ -40,6 +46,12 @@ def test_irrational_projection_on_a_disc_is_enclosed(u, v, digits):
         assert (
             (value - found.error) ** 2 <= Fraction(coordinate**2, u * u + v * v) <= (value + found.error) ** 2
         )
+
+
+def test_a_facet_that_touches_the_projection_without_pushing():
+    found = formula("u^2 + 2 v^2 <= 0.173 and u >= 0 and v >= 0", UV).project([0, "1/2"], "1e-20")
+    assert found.error <= Fraction(1, 10**20)
+    assert (found.point[1] - found.error) ** 2 <= Fraction("0.0865") <= (found.point[1] + found.error) ** 2
 
 
 def test_membership_on_the_boundary_with_auxiliary_variables():

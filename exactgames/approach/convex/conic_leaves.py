@@ -31,8 +31,10 @@ def examine(side: Side, node: Node) -> Failure | None:
         return row
 
     blocks = [[form(i, j, k) for k in range(len(side.system.lifts))] for i, j in pairs(node.cell)]
-    program = ConicProgram(side.mixes_meeting(blocks, size * actions))
+    program = ConicProgram(side.mixes_meeting(blocks, size * actions), bits=side.working_bits // 2)
     point = program.point(program.guess()) if program.room > -TOLERANCE else None
+    if point is None and abs(program.room) <= TOLERANCE and side.is_curved:
+        point = program.point_on_face(program.refined(side.deadline))
     if point is None:
         return _failure(side, node, program)
     values, _ = over_common_denominator(point)

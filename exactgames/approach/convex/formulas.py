@@ -11,9 +11,9 @@ from flint import fmpq_mpoly
 from exactgames.approach.convex.side import Side
 from exactgames.approach.convex.tree import Node
 from exactgames.checker.cells import Vertex
-from exactgames.checker.cover import weighted_sum
 from exactgames.checker.reading import Rational, dot, primitive
 from exactgames.checker.sets import opposite
+from exactgames.checker.systems import weighted_sum
 from exactgames.exact.linear import echelon, from_flint, to_flint
 from exactgames.exact.logic import ring
 from exactgames.exact.lp import maximize

@@ -1,4 +1,4 @@
-"""Linear responses on cells, where the constraints are linear and have no auxiliary variables."""
+"""Linear responses on cells, where finding one is a linear program."""
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor
@@ -13,8 +13,8 @@ from exactgames.approach.convex.replies import refute
 from exactgames.approach.convex.scaling import Scaled
 from exactgames.approach.convex.tree import Failure, Node
 from exactgames.checker.cells import Vertex
-from exactgames.checker.cover import weighted_sum
-from exactgames.checker.reading import over_common_denominator, primitive, text
+from exactgames.checker.reading import Rational, dot, over_common_denominator, primitive, text
+from exactgames.checker.systems import weighted_sum
 from exactgames.exact.lp import maximize
 from exactgames.model.certificates import Json
 
@@ -28,16 +28,19 @@ def examine(scaled: Scaled, nodes: Sequence[Node], executor: Executor | None) ->
     size, (_, constraints, actions) = len(nodes[0].live), scaled.tensor.shape
     if size * actions * size * (size + 1) // 2 * constraints <= _SMALL:
         return [failure for node in nodes if (failure := examine_exactly(scaled, node))]
-    matrices = scaled.matrices(np.array([list(map(scaled.position, node.vertices)) for node in nodes]))
+    positions = np.array([list(map(scaled.position, node.vertices)) for node in nodes])
+    matrices, choices = scaled.matrices(positions)[:, None], scaled.side.choices
+    if choices:
+        levels = np.array([[choices.at(vertex).floats for vertex in node.vertices] for node in nodes])
+        matrices = matrices + (levels @ positions.mT)[..., None, None]
+        matrices /= max(1, abs(matrices).max())
     failures = []
-    for node, (x, dual, lower, upper) in zip(nodes, zip(*propose_all(nodes, matrices[:, None], executor))):
+    for node, (x, dual, lower, upper) in zip(nodes, zip(*propose_all(nodes, matrices, executor))):
         if lower > NOISE:
             node.step = partial(linear_step, scaled, node, rounded(x, lower))
         elif upper < -NOISE or upper - lower > 1e3 * NOISE:  # the second means that floats broke down
             failures.append(Failure(node, min(upper, 0), dual, dual.sum(2), response=x))
-        elif vertex := next(
-            (v for v in node.vertices if refute(scaled.side, v)), None
-        ):  # far cheaper than the cell
+        elif not choices and (vertex := next((v for v in node.vertices if refute(scaled.side, v)), None)):
             failures.append(Failure(node, 0, dual, dual.sum(2), vertex))
         elif failure := examine_exactly(scaled, node):
             failures.append(failure)
@@ -93,7 +96,13 @@ def linear_step(scaled: Scaled, node: Node, x: Floats | Sequence[Sequence[int]])
         response[i] = [
             text(int(w) * unit * (mass // common)) for w, unit in zip(weights, scaled.action_units)
         ]
-    return {"rule": "linear", "response": response}
+    step: Json = {"rule": "linear", "response": response}
+    if choices := scaled.side.choices:  # an idle vertex has no weight, so any point will do there
+        chosen = (
+            vertex if i in node.live else node.vertices[0] for i, vertex in enumerate(node.cell.vertices)
+        )
+        step["points"] = [list(map(text, choices.at(vertex).point)) for vertex in chosen]
+    return step
 
 
 def examine_exactly(scaled: Scaled, node: Node) -> Failure | None:
@@ -104,12 +113,22 @@ def examine_exactly(scaled: Scaled, node: Node) -> Failure | None:
     matrices = [scaled.exact_matrix(vertex, common // mass) for vertex, mass in zip(node.vertices, masses)]
     unit = max(1, *(max(map(abs, row)) for matrix in matrices for row in matrix))
     places, rows = [], []
+
+    def facing(i: int, j: int) -> Sequence[Sequence[Rational]]:
+        """The matrix that the response of vertex i meets at vertex j."""
+        if not side.choices:
+            return matrices[j]
+        level = dot(node.vertices[j], side.choices.at(node.vertices[i]).levels) * (common // masses[j])
+        return [[entry + level for entry in row] for row in matrices[j]]
+
     for i, j in combinations_with_replacement(range(size), 2):
-        for k, (at_i, at_j) in enumerate(zip(matrices[i], matrices[j])):
-            if min(at_i) < 0 or min(at_j) < 0:
-                row = {1 + i * side.actions + a: -entry for a, entry in enumerate(at_j) if entry}
+        for k, (for_i, for_j) in enumerate(zip(facing(i, j), facing(j, i))):
+            if min(for_i) < 0 or min(for_j) < 0:
+                row = {1 + i * side.actions + a: -entry for a, entry in enumerate(for_i) if entry}
                 row |= {
-                    1 + j * side.actions + a: -entry * (1 + (i == j)) for a, entry in enumerate(at_i) if entry
+                    1 + j * side.actions + a: -entry * (1 + (i == j))
+                    for a, entry in enumerate(for_j)
+                    if entry
                 }
                 places.append((i, j, k))
                 rows.append(row | {0: -unit})
@@ -129,6 +148,5 @@ def examine_exactly(scaled: Scaled, node: Node) -> Failure | None:
             for first, second in ((i, j), (j, i)):
                 dual[first, second, k] += weight / whole
                 marginal[first] += weight * (common // masses[first])
-    return Failure(
-        node, float(best.value), dual, dual.sum(2), primitive(weighted_sum(marginal, node.vertices))
-    )
+    hint = None if side.choices else primitive(weighted_sum(marginal, node.vertices))
+    return Failure(node, float(best.value), dual, dual.sum(2), hint)

@@ -64,7 +64,7 @@ class Lookout:
             worst = sorted(elsewhere, key=lambda failure: failure.node.share)[:_STARTS] or worst
         self.due = self.cells * (3 if self.cells < 30 and not self.tight else 2) + 1
         self.tight |= worst[0].value > -_TIGHT
-        if self.side.over == "directions":
+        if self.side.choices:
             self._from_directions(worst)
         elif self.side.constraints.has_facets_only:
             self._climb([failure for failure in worst if len(failure.node.live) == len(worst[0].node.live)])
@@ -80,11 +80,12 @@ class Lookout:
 
     def test(self, point: Vertex) -> None:
         """Raise `Excluded` if there is no reply at the point."""
-        if multipliers := refute(self.mixes if self.side.over == "directions" else self.side, point):
+        if multipliers := refute(self.mixes if self.side.choices else self.side, point):
             raise Excluded(self._witness(point, primitive(multipliers)))
 
     def _witness(self, point: Vertex, multipliers: Vertex) -> Witness:
-        return Witness(multipliers, point) if self.side.over == "normals" else Witness(point, multipliers)
+        over_mixes = self.side.over == "mixes" or self.side.choices
+        return Witness(point, multipliers) if over_mixes else Witness(multipliers, point)
 
     def _climb(self, failures: Sequence[Failure]) -> None:
         starts = [failures[i % len(failures)] for i in range(_STARTS)]
@@ -112,7 +113,7 @@ class Lookout:
 
     def _from_directions(self, failures: Sequence[Failure]) -> None:
         """Here the refutation weighs Nature's columns, so it hints at her mix."""
-        for failure in failures[:2]:
+        for failure in failures[:1]:
             heaviest = failure.dual[failure.mass.sum(1).argmax()].sum(0)
             self._ascend(self.mixes, primitive(self.side.spread(to_integers(heaviest))))
 

@@ -13,10 +13,10 @@ from exactgames.approach.convex.search import prove
 from exactgames.approach.convex.side import Side
 from exactgames.approach.decision import mix_in_words
 from exactgames.checker.cells import Cell, leaves
-from exactgames.checker.cover import weighted_sum
 from exactgames.checker.polynomials import Polynomial, combine, linear, product, read_polynomial
 from exactgames.checker.reading import dot, integers, primitive
 from exactgames.checker.sets import Form, opposite
+from exactgames.checker.systems import weighted_sum
 from exactgames.checker.wording import combination, plain
 from exactgames.exact.deadline import NEVER, Deadline
 from exactgames.exact.errors import InputError
@@ -84,7 +84,7 @@ class Response:
 
     def __init__(self, game: Game, target: ConvexSet, proof: Json | None) -> None:
         self.game, self.target = game, target
-        self._proof = proof if proof and proof["over"] == "mixes" else None
+        self.proof = proof if proof and proof["over"] == "mixes" else None
 
     @cached_property
     def _side(self) -> Side:
@@ -92,7 +92,7 @@ class Response:
 
     def __call__(self, nature: Any) -> Vector:
         y = to_mix(nature, "Nature's mix", len(self.game.columns))
-        by_case = (mix for case in self._cases if (mix := case.at(y))) if self._proof else iter(())
+        by_case = (mix for case in self._cases if (mix := case.at(y))) if self.proof else iter(())
         if mix := next(by_case, None) or common_reply(self._side, [primitive(y)]).mix:
             return mix
         raise InputError("Nature's mix: it has a reply, but none in rational numbers was found")
@@ -115,18 +115,18 @@ class Response:
     def case_count(self) -> int | None:
         """How many cases are in hand; None if the proof ran over the target's normals instead."""
         return (
-            self._proof
-            and sum(step["rule"] in ("linear", "polynomial") for step in self._proof["steps"])
+            self.proof
+            and sum(step["rule"] in ("linear", "polynomial") for step in self.proof["steps"])
             or None
         )
 
     def cases(self, time_limit: float | None = 10) -> list[Case] | None:
         """A table of cases that covers every y. It may take a search, and is None if that runs out of time."""
-        if not self._proof:
+        if not self.proof:
             outcome = prove(self.game.scaled, self.target, Deadline.after(time_limit), mixes_only=True)
             if not outcome.approachable or not outcome.proof:
                 return None
-            self._proof = certify(
+            self.proof = certify(
                 "convex", "approachable", problem_json(self.game, self.target), outcome.proof
             )["proof"]
         return self._cases
@@ -141,12 +141,12 @@ class Response:
 
     @cached_property
     def _cases(self) -> list[Case]:
-        assert self._proof
-        return [_case(cell, step) for _, cell, step in leaves(len(self.game.columns), self._proof["steps"])]
+        assert self.proof
+        return [_case(cell, step) for _, cell, step in leaves(len(self.game.columns), self.proof["steps"])]
 
     def __repr__(self) -> str:
         return (
-            "\n".join(self.table()) if self._proof else "<Response: call it on a mix, or ask for its cases()>"
+            "\n".join(self.table()) if self.proof else "<Response: call it on a mix, or ask for its cases()>"
         )
 
 

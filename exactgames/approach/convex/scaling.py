@@ -11,8 +11,6 @@ from exactgames.checker.cells import Vertex
 from exactgames.checker.reading import Rational, dot, primitive
 
 _MANTISSA_BITS = 60
-# The facets come first because their scale is arbitrary. With directions, every entry is yet to gain one level.
-_AXES = {"mixes": (1, 0, 2), "normals": (0, 1, 2), "directions": (0,)}
 
 
 class Scaled:
@@ -27,7 +25,8 @@ class Scaled:
         with np.errstate(divide="ignore"):
             sizes = np.log2(abs(mantissas)) + exponents
         shifts = [[0] * length for length in sizes.shape]
-        for axis in _AXES[side.over]:
+        # The facets come first because their scale is arbitrary. A choice adds one level to a whole slice.
+        for axis in (0,) if side.system.choices else (1, 0, 2) if side.over == "mixes" else (0, 1, 2):
             largest = sizes.max(tuple({0, 1, 2} - {axis}), keepdims=True)
             shift = np.where(np.isfinite(largest), np.rint(largest.max() - largest), 0).astype(np.int64)
             sizes, exponents = sizes + shift, exponents + shift

@@ -14,11 +14,12 @@ from exactgames.approach.convex.witness import Excluded, Witness, exclusion_proo
 from exactgames.approach.decision import Progress
 from exactgames.checker.cells import Vertex, orthant
 from exactgames.checker.games import Game
-from exactgames.checker.reading import primitive
+from exactgames.checker.reading import Invalid, primitive
+from exactgames.checker.systems import facets_and_choices
 from exactgames.exact.deadline import Deadline, OutOfTime
 from exactgames.exact.rounding import nearby_rays
 from exactgames.model.certificates import Json
-from exactgames.model.convex import ConvexSet
+from exactgames.model.convex import ConvexSet, as_set
 
 if TYPE_CHECKING:
     from exactgames.approach.convex.subdivision import Subdivision
@@ -65,6 +66,15 @@ def prove(
 ) -> Outcome:
     """Decide Blackwell's condition. With `mixes_only`, a cover is one of Nature's mixes."""
     return Search(game, target, deadline, executor, progress).run(mixes_only)
+
+
+def _is_rounded_polyhedron(target: ConvexSet) -> bool:
+    """Whether the set is a polyhedron whose facets are moved by a point of a ball."""
+    try:
+        choices = facets_and_choices(target)[1]
+    except Invalid:
+        return False
+    return bool(choices and as_set(choices).as_ball)
 
 
 class Search:
@@ -131,7 +141,10 @@ class Search:
         if not mixes_only:
             if target.has_facets_only:
                 dimensions["normals"] = len(mixes.binding) - flat / 2
-            if not target.has_facets_only or len(mixes.binding) > 2 * target.dimension:
+            elif _is_rounded_polyhedron(target):
+                # Its cells are linear programs, which cost far less than the conic ones over mixes.
+                dimensions["normals"] = len(target.inequalities) - flat / 2 - 2
+            if "normals" not in dimensions or len(target.inequalities) > 2 * target.dimension:
                 dimensions["directions"] = 1.5 * target.dimension + 0.5
         least, self.running = min(dimensions.values()), len(dimensions)
         runners = []
@@ -163,8 +176,8 @@ class Search:
         return None
 
     def _subdivide(self, over: Over) -> Attempt:
-        from exactgames.approach.convex.subdivision import Stuck, Subdivision
-        from exactgames.approach.convex.support_leaves import NoSupport
+        from exactgames.approach.convex.subdivision import Subdivision
+        from exactgames.approach.convex.tree import Stuck
 
         mixes = self.mixes
         side = mixes if over == "mixes" else Side(over, mixes.game, mixes.target, self.deadline)
@@ -172,7 +185,7 @@ class Search:
         self.subdivisions.append(subdivision)
         try:
             yield from subdivision.run()
-        except (Stuck, NoSupport):
+        except Stuck:
             self.running -= 1
             return None
         return subdivision.proof()

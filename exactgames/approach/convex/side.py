@@ -6,13 +6,14 @@ from itertools import chain
 from typing import TYPE_CHECKING, Literal
 
 from exactgames.checker.cells import Vertex, orthant
-from exactgames.checker.cover import system_over
 from exactgames.checker.games import Game
-from exactgames.checker.sets import Conic, opposite
+from exactgames.checker.sets import Conic, all_of, opposite, substituted
+from exactgames.checker.systems import facets_and_choices, system_over
 from exactgames.exact.deadline import Deadline
-from exactgames.model.convex import ConvexSet, all_of, substituted
+from exactgames.model.convex import ConvexSet
 
 if TYPE_CHECKING:
+    from exactgames.approach.convex.choices import Choices
     from exactgames.approach.convex.scaling import Scaled
 
 Over = Literal["mixes", "normals", "directions"]
@@ -34,13 +35,17 @@ class Side:
         return [
             k
             for k, lift in enumerate(self.system.lifts)
-            if k >= linear or any(lift) or any(row[k] < 0 for matrix in slices for row in matrix)
+            if k >= linear
+            or self.system.choices
+            or any(lift)
+            or any(row[k] < 0 for matrix in slices for row in matrix)
         ]
 
     @cached_property
     def equations(self) -> list[tuple[int, int]]:
         """The pairs of the target's inequalities that are each other's opposite."""
-        position = {form: k for k, form in enumerate(self.target.inequalities)}
+        forms = facets_and_choices(self.target)[0] if self.over == "normals" else self.target.inequalities
+        position = {form: k for k, form in enumerate(forms)}
         return [(k, j) for form, k in position.items() if (j := position.get(opposite(form), -1)) > k]
 
     @cached_property
@@ -69,13 +74,23 @@ class Side:
 
     def is_idle(self, vertex: Vertex) -> bool:
         """Whether every action meets every constraint at the vertex, so that it needs no response."""
-        return self.over == "normals" and min(map(min, self.system.at_vertex(vertex))) >= 0
+        return (
+            self.over != "mixes"
+            and not self.system.choices
+            and min(map(min, self.system.at_vertex(vertex))) >= 0
+        )
 
     @cached_property
     def scaled(self) -> "Scaled":
         from exactgames.approach.convex.scaling import Scaled
 
         return Scaled(self)
+
+    @cached_property
+    def choices(self) -> "Choices | None":
+        from exactgames.approach.convex.choices import Choices
+
+        return Choices(self.scaled) if self.system.choices else None
 
     def mixes_meeting(self, blocks: Sequence[Sequence[Sequence[int]]], width: int) -> Conic:
         """The mixes x, of `width` weights, that put block·x + Bu in the cone for each block, each with its own u.

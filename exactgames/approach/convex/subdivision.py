@@ -12,8 +12,7 @@ from exactgames.approach.convex import linear_leaves
 from exactgames.approach.convex.interior import Start
 from exactgames.approach.convex.lookout import Lookout
 from exactgames.approach.convex.side import Side
-from exactgames.approach.convex.support_leaves import Supports
-from exactgames.approach.convex.tree import Failure, Node
+from exactgames.approach.convex.tree import Failure, Node, Stuck
 from exactgames.checker.cells import orthant
 from exactgames.checker.reading import primitive
 from exactgames.model.certificates import Json
@@ -83,10 +82,6 @@ class Subdivision:
             return [(i, i + 1) for i in range(0, self.side.size, 2)]
         return self.side.equations if self.side.over == "normals" else []
 
-    @cached_property
-    def _supports(self) -> Supports:
-        return Supports(self.scaled)
-
     def _push(self, value: float, nodes: Sequence[Node], *, first: bool = False) -> None:
         for node in nodes:
             heappush(self._open, (value, -next(self._order) if first else next(self._order), node))
@@ -95,8 +90,6 @@ class Subdivision:
         self.side.deadline.check()
         if len(nodes[0].live) * self.side.actions > MAX_UNKNOWNS:
             raise Stuck
-        if self.side.over == "directions":
-            return self._supports.examine(nodes, self.executor)
         if self.side.constraints.has_facets_only:
             return linear_leaves.examine(self.scaled, nodes, self.executor)
         from exactgames.approach.convex import conic_leaves
@@ -129,7 +122,3 @@ class Subdivision:
         weights = [0] * self.side.size
         weights[i], weights[j] = (self.scaled.mass(node.cell.vertices[end]) for end in (j, i))
         return primitive(weights)
-
-
-class Stuck(Exception):
-    """This side cannot be subdivided further."""

@@ -12,9 +12,9 @@ import numpy as np
 
 from exactgames.approach.convex.side import Side
 from exactgames.checker.cells import Vertex
-from exactgames.checker.cover import weighted_sum
 from exactgames.checker.polynomials import Polynomial, combine, product
 from exactgames.checker.reading import primitive
+from exactgames.checker.systems import weighted_sum
 from exactgames.exact.conic import Floats, Layout, minimize
 from exactgames.exact.newton import refine
 from exactgames.exact.numbers import Vector, normalized
@@ -154,7 +154,7 @@ class Landscape:
             *(combine([(-1, one), *((1, weight) for weight in mix)]) for mix in (mu, x)),
             combine([(-1, one), *zip(map(int, self.center), w)]),
         ]
-        root = refine(equations, np.concatenate(start), self.bits, self.side.deadline)
+        root = refine(equations, np.concatenate(start), self.bits, self.side.deadline).point
         return self._summit(root[-1], on_grid(root[: self.size], self.bits - 16))
 
     def _summit(self, height: Fraction, mu: Vector) -> Summit:

@@ -46,6 +46,10 @@ class Node:
             pending += reversed(node.children)
 
 
+class Stuck(Exception):
+    """A side cannot be subdivided further."""
+
+
 class Failure(NamedTuple):
     """A cell without a linear response.
 

@@ -11,6 +11,7 @@ from exactgames.approach.convex.witness import Witness, exclusion_proof
 from exactgames.approach.decision import Progress
 from exactgames.checker.cells import Vertex
 from exactgames.checker.reading import primitive, vector
+from exactgames.checker.sets import opposite
 from exactgames.exact.deadline import Deadline, OutOfTime
 from exactgames.exact.numbers import simplest_between
 from exactgames.model.certificates import Json, certify, problem_json
@@ -19,7 +20,7 @@ from exactgames.model.game import Game
 
 _SECANT_STEPS = 30
 # Coarser upper bounds come first, as shares of the estimate, so that a time-out still leaves a good one.
-_COARSE = (Fraction(1, 8), Fraction(1, 1000))
+_COARSE = (Fraction(1, 8), Fraction(1, 10**3), Fraction(1, 10**6))
 
 
 class End(NamedTuple):
@@ -48,11 +49,19 @@ class Bracket:
         self.scaled = game.for_player(player).scaled
         self.low: End | None = None
         self.high: End | None = None
+        self.direction: Vertex | None = None
+        self.shortcut: Callable[[Fraction, Fraction, Vertex], ConvexSet] | None = None
+        """A simpler set inside a member, given a lower offset and the direction in which that was excluded."""
         entries = [entry for row in game.payoffs for payoff in row for entry in payoff]
         self.unit = max(entries) - min(entries) or Fraction(1)
 
     def test(self, offset: Fraction) -> bool:
         """Decide one member of the family, and move an end there. Raises OutOfTime if that fails."""
+        if self.shortcut and self.low and self.direction and offset > 0:
+            inner = self.shortcut(self.low.offset, offset, self.direction)
+            outcome = prove(self.scaled, inner, self.deadline.within(self.deadline.remaining / 3))
+            if outcome.approachable and outcome.proof:
+                return self._record(offset, inner, outcome)
         target = self.family(offset)
         return self._record(offset, target, prove(self.scaled, target, self.deadline, progress=self.progress))
 
@@ -101,9 +110,11 @@ class Bracket:
         return (not self.low or self.low.offset < offset) and (not self.high or offset < self.high.offset)
 
     def _raise_low(self, offset: Fraction, nature: Vertex) -> None:
-        if self._is_inside(offset):
-            mixes = Side("mixes", self.scaled, self.family(offset), self.deadline)
-            if multipliers := refute(mixes, nature):
+        assert self.low
+        mixes = Side("mixes", self.scaled, self.family(max(offset, self.low.offset)), self.deadline)
+        if multipliers := refute(mixes, nature):
+            self.direction = opposite(primitive(mixes.target.valid_inequality(multipliers)[:-1]))
+            if self._is_inside(offset):
                 self._record(
                     offset, mixes.target, Outcome(False, exclusion_proof(mixes, Witness(nature, multipliers)))
                 )

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from exactgames.approach.decision import Progress
@@ -13,7 +14,7 @@ from exactgames.exact.numbers import normalized, to_fraction
 from exactgames.exact.rounding import root_bounds
 from exactgames.model.convex import ConvexSet
 from exactgames.model.game import Game
-from exactgames.model.offsets import Norm, narrowed, widened
+from exactgames.model.offsets import Norm, narrowed, pushed, widened
 from exactgames.model.question import read_question
 
 # The room is an extra, so it does not get the whole time limit.
@@ -56,6 +57,8 @@ def margin(
     bracket, room = offsets(game, target, player, kind, tolerance, deadline, progress), None
     with suppress(OutOfTime, KeyboardInterrupt):
         if not bracket.test(Fraction(0)):
+            if kind == 2 and not target.as_ball:
+                bracket.shortcut = partial(pushed, target)
             bracket.tighten(tolerance)
     low, high = bracket.low, bracket.high
     lower, upper, nature = low.offset if low else Fraction(0), high.offset if high else None, bracket.nature

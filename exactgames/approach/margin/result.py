@@ -18,7 +18,8 @@ class Margin:
 
     Against `nature` the distance is at least `lower`. For an approachable set, `room` bounds the largest r for
     which the points at depth r in it are still approachable; its upper end is None if no limit was found.
-    `certificates` prove the ends of the margin, or else of the room: first an exclusion, then a cover.
+    `certificates` prove the ends of the margin, or else of the room: first an exclusion, then a cover,
+    each of the target widened or narrowed by that end. The cover may be of a simpler set inside that one.
     """
 
     game: Game
