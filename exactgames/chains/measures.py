@@ -18,6 +18,7 @@ from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError
 from exactgames.model.certificates import Json, certify
 from exactgames.model.chain import Chain, written
+from exactgames.model.display import Displayed
 from exactgames.model.rational_functions import bounded
 
 Measure = tuple[Any, ...]
@@ -27,7 +28,7 @@ _MOST_LINES = 100
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class InvariantMeasures(Sequence[Measure]):
+class InvariantMeasures(Sequence[Measure], Displayed):
     """The extreme invariant measures, one for each closed class, ordered by the class's smallest state.
 
     It is a sequence of tuples with an entry for each state; `masses[c]` has only those on `classes[c]`.

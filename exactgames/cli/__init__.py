@@ -13,6 +13,7 @@ from exactgames.cli.common import guarded
 COMMANDS = (
     "decide", "verify", "show", "check", "examples", "margin", "threshold", "bset", "weak-value",
     "invariant", "value", "equilibrium", "convert", "replay", "worst-case", "self-play", "score", "grade",
+    "report",
 )  # fmt: skip
 
 

@@ -10,6 +10,7 @@ from exactgames.checker.wording import plain, point
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.logic import Condition
 from exactgames.model.convex import ConvexSet
+from exactgames.model.display import Displayed
 from exactgames.model.formulas import to_target
 from exactgames.model.formulas.cases import expand
 from exactgames.model.game import Game
@@ -37,7 +38,7 @@ _WIDEST_COLUMN = 60
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Problem:
+class Problem(Displayed):
     """What a problem file says. `target` is None for a bare game, and `source` is the table that was read.
 
     If the file asks a `question`, such as one on regret, then `reduction` is what `build` made of it, and

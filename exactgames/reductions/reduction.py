@@ -10,6 +10,7 @@ from exactgames.checker.reading import text
 from exactgames.exact.errors import InputError
 from exactgames.exact.numbers import Matrix, Vector
 from exactgames.model.certificates import Json
+from exactgames.model.display import Displayed
 from exactgames.model.game import Game
 from exactgames.model.target import Target
 
@@ -25,7 +26,7 @@ class Obstacle(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Answer:
+class Answer(Displayed):
     """Whether the goal can be reached (None is undecided), and the `decision` that this rests on."""
 
     possible: bool | None

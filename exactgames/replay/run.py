@@ -12,6 +12,7 @@ from exactgames.approach.decision import Progress
 from exactgames.exact.balls import written
 from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError
+from exactgames.model.display import Displayed
 from exactgames.replay import wording
 from exactgames.replay.checks import Check, Tally
 from exactgames.replay.inequalities import claims_on
@@ -37,7 +38,7 @@ class Record(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Run:
+class Run(Displayed):
     """A run up to `final`: the last stage that was asked for, the first with `violations`, or the time limit.
 
     `trace` has the early stages and ever fewer later ones, for plots. `records` has all if they were kept.

@@ -1,5 +1,18 @@
-"""Results as text, HTML, LaTeX and figures."""
+"""Results as HTML, LaTeX, Markdown and figures."""
 
 from exactgames.reports.chain_drawing import draw_chain
+from exactgames.reports.document import Code, Document, Math, Paragraph, Section, Strong, Table
+from exactgames.reports.reporting import render, report
 
-__all__ = ["draw_chain"]
+__all__ = [
+    "Code",
+    "Document",
+    "Math",
+    "Paragraph",
+    "Section",
+    "Strong",
+    "Table",
+    "draw_chain",
+    "render",
+    "report",
+]

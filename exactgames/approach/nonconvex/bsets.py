@@ -7,7 +7,7 @@ from typing import Any
 
 from exactgames.approach.convex import prove
 from exactgames.approach.decision import Evidence, mix_in_words
-from exactgames.approach.nonconvex.arena import Arena
+from exactgames.approach.nonconvex.arena import Arena, Empty
 from exactgames.approach.nonconvex.atlas import written
 from exactgames.approach.nonconvex.gradients import Roughly, failure_near
 from exactgames.approach.nonconvex.pairs import FailingPair, with_ball
@@ -19,6 +19,7 @@ from exactgames.exact.deadline import Deadline, OutOfTime
 from exactgames.exact.numbers import Vector, simplest_between
 from exactgames.model.certificates import Json, certify, problem_json
 from exactgames.model.convex import ConvexSet
+from exactgames.model.display import Displayed
 from exactgames.model.game import Game
 from exactgames.model.nonconvex import pieces_of
 from exactgames.model.polyhedron import Polyhedron
@@ -33,7 +34,7 @@ EVIDENCE_IN_WORDS = {
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class BSet:
+class BSet(Displayed):
     """Whether `target` is a B-set for `player` in `game`; None is undecided.
 
     If it is not, `failure` holds a rational pair without an answer. Where only irrational ones were found,
@@ -144,14 +145,13 @@ def _convex(question: BSet, questions: ConvexQuestions, target: ConvexSet) -> BS
 
 
 def _nonconvex(question: BSet, arena: Arena) -> BSet:
-    if arena.is_empty:
-        trees: list[Json] = [{} for piece in arena.pieces if piece.polynomials]
-        proof = {"bounds": [], "enclosures": trees, "removals": []}
-        has_proof = all(Polyhedron(arena.dimension, piece.inequalities).is_empty for piece in arena.pieces)
-        return replace(_settled(question, False, proof if has_proof else None), is_empty=True)
     found = arena.b_set_test()
     if found is None:
         return question
+    if isinstance(found, Empty):
+        trees: list[Json] = [{} for piece in arena.pieces if piece.polynomials]
+        proof = {"bounds": [], "enclosures": trees, "removals": []}
+        return replace(_settled(question, False, proof if arena.is_visibly_empty() else None), is_empty=True)
     if isinstance(found, Holds):
         return _settled(question, True, found.proof)
     if isinstance(found, Roughly):

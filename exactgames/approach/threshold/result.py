@@ -10,10 +10,11 @@ from exactgames.checker.wording import plain
 from exactgames.exact.algebraic import Algebraic
 from exactgames.exact.decimals import interval
 from exactgames.model.certificates import Json
+from exactgames.model.display import Displayed
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Threshold:
+class Threshold(Displayed):
     """The decisions at two values of the parameter `name`, as close together as the search brought them.
 
     If their verdicts differ, the values are `lower` and `upper`; otherwise those are None. `exact` is a value

@@ -1,0 +1,126 @@
+"""`exactgames report`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from exactgames.checker.wording import plain
+from exactgames.cli import common, playing
+from exactgames.cli.invariant import Origin, Symbols
+from exactgames.exact.errors import InputError, located
+
+if TYPE_CHECKING:
+    from exactgames.model.problem import Problem
+
+_DEFAULT_STAGES = 100
+_MOST_STAGES_KEPT = 2000
+
+Output = Annotated[Path, typer.Option("--output", "-o", metavar="OUT", help="A .html, .tex or .md file.")]
+IsBSet = Annotated[bool, typer.Option("--bset", help="Ask whether the target is a B-set.")]
+Strategy = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Replay this strategy, such as blackwell.")
+]
+Nature = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Replay against this Nature; by default random.")
+]
+Stages = Annotated[
+    int | None, typer.Option(min=0, help=f"Replay this many stages; by default {_DEFAULT_STAGES}.")
+]
+Seed = Annotated[int | None, typer.Option(min=0, help="Replay with this seed; by default 0.")]
+Title = Annotated[str | None, typer.Option(metavar="TEXT", help="The title, in place of the file's.")]
+
+
+def run(
+    file: common.File,
+    output: Output,
+    title: Title = None,
+    is_b_set: IsBSet = False,
+    strategy: Strategy = None,
+    nature: Nature = None,
+    stages: Stages = None,
+    seed: Seed = None,
+    options: playing.Options = None,
+    formulas: playing.Formulas = None,
+    assignments: common.Assignments = None,
+    target: common.TargetFormula = None,
+    regret: common.Regret = None,
+    player: common.Player = 1,
+    origin: Origin = None,
+    symbols: Symbols = "",
+    time_limit: common.TimeLimit = common.DEFAULT_TIME_LIMIT,
+    rationalize: common.Rationalize = False,
+    as_json: common.AsJson = False,
+) -> None:
+    """Write the answer and its proof as HTML, LaTeX or Markdown.
+
+    The question is the file's: whether its target is approachable, or the invariant measures of its chain.
+    """
+    from exactgames.formats.problems import holds_chain
+    from exactgames.reports.reporting import format_of, render
+
+    kind = format_of(output)
+    common.require_writable(output, file)
+    is_replay = any(given is not None for given in (strategy, nature, stages, seed, options, formulas))
+    if is_replay and is_b_set:
+        raise InputError("--bset and the options of a replay ask for different reports; give one of the two")
+    of_game = is_replay or is_b_set or target is not None or regret is not None or player != 1
+    problem: Any
+    result: Any
+    if origin or symbols or not (of_game or holds_chain(file) is False):
+        from exactgames.chains import invariant_measures
+        from exactgames.formats.chains import read_chain
+
+        if of_game:
+            raise InputError("--from and --symbols are for a chain, and the other options are for a game")
+        names, values = symbols.replace(",", " ").split(), common.parameters(assignments)
+        problem = read_chain(file, parameters=values, rationalize=rationalize, origin=origin, symbols=names)
+        with located(file):
+            result, status = invariant_measures(problem.chain, time_limit=time_limit), common.Status.ANSWERED
+    elif is_replay:
+        from exactgames.replay import replay
+
+        problem = common.load_problem(file, assignments, rationalize, target, regret)
+        strategy, nature = strategy or "blackwell", nature or "random"
+        played = playing.strategy_for(problem, strategy, options, player)
+        opponent, inputs = playing.nature_for(problem, played, nature)
+        common.require_writable(output, *inputs)
+        stages = getattr(opponent, "length", None) or _DEFAULT_STAGES if stages is None else stages
+        claims, keep = playing.claims_for(played, formulas, None), stages <= _MOST_STAGES_KEPT
+        result = replay(
+            played, opponent, stages, seed=seed or 0, inequalities=claims, keep=keep, time_limit=time_limit
+        )
+        status = (
+            common.Status.FALSE
+            if result.violations
+            else common.answered(None if result.out_of_time else True)
+        )
+        title = title or f"{problem.title or 'A replay'}: {strategy} against {nature}"
+    else:
+        problem = common.load_problem(file, assignments, rationalize, target, regret)
+        result, status = _settled(file, problem, is_b_set, player, time_limit)
+    text = render(result, kind, problem=problem, title=title)
+    with common.output_file(output) as stream:
+        stream.write(text)
+    content = (result.to_json() if as_json else {}) | {"output": str(output)}
+    common.finish(
+        common.Output(content, f"{repr(result).splitlines()[0]}\nWrote {plain(str(output))}."),
+        as_json,
+        status,
+    )
+
+
+def _settled(
+    file: str, problem: "Problem", is_b_set: bool, player: int, time_limit: float
+) -> tuple[Any, common.Status]:
+    from exactgames.approach import decide
+    from exactgames.approach.nonconvex import bset
+
+    with located(file):
+        goal = problem.required_target()
+    if is_b_set:
+        answer = bset(problem.game, goal, time_limit=time_limit, player=player)
+        return answer, common.answered(answer.b_set)
+    with common.progress_display() as progress:
+        decision = decide(problem.game, goal, time_limit=time_limit, player=player, progress=progress)
+    return decision, common.answered(decision.approachable)

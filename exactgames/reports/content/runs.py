@@ -1,0 +1,179 @@
+"""A replay: the lines of the proof, how each fared, and both sides of each at the early stages."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from exactgames.exact.balls import Ball, Real
+from exactgames.model.problem import Problem
+from exactgames.replay import wording
+from exactgames.replay.arrays import integers
+from exactgames.replay.audit import examine
+from exactgames.replay.batch import Batch
+from exactgames.replay.checks import Check
+from exactgames.replay.run import Run
+from exactgames.replay.stage import Stage
+from exactgames.reports.content import notation
+from exactgames.reports.content.notation import counted, label, number
+from exactgames.reports.content.setting import setting
+from exactgames.reports.document import (
+    Block,
+    Figure,
+    Frame,
+    Inline,
+    Math,
+    Paragraph,
+    Section,
+    Stepper,
+    Strong,
+    Table,
+    Verdict,
+    prose,
+    say,
+)
+from exactgames.reports.figure import shortened
+from exactgames.reports.pictures import runs as pictures
+from exactgames.strategies.machine import Averaging
+
+MOST_STEPS = 100
+_LARGEST_DIMENSION_DRAWN = 12
+_LONGEST_STATEMENT = 300
+
+
+def run_blocks(run: Run, problem: Problem | None) -> list[Block]:
+    strategy = run.strategy
+    headline = wording.tallies_text(strategy, run.tallies, counted(run.stages, "stage"))[0]
+    certain = run.checks and not any(tally.undecided for tally in run.tallies.values())
+    blocks: list[Block] = [
+        Verdict(
+            [
+                shortened(headline, _LONGEST_STATEMENT),
+                f" The time ran out before stage {run.planned:,}." * run.out_of_time,
+            ],
+            "no" if run.violations else "yes" if certain else "open",
+        ),
+        Paragraph(
+            [
+                f"The seed is {number(run.seed)}. At the end the squared distance is ",
+                _real(run.final.squared_distance),
+                ". Expectations are exact, and are taken against every column, not only the one that Nature played. "
+                "A run tests a proof at the histories that it visits, and says nothing of the others.",
+            ]
+        ),
+    ]
+    if isinstance(strategy, Averaging):
+        # A strategy may build a vector game of its own from the problem's.
+        as_given = problem if problem and problem.target is strategy.target else None
+        blocks.append(setting(strategy.game, strategy.target, 1, as_given))
+    blocks.append(Section("The inequalities", _tallies(run)))
+    if run.stages > 1 and (drawing := pictures.decay(run)):
+        caption = "The dashed bounds are on the root mean square over all runs, so one run may cross them. 0 is at the bottom."
+        blocks.append(Section("The distance", [Figure(drawing, caption)], folded=True))
+    return [*blocks, Section("Stage by stage", _stages(run))]
+
+
+def _real(value: Real) -> Inline:
+    """Exact if that is short, and else marked as rounded."""
+    if isinstance(value, Ball) or (short := wording.short(value)).startswith("≈"):
+        return wording.short(value).replace("-", "−")
+    return Math(number(Fraction(short)))
+
+
+def _where(run: Run, check: Check) -> str:
+    actions = ((run.strategy.rows, check.row), (run.strategy.columns, check.column))
+    return ", ".join(label(names[k]) for names, k in actions if k is not None)
+
+
+def _sides(run: Run, check: Check) -> list[Inline]:
+    signs = ("=", "≠") if run.tallies[check.name].inequality.identity else ("≤", ">")
+    sign = "?" if check.holds is None else signs[not check.holds]
+    return [_where(run, check), _real(check.left), sign if check.holds else Strong(sign), _real(check.right)]
+
+
+def _tallies(run: Run) -> list[Block]:
+    if not run.tallies:
+        return [say("None was checked.")]
+    claims = (tally.inequality for tally in run.tallies.values())
+    stated = [[label(c.name), shortened(c.statement, _LONGEST_STATEMENT), label(c.source)] for c in claims]
+    fared = [
+        [
+            label(name),
+            tally.status,
+            f"{tally.checks:,}",
+            *([f"{c.n:,}", *_sides(run, c)] if (c := tally.tightest) else [""] * 5),
+        ]
+        for name, tally in run.tallies.items()
+    ]
+    blocks: list[Block] = [
+        Paragraph(
+            "After n stages, ḡ is the average payoff, π its nearest point of the target and d their distance, or the "
+            "score that the strategy drives to 0. E is the expectation over the next move, and a prime marks the next stage."
+        ),
+        Table(["name", "statement", "source"], stated),
+        say("Here is each one where it was tightest."),
+        Table(["name", "status", "checks", "n", "at", "left", "", "right"], fared),
+    ]
+    for check in run.violations[:1]:
+        history = shortened(wording.history_text(run.strategy, check.history), 5 * _LONGEST_STATEMENT)
+        blocks.append(Paragraph([Strong("The play up to the violation"), f", as (row, column): {history}"]))
+    return blocks
+
+
+def _stages(run: Run) -> list[Block]:
+    stages = [*run.trace[:-1][: MOST_STEPS + 1], run.final]
+    strategy, figure, marks = run.strategy, None, [()] * len(stages)
+    if isinstance(strategy, Averaging) and strategy.game.dimension <= _LARGEST_DIMENSION_DRAWN and run.stages:
+        plane = pictures.trajectory(run)
+        shown = {1: ", with time running upwards", 2: ""}.get(
+            strategy.game.dimension, ", in the first two coordinates"
+        )
+        figure = Figure(plane, f"The path of the average payoff{shown}. It ends at the black dot.")
+        marks = [pictures.step(plane, run, *pair) for pair in zip([stages[0], *stages], stages)]
+    frames = [
+        Frame(f"After {counted(at.n, 'stage')}", _frame(run, at, checks), drawn)
+        for at, checks, drawn in zip(stages, _checks(run, stages), marks)
+    ]
+    return [say("Each inequality is shown at the actions that make it tightest."), Stepper(frames, figure)]
+
+
+def _checks(run: Run, stages: Sequence[Stage]) -> list[dict[str, Check]]:
+    """The checks that the run made at these stages. At its end it made only those that need no further move."""
+    checks: list[dict[str, Check]] = [{} for _ in stages]
+    claims, moving = [tally.inequality for tally in run.tallies.values()], len(stages) - 1
+    for part, start, due in (
+        (stages[:moving], 0, claims),
+        (stages[moving:], moving, [c for c in claims if c.over == "state"]),
+    ):
+        if part:
+            mixes = None if start == moving else integers([at.weights for at in part])
+            batch = Batch(run.strategy, np.array([at.n for at in part]), [at.state for at in part], mixes)
+            for name, findings in examine(due, batch, every=True).items():
+                for k, check in sorted(findings.notable, key=lambda pair: pair[1].severity(), reverse=True):
+                    checks[start + k][name] = check
+    checks[-1] |= {check.name: check for check in run.violations}
+    return checks
+
+
+def _frame(run: Run, at: Stage, checks: dict[str, Check]) -> list[Block]:
+    strategy, words = run.strategy, list[Inline]()
+    if isinstance(strategy, Averaging) and at.n:
+        words += ["The average is ḡ = ", _point(at.average), ", and π = ", _point(at.nearest), ". "]
+    words += [prose("$d^{2}$: "), _real(at.squared_distance), ". "]
+    if at.n < run.stages or run.violations:
+        weights = [[label(row), ": ", _real(w)] for row, w in zip(strategy.rows, at.mix) if w]
+        words += ["The next mix is ", notation.some(weights), ". "]
+    if at.n < len(run.records) and (move := run.records[at.n].move):
+        words.append(
+            f"The player draws {label(strategy.rows[move[0]])}, and Nature plays {label(strategy.columns[move[1]])}."
+        )
+    rows = [
+        [shortened(tally.inequality.statement or name, _LONGEST_STATEMENT), *_sides(run, checks[name])]
+        for name, tally in run.tallies.items()
+        if name in checks
+    ]
+    return [Paragraph(words), *[Table(["inequality", "at", "left", "", "right"], rows)] * bool(rows)]
+
+
+def _point(z: Sequence[Real]) -> Inline:
+    return ["(", notation.some(list(map(_real, z))), ")"] if len(z) > 1 else _real(z[0])

@@ -1,0 +1,146 @@
+"""What reports on a game begin and end with: the game, the target, and what the verdict rests on."""
+
+from collections.abc import Sequence
+
+from exactgames.approach.decision import Evidence
+from exactgames.model.convex import ConvexSet
+from exactgames.model.game import Game
+from exactgames.model.problem import Problem
+from exactgames.model.target import Target
+from exactgames.reports.content import notation
+from exactgames.reports.content.notation import MOST_ROWS, label, listed, number, vector
+from exactgames.reports.content.sets import definition
+from exactgames.reports.document import (
+    Block,
+    Code,
+    Figure,
+    Inline,
+    Math,
+    Paragraph,
+    Section,
+    Table,
+    joined,
+    prose,
+    say,
+)
+from exactgames.reports.figure import shortened
+from exactgames.reports.pictures.games import MOST_SEGMENTS, segments
+
+_MOST_COLUMNS = 8
+_MOST_ROWS = 12
+_LONGEST_FORMULA = 300
+_LONGEST_NOTES = 20_000
+
+
+def letter(target: Target) -> str:
+    return "C" if isinstance(target, ConvexSet) else "E"
+
+
+def who(player: int) -> str:
+    return "the row player" if player == 1 else "the column player"
+
+
+def is_drawn(game: Game) -> bool:
+    return game.dimension <= 2
+
+
+def setting(
+    game: Game, target: Target | None, player: int, problem: Problem | None, folded: bool = True
+) -> Section:
+    played = game.for_player(player)
+    blocks: list[Block] = []
+    if problem and problem.reduction:
+        blocks.append(
+            Paragraph(f"{problem.reduction.question} The question comes down to this game and target.")
+        )
+    if player == 2:
+        blocks.append(
+            say(
+                "The column player approaches, so the table is transposed: that player's actions are its rows."
+            )
+        )
+    blocks += _game(played)
+    if target is not None:
+        blocks.append(
+            Paragraph([_origin(problem), "The player wants the average payoff to approach the set"])
+        )
+        blocks += definition(letter(target), target, notation.coordinates(game))
+    if is_drawn(game):
+        caption = "What each action can lead to, as the opponent's mix varies."
+        few = max(len(game.rows), len(game.columns)) <= MOST_SEGMENTS
+        blocks.append(Figure(segments(played, target), caption if few else "The payoffs."))
+    return Section("The game" + " and the target" * (target is not None), blocks, folded)
+
+
+def _game(game: Game) -> list[Block]:
+    names, weights = notation.coordinates(game), notation.nature_weights(game)
+    point = listed(names) if len(names) > 1 else names[0]
+    introduction: list[Inline] = [
+        prose(
+            f"At each stage the player picks a row $i$ and Nature picks a column $j$. The table gives the payoff "
+            f"$g(i, j) = {point}$"
+        )
+    ]
+    renamed = [(n, given) for n, given in zip(names, game.coordinates) if n != notation.symbol(given)]
+    if renamed:
+        introduction += [
+            ", where ",
+            notation.some([[Math(n), f" is “{label(given)}”"] for n, given in renamed]),
+        ]
+    introduction += prose(
+        f". For mixes $x$ of the rows and $y = {listed(weights)}$ of the columns, $g(x, y)$ is its expectation."
+    )
+    columns = _MOST_COLUMNS if game.dimension <= 4 else _MOST_COLUMNS // 2
+    rows = [
+        [label(name), *(Math(vector(g)) for g in row[:columns])]
+        for name, row in zip(game.rows[:_MOST_ROWS], game.payoffs)
+    ]
+    blocks: list[Block] = [Paragraph(introduction), Table(["", *map(label, game.columns[:columns])], rows)]
+    if len(game.rows) > _MOST_ROWS or len(game.columns) > columns:
+        blocks.append(
+            say(
+                f"This is a corner of the table, which has {len(game.rows)} rows and {len(game.columns)} columns."
+            )
+        )
+    return blocks
+
+
+def _origin(problem: Problem | None) -> Inline:
+    """The target and the parameters as the file has them."""
+    if problem is None:
+        return ""
+    typed, parts = problem.source.get("target"), list[Inline]()
+    if isinstance(typed, str) and not problem.reduction:
+        parts += [
+            "The target was given as ",
+            Code(shortened(" ".join(typed.split()), _LONGEST_FORMULA)),
+            ". ",
+        ]
+    if values := [[Code(label(name)), " = ", Math(number(v))] for name, v in problem.parameters.items()]:
+        parts += [f"The parameter{'s are' if values[1:] else ' is'} ", joined(values[:MOST_ROWS]), ". "]
+    return parts
+
+
+def evidence(kind: Evidence | None, command: str) -> list[Block]:
+    if kind is None:
+        return []
+    words: Inline = "This verdict comes from the Z3 solver. It is exact, but gives no certificate to check."
+    if kind == "certificate":
+        words = [
+            "The checker has accepted a certificate of this proof in exact arithmetic, including whatever is only "
+            "summarised here. ",
+            *(Code(f"exactgames {command} FILE --certificate OUT"), " writes it, and "),
+            *(
+                Code("exactgames verify OUT"),
+                " checks it again. Figures are drawn in floating point, and prove nothing.",
+            ),
+        ]
+    return [Section("Evidence", [Paragraph(words)], folded=True)]
+
+
+def notes(text: str) -> Sequence[Block]:
+    parts = [" ".join(part.split()) for part in text[:_LONGEST_NOTES].split("\n\n") if part.strip()]
+    cut = ["…"] * (len(text) > _LONGEST_NOTES)
+    return [
+        Section("Notes from the file (not checked)", list(map(Paragraph, parts + cut)), folded=True)
+    ] * bool(parts)

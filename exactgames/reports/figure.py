@@ -1,0 +1,139 @@
+"""Pictures as plain geometry, which SVG, TikZ and matplotlib all draw.
+
+A place is the complex number x + iy, in centimetres from the lower left corner. Floats are enough here, since a
+picture proves nothing.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from exactgames.checker.wording import plain
+
+INK, GREY, PALE, WHITE = "#222222", "#777777", "#e4e4e4", "#ffffff"
+GREEN, BLUE, ORANGE, RED, PURPLE = "#1b8a5a", "#2166ac", "#d97c0b", "#c2272d", "#7b4fa6"
+TINTS = ("#a6cee3", "#fdbf6f", "#b2df8a", "#cab2d6", "#fb9a99", "#ffe680")
+
+POINT = 2.54 / 72
+"""A typographer's point, in centimetres."""
+_LONGEST_TEXT = 16
+_SIDES = (1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j, 1j, -1j, 1, -1)
+
+
+class Style(NamedTuple):
+    """Colours as "#rrggbb", the line's width in points, and the opacity of the fill."""
+
+    line: str | None = INK
+    fill: str | None = None
+    width: float = 0.8
+    dashed: bool = False
+    opacity: float = 1
+
+
+class Shape(NamedTuple):
+    """Broken lines. If they are `closed`, one inside another is a hole."""
+
+    lines: Sequence[Sequence[complex]]
+    style: Style
+    closed: bool = False
+
+
+class Disc(NamedTuple):
+    centre: complex
+    radius: float
+    style: Style
+
+
+class Label(NamedTuple):
+    """Literal text of `size` points, centred at `place` or starting there. A `backed` one hides what is below."""
+
+    place: complex
+    text: str
+    colour: str = INK
+    size: float = 9
+    centred: bool = True
+    backed: bool = False
+
+    @property
+    def extent(self) -> complex:
+        """About half the width and half the height."""
+        return complex(0.27 * len(self.text) + 0.1, 0.55) * self.size * POINT
+
+
+Mark = Shape | Disc | Label
+
+
+@dataclass
+class Drawing:
+    """Marks in the order in which they are painted, and the upper right corner."""
+
+    size: complex
+    marks: list[Mark] = field(default_factory=list)
+    _keys: int = 0
+
+    def add(self, *marks: Mark) -> None:
+        self.marks += marks
+
+    def label_near(self, places: Sequence[complex], text: str, colour: str = INK) -> None:
+        """Put a text beside one of the places, the first if that is as free as any."""
+        label = Label(0, shortened(text), colour)
+        reach = label.extent + (0.07 + 0.07j)
+        spots = (p + complex(s.real * reach.real, s.imag * reach.imag) for p in places for s in _SIDES)
+        self.add(min((label._replace(place=spot) for spot in spots), key=self._crowding))
+
+    def _crowding(self, label: Label) -> float:
+        """How much of other marks, and of the outside, the label would cover."""
+
+        def covers(place: complex, extent: complex = 0) -> bool:
+            apart, reach = place - label.place, label.extent + extent
+            return abs(apart.real) < reach.real and abs(apart.imag) < reach.imag
+
+        low, high = label.place - label.extent, self.size - label.place - label.extent
+        cost = 100.0 * (min(low.real, low.imag, high.real, high.imag) < 0)
+        for mark in self.marks:
+            if isinstance(mark, Label):
+                cost += 20 * covers(mark.place + mark.extent.real * (not mark.centred), mark.extent)
+            elif isinstance(mark, Disc):
+                cost += 5 * covers(mark.centre, mark.radius * (1 + 1j))
+            elif mark.style.line:
+                cost += any(covers(p) for line in mark.lines for p in _along(line, mark.closed))
+        return cost
+
+    def key(self, corner: complex, style: Style, text: str) -> None:
+        """One more line of a legend, whose upper left is `corner`."""
+        start = corner - (0.25j + 0.5j * self._keys)
+        if style.fill:
+            self.add(Shape([rectangle(start - 0.12j, start + 0.5 + 0.12j)], style, closed=True))
+        else:
+            self.add(Shape([[start, start + 0.5]], style))
+        self.add(label := Label(start + 0.7, text, centred=False))
+        self._keys += 1
+        self.size = complex(max(self.size.real, label.place.real + 2 * label.extent.real), self.size.imag)
+
+
+def _along(line: Sequence[complex], closed: bool) -> Iterable[complex]:
+    for start, end in zip(line, [*line[1:], *line[:closed]]):
+        steps = 1 + int(abs(end - start) / 0.15)
+        yield from (start + (end - start) * k / steps for k in range(steps))
+
+
+def dot(place: complex, colour: str = INK, radius: float = 0.06) -> Disc:
+    return Disc(place, radius, Style(None, colour))
+
+
+def rectangle(low: complex, high: complex) -> list[complex]:
+    return [low, complex(high.real, low.imag), high, complex(low.real, high.imag)]
+
+
+def arrow(line: Sequence[complex], colour: str = INK, width: float = 1) -> list[Shape]:
+    """A broken line with a head at its end."""
+    tip, last = line[-1], line[-1] - line[-2]
+    back = -0.22 * last / (abs(last) or 1)
+    head = [tip, tip + back * (1 + 0.35j), tip + back * (1 - 0.35j)]
+    shaft = [*line[:-1], tip + back / 2] if abs(last) > abs(back) / 2 else line[:-1]
+    return [Shape([shaft], Style(colour, width=width)), Shape([head], Style(None, colour), closed=True)]
+
+
+def shortened(label: str, length: int = _LONGEST_TEXT) -> str:
+    label = plain(label)
+    return label if len(label) <= length else label[: length - 1] + "…"

@@ -1,0 +1,1 @@
+"""Sets, games, covers and runs as drawings."""

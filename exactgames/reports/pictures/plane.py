@@ -1,0 +1,158 @@
+"""A framed part of the line or the plane of payoffs, on which sets can be painted."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from itertools import groupby, pairwise
+from math import ceil, floor
+
+from exactgames.checker.reading import Rational
+from exactgames.exact.decimals import rounded
+from exactgames.exact.errors import InputError
+from exactgames.exact.numbers import Vector
+from exactgames.model.convex import ConvexSet
+from exactgames.model.nonconvex import pieces_of
+from exactgames.model.polyhedron import Polyhedron
+from exactgames.model.target import Target
+from exactgames.reports.figure import GREY, Drawing, Label, Shape, Style, dot, rectangle, shortened
+from exactgames.reports.pictures.outlines import Outline, convex_outline, piece_outline, shadow
+
+_MARGIN = Fraction(1, 6)
+_LONGEST_SIDE, _HIGHEST, _LINE_HEIGHT = 8.0, 6.8, 3.0
+_MOST_DISTORTION = 3
+
+
+class Frame(Drawing):
+    """A drawing with a rectangle for the data, ticks below and to the left, and a legend to the right."""
+
+    corner = 1.2 + 0.95j
+
+    def __init__(self, span: complex, names: Sequence[str]) -> None:
+        super().__init__(self.corner + span + (0.3 + 0.55j))
+        self.span = span
+        self.add(Shape([rectangle(self.corner, self.corner + span)], Style(GREY, width=0.4), closed=True))
+        for name, spot in zip(names, (span.real / 2 - 0.7j, 1j * (span.imag + 0.3))):
+            self.add(Label(self.corner + spot, shortened(name)))
+
+    def stretched(self, unit: complex) -> complex:
+        """The place of a point of the unit square."""
+        return self.corner + complex(unit.real * self.span.real, unit.imag * self.span.imag)
+
+    def tick(self, axis: int, share: float, text: str) -> None:
+        start, outward = self.stretched(share * 1j**axis), -1 if axis else -1j
+        label = Label(0, shortened(text, 9), GREY, 7.5)
+        reach = 0.12 + (label.extent.real if axis else label.extent.imag)
+        self.add(Shape([[start, start + 0.08 * outward]], Style(GREY, width=0.4)))
+        self.add(label._replace(place=start + reach * outward))
+
+    def legend(self, style: Style, text: str) -> None:
+        self.key(self.corner + self.span + 0.4, style, text)
+
+
+class Plane(Frame):
+    """A window on some `points`, in the one or two coordinates that have `names`; any others are projected away.
+
+    Both axes have one scale unless the window would be too thin. A line is drawn as a strip.
+    """
+
+    def __init__(self, points: Sequence[Sequence[Rational]], names: Sequence[str]) -> None:
+        ranges = [(Fraction(min(values)), Fraction(max(values))) for values in zip(*points)]
+        widths = [high - low for low, high in ranges]
+        widths = [width or max(widths) or Fraction(1) for width in widths]
+        self.lower = tuple(low - _MARGIN * width for (low, _), width in zip(ranges, widths))
+        self.upper = tuple(high + _MARGIN * width for (_, high), width in zip(ranges, widths))
+        self.shown = range(len(names))
+        span = complex(_LONGEST_SIDE, _LINE_HEIGHT)
+        if len(names) == 2:
+            ratio = (self.upper[1] - self.lower[1]) / (self.upper[0] - self.lower[0])
+            height = float(ratio) if 1 / _MOST_DISTORTION <= ratio <= _MOST_DISTORTION else 0.8
+            span = complex(1, height) * min(_LONGEST_SIDE, _HIGHEST / height)
+        super().__init__(span, names)
+        for axis in self.shown:
+            low, high = self.lower[axis], self.upper[axis]
+            for value, text in _ticks(low, high):
+                self.tick(axis, float((value - low) / (high - low)), text)
+
+    def unit(self, z: Sequence[Rational], level: float = 0.5) -> complex:
+        shares = [float((z[k] - self.lower[k]) / (self.upper[k] - self.lower[k])) for k in self.shown]
+        return complex(*[*shares, level][:2])
+
+    def place(self, z: Sequence[Rational], level: float = 0.5) -> complex:
+        """Where a point is drawn. On a strip, `level` is its height, from 0 to 1."""
+        return self.stretched(self.unit(z, level))
+
+    def hull(self, points: Sequence[Sequence[Rational]], style: Style, level: float = 0.5) -> list[complex]:
+        """Draw the convex hull of the points, and return the places of its corners."""
+        corners = convex_outline(self.place(z, level) for z in points)
+        self.add(
+            Shape([corners], style, len(corners) > 2)
+            if corners[1:]
+            else dot(corners[0], style.line or GREY, 0.1)
+        )
+        return corners
+
+    def outlines(self, target: Target) -> list[Outline]:
+        found = []
+        if target.dimension == len(self.shown) and not getattr(target, "auxiliary", 0):
+            try:
+                found = [piece_outline(piece, self.lower, self.upper) for piece in pieces_of(target)]
+            except InputError:  # a matrix that is too large to be written by its minors
+                found = []
+        if not any(outline.lines for outline in found):
+            parts = getattr(target, "polyhedra", [target])
+            found = [self._shadow(part) for part in parts if isinstance(part, ConvexSet)]
+        return [outline for outline in found if outline.lines]
+
+    def _shadow(self, convex: ConvexSet) -> Outline:
+        try:
+            points = shadow(convex, self.lower, self.upper, self.shown)
+        except InputError:  # no rational point was found in the window
+            points = []
+        corners = convex_outline(self.unit(z, level) for z in points for level in (0, 1))
+        return Outline([corners] if corners else [], len(corners) > 2)
+
+    def paint(self, outlines: Sequence[Outline], style: Style, thickness: float = 2.6) -> None:
+        """Areas have no border where the frame cuts them. What has no area is drawn with this `thickness`."""
+        for lines in (outline.lines for outline in outlines if outline.is_area):
+            self.add(
+                Shape([list(map(self.stretched, ring)) for ring in lines], style._replace(line=None), True)
+            )
+        for outline in outlines:
+            if outline.is_area:
+                borders = [list(map(self.stretched, run)) for ring in outline.lines for run in _borders(ring)]
+                self.add(*[Shape(borders, style._replace(fill=None))] * bool(borders))
+                continue
+            for line in ([self.stretched(p) for p in line] for line in outline.lines):
+                is_point = max(abs(p - line[0]) for p in line) < 0.05
+                thick = Shape([line], Style(style.line, width=thickness))
+                self.add(dot(line[0], style.line or GREY, 0.05 * thickness) if is_point else thick)
+
+
+def _borders(ring: Sequence[complex]) -> Iterator[list[complex]]:
+    def on_frame(edge: tuple[complex, complex]) -> bool:
+        middle = (edge[0] + edge[1]) / 2
+        return min(middle.real, middle.imag, 1 - middle.real, 1 - middle.imag) < 1e-9
+
+    for hidden, (first, *others) in groupby(pairwise([*ring, ring[0]]), on_frame):
+        if not hidden:
+            yield [*first, *(end for _, end in others)]
+
+
+def _ticks(low: Fraction, high: Fraction) -> Iterator[tuple[Fraction, str]]:
+    """A few round values. Where they could not be told apart in a few digits, there are none."""
+    power = Fraction(10) ** (Decimal(rounded(high - low, 1, up=False)).adjusted() - 1)
+    step = next(power * k for k in (2, 5, 10, 20) if high - low <= 6 * k * power)
+    if max(abs(low), abs(high)) < 10**5 * step:
+        for value in (k * step for k in range(ceil(low / step), floor(high / step) + 1)):
+            short = Decimal(rounded(value, 7, up=False)).normalize()
+            yield value, format(short, "f" if abs(short.adjusted()) < 5 else "e").replace("-", "−")
+
+
+def points_near(target: Target, points: Sequence[Vector]) -> list[Vector]:
+    """A point of a polyhedral target, if that brings it into view without dwarfing the `points`."""
+    reach = 2 * max(max(values) - min(values) for values in zip(*points))
+    centre = tuple((max(values) + min(values)) / 2 for values in zip(*points))
+    if not isinstance(target, Polyhedron) or target.is_empty:
+        return []
+    nearest = target.project(centre)
+    return [nearest] if not reach or all(abs(a - b) <= reach for a, b in zip(nearest, centre)) else []

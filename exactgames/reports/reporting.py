@@ -1,0 +1,58 @@
+"""Writing the report of a result."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from exactgames.exact.errors import InputError
+from exactgames.reports.document import Document
+from exactgames.reports.writers import html, latex, markdown
+
+_WRITERS: dict[str, Callable[[Document], str]] = {
+    "html": html.page,
+    "tex": latex.article,
+    "md": markdown.markdown,
+}
+
+
+def format_of(path: Path) -> str:
+    if (suffix := path.suffix.lower()[1:]) not in _WRITERS:
+        raise InputError(f"{path}: the name must end in .html, .tex or .md")
+    return suffix
+
+
+def _document(result: Any, problem: Any = None, title: str | None = None) -> Document:
+    if isinstance(result, Document):
+        return Document(title or result.title, result.blocks)
+    from exactgames.reports.content.results import document_of
+
+    return document_of(result, problem, title)
+
+
+def render(result: Any, format: str, *, problem: Any = None, title: str | None = None) -> str:
+    """The text that `report` writes, in the format "html", "tex" or "md".
+
+    >>> from exactgames import decide
+    >>> print(render(decide([[1, -1], [-1, 1]], "z1 >= 1/2"), "md"))
+    # Is the target approachable?
+    <BLANKLINE>
+    > **Excludable.** Whatever the row player does, Nature can keep the average payoff away from the target $C$.
+    ...
+    """
+    if format not in _WRITERS:
+        raise InputError(f"format: must be 'html', 'tex' or 'md', not {format!r}")
+    return _WRITERS[format](_document(result, problem, title))
+
+
+def report(result: Any, path: str | Path, *, problem: Any = None, title: str | None = None) -> None:
+    """Write a result as a proof to hand out: in HTML, LaTeX or Markdown, by the suffix of `path`.
+
+    `result` comes from `decide`, `bset`, `invariant_measures`, `replay`, `margin`, `threshold` or a reduction, or
+    it is a problem, a game or a `Document`. `problem`, from `load`, adds its title, notes, parameters and question.
+    """
+    text = render(result, format_of(Path(path)), problem=problem, title=title)
+    Path(path).write_text(text, encoding="utf-8")
+
+
+def notebook_html(result: Any) -> str:
+    return html.fragment(_document(result))

@@ -1,0 +1,1 @@
+"""A document as HTML, LaTeX or Markdown. Nothing here knows about games."""
