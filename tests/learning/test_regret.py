@@ -13,7 +13,8 @@ from exactgames.exact.errors import InputError
 from exactgames.model.game import Game
 from exactgames.model.nonconvex import union
 from exactgames.model.shapes import box, hull
-from exactgames.reductions.regret import identity, internal_maps, swap_maps
+from exactgames.reductions.reduction import identity
+from exactgames.reductions.regret import internal_maps, swap_maps
 from exactgames.replay import replay, worst_case
 from exactgames.strategies import make_strategy
 from exactgames.strategies.regret import (

@@ -19,7 +19,7 @@ from exactgames.exact.numbers import Matrix, Vector, is_sequence, to_matrix, to_
 from exactgames.model.polyhedron import Polyhedron
 from exactgames.model.shapes import halfspaces, hull
 from exactgames.reductions.calibration import regular_grid
-from exactgames.reductions.regret import identity
+from exactgames.reductions.reduction import identity
 from exactgames.strategies.options import to_count
 
 

@@ -12,7 +12,7 @@ from exactgames.model.game import Game
 from exactgames.model.polyhedron import Polyhedron
 from exactgames.model.shapes import box
 from exactgames.model.target import Target
-from exactgames.reductions.regret import identity
+from exactgames.reductions.reduction import identity
 from exactgames.strategies.machine import Averaging, State, Weights
 from exactgames.strategies.projected import ProjectedGame
 from exactgames.strategies.regret.blocks import Blocks, ceil_root
