@@ -1,7 +1,7 @@
 """Certain comparisons of real numbers that involve exp, log and roots, with Arb's balls (Johansson 2017).
 
-A `Ball` holds its number at the working precision. `compare` takes a function in place of two numbers, so that
-it can compute them again with more bits until the answer is certain.
+A `Ball` holds its number at the working precision. `compare` takes a function in place of two numbers, so
+that it can compute them again with more bits until the answer is certain.
 """
 
 import operator
@@ -53,8 +53,11 @@ class Ball:
     def __float__(self) -> float:
         return float(self.ball)
 
+    def to_digits(self, digits: int) -> str:
+        return "≈" + str(self.ball.mid().str(digits, radius=False))
+
     def __repr__(self) -> str:
-        return "≈" + str(self.ball.mid().str(9, radius=False))
+        return self.to_digits(9)
 
 
 Real = int | Fraction | Ball

@@ -15,10 +15,10 @@ _HEADER_LINES = 5
 
 
 def read_history(path: str | Path, strategy: Strategy) -> Recorded:
-    """The Nature that repeats a history: a line for each stage, with her column, or with a row and then a column.
+    """The Nature that repeats a history. Each line has her column, or a row and then a column.
 
-    Under a header with `column`, and optionally `row`, other columns are ignored, so an exported run can be read.
-    Recorded rows replace the strategy's draws.
+    Under a header with `column`, and optionally `row`, other columns are ignored, so an exported run can be
+    read. Recorded rows replace the strategy's draws.
     """
     with located(str(path)):
         table = read_table(path)
@@ -44,6 +44,6 @@ def _layout(table: Table, actions: set[str]) -> tuple[Sequence[Row], int | None,
         return [Row(first.line, (cell,)) for cell in first.cells], None, 0
     if len(first.cells) > 2 or folded(table.title) in actions:
         raise InputError(
-            f"line {first.line}: each line needs a column, or each a row and a column; or add a header with `column`"
+            f"line {first.line}: each line needs a column, or each a row and a column; or add a header"
         )
     return table.rows, 0 if len(first.cells) == 2 else None, len(first.cells) - 1

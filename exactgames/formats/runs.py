@@ -24,7 +24,7 @@ def _line(cells: Iterable[Any]) -> list[Any]:
 
 
 class CsvExport:
-    """An observer for `replay` that writes a line for each n: the stage, its mix, the move made, and the checks."""
+    """An observer for `replay` that writes a line for each n: the stage, its mix, the move and the checks."""
 
     def __init__(self, stream: TextIO, claims: Iterable[Claim]) -> None:
         self.stream = stream
@@ -70,7 +70,7 @@ class JsonLinesExport:
 
 
 def write_nature(stream: TextIO, moves: Iterable[tuple[Stage, int, int | None]]) -> None:
-    """The Nature of a worst case: her column at each stage that can arise, and the row where she picks a free move."""
+    """The column of a worst Nature at each stage that can arise, and the row where she picks a free move."""
     for at, b, a in moves:
         cells = _stage_cells(at)
         if not at.n:

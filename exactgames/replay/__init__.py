@@ -19,7 +19,7 @@ from exactgames.replay.stage import Stage
 from exactgames.replay.worst import WorstCase, worst_case
 
 __all__ = [
-    "Check", "Cycle", "Excluding", "FixedMix", "Greedy", "Inequality", "Law", "Nature", "Rate", "Recorded", "Run",
-    "Stage", "Tail", "Tally", "WorstCase", "Zapechelnyuk", "distance", "law", "make_nature", "replay", "standard_inequalities",
-    "worst_case",
+    "Check", "Cycle", "Excluding", "FixedMix", "Greedy", "Inequality", "Law", "Nature", "Rate", "Recorded",
+    "Run", "Stage", "Tail", "Tally", "WorstCase", "Zapechelnyuk", "distance", "law", "make_nature", "replay",
+    "standard_inequalities", "worst_case",
 ]  # fmt: skip

@@ -16,7 +16,7 @@ Integers = Any
 
 _WIDE = 2**62
 SCREEN_ERROR = 2.0**-32
-"""A bound on the relative error of `cosh_root`, of a product of two such values, and of an expectation of them."""
+"""Bounds the relative error of `cosh_root`, of a product of two such values, and of their expectations."""
 
 
 def integers(values: Any) -> Array:
@@ -194,7 +194,7 @@ class Rationals:
         return Rationals(self.top[rows, columns], self.bottom[rows, columns])
 
     def argmin(self) -> tuple[int, ...]:
-        """The first place of the least entry of a full array. Floats narrow the field, and integers decide."""
+        """The first place of the least entry of a full array. Floats narrow the field; integers decide."""
         if self.top.min() == 0:
             place = (self.top == 0).argmax()
         else:
@@ -208,13 +208,14 @@ class Rationals:
 def cosh_root(square: Any) -> Array:
     """cosh √t for t >= 0, and not a number beyond t = 2^18.
 
-    It uses +, × and ÷ on positive floats only. The series is exact to 2^-60 for t <= 2^-8 and takes 16 roundings;
-    each of the at most 13 doublings at most doubles the relative error and adds two. So that stays below 2^-35.
+    It uses +, × and ÷ on positive floats only. The series is exact to 2^-60 for t <= 2^-8 and takes 16
+    roundings; each of the at most 13 doublings at most doubles the relative error and adds two. So that stays
+    below 2^-35.
     """
     t = Rationals.of(square).floats()
     t = np.where(t <= 2.0**18, t, np.nan)
-    doublings = (max(math.frexp(np.fmax.reduce(t, axis=None, initial=0))[1], -8) + 8) // 2
-    doublings += doublings < 13
+    bits = math.frexp(np.fmax.reduce(t, axis=None, initial=2.0**-9))[1]
+    doublings = min((bits + 9) // 2, 13)
     t *= 0.25**doublings
     excess = t / 2 * (1 + t / 12 * (1 + t / 30 * (1 + t / 56 * (1 + t / 90))))  # cosh − 1
     for _ in range(doublings):

@@ -18,7 +18,7 @@ Placed = tuple[int, Check]
 
 @dataclass
 class Findings:
-    """How many comparisons were made, and at least the tightest, the first violation and the undecided ones."""
+    """The number of comparisons. `notable` has the tightest, the first violation and those in doubt."""
 
     count: int = 0
     notable: list[Placed] = field(default_factory=list)
@@ -92,7 +92,7 @@ def _exact(inequality: Inequality, at: Arrays, every: bool) -> tuple[int, list[P
 
 
 def _screened(inequality: Inequality, at: Arrays, every: bool) -> tuple[int, list[Placed]]:
-    """Floats settle the stages where the sides differ by more than their proved error. The rest go one by one."""
+    """Floats settle the stages whose sides differ by more than the proved error. The rest go one by one."""
     case, shape, stages = _grid(inequality, at)
     assert inequality.screen
     left, right = (np.broadcast_to(side, shape)[:, 0] for side in inequality.screen(at, *case))

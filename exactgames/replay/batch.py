@@ -29,7 +29,7 @@ _ENTRIES = 200_000
 
 
 def has_arrays(strategy: Any) -> bool:
-    """Whether the strategy measures the exact Euclidean distance of an average, so that `Arrays` can stand for it."""
+    """Whether the strategy measures the exact Euclidean distance of an average, as `Arrays` assume."""
     return (
         isinstance(strategy, Averaging)
         and strategy.projector.exact
@@ -70,7 +70,7 @@ class Batch:
         return Batch(self.strategy.guide, np.array([state[0] for state in states]), states, self.weights)
 
     def parts(self) -> Iterator[tuple[Array, "Arrays"]]:
-        """The stages in pieces of a handy size, whose mixes have equally many rows; each with its places here."""
+        """The stages in pieces whose mixes have equally many rows, each with its places in the batch."""
         supports = (
             np.ones(len(self.n), int) if self.weights is None else np.count_nonzero(self.weights, axis=1)
         )

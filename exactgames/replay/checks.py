@@ -21,8 +21,8 @@ _REALS = {int, Fraction, Ball}
 class Check(NamedTuple):
     """Both sides of an inequality after n stages, at a row and a column if it ranges over them.
 
-    `holds` is None if the sides are irrational and agree to all the bits that were tried. A violation carries the
-    `history` of rows and columns that leads to it.
+    `holds` is None if the sides are irrational and agree to all the bits that were tried. A violation carries
+    the `history` of rows and columns that leads to it.
     """
 
     name: str

@@ -23,7 +23,7 @@ _SCALAR_BATCH = 512
 
 
 class Maximum(NamedTuple):
-    """Bounds on a maximum over Nature, equal unless irrational numbers enter, and a Nature that attains `lower`."""
+    """Bounds on a maximum over Nature, equal if all is rational, and a Nature that attains `lower`."""
 
     lower: Fraction
     upper: Fraction

@@ -69,9 +69,10 @@ def _value(side: Node, values: Mapping[str, Real]) -> Real:
 def formula(text: str, strategy: Strategy) -> Inequality | Rate:
     """One comparison, checked from stage 1 on. It says nothing at a stage where it divides by zero.
 
-    It may use n, the distance d and its square d2, the strategy's quantities (such as the coordinates of the average
-    payoff), M2 and kappa. next_d2, next_d and so on are expected values one stage later, and `separation` is
-    ⟨ḡ − π, E g − π⟩; with these it is checked for each column. "mean_d2 <= 1/n" and the like bound an expectation.
+    It may use n, the distance d and its square d2, the strategy's quantities (such as the coordinates of the
+    average payoff), M2 and kappa. next_d2, next_d and so on are expected values one stage later, and
+    `separation` is ⟨ḡ − π, E g − π⟩; with these it is checked for each column. "mean_d2 <= 1/n" and the like
+    bound an expectation.
     """
     with located(quoted(text)):
         comparison, readers = _even_powers(condition(text)), _readers(strategy)

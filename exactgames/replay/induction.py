@@ -16,11 +16,11 @@ from exactgames.replay.stage import Stage
 from exactgames.strategies.machine import State
 
 Plan = tuple[Array, Array, Array]
-"""Places in a layer, and the column and the row (−1 for the strategy's own mix) that are best for Nature there."""
+"""Places in a layer, and the column and the row (−1 for the mix) that are best for Nature there."""
 
 
 class Attaining(Nature):
-    """A strategy of Nature that attains a maximum. With worst free moves, she also picks the player's row there."""
+    """A strategy of Nature that attains a maximum. With worst free moves, she picks those rows too."""
 
     def __init__(self, reachable: Reachable, plans: list[Plan]) -> None:
         super().__init__(reachable.strategy)
@@ -115,7 +115,7 @@ class Induction:
         return contenders[::-1]
 
     def _exact(self, layer: Layer, contenders: Array, following: Array) -> tuple[Array, Plan]:
-        """An option of Nature is a state and a column, and also a row if she picks it. Its terms are edges."""
+        """An option of Nature is a state, a column, and a row if she picks it. Its terms are edges."""
         assert layer.weights is not None and layer.free is not None and layer.successors is not None
         values = np.zeros(len(layer.states), object)
         owners, rows = layer.edges()

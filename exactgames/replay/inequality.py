@@ -18,10 +18,12 @@ class Inequality:
     """left <= right at every stage from `first` on, or left = right if it is an `identity`.
 
     `over` says what `sides` takes after the stage: nothing ("state"), each column b of Nature ("columns"), or
-    each row a that may be played and each column b ("moves"). It returns None where the statement says nothing.
+    each row a that may be played and each column b ("moves"). It returns None where the statement says
+    nothing.
 
-    `sides` is `vectorized` if it also runs on many stages at once (see `Arrays`); a `screen` is a floating-point
-    version for that case, with a proved error. A `guided` inequality is about the guide of a `Guided` strategy.
+    `sides` is `vectorized` if it also runs on many stages at once (see `Arrays`); a `screen` is a
+    floating-point version for that case, with a proved error. A `guided` inequality is about the guide of a
+    `Guided` strategy.
 
     >>> bounded = Inequality("bounded", lambda at: (at.squared_distance, 1), over="state")
     """
@@ -43,8 +45,9 @@ class Inequality:
 class Rate:
     """E quantity <= bound(n) at stage n, against every strategy of Nature.
 
-    The bound is vacuous where it reaches `ceiling`, the most that the quantity can be under any play: a number, or a
-    function of n. By default it is the largest value after one stage, which is right for a convex function of an average.
+    The bound is vacuous where it reaches `ceiling`, the most that the quantity can be under any play: a
+    number, or a function of n. By default it is the largest value after one stage, which is right for a
+    convex function of an average.
     """
 
     name: str

@@ -45,7 +45,7 @@ class Law:
 
     @cached_property
     def squares(self) -> list[tuple[Real, Fraction]]:
-        """The values of d² in increasing order, with their probabilities. Irrational values are not merged."""
+        """The values of d² in increasing order, with their probabilities. Balls are not merged."""
         merged: dict[Real, Fraction] = defaultdict(Fraction)
         for at, chance in self:
             merged[at.squared_distance] += chance

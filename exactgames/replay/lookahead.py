@@ -1,4 +1,4 @@
-"""The expected squared distance one stage ahead, against each column, for a Nature who asks at every stage."""
+"""The expected squared distance one stage ahead, for a Nature who asks for it at every stage."""
 
 from collections.abc import Callable
 from typing import Any

@@ -73,7 +73,8 @@ class Cycle(Nature):
 class Zapechelnyuk(Nature):
     """Runs of each column in turn, timed to keep a bounded memory away from its target.
 
-    Against a memory of m stages the runs have length m if m is odd, and m + 1 if it is even (Perchet 2014, 1.3.7).
+    Against a memory of m stages the runs have length m if m is odd, and m + 1 if it is even (Perchet 2014,
+    1.3.7).
     """
 
     def __init__(self, strategy: Strategy, memory: Any = None) -> None:
@@ -101,7 +102,7 @@ class Greedy(Nature):
 
 
 class Excluding(FixedMix):
-    """The fixed mix that excludes the target: that of a certificate or a decision, or else one found by `decide`."""
+    """The fixed mix that excludes the target: from a certificate or a decision, or else from `decide`."""
 
     def __init__(self, strategy: Strategy, certificate: Any = None) -> None:
         if certificate is None:
@@ -123,7 +124,7 @@ class Excluding(FixedMix):
 
 
 class Recorded(Nature):
-    """A history: for each stage a column, or a pair of a row and a column. `places` name the stages in errors."""
+    """A history: for each stage a column, or a row and a column. `places` name the stages in errors."""
 
     def __init__(
         self, strategy: Strategy, history: Iterable[Any], places: Sequence[str] | None = None
@@ -202,7 +203,7 @@ def all_natures() -> dict[str, Callable[..., Nature]]:
 
 
 def make_nature(nature: Any, strategy: Strategy, stages: int | None = None) -> Nature:
-    """A Nature from a function of the stage, or from her name, followed by a colon and an argument if she takes one.
+    """A Nature from a function of the stage, or from her name, with any argument after a colon.
 
     >>> from exactgames.strategies import make_strategy
     >>> make_nature("fixed:1/4, 3/4", make_strategy("regret-matching", [[1, 0], [0, 1]])).weights

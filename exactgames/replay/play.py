@@ -6,6 +6,7 @@ from itertools import accumulate, chain
 from random import Random
 from typing import IO
 
+from exactgames.exact.errors import InputError
 from exactgames.replay.checks import History
 from exactgames.replay.natures import Nature
 from exactgames.strategies.machine import State, Strategy, Weights
@@ -22,6 +23,8 @@ class Play:
     def draw(self, weights: Weights) -> int:
         """An index with exactly these odds."""
         ends = list(accumulate(weights))
+        if ends[-1] <= 0:
+            raise InputError("a mix needs a positive weight")
         length = (ends[-1] - 1).bit_length()
         while (ticket := self.bits(length)) >= ends[-1]:
             pass

@@ -10,10 +10,11 @@ import numpy as np
 
 from exactgames.exact.linear import echelon
 from exactgames.replay.arrays import Array, Rationals, integers, plus, size
-from exactgames.replay.batch import Batch, listed
+from exactgames.replay.batch import Arrays, Batch, has_arrays, listed
 from exactgames.replay.checks import History
 from exactgames.replay.law import beyond
 from exactgames.replay.stage import Stage
+from exactgames.strategies.blackwell import Blackwell
 from exactgames.strategies.machine import Averaging, State, Strategy
 
 MAX_HORIZON = 10_000
@@ -41,16 +42,28 @@ class Layer:
         return np.nonzero(self.weights)
 
 
+def _by_direction(strategy: Any, n: int, states: Array) -> Array:
+    """Blackwell's weights depend on the direction from the target alone, which many states share."""
+    offsets = Arrays(Batch(strategy, np.full(len(states), n), states)).offset.top[:, 0, 0]
+    directions = offsets // np.maximum(np.gcd.reduce(abs(offsets)), 1)
+    first: dict[tuple[int, ...], int] = {}
+    alike = [first.setdefault(direction, i) for i, direction in enumerate(zip(*directions.tolist()))]
+    distinct = list(first.values())
+    return integers(list(map(strategy.checked, listed(states[distinct]))))[np.searchsorted(distinct, alike)]
+
+
 class Reachable:
-    """The layers of a strategy up to a horizon. Past its limits it says which horizon is the largest that fits."""
+    """The layers of a strategy up to a horizon. Past a limit it names the largest horizon that fits."""
 
     def __init__(self, strategy: Strategy, horizon: int, limit: int | None, tick: Tick) -> None:
         self.strategy, self.tick = strategy, tick
         self.additive = isinstance(strategy, Averaging) and strategy.keeps("step") and not strategy.memory
-        defining = next(kind for kind in type(strategy).__mro__ if "weights" in vars(kind))
-        self.vectorized = (
-            self.additive and vars(defining).get("vectorized", False) and "weights" not in vars(strategy)
+        rule = getattr(strategy.weights, "__func__", None)
+        defining = next(
+            (kind for kind in type(strategy).__mro__ if vars(kind).get("weights", 0) is rule), object
         )
+        self.vectorized = self.additive and vars(defining).get("vectorized", False)
+        self.by_direction = self.additive and defining is Blackwell and has_arrays(strategy)
         self.limit = limit or (MAX_VECTORIZED_STATES if self.vectorized else MAX_STATES)
         self.layers = [Layer(integers([strategy.start]) if self.additive else [strategy.start])]
         self.count, self.transitions = 1, 0
@@ -84,6 +97,8 @@ class Reachable:
             if self.vectorized and not isinstance(part, list):
                 columns: Any = self.strategy.weights(tuple(map(Rationals, part.T)))
                 weights = np.stack([column.top for column in columns], axis=1)
+            elif self.by_direction and not isinstance(part, list):
+                weights = _by_direction(self.strategy, len(self.layers) - 1, part)
             else:
                 weights = integers(list(map(self.strategy.checked, listed(part))))
             supports = np.count_nonzero(weights, axis=1)
@@ -94,7 +109,7 @@ class Reachable:
             self._require(self.transitions <= most, f"{most:,} transitions between states")
             return weights
 
-        length = len(states) if self.vectorized else _SLICE
+        length = len(states) if self.vectorized else _SLICE * (16 if self.by_direction else 1)
         return np.concatenate([of_slice(states[i : i + length]) for i in range(0, len(states), length)])
 
     def _merge(self, states: Any, owners: Array, rows: Array) -> tuple[list[State], Array]:

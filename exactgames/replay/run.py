@@ -30,7 +30,7 @@ _TRACE_DENSITY = 150
 
 
 class Record(NamedTuple):
-    """A stage, the row and column played from it (None at the end), and each inequality's tightest check there."""
+    """A stage, the move made from it (None at the end), and each inequality's tightest check there."""
 
     at: Stage
     move: tuple[int, int] | None
@@ -102,7 +102,7 @@ class _Ledger:
     def enter(
         self, n: int, states: list[State], mixes: list[Weights], moves: Sequence[tuple[int, int]]
     ) -> Stage | None:
-        """Check the stages from n on. Returns the first one with a violation. The last of a run has no mix."""
+        """Check the stages from n on, and return the first with a violation. A run's last has no mix."""
         import numpy as np
 
         from exactgames.replay.arrays import integers
@@ -151,11 +151,11 @@ def replay(
     time_limit: float | None = None,
     progress: Progress | None = None,
 ) -> Run:
-    """Play a strategy against a Nature, check each inequality at each stage, and stop at the first that fails.
+    """Play a strategy against a Nature, check each inequality at each stage, and stop where one fails.
 
-    Expectations are exact and are taken against every column, not only the one that Nature plays. `inequalities`
-    replaces the lines of the published proof, and `also` adds to them. Each of `observers` is called with the
-    `Record` of each stage, and `keep` stores these. A recorded Nature needs no `stages`.
+    Expectations are exact and are taken against every column, not only the one that Nature plays.
+    `inequalities` replaces the lines of the published proof, and `also` adds to them. Each of `observers` is
+    called with the `Record` of each stage, and `keep` stores these. A recorded Nature needs no `stages`.
 
     >>> from exactgames.strategies import make_strategy
     >>> run = replay(make_strategy("regret-matching", [[1, 0], [0, 1]]), "greedy", 100)

@@ -1,11 +1,12 @@
 """The results of runs and worst cases, as text and as JSON."""
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from itertools import groupby
 from typing import Any
 
 from exactgames.checker.wording import plain
-from exactgames.exact.balls import Ball, Real, estimate, written
+from exactgames.exact.balls import Ball, Real, written
 from exactgames.exact.decimals import rounded
 from exactgames.replay.checks import Check, History, Tally
 from exactgames.strategies.machine import Strategy
@@ -16,13 +17,12 @@ _RUNS_SHOWN = 40
 
 def short(value: Real, width: int = _EXACT_WIDTH) -> str:
     """A number exactly if that fits the width, and else as ≈ and six digits."""
-    if isinstance(value, Ball) and not value.ball.is_finite():
-        return "unknown"
-    middle = estimate(value)
-    brief = middle.numerator.bit_length() + middle.denominator.bit_length() < 4 * width
-    if brief and not isinstance(value, Ball) and len(exact := written(value)) <= width:
+    if isinstance(value, Ball):
+        return value.to_digits(6)
+    brief = value.numerator.bit_length() + value.denominator.bit_length() < 4 * width
+    if brief and len(exact := written(value)) <= width:
         return exact
-    return "≈" + rounded(middle, 6, up=False)
+    return "≈" + rounded(Fraction(value), 6, up=False)
 
 
 def in_full(value: Real) -> str:
@@ -70,7 +70,8 @@ def tallies_text(strategy: Strategy, tallies: Mapping[str, Tally], scope: str) -
     )
     violated = [(tally, tally.violation) for tally in tallies.values() if tally.violation]
     if violated:
-        headline = f"Violated: {plain(', '.join(check.name for _, check in violated))} ({checks:,} checks on {scope})."
+        names = plain(", ".join(check.name for _, check in violated))
+        headline = f"Violated: {names} ({checks:,} checks on {scope})."
     elif not checks:
         headline = f"No stage inequality was checked on {scope}."
     else:

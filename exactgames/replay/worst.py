@@ -36,7 +36,7 @@ class Verdict(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class WorstCase:
-    """The maxima over Nature of E d² at the horizon (`square`) and of P(d >= `eta` at some stage from `since` on).
+    """The maxima over Nature of E d² at the horizon, and of P(d >= `eta` at some stage from `since` on).
 
     `plays` answers further questions about the same plays.
     """
@@ -165,8 +165,9 @@ def worst_case(
 ) -> WorstCase:
     """Check every inequality on every reachable state, and maximise E d² over Nature by backward induction.
 
-    With `eta` it also maximises the probability that d >= eta at some stage from `since` (by default the horizon)
-    on. Where the text leaves a move free it is played uniformly, or in the worst way. Raises OutOfTime at the limit.
+    With `eta` it also maximises the probability that d >= eta at some stage from `since` (by default the
+    horizon) on. Where the text leaves a move free it is played uniformly, or in the worst way. Raises
+    OutOfTime at the limit.
 
     >>> from exactgames.strategies import make_strategy
     >>> rock_paper_scissors = [["1/2", 0, 1], [1, "1/2", 0], [0, 1, "1/2"]]

@@ -8,7 +8,7 @@ from exactgames.strategies.potentials import CumulativePotential, Potential, Sof
 from exactgames.strategies.weighted import Weighted
 
 __all__ = [
-    "Activation", "Averaging", "Biased", "Blackwell", "BoundedMemory", "Constant", "CumulativePotential", "Custom",
-    "Durations", "InLaw", "Information", "Minimax", "Potential", "Restarts", "SoftMax", "Strategy", "Weighted",
-    "make_strategy",
+    "Activation", "Averaging", "Biased", "Blackwell", "BoundedMemory", "Constant", "CumulativePotential",
+    "Custom", "Durations", "InLaw", "Information", "Minimax", "Potential", "Restarts", "SoftMax", "Strategy",
+    "Weighted", "make_strategy",
 ]  # fmt: skip

@@ -57,7 +57,7 @@ class Blackwell(Averaging):
 
     @cached_property
     def kappa(self) -> Fraction:
-        """κ = (M + ρ)², rounded up, where ρ bounds the nearest points that the strategy uses; M² for a cone."""
+        """κ = (M + ρ)², rounded up, where ρ bounds the nearest points that are used; M² for a cone."""
         target = self.target
         if isinstance(target, Polyhedron) and not any(form[-1] for form in target.inequalities):
             return self.squared_norm
@@ -93,8 +93,8 @@ class Blackwell(Averaging):
 class Biased(Blackwell):
     """Blackwell's strategy for a convex set that it cannot approach: it comes within the margin δ.
 
-    δ is max_y min_x of the distance from g(x, y) to the set (Perchet 2014, Cor 1.6). The strategy does not need it;
-    its inequalities use `margin`, by default a proved upper bound on δ.
+    δ is max_y min_x of the distance from g(x, y) to the set (Perchet 2014, Cor 1.6). The strategy does not
+    need it; its inequalities use `margin`, by default a proved upper bound on δ.
     """
 
     def __init__(self, game: Game, target: Target, margin: Any = None) -> None:
@@ -125,8 +125,8 @@ class Biased(Blackwell):
 class Custom(Blackwell):
     """Your own rule, held to the lines of Blackwell's proof.
 
-    `choose(n, average)` returns a row (its label or index), a mix, or None for a free move. It must depend on its
-    arguments alone. For a strategy that remembers more, subclass `Averaging` or `Strategy`.
+    `choose(n, average)` returns a row (its label or index), a mix, or None for a free move. It must depend on
+    its arguments alone. For a strategy that remembers more, subclass `Averaging` or `Strategy`.
 
     >>> Custom([[1, -1], [-1, 1]], box(0, 0), lambda n, average: ["1/3", "2/3"]).mixed((0, 0))
     (Fraction(1, 3), Fraction(2, 3))
@@ -155,8 +155,9 @@ class Constant(Blackwell):
 class Minimax(Blackwell):
     """Prove the minimax theorem with pure rows: answer the columns in proportion to their shortfall.
 
-    The payoff of a row is its whole line of the matrix, less `level` (by default the value), and the target is the
-    positive orthant. Nature has no part, so the frequencies of the rows tend to an optimal mix (Sorin 2015).
+    The payoff of a row is its whole line of the matrix, less `level` (by default the value), and the target
+    is the positive orthant. Nature has no part, so the frequencies of the rows tend to an optimal mix (Sorin
+    2015).
     """
 
     def __init__(self, game: Game, level: Any = None) -> None:

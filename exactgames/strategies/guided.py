@@ -42,7 +42,7 @@ class Guided(Averaging):
 
 
 class Restarts(Guided):
-    """Play Blackwell's strategy for `memory` stages, forget them and start again (Perchet 2014, Section 1.3.7)."""
+    """Play Blackwell's strategy for `memory` stages, forget them and start again (Perchet 2014, 1.3.7)."""
 
     def __init__(self, game: Game, target: Target, memory: Any = 16) -> None:
         super().__init__(game, target)
@@ -76,9 +76,10 @@ class BoundedMemory(Guided):
 
 
 class Expected(Blackwell):
-    """Blackwell's strategy on the expected payoffs γ = g(x, b), with x rounded so that the numbers stay short.
+    """Blackwell's strategy on the expected payoffs γ = g(x, b), with x rounded to keep the numbers short.
 
-    The state is (n, *sums of γ, debt): `debt` is Σ 2m·ε_m in units of 1/resolution², for the errors ε_m below.
+    The state is (n, *sums of γ, debt): `debt` is Σ 2m·ε_m in units of 1/resolution², for the errors ε_m
+    below.
     """
 
     def __init__(self, game: Game, target: Target, resolution: int) -> None:
@@ -117,7 +118,7 @@ class Expected(Blackwell):
 
 
 class InLaw(Guided):
-    """Steer by the expected payoffs, so that their average approaches on every path (Perchet 2014, Section 1.3.1).
+    """Steer by the expected payoffs, whose average then approaches on every path (Perchet 2014, 1.3.1).
 
     Mixes are rounded to multiples of 1/resolution, and the error is carried as the ε_n of Prop 1.7.
     """
@@ -163,9 +164,10 @@ class Durations(Reduced):
 
 
 class Activation(Reduced):
-    """Approach a box with each coordinate's average over the stages that activate it (Perchet 2014, Prop 1.9).
+    """Approach a box with each coordinate's average over its active stages (Perchet 2014, Prop 1.9).
 
-    active[a][b] is 0 or 1, for each coordinate or for all. A coordinate that was never active counts as inside.
+    active[a][b] is 0 or 1, for each coordinate or for all. A coordinate that was never active counts as
+    inside.
     """
 
     def __init__(self, game: Game, target: Target, active: Any) -> None:
@@ -193,7 +195,7 @@ class Activation(Reduced):
 
 
 class Information(Reduced):
-    """Steer the frequencies of the pairs of actions, without looking at payoffs (Perchet 2014, Section 1.4.2)."""
+    """Steer the frequencies of the pairs of actions, without looking at payoffs (Perchet 2014, 1.4.2)."""
 
     def __init__(self, game: Game, target: Target) -> None:
         super().__init__(game, target, information_game)

@@ -25,8 +25,8 @@ Weights = Sequence[int]
 class Strategy(ABC):
     """A strategy of the row player: a mix for each state, and the state that follows each pair of actions.
 
-    Both are functions of their arguments alone, so one definition serves a sampled run, a recorded history and
-    backward induction. The state also holds whatever the strategy is judged by.
+    Both are functions of their arguments alone, so one definition serves a sampled run, a recorded history
+    and backward induction. The state also holds whatever the strategy is judged by.
     """
 
     rows: tuple[str, ...]

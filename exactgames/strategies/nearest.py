@@ -75,7 +75,7 @@ class BoxProjector(Projector):
 
 
 class Face:
-    """The projection on the flat where some independent inequalities are tight, as linear forms in (sums, scale).
+    """The projection on the flat where some independent inequalities are tight, linear in (sums, scale).
 
     It is the projection on the polyhedron exactly where no form of `tests` is negative: these are the
     multiplier of each tight inequality, and the slack of each other one.
@@ -120,7 +120,7 @@ class FaceProjector(Projector):
         self.patience = 4 * target.dimension + 8
 
     def neighbour(self, face: Face, k: int) -> Face:
-        """The face with inequality k let go, or made tight; then in place of one that it depends on, if any."""
+        """The face with inequality k let go, or made tight (in place of one that it depends on, if any)."""
         if (tight := face.neighbours.get(k)) is None:
             kept = set(face.tight) ^ {k}
             if k in kept:
@@ -157,7 +157,7 @@ class UnionProjector(Projector):
 
 
 class CurvedProjector(Projector):
-    """A rational point of the set within CURVED_PRECISION/scale² of the projection, which may be irrational."""
+    """A rational point of the set within CURVED_PRECISION/scale² of the projection."""
 
     exact = False
 
@@ -204,22 +204,6 @@ class BallProjector(CurvedProjector):
         )
 
 
-def _curved(target: ConvexSet) -> CurvedProjector:
-    if len(target.cones) == 1 and not (target.inequalities or target.auxiliary or target.matrices):
-        (*left, first), (*right, second), weights, terms = target.cones[0]
-        span = range(target.dimension + 1)
-        *rows, (*linear, constant) = (
-            [sum(w * t[i] * t[j] for w, t in zip(weights, terms)) for j in span] for i in span
-        )
-        size = rows[0][0]
-        is_round = size and all(row[j] == size * (i == j) for i, row in enumerate(rows) for j in span[:-1])
-        if is_round and not any(left + right) and min(first, second) > 0:
-            centre = [Fraction(-entry, size) for entry in linear]
-            if (squared_radius := Fraction(first * second - constant, size) + dot(centre, centre)) >= 0:
-                return BallProjector(target, centre, squared_radius)
-    return CurvedProjector(target)
-
-
 def _is_side(form: Form) -> bool:
     return form[:-1].count(0) == len(form) - 2
 
@@ -232,7 +216,7 @@ def projector(target: Target) -> Projector:
             "the target must be convex, or a union of polyhedra, for its nearest points to be found"
         )
     if not isinstance(target, Polyhedron):
-        return _curved(target)
+        return BallProjector(target, *ball) if (ball := target.as_ball) else CurvedProjector(target)
     if not target.auxiliary and all(map(_is_side, target.inequalities)):
         return BoxProjector(target)
     if target.is_empty:

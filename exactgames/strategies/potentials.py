@@ -72,7 +72,7 @@ class Descent(Averaging):
         return super().quantities(state) | {"potential": self.potential(self.point(state))}
 
     def curvature(self, steps: Sequence[Rational]) -> Fraction:
-        """A bound on vᵀ·D²Φ(z)·v for |v_i| <= steps[i], and z no larger in any coordinate than some payoff."""
+        """A bound on vᵀ·D²Φ(z)·v for |v_i| <= steps[i], and z in the box around the payoffs."""
         sizes = [Fraction(max(map(abs, values))) for values in self.by_coordinate]
         return Fraction(
             sum(
@@ -94,8 +94,8 @@ class Descent(Averaging):
 class Potential(Descent):
     """Descend Φ at the average payoff, so that E Φ falls to `level` (Perchet 2014, Thm 1.8 and Cor 1.13).
 
-    It descends below the level too, which the theorem needs. `beta` is the strength claimed for the descent, and
-    `kappa` bounds half the curvature of Φ between two averages.
+    It descends below the level too, which the theorem needs. `beta` is the strength claimed for the descent,
+    and `kappa` bounds half the curvature of Φ between two averages.
     """
 
     def __init__(
@@ -126,11 +126,11 @@ class CumulativePotential(Descent):
 
 
 class SoftMax(Averaging):
-    """Approach a box in the sup norm, by the soft-max potential and the doubling trick (Perchet 2014, Cor 1.16).
+    """Approach a box in the sup norm, by the soft-max potential with doubling (Perchet 2014, Cor 1.16).
 
-    h is 0 followed by the excess of the payoff over each side of the box, and the memory is its sum H over the
-    current block. Block k has 2^k stages, and there Φ(H) = log(Σ exp(η H_i))/η. The gradient of Φ is rounded to
-    multiples of 1/SOFTMAX_UNIT of its largest entry. The distance is that of the sup norm.
+    h is 0 followed by the excess of the payoff over each side of the box, and the memory is its sum H over
+    the current block. Block k has 2^k stages, and there Φ(H) = log(Σ exp(η H_i))/η. The gradient of Φ is
+    rounded to multiples of 1/SOFTMAX_UNIT of its largest entry. The distance is that of the sup norm.
     """
 
     def __init__(self, game: Game, target: Target) -> None:

@@ -8,7 +8,7 @@ from exactgames.checker.reading import dot, primitive
 from exactgames.exact.lp import solve_game
 from exactgames.strategies.machine import Weights
 
-_DIRECTIONS_KEPT = 4096
+_DIRECTIONS_KEPT = 2**15
 
 
 class ProjectedGame:

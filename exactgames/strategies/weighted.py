@@ -18,7 +18,8 @@ from exactgames.strategies.options import to_positive
 class Weighted(Blackwell):
     """Blackwell's strategy on the average in which stage n has the weight ω_n (Perchet 2014, Prop 1.10).
 
-    `weights` is a formula in n, or a function of n, with positive rational values. The state is (n, *sums, Ω_n).
+    `weights` is a formula in n, or a function of n, with positive rational values. The state is (n, *sums,
+    Ω_n).
 
     >>> from exactgames.model.shapes import box
     >>> strategy = Weighted([[1, -1], [-1, 1]], box(0, 0), weights="n^2")

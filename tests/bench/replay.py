@@ -21,6 +21,7 @@ from exactgames.strategies import make_strategy
 from exactgames.strategies.names import builders
 from tests.bench import replay_peers as peers
 
+STAGES = 1000
 ROCK_PAPER_SCISSORS = [[1, 0, 2], [2, 1, 0], [0, 2, 1]]
 TWO_MACHINES = Game([[[1, 0], [0, 0]], [[0, 0], [0, 1]]])
 
@@ -87,10 +88,10 @@ def blackwell():
     for name, (game, target) in problems.items():
         goal = ball(*target) if isinstance(target, tuple) else target
         random = Random(0)
-        # A random Nature often leaves the average inside the target; the columns of a greedy one keep it outside.
-        greedy = replay(make_strategy("blackwell", game, goal), "greedy", 1000, inequalities=[], keep=True)
+        # A random Nature often leaves the average inside the target, where there is less to do.
+        greedy = replay(make_strategy("blackwell", game, goal), "greedy", STAGES, inequalities=[], keep=True)
         histories = {
-            "random": [random.randrange(len(game.columns)) for _ in range(1000)],
+            "random": [random.randrange(len(game.columns)) for _ in range(STAGES)],
             "greedy, recorded": [record.move[1] for record in greedy.records[:-1]],
         }
         for nature, columns in histories.items():
@@ -99,7 +100,8 @@ def blackwell():
             ours = timed(lambda s=strategy, c=columns: checked(s, Recorded(s, c), len(c)))[0]
             theirs = timed(lambda g=game, t=target, c=columns: peers.pyblackwell_run(g, t, c))[0]
             print(
-                f"| {name} | {nature} | {len(columns) / ours:,.0f} | {len(columns) / theirs:,.0f} | {theirs / ours:.1f} |",
+                f"| {name} | {nature} | {STAGES / ours:,.0f} | {STAGES / theirs:,.0f}",
+                f"| {theirs / ours:.1f} |",
                 flush=True,
             )
 
@@ -118,7 +120,8 @@ def regret():
 def command(*arguments):
     """CPU seconds and peak megabytes of the command line, in a process of its own."""
     script = "import sys, atexit; from exactgames.cli import main; "
-    script += "atexit.register(lambda: print(next(l for l in open('/proc/self/status') if 'VmHWM' in l), file=sys.stderr)); main()"
+    script += "peak = lambda: next(line for line in open('/proc/self/status') if 'VmHWM' in line); "
+    script += "atexit.register(lambda: print(peak(), file=sys.stderr)); main()"
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     done = subprocess.run(
         [sys.executable, "-c", script, *arguments], capture_output=True, text=True, check=True

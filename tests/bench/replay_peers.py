@@ -71,7 +71,7 @@ def fraction_recursion(matrix, horizon):
 
 
 def storm_exact(matrix, horizon):
-    """The same maximum, as a reward in a Markov decision process that Storm builds and solves in rationals."""
+    """The same maximum, as a reward in a decision process that Storm builds and solves in rationals."""
     import stormpy
 
     rows, reach = range(len(matrix)), horizon * int(np.ptp(matrix))

@@ -1,4 +1,4 @@
-"""Each inequality holds for its strategy, fails for a wrong one, and is the same on arrays as on single stages."""
+"""Each inequality holds for its strategy, fails for a wrong one, and is the same on arrays as singly."""
 
 from dataclasses import replace
 from fractions import Fraction

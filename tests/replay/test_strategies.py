@@ -1,4 +1,4 @@
-"""Strategies and Natures against their definitions, and the arithmetic under them against slower equivalents."""
+"""Strategies and Natures against their definitions, and their arithmetic against slower equivalents."""
 
 from collections import Counter
 from fractions import Fraction

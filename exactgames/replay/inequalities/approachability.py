@@ -30,15 +30,18 @@ def mean_distance(at: Stage) -> Real:
 
 
 def projection_error(strategy: Blackwell) -> tuple[distance.Error | None, Fraction]:
-    """On a curved set π is found to within e = CURVED_PRECISION/n². The ε_n that this costs, and what it adds to κ.
+    """The ε_n, and the addition to κ, for knowing π on a curved set to within e = CURVED_PRECISION/scale².
 
-    With r >= d, ‖g − π‖ and e, separation fails by at most 3re. The widths of the distances' balls and 2nε_n add
-    at most 16r·CURVED_PRECISION to the one-step inequality.
+    With r >= d, ‖g − π‖ and e, separation fails by at most 3re. The widths of the distances' balls and 2nε_n
+    add at most 16r·CURVED_PRECISION to the one-step inequality.
     """
     if strategy.projector.exact:
         return None, Fraction(0)
     reach = 2 * root_above(strategy.kappa) + 1
-    return lambda state: 3 * reach * CURVED_PRECISION / (state[0] or 1) ** 2, 16 * reach * CURVED_PRECISION
+    return (
+        lambda state: 3 * reach * CURVED_PRECISION / strategy.position(state)[1] ** 2,
+        16 * reach * CURVED_PRECISION,
+    )
 
 
 def blackwell(strategy: Blackwell) -> list[Claim]:
@@ -173,7 +176,7 @@ def in_law(strategy: InLaw) -> list[Claim]:
         near, noise = guide.squared_distance(law), dot(gap, gap)
         return at.squared_distance, near + noise + 2 * sqrt(near * noise)
 
-    # Rounding moves γ by at most 2AM/resolution, and d <= √κ. Sampling adds a martingale with steps of variance M².
+    # Rounding moves γ by at most 2AM/resolution, and d <= √κ. Sampling adds a variance of M² a stage.
     drift = 2 * len(guide.rows) * root_above(guide.squared_norm * kappa) / guide.resolution + Fraction(
         1, guide.resolution**2
     )

@@ -1,8 +1,8 @@
 """The lines of Blackwell's proof, for any strategy that averages vector payoffs.
 
-Write g for the next payoff, ḡ for the average after n stages, π for its nearest target point, d for the distance,
-d' for the next one, and E for the expectation over the player's mix against one column. The `sides` here run on
-one `Stage` and on `Arrays` of many alike.
+Write g for the next payoff, ḡ for the average after n stages, π for its nearest target point, d for the
+distance, d' for the next one, and E for the expectation over the player's mix against one column. The `sides`
+here run on one `Stage` and on `Arrays` of many alike.
 """
 
 from collections.abc import Callable
@@ -115,7 +115,7 @@ def cosh_step(kappa: Rational, rate: Rational | None = None) -> Inequality:
     def sides(at: Stage, b: int) -> Sides:
         now = length(at)
         right = cosh(sqrt(square * now)) * cosh(sqrt(square * kappa))
-        # Balls cannot prove a tie. By Lindemann and Weierstrass there is one only if nd moves by ±√κ at even odds.
+        # Balls cannot prove a tie. By Lindemann–Weierstrass, the only one is nd moving by ±√κ at even odds.
         steps = all((length(at.after(a, b)) - now - kappa) ** 2 == 4 * now * kappa for a in at.support)
         if steps and at.expect(length, b) == now + kappa:
             return right, right
@@ -194,7 +194,7 @@ def blackwell_proof(kappa: Rational) -> list[Claim]:
 
 
 def cone_proof(squared_norm: Rational, *, source: str, identity: bool = False) -> list[Claim]:
-    """For a convex cone, with ‖g‖² <= squared_norm: separation, the one-step and cosh inequalities, their rates."""
+    """For a convex cone, with ‖g‖² <= squared_norm: separation, the one-step and cosh steps, their rates."""
     lines = [
         separation(identity=identity, source=source),
         one_step(squared_norm, source),

@@ -36,7 +36,7 @@ def _readers(strategy: Descent) -> tuple[Callable[[Stage], Any], Callable[[Stage
 
 
 def average_descent(strategy: Potential) -> list[Claim]:
-    """As printed, the theorem constrains play above the level only, and then fails. Here it holds everywhere."""
+    """As printed, the theorem asks for descent above the level only, and fails. Here it is everywhere."""
     (potential, gradient), kappa, beta = _readers(strategy), strategy.kappa, strategy.beta
 
     def excess(at: Stage) -> Any:
@@ -108,7 +108,7 @@ def cumulative_descent(strategy: CumulativePotential) -> list[Claim]:
 
 
 def soft_max(strategy: SoftMax) -> list[Claim]:
-    """Hoeffding's lemma bounds each step of Φ. Summed over the blocks, n·d is at most `growth` plus a martingale."""
+    """Hoeffding's lemma bounds each step of Φ. Over all blocks, d is at most `growth` plus a martingale."""
     size, count, unit = strategy.size, len(strategy.memory), strategy.unit
     rounding = size * count / SOFTMAX_UNIT
 
