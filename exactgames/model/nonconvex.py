@@ -1,26 +1,26 @@
 """Unions and intersections of any targets, and the set that a condition describes."""
 
 from collections.abc import Iterable, Sequence
-from itertools import combinations, permutations
 from math import prod
 from typing import Any
 
 from flint import fmpq_mpoly
 
 from exactgames.checker.cones import TooManyRays
-from exactgames.checker.pieces import Piece, affine, determinant, ray_of, read_union
-from exactgames.checker.polynomials import MAX_DEGREE, Polynomial, combine, product
+from exactgames.checker.pieces import Piece, affine, ray_of, read_union
+from exactgames.checker.polynomials import MAX_DEGREE, Polynomial
 from exactgames.checker.regions import MAX_RAYS, dual
 from exactgames.checker.sets import Form
 from exactgames.exact.errors import InputError
 from exactgames.exact.linear import from_flint, to_flint
-from exactgames.exact.logic import And, Atom, Condition
+from exactgames.exact.logic import And, Atom, Condition, ring
+from exactgames.model.conditions import in_cone
 from exactgames.model.convex import ConvexSet, intersection, tidy
 from exactgames.model.polyhedron import Polyhedron
 from exactgames.model.target import Target
 from exactgames.model.unions import PolyhedralUnion, PolynomialSet, piece_key
 
-MAX_PIECES = 20_000
+MAX_PIECES = 10_000
 """The most pieces that multiplying out one `and` of unions may give."""
 MAX_MATRIX_SIZE = 5
 
@@ -83,13 +83,15 @@ def pieces_of(target: Target) -> Sequence[Piece]:
             "this curved convex set is described with auxiliary variables, so it cannot be part of a "
             "non-convex set; write it with polynomial inequalities in the coordinates"
         )
-    sides = [affine(form) for cone in target.cones for form in (cone.left, cone.right)]
-    minors = [minor for matrix in target.matrices for minor in _principal_minors(matrix)]
-    constraints = [*map(affine, target.inequalities), *sides, *map(determinant, target.cones), *minors]
-    return [piece_from(target.dimension, constraints)]
+    if any(len(matrix) > MAX_MATRIX_SIZE for matrix in target.matrices):
+        raise InputError(f"a matrix in a non-convex set has more rows than the limit of {MAX_MATRIX_SIZE}")
+    z = ring(target.dimension).gens()
+    return _normal_form(
+        target.dimension, And(in_cone(target, [to_mpoly(affine(f), z) for f in target.forms]))
+    )
 
 
-def piece_from(dimension: int, constraints: Iterable[Polynomial]) -> Piece:
+def _piece(dimension: int, constraints: Iterable[Polynomial]) -> Piece:
     """The piece on which each of the polynomials is >= 0."""
     flat, curved = [], {}
     for f in constraints:
@@ -129,7 +131,7 @@ def _normal_form(dimension: int, condition: Condition) -> Sequence[Piece]:
         if condition.relation == ">":
             raise InputError("a strict inequality is refused, because targets are closed")
         signs = (1, -1) if condition.relation == "=" else (1,)
-        return [piece_from(dimension, (from_mpoly(sign * condition.polynomial) for sign in signs))]
+        return [_piece(dimension, (from_mpoly(sign * condition.polynomial) for sign in signs))]
     unions = (_normal_form(dimension, part) for part in condition.parts)
     if isinstance(condition, And):
         return _multiply_out(dimension, unions)
@@ -167,18 +169,3 @@ def _facets(lifted: Polyhedron) -> tuple[Form, ...]:
         return tidy(dual([(*ray[:d], ray[-1]) for ray in rays], d + 1))
     except TooManyRays:
         raise InputError(f"a piece of a non-convex set has more than {MAX_RAYS} vertices or facets") from None
-
-
-def _principal_minors(matrix: Sequence[Sequence[Form]]) -> Iterable[Polynomial]:
-    """They are all >= 0 exactly when the symmetric matrix is positive semidefinite."""
-    if len(matrix) > MAX_MATRIX_SIZE:
-        raise InputError(f"a matrix in a non-convex set has more rows than the limit of {MAX_MATRIX_SIZE}")
-    for size in range(1, len(matrix) + 1):
-        for rows in combinations(range(len(matrix)), size):
-            yield combine(
-                (
-                    (-1) ** sum(i > j for i, j in combinations(columns, 2)),
-                    product(*(affine(matrix[i][j]) for i, j in zip(rows, columns))),
-                )
-                for columns in permutations(rows)
-            )

@@ -1,7 +1,7 @@
 """Random unions in the plane, and the B-set condition for them written directly for Z3."""
 
 from fractions import Fraction as F
-from itertools import permutations
+from itertools import pairwise, permutations
 
 import z3
 
@@ -9,7 +9,7 @@ from tests.nonconvex.problems import BLACKWELL, DIAGONAL, FORECAST, Problem
 
 
 def random_problem(random):
-    """Points, segments and polygons on a coarse grid, so that they often touch or overlap. No answer is known."""
+    """Points, segments and polygons on a coarse grid, so that they often touch or overlap."""
     shape = random.choice([(2, 2), (2, 2), (3, 2), (2, 3)])
     table = [[[random.randint(0, 1) for _ in "uv"] for _ in range(shape[1])] for _ in range(shape[0])]
     payoffs = random.choice([BLACKWELL, DIAGONAL, FORECAST, table])
@@ -71,3 +71,12 @@ def meets_open_ball(pieces, centre, squared_radius):
     z = z3.Reals("z1 z2")
     in_ball = sum((z[i] - real(centre[i])) ** 2 for i in range(2)) < real(squared_radius)
     return is_satisfiable(z3.Or([inside(piece, z) for piece in pieces]), in_ball)
+
+
+def random_band(random):
+    """A band or a path that meets each of Nature's segments, so that no fixed mix excludes it."""
+    slopes = [0, *sorted(F(k, 12) for k in random.sample(range(1, 12), random.randint(1, 3))), 1]
+    width = F(random.randint(0, 3), 24)
+    inner = [F(random.randint(8, 16), 24) for _ in slopes]
+    rungs = [[[x, x * y], [x + width, (x + width) * y]] for x, y in zip(inner, slopes)]
+    return Problem(BLACKWELL, [first + second for first, second in pairwise(rungs)], None, None)

@@ -1,5 +1,6 @@
 """A game and a union of pieces, with the geometry that every search on them shares."""
 
+import math
 from collections.abc import Iterator, Sequence
 from copy import copy
 from fractions import Fraction
@@ -22,7 +23,7 @@ from exactgames.checker.cones import TooManyRays
 from exactgames.checker.games import Game
 from exactgames.checker.pieces import Piece
 from exactgames.checker.regions import Region
-from exactgames.exact.deadline import Deadline, OutOfTime
+from exactgames.exact.deadline import Deadline
 from exactgames.exact.logic import ring
 from exactgames.exact.numbers import Vector
 from exactgames.exact.solver import satisfy
@@ -38,6 +39,10 @@ class Removal(NamedTuple):
     nature: Vector
     share: Fraction
     region: Polyhedron
+
+
+class Empty:
+    """The set has no point, so it is not a B-set."""
 
 
 class Finding(NamedTuple):
@@ -75,10 +80,10 @@ class Arena:
         self.failure: Failure | None = None
         self.remaining: Sequence[Region] | None = None
 
-    def sooner(self, share: float) -> "Arena":
-        """The same problem, with a deadline after this share of the time that is left."""
+    def sooner(self, share: float, seconds: float = math.inf) -> "Arena":
+        """The same problem, with a deadline after this share of the time that is left, or these seconds."""
         hurried = copy(self)
-        hurried.deadline = self.deadline.within(self.deadline.remaining * share)
+        hurried.deadline = self.deadline.within(min(seconds, self.deadline.remaining * share))
         hurried.questions = copy(self.questions)
         hurried.questions.deadline = hurried.deadline
         return hurried
@@ -101,26 +106,23 @@ class Arena:
         """Those of the clipped pieces that are not empty."""
         return [region for region in self.clipped if region.generators]
 
-    @cached_property
-    def is_empty(self) -> bool:
-        flat = (piece for piece in self.pieces if not piece.polynomials)
-        if not all(Polyhedron(self.dimension, piece.inequalities).is_empty for piece in flat):
-            return False
+    def b_set_test(self) -> Holds | Failure | Empty | None:
+        """Whether the set is a B-set. None is undecided."""
         if self.is_polyhedral:
-            return True
+            if self.is_visibly_empty():
+                return Empty()
+            try:
+                return Strata(self.questions, self.atlas).test()
+            except TooManyRays:
+                return self._test_without_vertices()
+        if not isinstance(answer := by_gradients(self.questions, self.pieces), Holds):
+            return answer
         status = satisfy(inside(self.pieces, ring(self.dimension).gens()), self.deadline).status
-        if status == "unknown":
-            raise OutOfTime
-        return status == "unsat"
+        return answer if status == "sat" else Empty() if status == "unsat" else None
 
-    def b_set_test(self) -> Holds | Failure | None:
-        """Whether the set, which is not empty, is a B-set. None is undecided."""
-        if not self.is_polyhedral:
-            return by_gradients(self.questions, self.pieces)
-        try:
-            return Strata(self.questions, self.atlas).test()
-        except TooManyRays:
-            return self._test_without_vertices()
+    def is_visibly_empty(self) -> bool:
+        """Whether the affine constraints alone leave no point."""
+        return all(Polyhedron(self.dimension, piece.inequalities).is_empty for piece in self.pieces)
 
     def _test_without_vertices(self) -> Holds | Failure | None:
         """With too many vertices to list, each piece may still be approachable, or fail where refuted."""

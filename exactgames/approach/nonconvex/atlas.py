@@ -81,6 +81,13 @@ class Atlas:
         flat = (k for k in self.near([point]) if self.regions[k].contains(point))
         return [k for k in flat if not self.pieces[k].polynomials or self.pieces[k].contains(to_point(point))]
 
+    def overlaps(self) -> Iterator[Region]:
+        """The common part of each two regions that meet."""
+        for j, region in enumerate(self.regions):
+            for k in self.near(region.generators):
+                if k > j and (common := region.cut(*self.regions[k].forms)).generators:
+                    yield common
+
     def inclusion(self, region: Region, deadline: Deadline) -> Json:
         """The tree that `check_inclusion` accepts for a non-empty region. Raises NotShownInside."""
         for ray in region.generators:

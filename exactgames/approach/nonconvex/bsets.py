@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from exactgames.approach.convex import prove
-from exactgames.approach.decision import Evidence, mix_in_words
+from exactgames.approach.decision import EVIDENCE_IN_WORDS, Evidence, mix_in_words
 from exactgames.approach.nonconvex.arena import Arena, Empty
 from exactgames.approach.nonconvex.atlas import written
 from exactgames.approach.nonconvex.gradients import Roughly, failure_near
@@ -16,6 +16,7 @@ from exactgames.checker.cones import TooManyRays
 from exactgames.checker.reading import dot, text
 from exactgames.checker.wording import point as point_in_words
 from exactgames.exact.deadline import Deadline, OutOfTime
+from exactgames.exact.decimals import rounded
 from exactgames.exact.numbers import Vector, simplest_between
 from exactgames.model.certificates import Json, certify, problem_json
 from exactgames.model.convex import ConvexSet
@@ -25,12 +26,6 @@ from exactgames.model.nonconvex import pieces_of
 from exactgames.model.polyhedron import Polyhedron
 from exactgames.model.question import read_question
 from exactgames.model.target import Target
-
-EVIDENCE_IN_WORDS = {
-    "certificate": ["Evidence: a certificate, accepted by the checker."],
-    "solver": ["Evidence: the Z3 solver. It is exact, but gives no certificate."],
-    None: [],
-}
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -82,7 +77,8 @@ class BSet(Displayed):
         if self.failure:
             lines.append(_failure_in_words(self.game.for_player(self.player), self.failure))
         if self.near:
-            lines.append(f"A normal fails near {point_in_words(self.near)}; no rational pair was found.")
+            place = ", ".join(rounded(entry, 6, up=True) for entry in self.near)
+            lines.append(f"A normal fails near ({place}); no rational pair was found.")
         return "\n".join([*lines, *EVIDENCE_IN_WORDS[self.evidence]])
 
 
@@ -132,7 +128,7 @@ def _convex(question: BSet, questions: ConvexQuestions, target: ConvexSet) -> BS
     failure = supported_failure(target, refutation(questions.game, target, proof))
     if failure is None:
         return replace(answer, is_empty=isinstance(target, Polyhedron) and target.is_empty)
-    answer = replace(answer, near=_rounded(failure.point))
+    answer = replace(answer, near=failure.point)
     if not isinstance(target, Polyhedron):
         try:
             failure = None if target.auxiliary else failure_near(questions, pieces_of(target), failure.point)
@@ -155,7 +151,7 @@ def _nonconvex(question: BSet, arena: Arena) -> BSet:
     if isinstance(found, Holds):
         return _settled(question, True, found.proof)
     if isinstance(found, Roughly):
-        return replace(_settled(question, False, None), near=_rounded(found.point))
+        return replace(_settled(question, False, None), near=found.point)
     pair, proof_or_none = with_ball(arena.pieces, found, _scaled(found.normal, question.game), arena.deadline)
     return replace(_settled(question, False, proof_or_none), failure=pair)
 
@@ -165,7 +161,3 @@ def _scaled(direction: Sequence[int], game: Game) -> Vector:
     spread = max(max(v) - min(v) for v in zip(*(g for row in game.payoffs for g in row))) or Fraction(1)
     size = simplest_between(spread / 5, spread / 3) / max(map(abs, direction))
     return tuple(size * entry for entry in direction)
-
-
-def _rounded(point: Vector) -> Vector:
-    return tuple(round(entry, 6) for entry in point)

@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import partial
 
 from exactgames.approach.decision import Progress
-from exactgames.approach.nonconvex.arena import Arena, Finding, Search
+from exactgames.approach.nonconvex.arena import Arena, Empty, Finding, Search
+from exactgames.approach.nonconvex.complexes import subcomplexes
 from exactgames.approach.nonconvex.decision import NonconvexDecision
 from exactgames.approach.nonconvex.enclosures import prune
 from exactgames.approach.nonconvex.exclusion import fixed_natures, growth, havens
@@ -15,7 +16,7 @@ from exactgames.approach.nonconvex.line import on_a_line
 from exactgames.approach.nonconvex.proposals import examine
 from exactgames.approach.nonconvex.questions import Holds
 from exactgames.approach.nonconvex.race import first_finding, take_turns
-from exactgames.approach.nonconvex.subsets import as_target, convex_parts, fixed_mixes, largest_subcomplex
+from exactgames.approach.nonconvex.subsets import as_target, convex_parts, curved_parts, fixed_mixes
 from exactgames.checker.cones import TooManyRays
 from exactgames.exact.deadline import Deadline, OutOfTime
 from exactgames.model.certificates import certify, problem_json
@@ -23,11 +24,11 @@ from exactgames.model.game import Game
 from exactgames.model.nonconvex import from_pieces, pieces_of
 from exactgames.model.target import Target
 
-# Processor time for searches that give certificates before Z3 is asked, for the question of exclusion,
-# and for the factors of a product before the whole gets turns too.
+# How long each stage may take before the next one gets its turn.
 _SECONDS_BEFORE_SOLVER = 0.5
-_SECONDS_FOR_EXCLUSION = 1.0
+_SECONDS_FOR_SOLVER = 8.0
 _SECONDS_FOR_FACTORS = 3.0
+_SECONDS_FOR_EXCLUSION = 1.0
 _STOPS = (OutOfTime, KeyboardInterrupt, TooManyRays)
 
 
@@ -43,20 +44,15 @@ def decide_nonconvex(
     """Look for a B-set inside the target, `subset` first, and for removals that show that there is none."""
     arena = Arena(game.for_player(player).scaled, pieces_of(target), deadline)
     question = NonconvexDecision(game=game, target=target, player=player)
-    found = None
-    with suppress(*_STOPS):
-        if subset is not None:
-            found, objection = examine(arena, subset)
-            question = replace(question, objection=objection)
-        found = found or first_finding(_reported(_approachability(arena), arena, progress))
-        if found and found.proof and found.claim != "approachable" and found.nature is None:
-            found = _exclusion(arena, found)
-    if found is None:
-        return replace(
-            question,
-            remaining=target if arena.remaining is None else as_target(arena.remaining, game.dimension),
-        )
-    return _answered(question, arena, found)
+    try:
+        found, objection = (None, None) if subset is None else examine(arena, subset)
+        question = replace(question, objection=objection)
+        if found := found or first_finding(_reported(_approachability(arena), arena, progress)):
+            return _answered(question, arena, _with_exclusion(arena, found))
+    except _STOPS as stop:
+        question = replace(question, interrupted=isinstance(stop, KeyboardInterrupt))
+    remaining = target if arena.remaining is None else as_target(arena.remaining, game.dimension)
+    return replace(question, remaining=remaining)
 
 
 def _approachability(arena: Arena, may_factor: bool = True) -> Search:
@@ -67,7 +63,7 @@ def _approachability(arena: Arena, may_factor: bool = True) -> Search:
         convex_parts(arena),
         fixed_natures(arena),
         fixed_mixes(arena),
-        largest_subcomplex(arena),
+        subcomplexes(arena),
         prune(arena),
         havens(arena),
     ]
@@ -77,30 +73,32 @@ def _approachability(arena: Arena, may_factor: bool = True) -> Search:
     yield _as_a_whole(arena)
     factors = take_turns([by_factors(arena, partial(_approachability, may_factor=False))] * may_factor)
     yield first_finding(factors, _SECONDS_FOR_FACTORS)
-    yield from take_turns([factors, together])
+    yield from take_turns([factors, together, curved_parts(arena)])
 
 
 def _as_a_whole(arena: Arena) -> Finding | None:
     """The B-set test on the whole target. It leaves the other searches a share of the time."""
-    hurried = arena.sooner(3 / 4 if arena.is_polyhedral else 1 / 2)
     try:
-        answer = None if hurried.is_empty else hurried.b_set_test()
+        answer = arena.sooner(3 / 4, math.inf if arena.is_polyhedral else _SECONDS_FOR_SOLVER).b_set_test()
     except (OutOfTime, TooManyRays):
         return None
     if isinstance(answer, Holds):
         whole = from_pieces(arena.dimension, arena.pieces)
         return Finding("approachable", answer.proof and {"b_set": answer.proof}, subset=whole)
+    if isinstance(answer, Empty):
+        return None if arena.is_polyhedral else Finding("excludable", None)
     arena.failure = answer
-    return Finding("excludable", None) if hurried.is_empty and not arena.is_polyhedral else None
+    return None
 
 
-def _exclusion(arena: Arena, found: Finding) -> Finding:
+def _with_exclusion(arena: Arena, found: Finding) -> Finding:
     """Sharpen "not approachable" to "excludable" or "neither", and a haven to a fixed mix, if quick."""
-    assert found.proof is not None
-    searches = [fixed_natures(arena)] + (
-        [havens(arena), growth(arena)] if found.claim != "excludable" else []
-    )
-    sharper = first_finding(take_turns(searches), _SECONDS_FOR_EXCLUSION)
+    if found.proof is None or found.claim == "approachable" or found.nature:
+        return found
+    searches = [fixed_natures(arena)] + ([] if found.haven else [havens(arena), growth(arena)])
+    sharper = None
+    with suppress(*_STOPS):
+        sharper = first_finding(take_turns(searches), _SECONDS_FOR_EXCLUSION)
     if sharper is None or sharper.proof is None:
         return found
     if sharper.claim == "neither":

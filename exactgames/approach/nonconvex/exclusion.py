@@ -6,6 +6,7 @@ from itertools import chain
 
 from exactgames.approach.nonconvex.arena import Arena, Finding, Search
 from exactgames.approach.nonconvex.atlas import Atlas, NotShownInside, written
+from exactgames.approach.nonconvex.complexes import subcomplexes
 from exactgames.approach.nonconvex.enclosures import enclose
 from exactgames.approach.nonconvex.mixes import grid, rounded
 from exactgames.approach.nonconvex.pruning import Pruning
@@ -16,7 +17,6 @@ from exactgames.approach.nonconvex.subsets import (
     convex_parts,
     fixed_mixes,
     held_by,
-    largest_subcomplex,
 )
 from exactgames.checker.pieces import Piece
 from exactgames.checker.reading import dot, primitive
@@ -101,7 +101,7 @@ def havens(arena: Arena) -> Search:
         swapped = Arena(
             arena.game.transposed(), [Piece(gap.forms) for gap in _complement(arena, grown)], arena.deadline
         )
-        for found in chain(convex_parts(swapped), largest_subcomplex(swapped), fixed_mixes(swapped)):
+        for found in chain(convex_parts(swapped), subcomplexes(swapped), fixed_mixes(swapped)):
             if found is None or found.subset is None:
                 yield None
             else:

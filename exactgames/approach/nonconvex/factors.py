@@ -41,7 +41,9 @@ def by_factors(arena: Arena, search: Callable[[Arena], Search]) -> Search:
             elif found.subset is not None:
                 subsets[k] = found.subset
                 return
-            elif all(region.satisfies(form) for region in images.values() for form in factor.payoffs.bounds):
+            elif found.claim != "approachable" and all(
+                region.satisfies(form) for region in images.values() for form in factor.payoffs.bounds
+            ):
                 yield _seen_through(arena, views[k], found)
 
     yield from take_turns([settle(k) for k in range(len(views))])

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral
 from operator import add
@@ -12,6 +11,7 @@ from exactgames.approach.decision import Progress, mix_in_words
 from exactgames.approach.nonconvex.atlas import written
 from exactgames.checker.reading import text
 from exactgames.exact.deadline import Deadline, OutOfTime
+from exactgames.exact.decimals import rounded
 from exactgames.exact.errors import InputError
 from exactgames.exact.lp import GameValue, solve_game
 from exactgames.exact.numbers import Vector
@@ -83,16 +83,14 @@ class HorizonValue:
             return f"Undecided: the value of the game of {stages} was not found in time."
         played, first, exact = self.game.for_player(self.player), self.play(), text(self.value)
         if len(exact) > _LONGEST_VALUE_IN_WORDS:
-            return f"Over {stages} the mean squared distance has a value near {approximately(self.value)}."
+            return (
+                f"Over {stages} the mean squared distance has a value near {rounded(self.value, 6, up=True)}."
+            )
         return (
             f"Over {stages} the mean squared distance has the value {exact}.\n"
             f"At the first stage the player's mix is ({mix_in_words(first.mix, played.rows)}), "
             f"and Nature's is ({mix_in_words(first.nature, played.columns)})."
         )
-
-
-def approximately(value: Fraction) -> str:
-    return f"{Decimal(value.numerator) / Decimal(value.denominator):.6g}"
 
 
 def finite_horizon_value(

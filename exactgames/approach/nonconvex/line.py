@@ -54,7 +54,7 @@ def _needs_all(arena: Arena, interval: Region) -> Finding | None:
 def _needs_one(arena: Arena, interval: Region) -> Finding | None:
     common = [part for region in arena.atlas.regions if (part := region.cut(*interval.forms)).generators]
     points = [to_point(ray) for part in common for ray in (*part.generators, part.centre())]
-    status = "unsat"
+    status = "unknown" if common else "unsat"
     if not arena.is_polyhedral:
         z = ring(1).gens()
         status, near = satisfy(

@@ -1,11 +1,13 @@
 """Examining a B-set that the user proposes."""
 
-from exactgames.approach.nonconvex.arena import Arena, Finding
+from exactgames.approach.nonconvex.arena import Arena, Empty, Finding
 from exactgames.approach.nonconvex.atlas import NotShownInside
 from exactgames.approach.nonconvex.conditions import sticks_out
 from exactgames.approach.nonconvex.gradients import Roughly
 from exactgames.approach.nonconvex.questions import Failure
+from exactgames.checker.cones import TooManyRays
 from exactgames.checker.wording import point
+from exactgames.exact.deadline import OutOfTime
 from exactgames.model.certificates import Json
 from exactgames.model.nonconvex import pieces_of
 from exactgames.model.target import Target
@@ -14,13 +16,17 @@ from exactgames.model.unions import forms_json
 
 def examine(arena: Arena, subset: Target) -> tuple[Finding | None, str | None]:
     """The finding if the subset is a B-set inside the target, and otherwise the objection to it."""
-    proposed = Arena(arena.game, pieces_of(subset), arena.deadline).sooner(1 / 2)
-    if proposed.is_empty:
-        return None, "it is empty"
+    try:
+        return _examine(arena, Arena(arena.game, pieces_of(subset), arena.deadline).sooner(1 / 2), subset)
+    except (OutOfTime, TooManyRays):
+        return None, "it could not be checked in time"
+
+
+def _examine(arena: Arena, proposed: Arena, subset: Target) -> tuple[Finding | None, str | None]:
     inclusions: list[Json] | None = None
     try:
         regions = proposed.atlas.regions
-        inclusions = [arena.atlas.inclusion(r, arena.deadline) if r.generators else {} for r in regions]
+        inclusions = [arena.atlas.inclusion(r, proposed.deadline) if r.generators else {} for r in regions]
     except NotShownInside as failed:
         outside = failed.point
         if outside is None or not subset.contains(outside):
@@ -37,6 +43,8 @@ def examine(arena: Arena, subset: Target) -> tuple[Finding | None, str | None]:
     if isinstance(answer, Failure):
         where = f", as the normal {point(answer.normal)} at {point(answer.point)} has no answer"
         return None, "it is not a B-set" + where * (not isinstance(answer, Roughly))
+    if isinstance(answer, Empty):
+        return None, "it is empty"
     if answer is None:
         return None, "it is not settled whether it is a B-set"
     pieces = [forms_json(piece.inequalities) for piece in proposed.pieces]

@@ -12,13 +12,13 @@ def take_turns(searches: Sequence[Search]) -> Search:
     """One search made of several: the next turn goes to the one that has had the least time so far."""
     spent = dict.fromkeys(searches, 0.0)
     while spent:
-        search, start = min(spent, key=spent.__getitem__), time.process_time()
+        search, start = min(spent, key=spent.__getitem__), time.monotonic()
         try:
             found = next(search)
         except (StopIteration, TooManyRays):
             del spent[search]
             continue
-        spent[search] += time.process_time() - start
+        spent[search] += time.monotonic() - start
         yield found
 
 

@@ -1,6 +1,7 @@
 """Searches for a B-set inside the target, which makes it approachable (Perchet 2014, Thm 1.2)."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, combinations, islice, product
 from random import Random
 
@@ -8,13 +9,14 @@ from exactgames.approach.nonconvex.arena import Arena, Finding, Search
 from exactgames.approach.nonconvex.atlas import Atlas, NotShownInside, to_point
 from exactgames.approach.nonconvex.mixes import grid, mixes_through
 from exactgames.approach.nonconvex.questions import Holds
-from exactgames.approach.nonconvex.strata import Fails, Strata
-from exactgames.checker.cones import Ray
+from exactgames.approach.nonconvex.strata import Strata
 from exactgames.checker.games import Game
 from exactgames.checker.pieces import Piece
+from exactgames.checker.polynomials import combine
 from exactgames.checker.regions import Region, convex_hull
 from exactgames.checker.removals import reachable
 from exactgames.checker.sets import Cone, opposite
+from exactgames.exact.deadline import OutOfTime
 from exactgames.exact.logic import ring
 from exactgames.exact.numbers import Vector, normalized
 from exactgames.model.convex import ConvexSet, convex_set, tidy
@@ -26,6 +28,9 @@ from exactgames.model.unions import forms_json
 _GRID_MIXES = 120
 _MOST_CORNERS = 40
 _MOST_NAPPES = 8
+# Z3 gets this long for a candidate, and twice as long at each later try.
+_SOLVER_SECONDS = 6.0
+_MOST_SOLVER_SECONDS = 100
 
 
 def as_target(regions: Iterable[Region], dimension: int) -> Target:
@@ -91,14 +96,8 @@ def fixed_mixes(arena: Arena) -> Search:
 
 def _mixes_at_corners(arena: Arena) -> Iterator[Vector]:
     """A polytope that only just fits passes through a corner of the common part of two pieces."""
-    atlas, random = Atlas.of_regions(arena.cells), Random(0)
-    pairs = (
-        (cell, arena.cells[k])
-        for j, cell in enumerate(arena.cells)
-        for k in atlas.near(cell.generators)
-        if k > j
-    )
-    corners = (ray for first, second in pairs for ray in first.cut(*second.forms).generators)
+    corners = (ray for common in Atlas.of_regions(arena.cells).overlaps() for ray in common.generators)
+    random = Random(0)
     opponent, used = arena.game.transposed(), (arena.payoffs.columns, arena.payoffs.rows)
     for corner in dict.fromkeys(islice(corners, _MOST_CORNERS)):
         runs = [mixes_through(opponent, used, to_point(corner), random, arena.deadline) for _ in range(3)]
@@ -106,68 +105,26 @@ def _mixes_at_corners(arena: Arena) -> Iterator[Vector]:
         yield from dict.fromkeys(chain(*runs, between))
 
 
-def largest_subcomplex(arena: Arena) -> Search:
-    """Cut the pieces along each other, and keep the largest union of faces of the parts that is a B-set.
-
-    A normal at a point stays a normal when other points are dropped, so a face that fails once never returns.
-    """
-    flat = [r for piece, r in zip(arena.pieces, arena.clipped) if r.generators and not piece.polynomials]
-    rows = arena.game.shape[0]
-    pure = [held_by(arena.game, mix) for mix in grid(rows, range(rows), rows)]
-    for knives in (flat, flat + pure):
-        cells: list[Region] = []
-        blades = Atlas.of_regions(knives)
-        for region in flat:
-            cells += _sliced(region, blades)
-            yield None
-        while cells:
-            strata = Strata(arena.questions, Atlas.of_regions(cells))
-            failing = []
-            for k in range(len(cells)):
-                try:
-                    strata.piece(k)
-                except Fails as fails:
-                    failing.append(fails.point)
-                yield None
-            if not failing:
-                yield propose(arena, [convex_hull(cell.generators, arena.dimension) for cell in cells])
-                break
-            cells = _avoiding(cells, failing)
-
-
-def _sliced(region: Region, knives: Atlas) -> list[Region]:
-    cells = [region]
-    for knife in map(knives.regions.__getitem__, knives.near(region.generators)):
-        met = [cell for cell in cells if cell.cut(*knife.forms).generators]
-        cells = [cell for cell in cells if cell not in met]
-        for form in knife.forms:
-            met = [
-                half
-                for c in met
-                for half in ((c.cut(form), c.cut(opposite(form))) if c.straddles(form) else (c,))
-            ]
-        cells += met
-    return cells
-
-
-def _avoiding(cells: Sequence[Region], points: Sequence[Ray]) -> list[Region]:
-    """The largest faces of the cells that hold none of the points."""
-    atlas = Atlas.of_regions(cells)
-    hit: dict[int, list[Ray]] = {}
-    for point in points:
-        for k in atlas.through(point):
-            hit.setdefault(k, []).append(point)
-    kept = [cell for k, cell in enumerate(cells) if k not in hit]
-    for k, inside in hit.items():
-        kept += [f for _, f in cells[k].faces() if not any(map(f.contains, inside))]
-    return maximal(kept)
-
-
-def maximal(regions: Sequence[Region]) -> list[Region]:
-    """The non-empty regions without those that lie inside another."""
-    atlas, dropped = Atlas.of_regions(regions), set()
-    for k, region in enumerate(regions):
-        others = (j for j in atlas.through(region.centre()) if j != k and j not in dropped)
-        if any(regions[j].includes(region) for j in others):
-            dropped.add(k)
-    return [region for k, region in enumerate(regions) if k not in dropped]
+def curved_parts(arena: Arena) -> Search:
+    """The target, one piece, or one curved side of a piece, within the payoffs' hull. Z3 tests each."""
+    within = [Piece(piece.inequalities + arena.payoffs.bounds, piece.polynomials) for piece in arena.pieces]
+    candidates = [
+        within,
+        list(arena.pieces),
+        *([piece] for piece in within if piece.polynomials and len(within) > 1),
+    ]
+    for piece in within:
+        sides = (combine([(-1, f)]) for f in piece.polynomials)
+        candidates += [
+            [Piece(piece.inequalities, (*piece.polynomials, f))] for f in sides if f not in piece.polynomials
+        ]
+    seconds = _SOLVER_SECONDS / 2
+    while candidates and not arena.is_polyhedral:
+        waiting, candidates, seconds = candidates, [], 2 * seconds
+        for pieces in waiting:
+            answer = None
+            with suppress(OutOfTime):
+                answer = Arena(arena.game, pieces, arena.deadline).sooner(1 / 2, seconds).b_set_test()
+            candidates += [pieces] * (answer is None and seconds < _MOST_SOLVER_SECONDS)
+            subset = from_pieces(arena.dimension, pieces)
+            yield Finding("approachable", None, subset=subset) if isinstance(answer, Holds) else None
