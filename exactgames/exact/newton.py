@@ -47,10 +47,10 @@ def _gauss_newton(
     degree = max(len(monomial) for equation in equations for monomial in equation)
     # Pad each monomial with a variable that is always 1.
     terms = [[(c, (*m, *[size] * (degree - len(m)))) for m, c in equation.items()] for equation in equations]
-    fixed = [[(round(c * one), m) for c, m in equation] for equation in terms]
+    fixed = [[(int(c.numerator * one // c.denominator), m) for c, m in equation] for equation in terms]
     rows = np.repeat(np.arange(len(terms)), list(map(len, terms)))
     factors = np.array([m for equation in terms for _, m in equation])
-    coefficients = np.array([float(c) for equation in terms for c, _ in equation])
+    coefficients = np.array([c / one for equation in fixed for c, _ in equation])
 
     point = [round(Fraction(value) * one) for value in start] + [one]
     best, least, stalls = point, None, 0

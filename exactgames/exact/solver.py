@@ -2,11 +2,13 @@
 
 import json
 import math
-import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
+from tempfile import TemporaryFile
 from typing import Literal, NamedTuple
 
 from flint import fmpq_mpoly
@@ -28,25 +30,38 @@ class Answer(NamedTuple):
 
 def satisfy(condition: Condition, deadline: Deadline, digits: int = 80) -> Answer:
     """Whether some real point meets the condition. The answer is exact, but comes without a certificate."""
+    with asking(condition, deadline, digits) as wait:
+        return wait(math.inf) or Answer("unknown")
+
+
+@contextmanager
+def asking(
+    condition: Condition, deadline: Deadline, digits: int = 80
+) -> Iterator[Callable[[float], Answer | None]]:
+    """Start Z3, and give a function that waits some seconds for its answer. Leaving the block stops it."""
     variables = max((atom.polynomial.context().nvars() for atom in atoms(condition)), default=0)
     declarations = "".join(f"(declare-const v{i} Real)" for i in range(variables))
-    seconds = None if math.isinf(deadline.end) else deadline.remaining
-    question = [f"{declarations}(assert {_condition(condition)})", variables, digits, seconds]
-    try:
+    limit = None if math.isinf(deadline.end) else deadline.remaining
+    with TemporaryFile("w+") as question:
+        json.dump([f"{declarations}(assert {_condition(condition)})", variables, digits, limit], question)
+        question.seek(0)
         # -P keeps this folder, which has a numbers.py, off the worker's import path.
-        reply = subprocess.run(
-            [sys.executable, "-P", _WORKER],
-            input=json.dumps(question),
-            capture_output=True,
-            text=True,
-            timeout=seconds,
-        )
-    except subprocess.TimeoutExpired:
-        return Answer("unknown")
-    if reply.returncode:
-        return Answer("unknown")
-    status, values = json.loads(reply.stdout)
-    return Answer(status, tuple(Fraction(number(value)) for value in values))
+        process = Popen([sys.executable, "-P", _WORKER], stdin=question, stdout=PIPE, stderr=DEVNULL)
+
+    def wait(seconds: float) -> Answer | None:
+        patience = min(seconds, deadline.remaining)
+        try:
+            reply, _ = process.communicate(timeout=None if math.isinf(patience) else patience)
+        except TimeoutExpired:
+            return None if deadline.remaining else Answer("unknown")
+        status, values = json.loads(reply) if process.returncode == 0 else ("unknown", [])
+        return Answer(status, tuple(Fraction(number(value)) for value in values))
+
+    with process:
+        try:
+            yield wait
+        finally:
+            process.kill()
 
 
 def _condition(condition: Condition) -> str:

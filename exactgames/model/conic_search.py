@@ -12,6 +12,7 @@ from exactgames.checker.reading import Rational, dot, primitive
 from exactgames.checker.sets import Conic, Form
 from exactgames.exact.conic import Floats, Layout, Optimum, minimize
 from exactgames.exact.deadline import NEVER, Deadline
+from exactgames.exact.linear import to_flint
 from exactgames.exact.newton import refine
 from exactgames.exact.numbers import Vector
 from exactgames.exact.rounding import on_grid, onto, precisions, simplest_near
@@ -80,7 +81,7 @@ class ConicProgram:
         slack = [combine([(1, linear(row[:-1])), (row[-1], {(): 1})]) for row in rows]
         dual: list[Polynomial] = [{(size + r,): 1} for r in range(len(rows))]
         stationary = [
-            combine([(-cost, {(): 1}), (-bend, {(i,): 1}), *zip(column, dual)])
+            combine([(-to_flint(cost), {(): 1}), (-to_flint(bend), {(i,): 1}), *zip(column, dual)])
             for i, (cost, bend, column) in enumerate(zip(self.cost, self.curvature, zip(*rows)))
         ]
         start = np.concatenate([self.optimum.point, self.optimum.dual])

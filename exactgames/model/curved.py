@@ -11,7 +11,7 @@ from exactgames.checker.sets import Conic, substituted
 from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError
 from exactgames.exact.linear import solve
-from exactgames.exact.logic import And, ring
+from exactgames.exact.logic import And, combination, ring
 from exactgames.exact.numbers import Vector, simplest_between, to_fraction, to_vector
 from exactgames.exact.rounding import on_grid, onto, root_bounds, simplest_near
 from exactgames.exact.solver import satisfy
@@ -108,7 +108,7 @@ class CurvedSet(ConvexSet):
             return point is None
         polynomials = ring(self.dimension + self.auxiliary)
         variables = (*polynomials.gens(), polynomials.constant(1))
-        values = [dot(form, variables) for form in self.forms]  # type: ignore[type-var]
+        values = [combination(polynomials, form, variables) for form in self.forms]
         status = satisfy(And(in_cone(self, values)), Deadline.after(_SOLVER_SECONDS)).status
         if status == "unknown":
             raise InputError(

@@ -7,8 +7,8 @@ from itertools import product
 from typing import Literal
 
 from exactgames.checker.cones import TooManyRays
-from exactgames.checker.reading import dot
-from exactgames.checker.sets import all_of, opposite, substituted
+from exactgames.checker.reading import dot, over_common_denominator
+from exactgames.checker.sets import Conic, all_of, opposite, substituted
 from exactgames.exact.numbers import simplest_between
 from exactgames.exact.rounding import root_bounds
 from exactgames.model.convex import Ball, ConvexSet, as_set, convex_set, intersection, moved
@@ -42,7 +42,7 @@ def widened(target: ConvexSet, distance: Fraction, norm: Norm) -> ConvexSet:
 def pushed(target: ConvexSet, length: Fraction, distance: Fraction, direction: Sequence[int]) -> ConvexSet:
     """A part of the Euclidean `distance`-neighbourhood that is no more curved than the set itself.
 
-    It is the set moved about `length` along the direction. A polyhedron spends what is left on a cube.
+    A curved set is swept along the direction. A polyhedron is moved by `length`, and the rest goes to a cube.
     """
     d, spare = target.dimension, distance - length
     if not target.has_facets_only:
@@ -55,10 +55,18 @@ def pushed(target: ConvexSet, length: Fraction, distance: Fraction, direction: S
         simplest_between(*sorted((v, v - min(abs(v), error) * (1 if v > 0 else -1))))
         for v in (stretch * p for p in direction)
     ]
-    shifted = as_set(moved(target, [-entry for entry in step]))
+    if not target.has_facets_only:
+        whole, parts = over_common_denominator(step)
+        swept = [
+            (*(parts * c for c in form[:d]), -dot(form, whole), *(parts * c for c in form[d:]))
+            for form in target.forms
+        ]
+        share = (*[0] * d, 1, *[0] * target.auxiliary, 0)
+        ends = Conic(d, (share, (*opposite(share[:-1]), 1)), target.auxiliary + 1)
+        return as_set(all_of([substituted(target, swept, d), ends]))
     side = spare / root_bounds(d, 8)[1]
-    return (
-        widened(shifted, simplest_between(side * 7 / 8, side), "inf") if target.has_facets_only else shifted
+    return widened(
+        as_set(moved(target, [-entry for entry in step])), simplest_between(side * 7 / 8, side), "inf"
     )
 
 

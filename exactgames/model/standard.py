@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from exactgames.checker.reading import Rational
 from exactgames.checker.sets import Conic, opposite
+from exactgames.checker.systems import weighted_sum
 from exactgames.exact.conic import Floats, Layout
+from exactgames.exact.linear import to_flint
 from exactgames.exact.numbers import Vector
 from exactgames.exact.rounding import root_bounds
 
@@ -44,13 +47,12 @@ class Standard:
         )
 
     @cached_property
-    def exact(self) -> list[list[Rational]]:
-        """`rows` in standard coordinates."""
-        mixed = (
-            [[weight * entry if entry else 0 for entry in self.rows[k]] for k, weight in row.items()]
+    def exact(self) -> list[list[Any]]:
+        """`rows` in standard coordinates, as flint's rationals, which are several times quicker than fractions."""
+        return [
+            weighted_sum([to_flint(w) for w in row.values()], [self.rows[k] for k in row])
             for row in self.mixing
-        )
-        return [list(map(sum, zip(*parts))) for parts in mixed]
+        ]  # type: ignore[misc]
 
     @cached_property
     def floats(self) -> Floats:

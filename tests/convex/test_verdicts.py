@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exactgames import Game, ball, decide, halfspaces, hull, load, semidefinite, verify
-from exactgames.approach.convex.search import Search
+from exactgames.approach.convex import subdivision
 from exactgames.checker.reading import dot
 from tests.bench.peers import by_z3, violations
 from tests.convex import families
@@ -216,7 +216,7 @@ def test_a_ball_lies_between_its_inner_and_outer_polytopes():
 
 
 def test_the_solver_settles_what_the_search_cannot(monkeypatch):
-    monkeypatch.setattr(Search, "_subdivide", lambda self, over: setattr(self, "running", 0) or iter(()))
+    monkeypatch.setattr(subdivision, "MAX_UNKNOWNS", 0)
     tight, under = decide(*families.ball_loads(2)), decide(*families.ball_loads(2, HAIR))
     assert (tight.approachable, tight.evidence, tight.certificate) == (True, "solver", None)
     assert (under.approachable, under.evidence) == (False, "certificate")

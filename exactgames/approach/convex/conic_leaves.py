@@ -51,7 +51,7 @@ def examine(side: Side, node: Node) -> Failure | None:
             for b, (i, j) in zip(blocks, pairs(node.cell))
         ]
         step["auxiliary"] = [[text(unit * next(rest)) for _ in lifted] for unit in units]
-    node.step = lambda: step
+    node.close(step)
     return None
 
 

@@ -1,43 +1,43 @@
 """The last resort: ask Z3 for a mix that excludes."""
 
 from exactgames.approach.convex.side import Side
-from exactgames.checker.reading import dot
 from exactgames.exact.deadline import Deadline
-from exactgames.exact.logic import And, Atom, Condition, Or, ring
-from exactgames.exact.solver import Answer, satisfy
+from exactgames.exact.logic import And, Atom, Condition, Or, combination, ring
+from exactgames.exact.solver import satisfy
 from exactgames.model.conditions import in_cone
 
 
-def ask_solver(mixes: Side, deadline: Deadline, digits: int) -> Answer:
-    """ "unsat" means approachable. With "sat", the point starts with Nature's mix and the multipliers."""
+def exclusion_system(mixes: Side) -> Condition:
+    """Blackwell's condition fails iff this has a solution, which starts with Nature's mix."""
     target, binding = mixes.target, mixes.binding
     polynomials = ring(mixes.size + len(target.forms))
     nature, weights = polynomials.gens()[: mixes.size], polynomials.gens()[mixes.size :]
-    zero = polynomials.constant(0)
     # Both vectors matter only up to a factor; fixing it removes two variables from the search.
     linear, cones, matrices = target.blocks(weights)
     size = sum(
-        [*linear, *(c[0] + c[1] for c in cones), *(row[i] for m in matrices for i, row in enumerate(m))], zero
+        [*linear, *(c[0] + c[1] for c in cones), *(row[i] for m in matrices for i, row in enumerate(m))]
     )
-    separated = [
-        Atom(-sum((y * dot(row, weights) for y, row in zip(nature, rows)), zero), ">")  # type: ignore[type-var]
+    shortfalls = [
+        -combination(polynomials, nature, [combination(polynomials, row, weights) for row in rows])
         for rows in zip(*mixes.system.slices)
     ]
-    question: Condition = And(
+    zeros = [sum(nature) - 1, size - 1, *(weight for k, weight in enumerate(weights) if k not in binding)]
+    zeros += [combination(polynomials, lift, weights) for lift in zip(*mixes.system.lifts)]
+    return And(
         [
             *map(Atom, nature),
-            *(Atom(total - 1, "=") for total in (sum(nature, zero), size)),
-            *(Atom(weight, "=") for k, weight in enumerate(weights) if k not in binding),
-            *(Atom(zero + dot(lift, weights), "=") for lift in zip(*mixes.system.lifts)),  # type: ignore[type-var]
+            *(Atom(polynomial, "=") for polynomial in zeros),
             *in_cone(target, weights, dual=True),
-            *separated,
+            *(Atom(shortfall, ">") for shortfall in shortfalls),
         ]
     )
-    if mixes.is_curved and target.auxiliary:
-        # If u can run off to infinity, an excluding mix may have no multipliers, and "unsat" would prove nothing.
-        polynomials = ring(target.auxiliary)
-        values = [polynomials.constant(0) + dot(lift, polynomials.gens()) for lift in mixes.system.lifts]  # type: ignore[type-var]
-        escapes = And([*in_cone(target, values), Or([Atom(value * value, ">") for value in values])])
-        if satisfy(escapes, deadline).status != "unsat":
-            return Answer("unknown")
-    return satisfy(question, deadline, digits)
+
+
+def is_complete(mixes: Side, deadline: Deadline) -> bool:
+    """Whether every mix that excludes has multipliers. It may not if u can run off to infinity in a curved cone."""
+    if not (mixes.is_curved and mixes.target.auxiliary):
+        return True
+    polynomials = ring(mixes.target.auxiliary)
+    values = [combination(polynomials, lift, polynomials.gens()) for lift in mixes.system.lifts]
+    escapes = And([*in_cone(mixes.target, values), Or([Atom(value * value, ">") for value in values])])
+    return satisfy(escapes, deadline).status == "unsat"

@@ -38,7 +38,7 @@ def _prove(frame: Frame, formula: Formula, zero: Sequence[Rational] | None) -> J
     for number, condition in enumerate(conditions):
         scale = max(map(abs, condition.coeffs()), default=1)
         if (key := str(condition / scale)) not in proved:  # equalised constraints repeat one polynomial
-            proved[key] = decompose(condition / scale, zero, side.deadline)
+            proved[key] = decompose(condition / scale, zero, frame.deadline)
         if (found := proved[key]) is None:
             return None
         terms += [

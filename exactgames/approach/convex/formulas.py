@@ -14,8 +14,9 @@ from exactgames.checker.cells import Vertex
 from exactgames.checker.reading import Rational, dot, primitive
 from exactgames.checker.sets import opposite
 from exactgames.checker.systems import weighted_sum
+from exactgames.exact.deadline import Deadline
 from exactgames.exact.linear import echelon, from_flint, to_flint
-from exactgames.exact.logic import ring
+from exactgames.exact.logic import combination, ring
 from exactgames.exact.lp import maximize
 from exactgames.exact.numbers import Vector
 
@@ -33,7 +34,8 @@ class Formula(NamedTuple):
 class Frame:
     """A cell in coordinates μ that weigh its vertices, each divided by its mass."""
 
-    def __init__(self, side: Side, node: Node, masses: Sequence[int]) -> None:
+    def __init__(self, side: Side, node: Node, masses: Sequence[int], deadline: Deadline) -> None:
+        self.deadline = deadline
         self.side, self.places, self.masses = side, node.live, masses
         self.vertices = vertices = node.vertices
         self.ring = ring(len(vertices))
@@ -50,10 +52,7 @@ class Frame:
     def combine(
         self, weights: Sequence[Rational | fmpq_mpoly], polynomials: Sequence[fmpq_mpoly]
     ) -> fmpq_mpoly:
-        exact = (to_flint(weight) if isinstance(weight, Fraction) else weight for weight in weights)
-        return sum(
-            (weight * polynomial for weight, polynomial in zip(exact, polynomials) if weight), self.zero
-        )
+        return combination(self.ring, weights, polynomials)
 
     def point(self, mu: Sequence[Rational]) -> Vertex:
         return tuple(
@@ -202,16 +201,14 @@ def _kernel(frame: Frame, equations: list[Row], sample: Sequence[Rational]) -> R
     rows = [[equations[i][j] for j in columns] for i in independent]
     previous = frame.ring.constant(1)
     for step in range(len(rows)):  # fraction-free Gauss–Jordan (Bareiss 1968)
-        frame.side.deadline.check()
         swap = next(i for i in range(step, len(rows)) if rows[i][step])
         rows[step], rows[swap] = rows[swap], rows[step]
         source = rows[step]
-        rows = [
-            row
-            if row is source
-            else [(source[step] * entry - row[step] * other) / previous for entry, other in zip(row, source)]
-            for row in rows
-        ]
+        for row in rows[:step] + rows[step + 1 :]:
+            frame.deadline.check()
+            row[:] = [
+                (source[step] * entry - row[step] * other) / previous for entry, other in zip(row, source)
+            ]
         previous = source[step]
     solution = dict(zip(columns, [*(-row[-1] for row in rows), previous]))
     return [solution.get(j, frame.zero) for j in range(len(numeric[0]))]

@@ -28,7 +28,7 @@ def examine(scaled: Scaled, nodes: Sequence[Node], executor: Executor | None) ->
     size, (_, constraints, actions) = len(nodes[0].live), scaled.tensor.shape
     if size * actions * size * (size + 1) // 2 * constraints <= _SMALL:
         return [failure for node in nodes if (failure := examine_exactly(scaled, node))]
-    positions = np.array([list(map(scaled.position, node.vertices)) for node in nodes])
+    positions = np.array([scaled.positions(node.vertices) for node in nodes])
     matrices, choices = scaled.matrices(positions)[:, None], scaled.side.choices
     if choices:
         levels = np.array([[choices.at(vertex).floats for vertex in node.vertices] for node in nodes])
@@ -49,7 +49,7 @@ def examine(scaled: Scaled, nodes: Sequence[Node], executor: Executor | None) ->
 
 def screen(scaled: Scaled, points: Sequence[Vertex]) -> Iterator[tuple[Vertex, Vertex | None]]:
     """The points that may have no reply, each with multipliers if floats can see that it has none."""
-    matrices = scaled.matrices(np.array(list(map(scaled.position, points))))[:, None, None]
+    matrices = scaled.matrices(scaled.positions(points))[:, None, None]
     if matrices.shape[-1] <= matrices.shape[-2]:
         _, weights, lower, upper = propose(matrices)
     else:  # the method's cost is cubic in one player's choices, so make that the smaller number

@@ -11,12 +11,12 @@ import numpy as np
 from flint import fmpq_mpoly
 
 from exactgames.checker.reading import Rational, dot, primitive
-from exactgames.exact.deadline import Deadline, OutOfTime
+from exactgames.exact.deadline import Deadline
 from exactgames.exact.linear import from_flint, to_flint
+from exactgames.exact.logic import combination
 from exactgames.exact.lp import maximize
 
 _LARGEST_PROGRAM = 12_000
-_SECONDS = 4
 
 
 class Term(NamedTuple):
@@ -66,9 +66,7 @@ def _with_squares(polynomial: fmpq_mpoly, zero: Sequence[Rational], deadline: De
     for forms in _vanishing_forms(polynomial / scale, zero):
         if not forms or len(forms) * comb(size + degree - 3, degree - 2) > _LARGEST_PROGRAM:
             continue
-        roots = [
-            dot([to_flint(Fraction(c, max(map(abs, form)))) for c in form], ring.gens()) for form in forms
-        ]  # type: ignore[type-var]
+        roots = [combination(ring, form, ring.gens()) / max(map(abs, form)) for form in forms]
         monomials = [
             ring.term(1, [counts[i] for i in range(size)])
             for counts in map(Counter, combinations_with_replacement(range(size), degree - 2))
@@ -80,16 +78,7 @@ def _with_squares(polynomial: fmpq_mpoly, zero: Sequence[Rational], deadline: De
             for exponents, coefficient in (monomial * root**2).terms():
                 rows.setdefault(exponents, {})[j] = from_flint(coefficient)
         limits = [bounds.get(exponents, 0) for exponents in rows]
-        try:
-            found = maximize(
-                [0] * len(columns),
-                list(rows.values()),
-                limits,
-                deadline=deadline.within(_SECONDS),
-                give_up=True,
-            )
-        except OutOfTime:
-            return None
+        found = maximize([0] * len(columns), list(rows.values()), limits, deadline=deadline, give_up=True)
         if found.status == "optimal":
             weights = iter(found.point)
             return [Term(sum(scale * to_flint(next(weights)) * m for m in monomials), root) for root in roots]

@@ -40,13 +40,13 @@ class Scaled:
     def mass(self, vertex: Sequence[int]) -> int:
         return dot(vertex, self.vertex_units)
 
-    def position(self, vertex: Vertex) -> list[float]:
-        """The vertex as weights, summing to 1, on the tensor's slices."""
-        mass = self.mass(vertex)
-        return [entry * unit / mass for entry, unit in zip(vertex, self.vertex_units)]
+    def positions(self, vertices: Sequence[Vertex]) -> Floats:
+        """Each vertex as weights, summing to 1, on the tensor's slices."""
+        weights = ([entry * unit for entry, unit in zip(vertex, self.vertex_units)] for vertex in vertices)
+        return np.array([[weight / mass for weight in row] for row in weights for mass in [sum(row)]])
 
     def vertex(self, position: Sequence[Rational]) -> Vertex:
-        """The inverse of `position`."""
+        """The inverse of `positions`."""
         largest = max(self.vertex_units)
         return primitive([weight * (largest // unit) for weight, unit in zip(position, self.vertex_units)])
 

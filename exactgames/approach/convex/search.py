@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Generator, Iterator
 from concurrent.futures import Executor
+from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 
 _SMALL_TENSOR = 50
 _HEAD_START = 0.04
-_SOLVER_WAIT = 1.5
+_SOLVER_WAIT = 1.0
 _SOLVER_PATIENCE = 20.0
 _SOLVER_VARIABLES = 40
 _SEARCH_AFTER_SOLVER = 3.0
@@ -99,8 +100,14 @@ class Search:
     def run(self, mixes_only: bool = False) -> Outcome:
         try:
             self.deadline.check()
-            if proof := self._by_structure() or self._race(self._runners(mixes_only)):
+            if proof := self._by_structure():
                 return Outcome(True, proof)
+            with ExitStack() as started:
+                runners = self._runners(mixes_only)
+                for runner in runners:
+                    started.callback(runner.attempt.close)
+                if proof := self._race(runners):
+                    return Outcome(True, proof)
         except Excluded as excluded:
             return Outcome(False, exclusion_proof(self.mixes, excluded.witness))
         except OutOfTime:
@@ -156,7 +163,7 @@ class Search:
         if target.has_facets_only:
             runners.append(_Runner(self._on_the_boundary(), 2, 2 * _HEAD_START))
         if mixes.size + len(mixes.binding) <= _SOLVER_VARIABLES and not mixes_only:
-            runners.append(_Runner(self._by_solver(), 3, _SOLVER_WAIT))
+            runners.append(_Runner(self._by_solver(), 1, _HEAD_START))
         return runners
 
     def _race(self, runners: list[_Runner]) -> Json | None:
@@ -218,19 +225,19 @@ class Search:
             raise Excluded(Witness(nature, multipliers))
 
     def _by_solver(self) -> Attempt:
-        from exactgames.approach.convex.fallback import ask_solver
-
+        """Z3 works in a process of its own, while the search goes on for a certificate."""
         yield from self._until_tight(_SOLVER_PATIENCE)
-        mixes, seconds = self.mixes, 2.0
-        while (
-            answer := ask_solver(mixes, self.deadline.within(seconds), mixes.working_bits)
-        ).status == "unknown":
-            yield
-            seconds *= 3
-        if answer.status == "unsat":
+        yield _SOLVER_WAIT
+        from exactgames.approach.convex.fallback import exclusion_system, is_complete
+        from exactgames.exact.solver import asking
+
+        mixes = self.mixes
+        with asking(exclusion_system(mixes), self.deadline, mixes.working_bits) as wait:
+            while not (answer := wait(0.001 if self.running else 0.2)):
+                yield _HEAD_START * 5
+        if answer.status == "unsat" and is_complete(mixes, self.deadline):
             self.solver_says_approachable = True
             self.deadline = self.deadline.within(_SEARCH_AFTER_SOLVER)
-            return None
-        for nature in nearby_rays(answer.point[: mixes.size]):
+        for nature in nearby_rays(answer.point[: mixes.size]) if answer.point else ():
             self._test(nature)
         return None

@@ -59,6 +59,11 @@ class Side:
         ]
 
     @property
+    def is_plain(self) -> bool:
+        """Whether the reply at a point is just a matrix game."""
+        return self.constraints.has_facets_only and not self.system.choices
+
+    @property
     def is_curved(self) -> bool:
         return bool(self.constraints.cones or self.constraints.matrices)
 

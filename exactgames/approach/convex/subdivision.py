@@ -12,6 +12,7 @@ from exactgames.approach.convex import linear_leaves
 from exactgames.approach.convex.interior import Start
 from exactgames.approach.convex.lookout import Lookout
 from exactgames.approach.convex.side import Side
+from exactgames.approach.convex.tight import TightPoints
 from exactgames.approach.convex.tree import Failure, Node, Stuck
 from exactgames.checker.cells import orthant
 from exactgames.checker.reading import primitive
@@ -19,6 +20,8 @@ from exactgames.model.certificates import Json
 
 # A cell's Newton matrix has the square of this many entries.
 MAX_UNKNOWNS = 2500
+# From this many unknowns on, a search for a witness costs less than one cell.
+_SURVEY_FIRST, _SURVEYS = 100, 10
 _BATCHES_PER_ROUND = 8
 _CONIC_CELLS_PER_ROUND = 8
 
@@ -26,7 +29,8 @@ _CONIC_CELLS_PER_ROUND = 8
 class Subdivision:
     def __init__(self, side: Side, mixes: Side, executor: Executor | None) -> None:
         self.side, self.executor, self.scaled = side, executor, side.scaled
-        self.lookout = Lookout(self.scaled, mixes)
+        self.points = TightPoints(side)
+        self.lookout = Lookout(side, mixes, self.points)
         cell = orthant(side.size)
         self.root = Node(cell, tuple(i for i, vertex in enumerate(cell.vertices) if not side.is_idle(vertex)))
         self._order = count()
@@ -43,12 +47,14 @@ class Subdivision:
             ]
             if failures:
                 self.lookout.inspect(failures, len(nodes))
-                if step := self.lookout.formula_for_all(self.root):
-                    self.root.step, self.root.children = (lambda: step), []
+                if step := self.points.formula_for_all(self.root):
+                    self.root.close(step)
                     return
             for failure in failures:
                 self.side.deadline.check()
-                if not self.lookout.close(failure.node):
+                if step := self.points.formula(failure.node):
+                    failure.node.close(step)
+                else:
                     self._split(failure)
             closed = [node for node in nodes if not node.children]
             self.covered += sum(node.share for node in closed)
@@ -88,7 +94,12 @@ class Subdivision:
 
     def _examine(self, nodes: list[Node]) -> list[Failure]:
         self.side.deadline.check()
-        if len(nodes[0].live) * self.side.actions > MAX_UNKNOWNS:
+        unknowns = len(nodes[0].live) * self.side.actions
+        if unknowns > _SURVEY_FIRST and not self.lookout.cells and self.side.is_plain:
+            for _ in range(1 if unknowns <= MAX_UNKNOWNS else _SURVEYS):
+                self.side.deadline.check()
+                self.lookout.survey(nodes[0])
+        if unknowns > MAX_UNKNOWNS:
             raise Stuck
         if self.side.constraints.has_facets_only:
             return linear_leaves.examine(self.scaled, nodes, self.executor)
@@ -100,7 +111,7 @@ class Subdivision:
         node = failure.node
         if len(node.live) == 1:  # floats could not settle a single point, and there is nothing to split
             raise Stuck
-        weights = self.lookout.cut_at_summit(node) or self._halving(failure)
+        weights = self.points.cut(node) or self._halving(failure)
         children, node.start = node.split(weights), None
         if failure.response is not None:
             ends = [place for place, i in enumerate(node.live) if weights[i]]
@@ -112,7 +123,7 @@ class Subdivision:
     def _halving(self, failure: Failure) -> Sequence[int]:
         """Halve the edge whose ends the refutation leans on most, and treats most differently."""
         node, weight = failure.node, failure.mass.sum(1)
-        positions = np.array(list(map(self.scaled.position, node.vertices)))
+        positions = self.scaled.positions(node.vertices)
         ends = self.scaled.matrices(positions).reshape(len(positions), -1)
         blame = failure.dual.sum(1) / np.maximum(weight, 1e-300)[:, None]
         length, contrast = (np.linalg.norm(rows[:, None] - rows, axis=2) for rows in (ends, blame))

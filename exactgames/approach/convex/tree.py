@@ -28,6 +28,9 @@ class Node:
     def vertices(self) -> list[Vertex]:
         return [self.cell.vertices[i] for i in self.live]
 
+    def close(self, step: Json) -> None:
+        self.step, self.children = lambda: step, []
+
     def split(self, weights: Sequence[int], *, idle: bool = False) -> list["Node"]:
         """Cut at a weighted sum of the cell's vertices. An `idle` new vertex needs no response."""
         self.step = lambda: {"rule": "cut", "at": list(map(text, weights))}

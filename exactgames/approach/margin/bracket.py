@@ -20,7 +20,7 @@ from exactgames.model.game import Game
 
 _SECANT_STEPS = 30
 # Coarser upper bounds come first, as shares of the estimate, so that a time-out still leaves a good one.
-_COARSE = (Fraction(1, 8), Fraction(1, 10**3), Fraction(1, 10**6))
+_COARSE = (Fraction(1, 8), Fraction(1, 10**3), Fraction(1, 10**5))
 
 
 class End(NamedTuple):
@@ -95,7 +95,10 @@ class Bracket:
             start, width = self.low.offset, self.high.offset - self.low.offset if self.high else None
             estimate, nature = self._estimate(precision)
             self._raise_low(simplest_between(estimate - precision / 4, estimate - precision / 8), nature)
-            for gap in [*(max(abs(estimate) * share, precision) for share in _COARSE), precision / 2]:
+            for gap in [
+                *(max(abs(estimate) * share, self.unit * share / 100, precision) for share in _COARSE),
+                precision / 2,
+            ]:
                 above = simplest_between(estimate + gap / 2, estimate + gap)
                 if self._is_inside(above) and not self.test(above):
                     break

@@ -121,9 +121,9 @@ def _room(
     bracket = offsets(game, target, player, norm, precision, deadline)
     bracket.high = approachable
     with suppress(OutOfTime, KeyboardInterrupt):
-        depth = precision / 2
+        depth = bracket.unit / 64
         while target.forms and bracket.test(-depth):
-            depth = max(4 * depth, bracket.unit / 16)
+            depth *= 4
         if bracket.low:
             bracket.tighten(precision / 2)
     deepest = bracket.low and -bracket.low.offset * stretch
