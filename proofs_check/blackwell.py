@@ -10,12 +10,10 @@ from exactgames.approach import decide
 from exactgames.exact.balls import Real, sqrt
 from exactgames.exact.numbers import Vector
 from exactgames.model import Game, Polyhedron, Target, hull, intersect
-from exactgames.replay import Inequality, Stage
-from exactgames.replay.inequalities import distance
-from exactgames.strategies import Averaging, Blackwell
-from exactgames.strategies.blackwell import Constant
+from exactgames.replay import Inequality, Stage, distance
+from exactgames.strategies import Averaging, Blackwell, Constant
 from proofs_check.claims import Hypothesis
-from proofs_check.facts import Fact, Facts, agree, certified, holds
+from proofs_check.facts import Fact, Facts, agree, at_most, certified, holds
 from proofs_check.hypotheses import B_SET
 from proofs_check.notation import (
     b_set,
@@ -31,7 +29,7 @@ from proofs_check.notation import (
     projected_value,
     squared_norm,
 )
-from proofs_check.plays import horizon_for, in_mean, in_probability
+from proofs_check.plays import every_stage, horizon_for, in_mean, in_probability
 from proofs_check.symbolic import for_all
 
 Play = Callable[[Game, Target], Averaging]
@@ -81,6 +79,15 @@ def on_states(statement: str, sides: Callable[[Stage], Any]) -> Inequality:
     return Inequality(statement, sides, over="state", first=1)
 
 
+def at_points(strategy: Averaging, statement: str, sides: Callable[[Vector], tuple[Real, Real]]) -> Facts:
+    """An inequality in a point z: at probes around the payoffs, and at every average that the strategy
+    reaches.
+    """
+    for z in probes(strategy.game):
+        yield at_most(*sides(z), z=z)
+    yield from every_stage(strategy, on_states(statement, lambda at: sides(at.average)))
+
+
 def one_step(constant: Real, error: Callable[[Stage, int], Real] = lambda at, b: 0) -> Inequality:
     """The step of Corollary 1.1, for a κ that may be irrational and an ε that may depend on
     Nature's column.
@@ -104,6 +111,11 @@ def value_along(game: Game, direction: Sequence[Any]) -> Fraction:
     """max_x min_y ⟨direction, g(x, y)⟩."""
     origin = (Fraction(0),) * game.dimension
     return -projected_value(game, minus(origin, direction), origin)
+
+
+def separation(game: Game, target: Target, z: Vector) -> Fraction:
+    """The least value of the game projected at z, over the nearest points of the target."""
+    return min(projected_value(game, minus(z, nearest), nearest) for nearest in nearest_points(target, z))
 
 
 def tested_mixes(game: Game, target: Target) -> list[Vector]:

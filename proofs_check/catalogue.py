@@ -19,10 +19,13 @@ TEXTS = {"sorin": "Sorin 2015", "perchet": "Perchet 2014"}
 
 
 class Section(NamedTuple):
-    """The claims of one module, in its order, under the first line of its docstring."""
+    """The claims of one module, in its order, under the first line of its docstring and the paragraphs after
+    it.
+    """
 
     text: str
     title: str
+    notation: list[str]
     claims: list[Claim]
 
 
@@ -56,9 +59,10 @@ def _execute(source: Path) -> dict[str, Any]:
 
 
 def _section(text: str, names: Mapping[str, Any]) -> Section:
-    title = (names["__doc__"] or text).strip().splitlines()[0].removesuffix(".")
-    own = (value for value in names.values() if isinstance(value, Claim))
-    return Section(text, title, [c for c in own if c.check.function.__module__ == names["__name__"]])
+    title, *notation = (" ".join(part.split()) for part in (names["__doc__"] or "claims").split("\n\n"))
+    declared = (value for value in names.values() if isinstance(value, Claim))
+    own = [claim for claim in declared if claim.check.function.__module__ == names["__name__"]]
+    return Section(text, title.removesuffix("."), notation, own)
 
 
 def claims(source: Path | None = None) -> dict[str, Claim]:

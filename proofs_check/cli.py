@@ -111,6 +111,20 @@ def run(
     raise typer.Exit(_exit_status(outcomes))
 
 
+@app.command("report")
+@guarded
+def write_report(
+    output: Annotated[Path, typer.Option("--output", metavar="OUT", help="An .html, .tex or .md file.")],
+    patterns: Patterns = None,
+    source: Source = None,
+) -> None:
+    """Write the statements, with their recorded statuses and corrections, as a handout."""
+    from exactgames.reports import report
+    from proofs_check.pages import catalogue
+
+    report(catalogue(select(patterns or (), source), source), output)
+
+
 def _able(chosen: list[Claim], able: Callable[[Claim], bool]) -> list[Claim]:
     if kept := list(filter(able, chosen)):
         return kept

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exactgames.checker.reading import text
 from exactgames.exact import InputError
-from exactgames.formats import load_problem
-from exactgames.formats.chains import read_chain
+from exactgames.formats import load_problem, read_chain
 from exactgames.model import Game, Problem, Target
 
 if TYPE_CHECKING:

@@ -1,15 +1,14 @@
 """Running a claim: on its own instances, on a user's file, or in search of a counterexample."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from random import Random
 from typing import Any
 
 from exactgames.exact import InputError
 from proofs_check.claims import Check, Claim, Status
-from proofs_check.domains import Arguments, Draw, Instance, UserFile
+from proofs_check.counterexamples import counterexample
+from proofs_check.domains import Instance, UserFile
 from proofs_check.findings import Finding, examine
 
 SEARCH_EXAMPLES = 100
@@ -85,7 +84,7 @@ def search(claim: Claim, examples: int = SEARCH_EXAMPLES, seed: int = 0) -> Outc
     """Try a claim on random instances that meet its hypotheses, and shrink the first counterexample."""
 
     def searched(check: Check) -> Finding | None:
-        return _search(check, check.on.draw, examples, seed) if check.on and check.on.draw else None
+        return counterexample(check, check.on.draw, examples, seed) if check.on and check.on.draw else None
 
     if not can_be_searched(claim):
         raise InputError(f"{claim.id} is not checked on arbitrary games, so there is nothing to search")
@@ -108,30 +107,3 @@ def _outcome(claim: Claim, elsewhere: Callable[[Check], Finding | None]) -> Outc
     differs = status is Status.FAILED or (status is Status.REFUTED and claim.status is not Status.REFUTED)
     evidence = claim.note if status is Status.NOT_CHECKABLE and claim.note else evidence
     return Outcome(claim.id, status, claim.status, not differs, evidence, correction)
-
-
-def _search(check: Check, draw: Draw, examples: int, seed: int) -> Finding:
-    import hypothesis
-    from hypothesis.errors import NoSuchExample, Unsatisfiable
-
-    seen: dict[str, Finding] = {}
-
-    def finding(arguments: Arguments) -> Finding:
-        drawn = Instance("the smallest instance found", arguments)
-        if str(drawn) not in seen:
-            seen[str(drawn)] = examine(check, [drawn])
-        return seen[str(drawn)]
-
-    def fails(arguments: Arguments) -> bool:
-        hypothesis.assume(finding(arguments).status not in (Status.INAPPLICABLE, Status.UNDECIDED))
-        return finding(arguments).status in (Status.REFUTED, Status.FAILED)
-
-    settings = hypothesis.settings(max_examples=examples, database=None, deadline=None, derandomize=False)
-    with suppress(NoSuchExample, Unsatisfiable):
-        return finding(hypothesis.find(draw(), fails, settings=settings, random=Random(seed)))
-    statuses = [found.status for found in seen.values()]
-    best = next((s for s in (Status.VERIFIED, Status.VACUOUS, Status.UNDECIDED) if s in statuses), None)
-    counts = ", ".join(f"{statuses.count(status)} {status}" for status in Status if status in statuses)
-    return Finding(
-        best or Status.INAPPLICABLE, f"No counterexample in {len(seen)} random instances: {counts}."
-    )

@@ -1,101 +1,108 @@
-"""The pages docs/catalogue.md and docs/errata.md. `python -m proofs_check.pages docs` writes them."""
+"""The catalogue and the errata as documents. `python -m proofs_check.pages docs` writes the manual's two
+pages.
+"""
 
-import re
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from exactgames.cli.common import output_file
-from proofs_check.catalogue import TEXTS, claims, sections
+from exactgames.reports import Code, Document, Paragraph, Section, Strong, Table, report
+from proofs_check.catalogue import claims, sections
 from proofs_check.claims import MEANINGS, Claim, Status
 from proofs_check.wording import details
 
-_GENERATED = "<!-- Written by `python -m proofs_check.pages docs`. Edit the claims, not this page. -->"
-_SOURCES = """\
-- S. Sorin, *Topics on strategic learning I: unilateral procedures*, slides, Singapore, November 2015.
-- V. Perchet, *Approachability, regret and calibration: implications and equivalences*, a preprint of the article
-  in the Journal of Dynamics and Games 1 (2014), 181–254."""
-_CAUTION = """\
-This page is about machine transcriptions of the two texts, one a preprint and the other a set of slides. A slip
-may be the transcription's, or come from our reading, and not be the author's. The published version of the article
-was not consulted, and may differ. Most entries concern a constant, an index or an unstated hypothesis, and each
-comes with a form that holds. The statements are in our words, and the entries are model-written.
-
-`proofs-check run ID` computes an entry's counterexample again and checks the corrected form, on the instances or to
-the horizon that it prints. Unless it says "proved", that check is no proof of the correction."""
-
-
-def catalogue_page() -> str:
-    """What is covered: every claim, by section."""
-    recorded = [status for status in Status if any(claim.status is status for claim in claims().values())]
-    counts = Counter((section.text, claim.status) for section in sections() for claim in section.claims)
-    summary = [[s, MEANINGS[s], *(str(counts[text, s]) for text in TEXTS.values())] for s in recorded]
-    parts = [
-        "# The catalogue of statements",
-        _GENERATED,
-        f"`proofs-check` covers {len(claims())} statements of two texts, each restated in our words:",
-        _SOURCES,
-        "[theorems.md](theorems.md) is the guide, and [errata.md](errata.md) has the refuted statements with their\n"
-        "corrections and the cautions that apply. `proofs-check run ID` names the instances and horizons of a check.",
-        _table(["status", "meaning", *TEXTS.values()], summary),
+_SOURCES = Paragraph(
+    "The texts are S. Sorin, “Topics on strategic learning I: unilateral procedures”, slides, Singapore, "
+    "November 2015, and a preprint of V. Perchet, “Approachability, regret and calibration: implications and "
+    "equivalences”, Journal of Dynamics and Games 1 (2014), 181–254. The statements are in our words, and "
+    "are model-written."
+)
+_CAUTION = Paragraph(
+    "Both texts were read in machine transcriptions, of a preprint and of slides. A slip may be the "
+    "transcription's, or come from our reading, and not be the author's. The published version of the "
+    "article was not consulted, and may differ. “Refuted” is said of the statement as we have it, and each "
+    "such statement comes with a form that passes its check."
+)
+_RUN = Paragraph(
+    [
+        "These are the recorded statuses. ",
+        Code("proofs-check run ID"),
+        " computes a claim's comparisons or counterexample again, and names the instances and horizons. "
+        "Unless it says “proved”, its check of a statement or of a correction is no proof.",
     ]
-    for section in sections():
-        rows = ([f"`{c.id}`<br>{_escaped(c.reference)}", _cell(c), c.status] for c in section.claims)
-        parts += [f"## {section.text}: {section.title}", _table(["claim", "statement", "status"], rows)]
-    return "\n\n".join(parts) + "\n"
+)
 
 
-def _cell(claim: Claim) -> str:
-    left_to_errata = ("Counterexample", "Corrected", "Its hypotheses")
-    notes = (
-        f"*{heading}:* {_escaped(words)}"
-        for heading, words in details(claim)
-        if heading not in left_to_errata
+def catalogue(chosen: Sequence[Claim] | None = None, source: Path | None = None) -> Document:
+    """What is covered: all claims or the chosen ones, by section."""
+    ids = set(claims(source)) if chosen is None else {claim.id for claim in chosen}
+    parts = [(section, [c for c in section.claims if c.id in ids]) for section in sections(source)]
+    counts = Counter((section.text, claim.status) for section, kept in parts for claim in kept)
+    texts = list(dict.fromkeys(text for text, _ in counts))
+    used = [status for status in Status if any(counts[text, status] for text in texts)]
+    summary = [
+        [str(status), MEANINGS[status], *(str(counts[text, status]) for text in texts)] for status in used
+    ]
+    return Document(
+        "The catalogue of statements",
+        [
+            *(() if source else (_SOURCES, _CAUTION)),
+            _RUN,
+            Table(["status", "meaning", *texts], summary),
+            *(
+                Section(f"{s.text}, {s.title}", [*map(Paragraph, s.notation), *_entries(kept)])
+                for s, kept in parts
+                if kept
+            ),
+        ],
     )
-    return "<br>".join([_escaped(claim.check.statement), *notes])
 
 
-def errata_page() -> str:
+def errata() -> Document:
     """The refuted statements, the refuted steps of proofs, and the readings."""
     refuted = [claim for claim in claims().values() if claim.status is Status.REFUTED]
-    readings = ([f"`{c.id}`", _escaped(c.reading)] for c in claims().values() if c.reading)
-    parts = [
-        "# Errata to the transcriptions",
-        _GENERATED,
-        _SOURCES,
-        _CAUTION,
-        "## Statements that fail as transcribed",
-        *_entries(claim for claim in refuted if not claim.step_of),
-        "## Steps of proofs that fail as transcribed",
-        "A step that fails does not refute the statement that it serves.",
-        *_entries(claim for claim in refuted if claim.step_of),
-        "## Readings",
-        "Where the notation is ambiguous or looks misprinted, the catalogue checks this reading.",
-        _table(["claim", "reading"], readings),
-    ]
-    return "\n\n".join(parts) + "\n"
+    steps = Paragraph("A step that fails does not refute the statement that it serves.")
+    readings = Paragraph("Where the notation is ambiguous or looks misprinted, this reading is checked.")
+    return Document(
+        "Errata to the transcriptions",
+        [
+            _SOURCES,
+            _CAUTION,
+            _RUN,
+            Paragraph("The notation is explained in the catalogue, at the head of each section."),
+            Section("Statements that fail as transcribed", _entries(c for c in refuted if not c.step_of)),
+            Section(
+                "Steps of proofs that fail as transcribed",
+                [steps, *_entries(c for c in refuted if c.step_of)],
+            ),
+            Section(
+                "Readings",
+                [
+                    readings,
+                    Table(
+                        ["claim", "reading"],
+                        [[Code(c.id), c.reading] for c in claims().values() if c.reading],
+                    ),
+                ],
+            ),
+        ],
+    )
 
 
-def _entries(refuted: Iterable[Claim]) -> Iterator[str]:
-    for claim in refuted:
-        yield f"### `{claim.id}`: {_escaped(claim.reference)}"
-        parts = [("As transcribed", claim.check.statement), *details(claim)]
-        yield "\n".join(f"- **{heading}.** {_escaped(words)}" for heading, words in parts)
+def _entries(chosen: Iterable[Claim]) -> list[Section]:
+    def entry(claim: Claim) -> Section:
+        parts = [(f"Statement ({claim.status})", claim.check.statement), *details(claim)]
+        return Section(
+            f"{claim.id}: {claim.reference}",
+            [Paragraph([Strong(f"{h}."), f" {words}"]) for h, words in parts],
+        )
+
+    return list(map(entry, chosen))
 
 
-def _table(header: list[str], rows: Iterable[list[str]]) -> str:
-    return "\n".join("| " + " | ".join(row) + " |" for row in [header, ["---"] * len(header), *rows])
-
-
-def _escaped(words: str) -> str:
-    """Formulas with no Markdown in them. An underscore between two letters or digits is none."""
-    return re.sub(r"[\\`*|$~]|<(?=[A-Za-z/])|\](?=\()|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", words)
-
-
-PAGES: dict[str, Callable[[], str]] = {"catalogue.md": catalogue_page, "errata.md": errata_page}
+PAGES = {"catalogue.md": catalogue, "errata.md": errata}
 
 if __name__ == "__main__":
     for name, page in PAGES.items():
-        with output_file(Path(sys.argv[1], name)) as stream:
-            stream.write(page())
+        report(page(), Path(sys.argv[1], name))

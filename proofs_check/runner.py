@@ -14,7 +14,6 @@ from proofs_check.domains import UserFile
 from proofs_check.outcomes import Outcome, run, run_on, search
 
 _LONGEST_WAIT = 1e6
-_STOPPED = 128 + signal.SIGTERM
 
 
 @dataclass(frozen=True)
@@ -36,16 +35,14 @@ class Task:
             if self.problem:
                 return run_on(claim, self.problem)
             return search(claim, self.examples, self.seed) if self.examples else run(claim)
-        except (Exception, SystemExit) as error:  # one faulty check must not hide the others
-            if getattr(error, "code", None) == _STOPPED:
-                raise
+        except Exception as error:  # one faulty check must not hide the others
             return Outcome(id, Status.FAILED, claim.status, False, f"{type(error).__name__}: {error}")
 
 
 def _start_worker() -> None:
     """Ctrl-C is for the parent. A worker that is stopped first stops any solver that it has started."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(_STOPPED))
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit())
 
 
 def run_all(

@@ -1,6 +1,6 @@
 """Facts about all values of some symbols: identities, and inequalities between rational functions."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice, product
 from typing import Any
 
@@ -10,6 +10,7 @@ from proofs_check.facts import Fact
 from proofs_check.reals import sign
 
 Expression = Any
+Point = Mapping[Any, Expression]
 Ranges = Mapping[Any, tuple[Expression, Expression]]
 
 _SAMPLES = (1, 0, 2, 7, 100, sympy.Rational(1, 10), -1, -3)
@@ -44,7 +45,7 @@ def identity(left: Expression, right: Expression, /, **only: object) -> Fact:
     for entry in difference:
         rest = sympy.cancel(entry) if entry.is_rational_function() else sympy.simplify(entry)
         if rest != 0:
-            return _refutation(rest, {}, (-1, 1), only)
+            return _refutation(rest, _points(rest.free_symbols), (-1, 1), only)
     return Fact(True, lambda: "the two sides are the same expression", only, general=not only)
 
 
@@ -65,10 +66,10 @@ def for_all(left: Expression, right: Expression, ranges: Ranges, /, **only: obje
             continue
         t = sympy.Dummy(nonnegative=True)
         values[symbol] = high - t if low is None else low + t if high is None else (low + high * t) / (1 + t)
-    excess = sympy.factor((_exact(left) - _exact(right)).subs(values, simultaneous=True))
-    if _constant_sign(excess) in (-1, 0):
+    excess = _exact(left) - _exact(right)
+    if _constant_sign(sympy.factor(excess.subs(values, simultaneous=True))) in (-1, 0):
         return Fact(True, lambda: "the difference has factors of constant sign", only, general=not only)
-    return _refutation(excess, values, (1,), only)
+    return _refutation(excess, _points_within(ranges, values, excess), (1,), only)
 
 
 def _exact(expression: Expression) -> Expression:
@@ -104,27 +105,36 @@ def _term_sign(coefficient: Expression, symbols: tuple[Any, ...], powers: tuple[
 
 
 def _refutation(
-    difference: Expression,
-    values: Mapping[Any, Expression],
-    wrong: tuple[int, ...],
-    only: Mapping[str, object],
+    difference: Expression, points: Iterable[Point], wrong: tuple[int, ...], only: Mapping[str, object]
 ) -> Fact:
     """A point at which left − right has a `wrong` sign, or an unsettled fact if none is found."""
-    symbols = difference.free_symbols.union(*(value.free_symbols for value in values.values()))
-    for point in _points(sorted(symbols, key=sympy.default_sort_key)):
-        named = {symbol: value.subs(point) for symbol, value in values.items()}
-        named |= {symbol: value for symbol, value in point.items() if not isinstance(symbol, sympy.Dummy)}
+    for point in points:
         found = difference.subs(point)
-        allowed = all(sympy.check_assumptions(value, symbol) for symbol, value in named.items())
+        allowed = all(sympy.check_assumptions(value, symbol) for symbol, value in point.items())
         if allowed and found.is_number and found.is_real and sign(found) in wrong:
-            place = {**only, **{str(symbol): value for symbol, value in named.items()}}
+            place = {**only, **{str(symbol): value for symbol, value in point.items()}}
             return Fact(False, f"left − right = {found}".__str__, place)
     return Fact(None, lambda: f"the sign of {difference} is not settled", only)
 
 
-def _points(symbols: list[Any]) -> Iterator[dict[Any, Expression]]:
-    choices = [[v for v in map(sympy.Rational, _SAMPLES) if sympy.check_assumptions(v, s)] for s in symbols]
+def _points(symbols: Iterable[Any]) -> Iterator[Point]:
+    ordered = sorted(symbols, key=sympy.default_sort_key)
+    choices = [[v for v in map(sympy.Rational, _SAMPLES) if sympy.check_assumptions(v, s)] for s in ordered]
     # The first point has unequal coordinates, because a small grid of many symbols starts with long ties.
-    yield {symbol: sympy.Integer(sympy.prime(k + 1)) for k, symbol in enumerate(symbols)}
+    yield {symbol: sympy.Integer(sympy.prime(k + 1)) for k, symbol in enumerate(ordered)}
     for point in islice(product(*choices), _MAX_SAMPLES):
-        yield dict(zip(symbols, point))
+        yield dict(zip(ordered, point))
+
+
+def _points_within(ranges: Ranges, values: Point, expression: Expression) -> Iterator[Point]:
+    """`values` give the symbols in terms of others. A range may be empty at a point, which is
+    then left out.
+    """
+    values = {symbol: symbol for symbol in expression.free_symbols | set(ranges)} | dict(values)
+    for sample in _points(set().union(*(value.free_symbols for value in values.values()))):
+        point = {symbol: values[symbol].subs(sample) for symbol in sorted(values, key=str)}
+        steps = (
+            pair for s, (low, high) in ranges.items() for pair in ((low, s), (s, high)) if None not in pair
+        )
+        if all(_exact(above - below).subs(point).is_nonnegative for below, above in steps):
+            yield point

@@ -1,7 +1,9 @@
 """Section 1.1.1, Blackwell's sufficient condition.
 
 After n stages ḡ is the average payoff, π a nearest point of the target and d its distance; g' and d' belong
-to stage n + 1, and E is the expectation given the past. M, L, E_g and κ are as in `proofs_check.notation`.
+to stage n + 1, and E before a quantity is its expectation given the past. M is the largest norm of a payoff
+and L = M². E_g is the part of the target E in the hull of the payoffs, ‖S‖ is the largest norm in a set S,
+and κ = (M + ‖E_g‖)². Pennies(c) is the game [[c, −c], [−c, c]] with the target {0}.
 """
 
 from collections.abc import Callable
@@ -14,10 +16,8 @@ from sympy import symbols
 from exactgames.exact.balls import Real, sqrt
 from exactgames.model import Game, Target, hull, intersect
 from exactgames.reductions import polytope_game
-from exactgames.replay import Inequality, Stage, law
-from exactgames.replay.inequalities import distance
-from exactgames.strategies import Blackwell
-from exactgames.strategies.blackwell import Constant
+from exactgames.replay import Inequality, Stage, distance, law
+from exactgames.strategies import Blackwell, Constant
 from proofs_check import (
     NOT_CHECKABLE,
     PROVED,
@@ -39,9 +39,11 @@ from proofs_check import instances as on
 from proofs_check.blackwell import (
     TO_A_HORIZON,
     Play,
+    at_points,
     late_tail,
     mean_distance,
     one_step,
+    separation,
     squares_telescope,
     stubborn,
 )
@@ -54,9 +56,6 @@ from proofs_check.notation import (
     largest_square,
     minus,
     mixes,
-    nearest_points,
-    probes,
-    projected_value,
     restricted,
     scaled_simplex,
     square,
@@ -91,10 +90,9 @@ def approachability() -> None:
 )
 def b_set_from_outside(game: Game, target: Target, side: int = 1) -> Facts:
     """In a B-set, each z has a nearest point π and a mix x with ⟨g(x, y) − π, z − π⟩ ≤ 0 for all y."""
-    for z in probes(game):
-        yield at_most(
-            side * min(projected_value(game, minus(z, p), p) for p in nearest_points(target, z)), 0, z=z
-        )
+    yield from at_points(
+        Blackwell(game, target), "the value ≤ 0", lambda z: (side * separation(game, target, z), 0)
+    )
 
 
 @claim(

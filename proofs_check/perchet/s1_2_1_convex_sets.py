@@ -10,10 +10,8 @@ from typing import Any
 from exactgames.exact.balls import exp, sqrt
 from exactgames.model import Game, Polyhedron, Target, box
 from exactgames.reductions import polytope_game
-from exactgames.replay import Inequality, Stage, law
-from exactgames.replay.inequalities import distance
-from exactgames.strategies import Blackwell
-from exactgames.strategies.blackwell import Constant
+from exactgames.replay import Inequality, Stage, distance, law
+from exactgames.strategies import Blackwell, Constant
 from proofs_check import (
     REFUTED,
     VERIFIED,
@@ -30,10 +28,12 @@ from proofs_check.blackwell import (
     TO_A_HORIZON,
     Natures,
     Play,
+    at_points,
     characterisation,
     late_tail,
     normal_pairs,
     pure_mixes,
+    separation,
     stubborn,
     tested_mixes,
     value_along,
@@ -105,7 +105,9 @@ def projected_games(game: Game, target: Target, side: int = 1) -> Facts:
     """
     for z, p in normal_pairs(game, target):
         yield equal(projected_value(game, p, z), value_along(game.transposed(), p) - dot(p, z))
-        yield at_most(side * projected_value(game, p, z), 0, z=z, p=p)
+    yield from at_points(
+        Blackwell(game, target), "the value ≤ 0", lambda z: (side * separation(game, target, z), 0)
+    )
 
 
 @claim(
@@ -198,9 +200,9 @@ def centring() -> Facts:
 
 @centring.corrected(given=[B_SET], on=problems(on.PENNIES, on.LOPSIDED), broken={"play": stubborn})
 def centring_corrected(game: Game, target: Target, play: Play = Blackwell) -> Facts:
-    """With R² = 6L, which bounds ‖g' − π‖², cosh(λnd)/cosh(λR)^n is a supermartingale. So d_m ≥ η for some m
-    ≥ n has probability at most 2·exp(−η²n/(12L)), which gives Corollary 1.5 for every B-set.
+    """If R bounds ‖g' − π‖, then cosh(λnd)/cosh(λR)^n is a supermartingale. R² = 6L always serves, so d_m ≥ η
+    for some m ≥ n has probability at most 2·exp(−η²n/(12L)). This gives Corollary 1.5 for every B-set.
     """
-    strategy, reach = play(game, target), 6 * (squared_norm(game) or Fraction(1))
-    yield from every_stage(strategy, distance.cosh_step(reach))
-    yield late_tail(strategy, lambda n, eta: 2 * exp(-(eta**2) * n / (2 * reach)))
+    strategy, bound = play(game, target), 6 * (squared_norm(game) or Fraction(1))
+    yield from every_stage(strategy, distance.cosh_step(Blackwell(game, target).kappa))
+    yield late_tail(strategy, lambda n, eta: 2 * exp(-(eta**2) * n / (2 * bound)))

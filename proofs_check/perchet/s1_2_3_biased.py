@@ -16,8 +16,8 @@ from exactgames.approach.margin import margin
 from exactgames.exact.balls import Real, between, sqrt
 from exactgames.exact.numbers import Matrix
 from exactgames.model import Game, Polyhedron, Target, hull
-from exactgames.replay.inequalities import distance
-from exactgames.strategies.blackwell import Biased, Custom
+from exactgames.replay import distance
+from exactgames.strategies import Biased, Custom
 from proofs_check import (
     NOT_CHECKABLE,
     REFUTED,

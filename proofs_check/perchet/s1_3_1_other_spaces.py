@@ -12,7 +12,7 @@ from sympy import symbols
 from exactgames.exact.balls import Real
 from exactgames.model import Game, Polyhedron, Target, halfspaces
 from exactgames.replay import Inequality, Stage
-from exactgames.strategies.guided import InLaw
+from exactgames.strategies import InLaw
 from proofs_check import (
     VERIFIED,
     Facts,

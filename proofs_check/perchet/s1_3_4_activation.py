@@ -16,7 +16,7 @@ from exactgames.exact.balls import sqrt
 from exactgames.model import Game, Target, box
 from exactgames.reductions import activation_game
 from exactgames.replay import Inequality, Stage
-from exactgames.strategies.guided import Activation
+from exactgames.strategies import Activation
 from proofs_check import (
     REFUTED,
     VERIFIED,

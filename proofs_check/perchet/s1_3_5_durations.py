@@ -18,8 +18,7 @@ from exactgames.exact.balls import Real, sqrt
 from exactgames.model import Game, Target, box
 from exactgames.reductions import duration_game
 from exactgames.replay import Inequality, Stage
-from exactgames.strategies.guided import Durations
-from exactgames.strategies.weighted import Weighted
+from exactgames.strategies import Durations, Weighted
 from proofs_check import (
     NOT_CHECKABLE,
     PROVED,

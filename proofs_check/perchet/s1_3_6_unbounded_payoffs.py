@@ -15,8 +15,7 @@ from sympy import symbols
 from exactgames.exact.balls import exp
 from exactgames.model import Target, box
 from exactgames.replay import Inequality, Stage, law
-from exactgames.strategies.blackwell import Constant
-from exactgames.strategies.weighted import Weighted
+from exactgames.strategies import Constant, Weighted
 from proofs_check import (
     PROVED,
     REFUTED,

@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 
 from exactgames.exact.numbers import Vector
 from exactgames.model import Game, Target
-from exactgames.strategies import Blackwell
-from exactgames.strategies.guided import BoundedMemory, Restarts
+from exactgames.strategies import Blackwell, BoundedMemory, Restarts
 from proofs_check import VERIFIED, Fact, Facts, at_most, claim, convex_problems, equal, holds, misreading
 from proofs_check import instances as on
 from proofs_check.hypotheses import APPROACHABLE, CONVEX, POLYHEDRAL

@@ -14,8 +14,7 @@ from exactgames.exact import linear_program
 from exactgames.exact.numbers import Matrix, Vector
 from exactgames.model import Game, Polyhedron, Target, ball, hull, union
 from exactgames.reductions import information_game
-from exactgames.strategies import Blackwell
-from exactgames.strategies.guided import Information
+from exactgames.strategies import Blackwell, Information
 from proofs_check import (
     REFUTED,
     VERIFIED,
@@ -73,6 +72,15 @@ def upper_bound(game: Game, target: Target, share: Any = 1) -> Facts:
     """d_E(g(θ)) ≤ M·√(AB)·d_Ẽ(θ)."""
     for theta, among_laws, among_payoffs in _distances(game, target, target):
         yield at_most(among_payoffs, share * squared_norm(game) * len(theta) * among_laws, θ=theta)
+    yield from _along_plays(game, target)
+
+
+def _along_plays(game: Game, target: Target) -> Facts:
+    """The upper bound at the frequencies θ that the strategy for Ẽ reaches."""
+    strategy = Information(game, target)
+    guide = strategy.guide.squared_distance
+    line = on_states("d_E² ≤ L·AB·d_Ẽ²", lambda at: (at.squared_distance, strategy.stretch * guide(at.state)))
+    yield from every_stage(strategy, line, horizon=horizon_for(strategy, moves=150), stages=15)
 
 
 def _just_beyond(gap: Fraction) -> Target:
@@ -133,12 +141,7 @@ def transfer(
         decision(game, target).approachable, decision(laws.game, laws.target).approachable, "E and Ẽ agree"
     )
     if decision(game, target).approachable:
-        strategy = Information(game, target)
-        guide = strategy.guide.squared_distance
-        line = on_states(
-            "d_E² ≤ L·AB·d_Ẽ²", lambda at: (at.squared_distance, strategy.stretch * guide(at.state))
-        )
-        yield from every_stage(strategy, line, horizon=horizon_for(strategy, moves=150), stages=15)
+        yield from _along_plays(game, target)
 
 
 def _gap(points: Matrix, target: Polyhedron, norm: str) -> Fraction:

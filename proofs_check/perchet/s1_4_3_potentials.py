@@ -13,10 +13,10 @@ import sympy
 from sympy import symbols
 
 from exactgames.exact.balls import exp, log
+from exactgames.exact.numbers import Vector
 from exactgames.model import Game, hull
 from exactgames.replay import Inequality, Stage, law
-from exactgames.strategies.blackwell import Custom
-from exactgames.strategies.potentials import Potential
+from exactgames.strategies import Custom, Potential
 from proofs_check import (
     NOT_CHECKABLE,
     PROVED,
@@ -35,11 +35,11 @@ from proofs_check import (
     misreading,
 )
 from proofs_check import instances as on
+from proofs_check.blackwell import at_points
 from proofs_check.notation import (
     largest_square,
     minus,
     payoffs,
-    probes,
     projected_value,
     square,
 )
@@ -224,10 +224,11 @@ def strict_descent() -> None:
 def convex_potentials(game: Game, potential: str, level: Any, beta: Any, one: int = 1) -> Facts:
     """(12) holds with β = 1, at every z."""
     strategy = _descent(game, potential, level, beta)
-    for z in probes(game):
-        yield at_most(
-            projected_value(game, strategy.gradient(z), z), -one * (strategy.potential(z) - level), z=z
-        )
+
+    def sides(z: Vector) -> tuple[Any, Any]:
+        return projected_value(game, strategy.gradient(z), z), -one * (strategy.potential(z) - level)
+
+    yield from at_points(strategy, "(12)", sides)
 
 
 @claim(

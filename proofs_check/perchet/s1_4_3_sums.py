@@ -11,9 +11,7 @@ from sympy import symbols
 
 from exactgames.model import Game, Target, hull
 from exactgames.replay import Inequality, Stage
-from exactgames.strategies import Blackwell
-from exactgames.strategies.blackwell import Constant
-from exactgames.strategies.potentials import CumulativePotential
+from exactgames.strategies import Blackwell, Constant, CumulativePotential
 from proofs_check import (
     REFUTED,
     VERIFIED,

@@ -16,8 +16,7 @@ from exactgames.exact.balls import Real, enclosure, exp, log, sqrt
 from exactgames.exact.numbers import Vector
 from exactgames.model import Game, Polyhedron, Target, box, hull
 from exactgames.replay import Inequality, Stage, law
-from exactgames.strategies.blackwell import Constant
-from exactgames.strategies.potentials import CumulativePotential, SoftMax
+from exactgames.strategies import Constant, CumulativePotential, SoftMax
 from proofs_check import (
     PROVED,
     REFUTED,

@@ -12,7 +12,7 @@ from exactgames.approach.nonconvex import finite_horizon_value
 from exactgames.exact import game_value
 from exactgames.exact.numbers import Vector
 from exactgames.model import Game, Target
-from exactgames.strategies.blackwell import Constant, Custom
+from exactgames.strategies import Constant, Custom
 from proofs_check import (
     NOT_CHECKABLE,
     PROVED,

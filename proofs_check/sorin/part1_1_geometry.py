@@ -12,9 +12,8 @@ from sympy import symbols
 
 from exactgames.exact import game_value
 from exactgames.model import Game, Target, box
-from exactgames.replay import Inequality, Stage
-from exactgames.replay.inequalities import distance
-from exactgames.strategies.blackwell import Minimax
+from exactgames.replay import Inequality, Stage, distance
+from exactgames.strategies import Minimax
 from proofs_check import (
     PROVED,
     VERIFIED,

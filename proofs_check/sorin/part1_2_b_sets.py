@@ -10,10 +10,8 @@ from typing import Any
 
 from exactgames.approach import decide
 from exactgames.model import Game, Target, ball, hull, intersect
-from exactgames.replay import Inequality, Stage
-from exactgames.replay.inequalities import distance
-from exactgames.strategies import Blackwell
-from exactgames.strategies.blackwell import Constant
+from exactgames.replay import Inequality, Stage, distance
+from exactgames.strategies import Blackwell, Constant
 from proofs_check import (
     REFUTED,
     VERIFIED,

@@ -6,8 +6,9 @@
 from collections.abc import Callable
 from typing import Any
 
+from exactgames.exact.numbers import Vector
 from exactgames.model import Game, Polyhedron, Target, hull, intersect
-from exactgames.replay.inequalities import distance
+from exactgames.replay import distance
 from exactgames.strategies import Averaging, Blackwell
 from proofs_check import (
     NOT_CHECKABLE,
@@ -16,7 +17,6 @@ from proofs_check import (
     Facts,
     Instance,
     agree,
-    at_most,
     certified,
     claim,
     convex_problems,
@@ -29,6 +29,7 @@ from proofs_check import instances as on
 from proofs_check.blackwell import (
     Natures,
     answers_every_mix,
+    at_points,
     b_subset,
     is_b_subset,
     normal_pairs,
@@ -44,7 +45,6 @@ from proofs_check.notation import (
     meets,
     minus,
     payoffs,
-    probes,
     square,
 )
 from proofs_check.plays import every_stage, in_mean
@@ -80,9 +80,12 @@ def convex_step(game: Game, target: Polyhedron, side: int = 1) -> Facts:
     """If w is the projection of z on C, the game with payoffs ⟨w − z, A⟩ has a value of at least
     ⟨w − z, w⟩.
     """
-    for z in probes(game):
+
+    def sides(z: Vector) -> tuple[Any, Any]:
         w = target.project(z)
-        yield at_most(dot(minus(w, z), w), side * value_along(game, minus(w, z)), z=z)
+        return dot(minus(w, z), w), side * value_along(game, minus(w, z))
+
+    yield from at_points(Blackwell(game, target), "⟨w − z, w⟩ ≤ the value", sides)
 
 
 @claim(

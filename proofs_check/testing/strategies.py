@@ -37,6 +37,7 @@ def games(
     entries: Numbers | None = None,
 ) -> Game:
     """Games with vector payoffs."""
+    entries = numbers(draw(st.sampled_from([1, 3]))) if entries is None else entries
     payoff = points(draw(st.integers(1, max_dimension)), entries)
     row = st.tuples(*[payoff] * draw(st.integers(1, max_columns)))
     return Game([draw(row) for _ in range(draw(st.integers(1, max_rows)))])

@@ -6,6 +6,7 @@ from pkgutil import resolve_name
 
 import pytest
 
+from exactgames.reports import render
 from proofs_check import NOT_CHECKABLE, REFUTED
 from proofs_check.catalogue import claims
 from proofs_check.pages import PAGES
@@ -44,4 +45,6 @@ def test_both_texts_are_covered():
 @pytest.mark.parametrize("name", PAGES)
 def test_the_generated_pages_are_current(name):
     page = Path(__file__).parents[2] / "docs" / name
-    assert page.read_text(encoding="utf-8") == PAGES[name](), "run `python -m proofs_check.pages docs`"
+    assert page.read_text(encoding="utf-8") == render(PAGES[name](), "md"), (
+        "run `python -m proofs_check.pages docs`"
+    )
