@@ -7,10 +7,11 @@ from exactgames.checker.reading import dot, text
 from exactgames.checker.sets import opposite
 from exactgames.checker.wording import point
 from exactgames.exact.deadline import Deadline, OutOfTime
+from exactgames.exact.logic import combination
 from exactgames.exact.lp import solve_game
 from exactgames.exact.numbers import Matrix, Vector, normalized
 from exactgames.grading.formulas import in_target
-from exactgames.grading.points import combined, find_mix, weights
+from exactgames.grading.points import find_mix, weights
 from exactgames.grading.result import AMBIGUOUS, Grade
 from exactgames.grading.setting import Setting, slack
 from exactgames.grading.vectors import Typed, is_mix, not_a_mix, unrounded
@@ -47,7 +48,7 @@ def answering_mix(setting: Setting, payoffs: Matrix, deadline: Deadline) -> Vect
     target = setting.target
     if not (isinstance(target, ConvexSet) and target.auxiliary):
         x = weights(len(payoffs))
-        paid = [combined(x, values) for values in zip(*payoffs)]
+        paid = [combination(x[0].context(), values, x) for values in zip(*payoffs)]
         return find_mix(in_target(target, paid, x[0] ** 0), len(x), deadline)
     decision = setting.decide(Game([[payoff] for payoff in payoffs]), deadline.remaining)
     if decision.approachable is None:
@@ -60,7 +61,7 @@ def _misreadings(setting: Setting, nature: Vector, deadline: Deadline) -> Iterat
     game = setting.game
     repairs = [
         ("rounded", unrounded(nature), game),
-        *((slip, nature, g) for slip, g in setting.misreadings()),
+        *((slip, nature, g) for slip, g in setting.misreadings),
     ]
     if sum(nature):
         repairs.append(("not normalised", normalized(nature), game))

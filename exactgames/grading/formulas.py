@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
 from itertools import islice
-from math import prod
 from typing import NamedTuple
 
 from flint import fmpq_mpoly, fmpz_mpoly
@@ -12,11 +11,10 @@ from flint import fmpq_mpoly, fmpz_mpoly
 from exactgames.checker.polynomials import Polynomial
 from exactgames.exact.errors import InputError
 from exactgames.exact.expressions import Node, evaluate
-from exactgames.exact.linear import to_flint
 from exactgames.exact.logic import And, Atom, Condition, Or, ring
 from exactgames.grading.points import negation
 from exactgames.model import rational_functions
-from exactgames.model.nonconvex import pieces_of
+from exactgames.model.nonconvex import pieces_of, to_mpoly
 from exactgames.model.rational_functions import Quotient
 from exactgames.model.target import Target
 
@@ -57,8 +55,9 @@ def in_target(target: Target, tops: Sequence[fmpq_mpoly], bottom: fmpq_mpoly) ->
     def cleared(f: Polynomial) -> Atom:
         degree = max(map(len, f), default=0)
         even = degree + degree % 2  # an even power of the denominator keeps the sign
-        terms = (to_flint(w) * prod(tops[i] for i in m) * bottom ** (even - len(m)) for m, w in f.items())
-        return Atom(sum(terms, 0 * bottom))
+        return Atom(
+            to_mpoly({(*m, *[len(tops)] * (even - len(m))): w for m, w in f.items()}, [*tops, bottom])
+        )
 
     return Or([And(list(map(cleared, piece.constraints))) for piece in pieces_of(target)])
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement, count, islice, pairwise
 from math import gcd
-from typing import Any
 
 from flint import fmpq_mpoly, fmpq_poly
 
@@ -16,9 +15,10 @@ from exactgames.exact.lp import maximize
 from exactgames.exact.numbers import Vector, normalized
 from exactgames.exact.rounding import simplest_near
 from exactgames.exact.solver import satisfy
+from exactgames.model.formulas.cases import FALSE, TRUE
 from exactgames.model.formulas.quadratics import coefficients
 
-_SIMPLE_MIXES = 200
+_SIMPLE_MIXES = 40
 _MOST_PROGRAMS = 300
 
 
@@ -28,14 +28,10 @@ def weights(size: int) -> list[fmpq_mpoly]:
     return [*free, ring(size - 1).constant(1) - sum(free)]
 
 
-def combined(polynomials: Sequence[fmpq_mpoly], factors: Sequence[Any]) -> fmpq_mpoly:
-    """Σ polynomials[i]·factors[i], where each factor is a Fraction or a polynomial."""
-    terms = (p * (to_flint(f) if isinstance(f, Fraction) else f) for p, f in zip(polynomials, factors))
-    return sum(terms, 0 * polynomials[0])
-
-
-def value(polynomial: fmpq_mpoly, mix: Vector) -> Fraction:
-    return from_flint(polynomial(*map(to_flint, mix[:-1])) if mix[1:] else polynomial.leading_coefficient())
+def evaluator(mix: Vector) -> Callable[[fmpq_mpoly], Fraction]:
+    """The function that gives a polynomial's value at the mix."""
+    free = list(map(to_flint, mix[:-1]))
+    return lambda p: from_flint(p.leading_coefficient() if p.is_constant() else p(*free))
 
 
 def negation(condition: Condition) -> Condition:
@@ -47,7 +43,7 @@ def negation(condition: Condition) -> Condition:
 
 
 def holds(condition: Condition, mix: Vector) -> bool:
-    return _holds(condition, lambda polynomial: value(polynomial, mix))
+    return _holds(condition, evaluator(mix))
 
 
 def _holds(condition: Condition, sign: Callable[[fmpq_mpoly], Fraction]) -> bool:
@@ -55,6 +51,15 @@ def _holds(condition: Condition, sign: Callable[[fmpq_mpoly], Fraction]) -> bool
         return (all if isinstance(condition, And) else any)(_holds(part, sign) for part in condition.parts)
     found = sign(condition.polynomial)
     return found == 0 if condition.relation == "=" else found > 0 if condition.relation == ">" else found >= 0
+
+
+def _without_constants(condition: Condition) -> Condition:
+    """The same condition, with what does not depend on the mix worked out."""
+    if isinstance(condition, Atom):
+        return (TRUE if holds(condition, ()) else FALSE) if condition.polynomial.is_constant() else condition
+    neutral, decisive = (TRUE, FALSE) if isinstance(condition, And) else (FALSE, TRUE)
+    parts = tuple(part for part in map(_without_constants, condition.parts) if part != neutral)
+    return decisive if decisive in parts else parts[0] if len(parts) == 1 else type(condition)(parts)
 
 
 def simple_mixes(size: int) -> Iterator[Vector]:
@@ -70,6 +75,7 @@ def find_mix(condition: Condition, size: int, deadline: Deadline) -> Vector | No
 
     Where only irrational mixes meet it, the result is an approximation, at which `holds` is false.
     """
+    condition = _without_constants(condition)
     for mix in islice(simple_mixes(size), size + _SIMPLE_MIXES):
         deadline.check()
         if holds(condition, mix):
@@ -77,7 +83,8 @@ def find_mix(condition: Condition, size: int, deadline: Deadline) -> Vector | No
     if size == 1 or (found := _solve(condition, size, deadline)) is None:
         return None
     rounded = (_completed(simplest_near(found, bits)) for bits in range(2, 260, 2))
-    return next((mix for mix in rounded if min(mix) >= 0 and holds(condition, mix)), _completed(found))
+    nearest = normalized([max(weight, Fraction(0)) for weight in _completed(found)])
+    return next((mix for mix in rounded if min(mix) >= 0 and holds(condition, mix)), nearest)
 
 
 def _completed(free: Sequence[Fraction]) -> Vector:
@@ -111,7 +118,7 @@ def _on_segment(condition: Condition, deadline: Deadline) -> Vector | None:
         after, minimal = _completed([root.separator(following)]), fmpq_poly(list(root.coefficients))
         if holds(condition, after):
             return after[:1]
-        if _holds(condition, lambda p: value(p, after) * bool(_univariate(p) % minimal)):  # noqa: B023
+        if _holds(condition, lambda p: evaluator(after)(p) * bool(_univariate(p) % minimal)):  # noqa: B023
             return next(root.enclosures())[:1]
     return None  # the two ends are pure actions, which were tried first
 
@@ -123,7 +130,7 @@ def _univariate(polynomial: fmpq_mpoly) -> fmpq_poly:
 def _by_linear_programs(
     known: list[Atom], conditions: list[Condition], deadline: Deadline
 ) -> Iterator[Vector | None]:
-    """Search the choices that each "or" leaves. Yields () for each dead end, then a point or None."""
+    """Search the choices that each "or" leaves. Yields () after each program, then a point or None."""
     pending = [(known, conditions)]
     while pending:
         deadline.check()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -11,11 +12,11 @@ from exactgames.exact.deadline import Deadline, OutOfTime
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.expressions import Node, condition, quoted, substitute
 from exactgames.exact.expressions.tree import apply, number
-from exactgames.exact.logic import And, Atom, Condition, Or
+from exactgames.exact.logic import And, Atom, Condition, Or, combination, ring
 from exactgames.exact.numbers import Vector
 from exactgames.grading.cases import read_cases
 from exactgames.grading.formulas import Branch, branches, in_target, to_condition
-from exactgames.grading.points import combined, find_mix, holds, negation, simple_mixes, value, weights
+from exactgames.grading.points import evaluator, find_mix, holds, negation, simple_mixes, weights
 from exactgames.grading.result import AMBIGUOUS, Grade
 from exactgames.grading.setting import Setting, slack
 from exactgames.grading.vectors import is_mix, not_a_mix, unrounded
@@ -47,7 +48,7 @@ class Response:
     def constant(cls, mix: Vector, columns: int) -> "Response":
         return cls([Case(_EVERYWHERE, branches(list(map(number, mix)), {}, columns))], columns)
 
-    @property
+    @cached_property
     def fixed(self) -> Vector | None:
         """The weights, if they are written without cases and without y."""
         (where, found), *others = self.cases
@@ -62,7 +63,8 @@ class Response:
     def at(self, nature: Vector) -> Vector | None:
         for guard, tops, bottom in case.branches if (case := self.case_at(nature)) else ():
             if holds(guard, nature):
-                return tuple(value(top, nature) / value(bottom, nature) for top in tops)
+                total, *values = map(evaluator(nature), [bottom, *tops])
+                return tuple(value / total for value in values)
         return None
 
     def normalised(self) -> "Response":
@@ -74,13 +76,13 @@ class Response:
 
     def failure(self, game: Game, target: Target, *, where_defined: bool = False) -> Condition:
         """The y at which it gives no mix, or one that misses the target."""
-        y = weights(self.columns)
-        against = [[combined(y, values) for values in zip(*row)] for row in game.payoffs]
+        y, space = weights(self.columns), ring(self.columns - 1)
+        against = [[combination(space, values, y) for values in zip(*row)] for row in game.payoffs]
 
         def wrong(branch: Branch) -> Condition:
             guard, x, total = branch
             mixes = [Atom(sum(x, -total), "="), *(Atom(weight * total) for weight in x)]
-            lands = in_target(target, [combined(x, values) for values in zip(*against)], total)
+            lands = in_target(target, [combination(space, values, x) for values in zip(*against)], total)
             return And([guard, negation(And([*mixes, lands]))])
 
         failures: list[Condition] = []
@@ -143,7 +145,9 @@ def _find_failure(response: Response, game: Game, target: Target, deadline: Dead
     size = response.columns
     if isinstance(target, ConvexSet) and (response.fixed or target.auxiliary):
         tried = islice(simple_mixes(size), size if response.fixed else size + 50)
-        failure = next((y for y in tried if not _lands(response.at(y), y, game, target)), None)
+        failure = next(
+            (y for y in tried if not _lands(response.fixed or response.at(y), y, game, target)), None
+        )
         if failure or response.fixed:
             return failure
     try:
@@ -200,7 +204,7 @@ def _misreadings(setting: Setting, response: Response, deadline: Deadline) -> It
     repairs = [("not normalised", response.normalised(), game)]
     if (fixed := response.fixed) is not None:
         repairs.append(("rounded", Response.constant(unrounded(fixed), size), game))
-    repairs += [(slip, response, other) for slip, other in setting.misreadings()]
+    repairs += [(slip, response, other) for slip, other in setting.misreadings]
     with suppress(OutOfTime, InputError):
         for slip, repaired, played in repairs:
             if _find_failure(repaired, played, target, deadline) is None:

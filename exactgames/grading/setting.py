@@ -80,6 +80,7 @@ class Setting:
         )
         return f"{self.paid(payoff) if len(payoff) <= 6 else point(payoff)}, which {why}"
 
+    @cached_property
     def misreadings(self) -> list[tuple[str, Game]]:
         """The games that someone may have solved in place of this one, each with the name of the slip."""
         payoffs = self.game.payoffs

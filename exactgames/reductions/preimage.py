@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 
-from exactgames.checker.polynomials import Polynomial, combine, product
+from flint import fmpq_mpoly
+
+from exactgames.checker.polynomials import Polynomial
 from exactgames.checker.reading import Rational, dot, over_common_denominator
-from exactgames.checker.sets import Cone, Form
-from exactgames.model.convex import ConvexSet, convex_set
+from exactgames.checker.sets import Form, substituted
+from exactgames.exact.logic import And, Atom, Or, combination, ring
+from exactgames.model.convex import ConvexSet, as_set, convex_set, intersection
 from exactgames.model.target import Target
 
 Forms = Sequence[Sequence[Rational]]
@@ -16,40 +19,34 @@ def preimage(target: Target, images: Forms, domain: Forms) -> Target:
 
     The last of `images` must be positive on the domain.
     """
+    dimension = len(images[0]) - 1
     if isinstance(target, ConvexSet):
-        return _convex_preimage(target, images, domain)
-    from exactgames.checker.pieces import affine
-    from exactgames.model.nonconvex import from_pieces, piece_from, pieces_of
+        return intersection(_convex_preimage(target, images), convex_set(dimension, domain))
+    from exactgames.model.nonconvex import closed_set, pieces_of, to_mpoly
 
-    *variables, scale = map(affine, images)
+    space = ring(dimension)
 
-    def pulled(f: Polynomial) -> Polynomial:
+    def affine(form: Sequence[Rational]) -> fmpq_mpoly:
+        return combination(space, form, [*space.gens(), space.constant(1)])
+
+    def pulled(f: Polynomial) -> Atom:
         degree = max(map(len, f), default=0)
-        factors = ([*(variables[i] for i in monomial), *[scale] * (degree - len(monomial))] for monomial in f)
-        return combine((weight, product({(): 1}, *term)) for weight, term in zip(f.values(), factors))
+        homogeneous = {(*m, *[target.dimension] * (degree - len(m))): weight for m, weight in f.items()}
+        return Atom(to_mpoly(homogeneous, variables))
 
-    dimension, bounds = len(images[0]) - 1, list(map(affine, domain))
-    pieces = (
-        piece_from(dimension, [*map(pulled, piece.constraints), *bounds]) for piece in pieces_of(target)
-    )
-    return from_pieces(dimension, pieces)
+    variables = list(map(affine, images))
+    pieces = Or([And(list(map(pulled, piece.constraints))) for piece in pieces_of(target)])
+    return closed_set(dimension, And([*(Atom(affine(form)) for form in domain), pieces]))
 
 
-def _convex_preimage(target: ConvexSet, images: Forms, domain: Forms) -> ConvexSet:
+def _convex_preimage(target: ConvexSet, images: Forms) -> ConvexSet:
     # Constraints are cones, so all forms may be scaled by one positive factor, which the lift absorbs.
     width, d = len(images[0]), target.dimension
     entries, _ = over_common_denominator([entry for image in images for entry in image])
     columns = [entries[j::width] for j in range(width)]
 
     def pulled(form: Form) -> Form:
-        visible = (*form[:d], form[-1])
-        *linear, constant = (dot(visible, column) for column in columns)
+        *linear, constant = (dot((*form[:d], form[-1]), column) for column in columns)
         return (*linear, *form[d:-1], constant)
 
-    return convex_set(
-        width - 1,
-        [*map(pulled, target.inequalities), *((*f[:-1], *[0] * target.auxiliary, f[-1]) for f in domain)],
-        target.auxiliary,
-        [Cone(pulled(c.left), pulled(c.right), c.weights, tuple(map(pulled, c.terms))) for c in target.cones],
-        [tuple(tuple(map(pulled, row)) for row in matrix) for matrix in target.matrices],
-    )
+    return as_set(substituted(target, list(map(pulled, target.forms)), width - 1))

@@ -11,7 +11,7 @@ from exactgames.exact.deadline import Deadline
 from exactgames.exact.numbers import simplest_between
 
 _HOPELESS_SHARE = Fraction(7, 8)
-_STREAK = 3
+_STREAK = 4
 
 
 class End(NamedTuple):
@@ -74,7 +74,9 @@ class Bracket:
                 if (found := estimate(self)) and self._pinch(found, precision):
                     due = steps + 2
             else:
-                streak = streak + 1 if self.probe(self._next_value(streak, precision)) is False else 0
+                verdict = self.probe(self._next_value(streak, precision))
+                move = {True: 1, False: -1, None: 0}[verdict]
+                streak = streak + move if streak * move > 0 else move
 
     def _stuck(self) -> list[Fraction]:
         return sorted(filter(self.holds, self.undecided))
@@ -85,13 +87,16 @@ class Bracket:
         return not stuck or stuck[-1] - stuck[0] < self.width * _HOPELESS_SHARE
 
     def _next_value(self, streak: int, precision: Fraction) -> Fraction:
-        """The approachable end is often the threshold itself, so after a streak, gallop towards it."""
+        """An end is often the threshold itself, or a hair from it: gallop towards one that has not moved.
+
+        `streak` counts the last moves of the approachable end or, if it is negative, of the other.
+        """
         low, high = (end.value for end in self.ends)
         if stuck := self._stuck():
             low, high = max((low, stuck[0]), (stuck[-1], high), key=lambda gap: gap[1] - gap[0])
-        elif streak >= _STREAK:
-            distance = max(self.width / 4 ** (2 ** (streak - _STREAK)), precision)
-            return _simplest(self.inside.value, self.outward * distance)
+        elif abs(streak) >= _STREAK:
+            step = self.outward * max(self.width / 4 ** (2 ** (abs(streak) - _STREAK)), precision)
+            return _simplest(self.inside.value, step) if streak < 0 else _simplest(self.outside.value, -step)
         return middle(low, high)
 
     def _pinch(self, found: Estimate, precision: Fraction) -> bool:

@@ -21,6 +21,8 @@ from exactgames.exact.numbers import Vector
 FINEST = Fraction(1, 10**250)
 """Residuals pass through floats, which end not far below this."""
 _MAX_UNKNOWNS = 1000
+# The larger the problem, the narrower the bracket must be for its mix to be a good start.
+_REACH = 10
 _MAX_STEPS = 120
 _FLOAT_ACCURACY = 1e-13
 _COMPLEX_STEP = 1e-30
@@ -103,6 +105,8 @@ def estimate(
     if family.target.matrices or sum(family.slacks.shape[1:]) + family.lifts.shape[1] > _MAX_UNKNOWNS:
         return None
     exact, scales, unit = _scaled(family, start, towards)
+    if abs((towards - start) / unit) * sum(exact.sizes) > _REACH:
+        return None
     try:
         with np.errstate(all="ignore"):
             rough = exact.in_floats()

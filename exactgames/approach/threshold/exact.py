@@ -22,6 +22,7 @@ from exactgames.exact.rounding import on_grid, simplest_near
 from exactgames.model.game import Game
 
 _ROUNDING_BITS = 64
+_QUICK_SECONDS = 0.1
 _RADIUS = Fraction(1, 1024)
 
 
@@ -92,7 +93,11 @@ def _excludes_at_once(family: Family, against: Array, multipliers: Vector) -> bo
 
 def _by_projection(family: Family, bracket: Bracket, deadline: Deadline) -> Exact | None:
     """The verdict changes in the bracket, and only at a critical value: probe until just one is left."""
-    candidates = critical_values(family, _region(family, bracket, deadline), deadline)
+    whole = Region(bracket.ends[0].value, bracket.ends[1].value)
+    try:
+        candidates = critical_values(family, whole, deadline.within(_QUICK_SECONDS))
+    except (OutOfTime, TooLarge):
+        candidates = critical_values(family, _narrowed(whole, family, bracket, deadline), deadline)
     while True:
         # Exclusion is an open condition, so the change is not at the excludable end.
         candidates = [
@@ -112,13 +117,13 @@ def _by_projection(family: Family, bracket: Bracket, deadline: Deadline) -> Exac
             return None
 
 
-def _region(family: Family, bracket: Bracket, deadline: Deadline) -> Region:
+def _narrowed(whole: Region, family: Family, bracket: Bracket, deadline: Deadline) -> Region:
     """Often all the mixes that exclude are near one, and then most minors can be left out.
 
     The mixes outside a small copy of the simplex lie in prisms, one on each facet. If each prism is answered
     at the excludable end, and the slacks are monotone, then it is answered throughout the bracket.
     """
-    whole, excluded = Region(bracket.ends[0].value, bracket.ends[1].value), bracket.outside.decision
+    excluded = bracket.outside.decision
     size, mixes = len(excluded.game.columns), list(_mixes(bracket))
     if not (1 < size <= MAX_MIX_SIZE and mixes and slacks_are_monotone(family, whole.low, whole.high)):
         return whole
