@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 
 _DEFAULT_STAGES = 100
 _MOST_STAGES_KEPT = 2000
+"""Up to here a replay keeps its records, from which the report has the moves."""
+
+_Answer = tuple[Any, common.Status]
 
 Output = Annotated[Path, typer.Option("--output", "-o", metavar="OUT", help="A .html, .tex or .md file.")]
 IsBSet = Annotated[bool, typer.Option("--bset", help="Ask whether the target is a B-set.")]
@@ -65,54 +68,64 @@ def run(
     if is_replay and is_b_set:
         raise InputError("--bset and the options of a replay ask for different reports; give one of the two")
     of_game = is_replay or is_b_set or target is not None or regret is not None or player != 1
+    is_chain = not of_game and holds_chain(file) is not False  # a bare matrix has no target
+    if not is_chain and (origin or symbols):
+        raise InputError("--from and --symbols are for a chain, and this report is on a game")
     problem: Any
-    result: Any
-    if origin or symbols or not (of_game or holds_chain(file) is False):
+    if is_chain:
         from exactgames.chains import invariant_measures
         from exactgames.formats.chains import read_chain
 
-        if of_game:
-            raise InputError("--from and --symbols are for a chain, and the other options are for a game")
         names, values = symbols.replace(",", " ").split(), common.parameters(assignments)
         problem = read_chain(file, parameters=values, rationalize=rationalize, origin=origin, symbols=names)
         with located(file):
-            result, status = invariant_measures(problem.chain, time_limit=time_limit), common.Status.ANSWERED
-    elif is_replay:
-        from exactgames.replay import replay
-
-        problem = common.load_problem(file, assignments, rationalize, target, regret)
-        strategy, nature = strategy or "blackwell", nature or "random"
-        played = playing.strategy_for(problem, strategy, options, player)
-        opponent, inputs = playing.nature_for(problem, played, nature)
-        common.require_writable(output, *inputs)
-        stages = getattr(opponent, "length", None) or _DEFAULT_STAGES if stages is None else stages
-        claims, keep = playing.claims_for(played, formulas, None), stages <= _MOST_STAGES_KEPT
-        result = replay(
-            played, opponent, stages, seed=seed or 0, inequalities=claims, keep=keep, time_limit=time_limit
-        )
-        status = (
-            common.Status.FALSE
-            if result.violations
-            else common.answered(None if result.out_of_time else True)
-        )
-        title = title or f"{problem.title or 'A replay'}: {strategy} against {nature}"
+            answer: _Answer = invariant_measures(problem.chain, time_limit=time_limit), common.Status.ANSWERED
     else:
         problem = common.load_problem(file, assignments, rationalize, target, regret)
-        result, status = _settled(file, problem, is_b_set, player, time_limit)
+        if is_replay:
+            strategy, nature = strategy or "blackwell", nature or "random"
+            title = title or f"{problem.title or 'A replay'}: {strategy} against {nature}"
+            played = playing.strategy_for(problem, strategy, options, player)
+            opponent, inputs = playing.nature_for(problem, played, nature)
+            common.require_writable(output, *inputs)
+            answer = _replayed(played, opponent, stages, seed or 0, formulas, time_limit)
+        else:
+            answer = _settled(file, problem, is_b_set, player, time_limit)
+    result, status = answer
     text = render(result, kind, problem=problem, title=title)
     with common.output_file(output) as stream:
         stream.write(text)
     content = (result.to_json() if as_json else {}) | {"output": str(output)}
-    common.finish(
-        common.Output(content, f"{repr(result).splitlines()[0]}\nWrote {plain(str(output))}."),
-        as_json,
-        status,
-    )
+    words = f"{repr(result).splitlines()[0]}\nWrote {plain(str(output))}."
+    common.finish(common.Output(content, words), as_json, status)
 
 
-def _settled(
-    file: str, problem: "Problem", is_b_set: bool, player: int, time_limit: float
-) -> tuple[Any, common.Status]:
+def _replayed(
+    strategy: Any, nature: Any, stages: int | None, seed: int, formulas: list[str] | None, time_limit: float
+) -> _Answer:
+    from exactgames.replay import Rate, replay
+
+    if stages is None:
+        stages = getattr(nature, "length", None) or _DEFAULT_STAGES
+    claims, keep = playing.claims_for(strategy, formulas, None), stages <= _MOST_STAGES_KEPT
+    if any(isinstance(claim, Rate) and claim.name in (formulas or ()) for claim in claims):
+        raise InputError("--check: one run cannot check an expectation; use worst-case")
+    with common.progress_display() as progress:
+        result = replay(
+            strategy,
+            nature,
+            stages,
+            seed=seed,
+            inequalities=claims,
+            keep=keep,
+            time_limit=time_limit,
+            progress=progress,
+        )
+    status = common.Status.UNDECIDED if result.out_of_time else common.Status.ANSWERED
+    return result, common.Status.FALSE if result.violations else status
+
+
+def _settled(file: str, problem: "Problem", is_b_set: bool, player: int, time_limit: float) -> _Answer:
     from exactgames.approach import decide
     from exactgames.approach.nonconvex import bset
 

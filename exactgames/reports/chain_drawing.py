@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def draw_chain(result: InvariantMeasures) -> "Figure":
-    """The states on a circle. Each closed class has a colour and shows its masses; transient states are white."""
+    """The states on a circle. Each closed class has a colour, and shows its states' masses."""
     from matplotlib.figure import Figure
 
     drawing = graph(result)

@@ -1,7 +1,7 @@
 """What a report says, in no particular format.
 
-A `str` is always literal text, so users' titles and labels can go wherever an `Inline` can. They never go into
-`Math`, or through `prose`.
+A `str` is always literal text, so users' titles and labels can go wherever an `Inline` can. They never go
+into `Math`, or through `prose`.
 """
 
 import re
@@ -30,6 +30,7 @@ class Code:
 
 
 Inline: TypeAlias = "str | Math | Strong | Code | Sequence[Inline]"
+Rows: TypeAlias = "list[list[Inline]]"
 Tone = Literal["yes", "no", "open"]
 
 

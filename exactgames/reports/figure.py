@@ -1,7 +1,7 @@
 """Pictures as plain geometry, which SVG, TikZ and matplotlib all draw.
 
-A place is the complex number x + iy, in centimetres from the lower left corner. Floats are enough here, since a
-picture proves nothing.
+A place is the complex number x + iy, in centimetres from the lower left corner. Floats are enough here,
+since a picture proves nothing.
 """
 
 from collections.abc import Iterable, Sequence
@@ -45,7 +45,7 @@ class Disc(NamedTuple):
 
 
 class Label(NamedTuple):
-    """Literal text of `size` points, centred at `place` or starting there. A `backed` one hides what is below."""
+    """Literal text, centred at `place` or starting there. A `backed` one hides what is below it."""
 
     place: complex
     text: str

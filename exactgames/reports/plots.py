@@ -1,18 +1,16 @@
 """Pictures of a run. They are drawn in floating point, and prove nothing."""
 
-from collections.abc import Callable, Iterator, Sequence
-from fractions import Fraction
+from collections.abc import Callable, Sequence
 from functools import partial
-from math import cos, pi, sin
 from typing import TYPE_CHECKING, Any
 
 from exactgames.checker.wording import plain
 from exactgames.exact.balls import Real, estimate, sqrt
 from exactgames.exact.errors import InputError
-from exactgames.model.convex import ConvexSet
-from exactgames.model.shapes import box
 from exactgames.replay.inequality import SQUARED_DISTANCE, Rate
 from exactgames.replay.run import Run
+from exactgames.reports.pictures.outlines import shadows_of, window
+from exactgames.reports.pictures.runs import sampled_stages
 from exactgames.strategies.machine import Averaging
 from exactgames.strategies.options import to_action
 
@@ -20,9 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_DIRECTIONS = 72
 _LARGEST_SHADOW = 40
-_BOUND_POINTS = 60
 _TARGET, _PATH = "tab:green", "tab:blue"
 
 
@@ -45,30 +41,8 @@ def _figure(panels: int) -> tuple["Figure", list["Axes"]]:
     return figure, list(figure.subplots(1, panels, squeeze=False)[0])
 
 
-def _shadows(strategy: Averaging, shown: Sequence[int]) -> Iterator[list[list[float]]]:
-    """For each convex piece of the target near the payoffs, the outline of its image in the shown coordinates."""
-    by_coordinate = list(
-        zip(*(g for row in strategy.game.payoffs for g in row), strategy.nearest(strategy.start))
-    )
-    widths = [max(values) - min(values) or Fraction(1) for values in by_coordinate]
-    lower, upper = (
-        [end(z) + sign * w / 10 for z, w in zip(by_coordinate, widths)] for end, sign in ((min, -1), (max, 1))
-    )
-    angles = [2 * pi * (k + 0.5) / _DIRECTIONS for k in range(_DIRECTIONS)] if len(shown) == 2 else [0, pi]
-    piece: ConvexSet
-    for piece in getattr(strategy.target, "polyhedra", [strategy.target]):
-        if (visible := piece & box(lower, upper)).is_empty:
-            continue
-        outline = []
-        for angle in angles:
-            direction = {k: round(1000 * wave(angle)) / widths[k] for k, wave in zip(shown, (cos, sin))}
-            if corner := visible.support_point([direction.get(k, 0) for k in range(len(widths))]):
-                outline.append(_floats([corner[k] for k in shown]))
-        yield outline
-
-
 def plot_trajectory(run: Run, axes: "Axes | None" = None, coordinates: Sequence[Any] | None = None) -> "Axes":
-    """The average payoff against the target, in one or two `coordinates` (names or indices); by default the first.
+    """The average payoff against the target, in the first coordinates or in one or two chosen ones.
 
     In more dimensions than are shown, the target appears as its shadow.
     """
@@ -80,7 +54,11 @@ def plot_trajectory(run: Run, axes: "Axes | None" = None, coordinates: Sequence[
         raise InputError("coordinates: give one, or two different ones")
     stages = run.trace[1:] or run.trace
     path = [_floats([at.average[k] for at in stages]) for k in shown]
-    for k, outline in enumerate(_shadows(strategy, shown) if len(names) <= _LARGEST_SHADOW else ()):
+    lower, upper = window(
+        [*(g for row in strategy.game.payoffs for g in row), strategy.nearest(strategy.start)]
+    )
+    shadows = shadows_of(strategy.target, lower, upper, shown) if len(names) <= _LARGEST_SHADOW else []
+    for k, outline in enumerate([_floats(corner) for corner in shadow] for shadow in shadows):
         style: dict[str, Any] = {
             "color": _TARGET,
             "alpha": 0.35,
@@ -93,6 +71,8 @@ def plot_trajectory(run: Run, axes: "Axes | None" = None, coordinates: Sequence[
             axes.plot(*outline[0], "o", markersize=12, **style)
         else:
             axes.fill(*zip(*outline), **style)
+    # The view ends where the target was cut off, so that the cut is not taken for its boundary.
+    axes.set(**{name: _floats([lower[k], upper[k]]) for name, k in zip(("ylim", "xlim"), reversed(shown))})
     if len(shown) == 1:
         path.insert(0, [max(at.n, 1) for at in stages])
         axes.set_xscale("log")
@@ -111,9 +91,8 @@ def _plot_against(
 ) -> None:
     stages = [at.n for at in run.trace[1:]]
     axes.plot(stages, values, color=_PATH, linewidth=0.8, label="this run")
-    sampled = sorted({round(max(run.stages, 1) ** (k / _BOUND_POINTS)) for k in range(_BOUND_POINTS + 1)})
     for k, rate in enumerate(rates):
-        times = [n for n in sampled if n >= rate.first]
+        times = sampled_stages(run, rate)
         bounds = _floats([scale(rate.bound(n)) for n in times])
         axes.plot(times, bounds, "--", color=f"C{k + 1}", label=_literal(f"{rate.name} (in expectation)"))
     axes.set(xscale="log", xlabel="stage")
@@ -138,7 +117,7 @@ def plot_rate(run: Run, rate: Rate, axes: "Axes | None" = None) -> "Axes":
 
 
 def plot_calibration(forecasts: Any, axes: "Axes | None" = None) -> "Axes":
-    """The frequency of each outcome against its forecast chance, with areas in proportion to the number of stages.
+    """The frequency of each outcome against its forecast chance. Areas grow with the number of stages.
 
     `forecasts` is a run of a forecaster, or a record of forecasts and outcomes.
     """

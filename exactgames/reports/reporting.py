@@ -36,8 +36,7 @@ def render(result: Any, format: str, *, problem: Any = None, title: str | None =
     >>> print(render(decide([[1, -1], [-1, 1]], "z1 >= 1/2"), "md"))
     # Is the target approachable?
     <BLANKLINE>
-    > **Excludable.** Whatever the row player does, Nature can keep the average payoff away from the target $C$.
-    ...
+    > **Excludable.** Whatever the row player does, Nature can keep the average payoff away ...
     """
     if format not in _WRITERS:
         raise InputError(f"format: must be 'html', 'tex' or 'md', not {format!r}")
@@ -47,8 +46,9 @@ def render(result: Any, format: str, *, problem: Any = None, title: str | None =
 def report(result: Any, path: str | Path, *, problem: Any = None, title: str | None = None) -> None:
     """Write a result as a proof to hand out: in HTML, LaTeX or Markdown, by the suffix of `path`.
 
-    `result` comes from `decide`, `bset`, `invariant_measures`, `replay`, `margin`, `threshold` or a reduction, or
-    it is a problem, a game or a `Document`. `problem`, from `load`, adds its title, notes, parameters and question.
+    `result` comes from `decide`, `bset`, `invariant_measures`, `replay`, `margin`, `threshold` or a
+    reduction, or it is a problem, a game or a `Document`. `problem`, from `load`, adds its title, notes,
+    parameters and question.
     """
     text = render(result, format_of(Path(path)), problem=problem, title=title)
     Path(path).write_text(text, encoding="utf-8")

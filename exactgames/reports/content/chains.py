@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from exactgames.chains import InvariantMeasures
+from exactgames.checker.polynomials import Polynomial
 from exactgames.reports.content import notation
 from exactgames.reports.content.notation import MOST_ROWS, counted, label, left_out
 from exactgames.reports.content.setting import evidence
@@ -15,9 +16,11 @@ from exactgames.reports.document import (
     Inline,
     Math,
     Paragraph,
+    Rows,
     Section,
     Table,
     Verdict,
+    joined,
     prose,
     say,
 )
@@ -26,6 +29,7 @@ from exactgames.reports.pictures.chains import graph
 _MOST_STATES_DRAWN = 12
 _LARGEST_MATRIX = 10
 _MOST_CLASSES = 8
+_MOST_MEASURES_STATED = 3
 _MOST_INFLOWS = 4
 _LONGEST_FORMULA = 600
 
@@ -42,6 +46,10 @@ def chain_blocks(result: InvariantMeasures) -> list[Block]:
     statement: list[Inline] = [f"The chain has {claim}"]
     if result.conditions:
         statement += [", wherever ", notation.some([Math(f"{write(c.lhs)} > 0") for c in result.conditions])]
+    if len(result) <= _MOST_MEASURES_STATED and size <= _LARGEST_MATRIX:
+        stated = [notation.listed(list(map(write, measure))) for measure in result]
+        if sum(map(len, stated)) <= _LONGEST_FORMULA // 2:
+            statement += [": ", joined(list(map(Math, stated)))]
     statement.append(". The others are their mixtures." if len(result) > 1 else ".")
     picture = (
         Figure(graph(result), "Each closed class has a colour, and shows its measure.")
@@ -74,18 +82,20 @@ def _writer(symbols: Sequence[Any]) -> Writer:
 
 def _polynomial(expression: Any, symbols: Sequence[Any], names: Sequence[str]) -> str:
     terms = expression.as_poly(*symbols).terms()
-    f = {tuple(k for k, power in enumerate(powers) for _ in range(power)): int(c) for powers, c in terms}
+    f: Polynomial = {
+        tuple(k for k, power in enumerate(powers) for _ in range(power)): int(c) for powers, c in terms
+    }
     return notation.polynomial(f, names)
 
 
 def _matrix(result: InvariantMeasures, write: Writer) -> list[Block]:
     chain, shown = result.chain, range(min(len(result.states), _LARGEST_MATRIX))
-    rows = [[label(chain.states[i]), *(Math(write(chain.entry(i, j))) for j in shown)] for i in shown]
+    rows: Rows = [[label(chain.states[i]), *(Math(write(chain.entry(i, j))) for j in shown)] for i in shown]
     blocks: list[Block] = [
         say("The entry $M(i, j)$, in row $i$ and column $j$, is the rate from state $i$ to state $j$."),
         Table(["", *(label(chain.states[j]) for j in shown)], rows),
     ]
-    renamed = [
+    renamed: Rows = [
         [Math(write(s)), f" is “{label(s.name)}”"]
         for s in chain.symbols
         if write(s) != notation.symbol(s.name)
@@ -97,12 +107,13 @@ def _matrix(result: InvariantMeasures, write: Writer) -> list[Block]:
 def _measures(result: InvariantMeasures, write: Writer) -> list[Block]:
     blocks: list[Block] = [
         say(
-            "A probability $μ$ on the states is invariant if, at each state $j$, the flows in and out balance:"
+            "A probability $μ$ on the states is invariant if, at each state $j$, the flows in and out "
+            "balance:"
         ),
         Display(Math("∑_{i ≠ j} μ(i) M(i, j) = μ(j) ∑_{k ≠ j} M(j, k).")),
         say(
-            "A closed class is a set of states that all lead to one another, and to no other. Each carries exactly "
-            "one invariant measure, and no invariant measure gives weight to a state outside them."
+            "A closed class is a set of states that all lead to one another, and to no other. Each carries "
+            "exactly one invariant measure, and no invariant measure gives weight to a state outside them."
         ),
     ]
     if result.transient:
@@ -126,7 +137,7 @@ def _balance(result: InvariantMeasures, mass: dict[int, Any], write: Writer) -> 
             w if w.startswith(r"\frac") or " " not in w else f"({w})" for w in map(write, factors)
         )
 
-    rows = []
+    rows: Rows = []
     for j in list(mass)[:MOST_ROWS]:
         sources = [i for i in mass if i != j and j in chain.rates[i]]
         leaving = chain.quotient(
@@ -139,5 +150,6 @@ def _balance(result: InvariantMeasures, mass: dict[int, Any], write: Writer) -> 
         )
         if len(sources) > _MOST_INFLOWS or len(inflow) > _LONGEST_FORMULA // 2 or "…" in inflow:
             rows[-1][2:] = []
-    header = [prose("state $j$"), Math("μ(j)"), "flow in", "flow out"][: min(map(len, rows))]
+    header: list[Inline] = [prose("state $j$"), Math("μ(j)"), "flow in", "flow out"]
+    del header[min(map(len, rows)) :]
     return [Table(header, [row[: len(header)] for row in rows]), *left_out(len(mass), "states")]

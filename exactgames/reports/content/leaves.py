@@ -5,9 +5,9 @@ from fractions import Fraction
 
 from exactgames.checker.cells import Cell, orthant
 from exactgames.checker.cover import nonnegative_term, pairs
-from exactgames.checker.systems import system_over
 from exactgames.checker.polynomials import Polynomial, combine, linear, product, read_polynomial
 from exactgames.checker.reading import Rational, integers, primitive
+from exactgames.checker.systems import system_over
 from exactgames.exact.linear import inverse
 from exactgames.exact.numbers import normalized
 from exactgames.model.certificates import Json
@@ -28,17 +28,20 @@ from exactgames.reports.document import Block, Inline, Math, Paragraph, Table, j
 _MOST_TERMS = 16
 _MOST_CORNERS = 4
 
-BY_POINTS = (
-    "Where a case lists corners $y^{k}$ with weights $w^{k}$, write $y = Σ μ_k y^{k}$ with $μ ≥ 0$ and play in "
-    "proportion to $Σ μ_k w^{k}$. Since $g$ is bilinear, the payoff is a weighted average of one point for each "
-    "pair $k ≤ l$: the sum $g(w^{k}, y^{l}) + g(w^{l}, y^{k})$, divided by the total weight in $w^{k}$ and $w^{l}$. "
-    "$C$ is convex, so it is enough that these points are in $C$."
+_BY_POINTS = (
+    "Where a case lists corners $y^{k}$ with weights $w^{k}$, write $y = ∑ μ_k y^{k}$ with $μ ≥ 0$ and "
+    "play in proportion to $∑ μ_k w^{k}$. Since $g$ is bilinear, the payoff is a weighted average of one "
+    "point for each pair $k ≤ l$: the sum $g(w^{k}, y^{l}) + g(w^{l}, y^{k})$, divided by the total weight "
+    "in $w^{k}$ and $w^{l}$. $C$ is convex, so it is enough that these points are in $C$."
 )
-BY_IDENTITIES = (
-    "Where slacks are listed, put $g(x, y)$ into a constraint of $C$, take the larger side less the smaller, and "
-    "clear the denominators with sums of the weights and of the entries of $y$. The result is a polynomial. It is "
-    "written as a sum of products of squares and of factors that the case keeps non-negative, so it is at least 0."
+_BY_IDENTITIES = (
+    "Where slacks are listed, put $g(x, y)$ into a constraint of $C$, take the larger side less the "
+    "smaller, and clear the denominators with sums of the weights and of the entries of $y$. The result is "
+    "a polynomial. It is written as a sum of products of squares and of factors that the case keeps "
+    "non-negative, so it is at least 0."
 )
+ARGUMENTS = {"linear": _BY_POINTS, "polynomial": _BY_IDENTITIES}
+"""What to say first, by the rule of a leaf."""
 
 
 def leaf(game: Game, target: ConvexSet, cell: Cell, step: Json) -> list[Block]:
@@ -52,14 +55,16 @@ def _control_points(game: Game, target: ConvexSet, cell: Cell, step: Json) -> li
     corners = list(map(normalized, cell.vertices))
     rescaled = [Fraction(w, sum(v)) for x, v in zip(step["response"], cell.vertices) for w in integers(x)]
     weights = list(zip(*[iter(primitive(rescaled))] * len(game.rows)))
-    points = []
+    points: list[tuple[list[Inline], list[Fraction]]] = []
     for k, m in pairs(cell):
         terms = [(sum(weights[a]), a, b) for a, b in ((k, m), (m, k)) if any(weights[a])]
         payoffs = [
             [total * g for g in game.payoff(normalized(weights[a]), corners[b])] for total, a, b in terms
         ]
         if terms:
-            point = [sum(values) / sum(total for total, _, _ in terms) for values in zip(*payoffs)]
+            point = [
+                sum(values, Fraction(0)) / sum(total for total, _, _ in terms) for values in zip(*payoffs)
+            ]
             points.append(([Math(f"{k + 1}, {m + 1}")], point))
     rows = [
         [Math(str(k + 1)), Math(vector(y)), notation.mix(w, game.rows) if len(w) > 8 else Math(vector(w))]
@@ -103,21 +108,21 @@ def _identities(game: Game, target: ConvexSet, cell: Cell, step: Json) -> list[B
         return []
     is_whole = cell.vertices == orthant(size).vertices
     names, rows = y if is_whole else indexed("μ", size), []
-    for k, (name, f) in enumerate(_conditions(game, target, cell, x)):
+    for k, (name, f) in enumerate(conditions := list(_conditions(game, target, cell, x))):
         terms = [term for term in step.get("terms", []) if term["condition"] == k]
-        if name and (terms or k >= len(x)):
+        if name and f and (terms or k >= len(x)):
             parts = _visibly_nonnegative(f, terms, cell, names)
             if len(parts) > _MOST_TERMS:
                 return []
             rows.append(
                 [
                     name,
-                    Math(
-                        notation.weighted(zip(primitive([w for w, _ in parts] or [0]), (t for _, t in parts)))
-                    ),
+                    Math(notation.weighted(zip(primitive([w for w, _ in parts]), (t for _, t in parts)))),
                 ]
             )
-    blocks: list[Block] = [Table(["condition", "its slack, up to a positive factor"], rows)]
+    blocks: list[Block] = [Table(["condition", "its slack, up to a positive factor"], rows)] * bool(rows)
+    if not all(f for _, f in conditions[len(x) :]):
+        blocks.append(Paragraph(f"Every {'other ' * bool(rows)}slack is 0."))
     if not is_whole:
         forms = (polynomial(linear(row), y) for row in inverse(list(zip(*cell.vertices))))
         defined = joined([Math(f"{name} = {form}") for name, form in zip(names, forms)])

@@ -1,223 +1,107 @@
-"""The proofs for a set that need not be convex: B-sets, failing normals, removals and growth."""
+"""The proof of a decision on a set that need not be convex: a B-set in it, or removals and growth."""
 
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
+from collections.abc import Sequence
 
 from exactgames.approach.convex.response import Response
-from exactgames.approach.nonconvex import BSet, FailingPair, NonconvexDecision, Removal
-from exactgames.checker.reading import dot
+from exactgames.approach.nonconvex import NonconvexDecision, Removal
+from exactgames.checker.pieces import Piece
 from exactgames.checker.reading import vector as read_vector
 from exactgames.checker.regions import read_forms
-from exactgames.model.certificates import Json
 from exactgames.checker.sets import read_convex
-from exactgames.model.convex import ConvexSet, as_set
-from exactgames.model.nonconvex import pieces_of
+from exactgames.model.certificates import Json
+from exactgames.model.convex import as_set
 from exactgames.model.game import Game
+from exactgames.model.nonconvex import pieces_of
 from exactgames.model.polyhedron import Polyhedron
 from exactgames.model.target import Target
+from exactgames.model.unions import PolyhedralUnion
 from exactgames.reports.content import notation, sets
-from exactgames.reports.content.convex import against, approachable, excludable
-from exactgames.reports.content.notation import MOST_ROWS, counted, left_out, number, vector
-from exactgames.reports.content.setting import is_drawn, letter
-from exactgames.reports.document import Block, Figure, Inline, Math, Paragraph, Section, Table, prose, say
+from exactgames.reports.content.bsets import DEFINITION, strata
+from exactgames.reports.content.exclusions import fixed_nature
+from exactgames.reports.content.notation import counted, left_out, number
+from exactgames.reports.content.responses import approachable
+from exactgames.reports.content.setting import is_drawn
+from exactgames.reports.document import Block, Figure, Math, Paragraph, Section, Table, prose, say
 from exactgames.reports.pictures import games as pictures
 
 _MOST_REMOVALS = 12
 _MOST_PARTS_DRAWN = 3000
-_DEFINITION = (
-    "A vector $p$ is a proximal normal at a point $e$ of a closed set if the open ball with centre $e + p$ and "
-    "radius $‖p‖$ misses the set. A non-empty set is a **B-set** if each such pair has an answer: a mix $x$ with "
-    "$⟨p, g(x, y) − e⟩ ≤ 0$ for every $y$ (Perchet 2014, Def 1.3 and Lemma 1.2)."
-)
 _CRITERION = (
     "A closed set is approachable if and only if it contains a B-set (Perchet 2014, Thm 1.1 and Thm 1.2)."
 )
 
 
-def b_set_proof(result: BSet) -> list[Block]:
-    game, target = result.game.for_player(result.player), result.target
-    proof = result.certificate and result.certificate["proof"]
-    blocks: list[Block] = [say(_DEFINITION)]
-    if result.failure:
-        blocks += _failure(game, target, result.failure)
-    elif result.is_empty:
-        blocks.append(say("The target has no point."))
-    elif proof and isinstance(target, ConvexSet):
-        blocks.append(
-            say("A convex set is a B-set exactly when it is approachable, so that is what is settled below.")
-        )
-        settled = (
-            approachable(Response(game, target, proof), proof)
-            if result.b_set
-            else excludable(game, target, proof)
-        )
-        return [Section("The question", blocks, folded=True), *settled]
-    elif proof and result.b_set:
-        blocks += _strata(game, proof, "E")
-    elif result.near:
-        blocks.append(
-            say(f"A normal without an answer exists near ${vector(result.near)}$. No rational one was found.")
-        )
-    return [Section("Proof" if result.certificate or result.failure else "The question", blocks)]
-
-
-def _failure(game: Game, target: Target, failure: FailingPair) -> list[Block]:
-    e, p, y = failure
-    centre, gap = [a + b for a, b in zip(e, p)], min(dot(p, g) for g in game.against(y)) - dot(p, e)
-    blocks: list[Block] = [
-        say(
-            f"Take the point $e = {vector(e)}$ of ${letter(target)}$, and $p = {vector(p)}$. No point of "
-            f"${letter(target)}$ is nearer than $e$ to $e + p = {vector(centre)}$, so $p$ is a proximal normal."
-        ),
-        Paragraph([prose("Let Nature play the mix $y$: "), notation.mix(y, game.columns), "."]),
-        *against(game, y, "⟨p, g(i, y) − e⟩", lambda g: dot(p, g) - dot(p, e)),
-        say(
-            f"Every row gives at least ${number(gap)} > 0$, and so does every mix of the rows. The pair has no answer."
-        ),
-    ]
-    if is_drawn(game):
-        caption = prose(
-            "The open ball misses the target, and every payoff against $y$ is on its side of the line."
-        )
-        blocks.append(Figure(pictures.failing_pair(game, target, e, p, y), caption))
-    return blocks
-
-
-def _strata(game: Game, proof: Json, name: str) -> list[Block]:
-    """The approachable convex sets of a proof that the union `name` is a B-set, and where each one serves."""
-    names, served = notation.coordinates(game), set(_uses(proof["pieces"]))
-    rows = []
-    for k, entry in enumerate(proof["sets"][:MOST_ROWS]):
-        convex = Polyhedron(game.dimension, read_forms(entry["inequalities"], game.dimension))
-        pieces = [Math(f"{name}_{{{piece + 1}}}") for used, piece in sorted(served) if used == k]
-        reply = _reply(Response(game, convex, entry["cover"]))
-        rows.append(
-            [sets.in_line(convex, names), reply, notation.some(pieces) if proof["pieces"][1:] else Math(name)]
-        )
-    if not rows:
-        return [say(f"No point of ${name}$ has a proximal normal other than 0.")]
-    return [
-        say(
-            f"At each point $e$ of ${name}$ there is one of the convex sets below that lies in every half-space "
-            "$⦃ z : ⟨p, z − e⟩ ≤ 0 ⦄$ whose $p$ is a proximal normal at $e$. The normals are the same along each "
-            "stratum, a part of a face that meets the same pieces throughout, so this is a finite check. Each of "
-            "these convex sets is approachable. Hence so is the half-space, and by the minimax theorem one mix keeps "
-            "the payoff in it."
-        ),
-        Table(["convex set", "approached by", "serves on"], rows),
-        *left_out(len(proof["sets"]), "convex sets"),
-    ]
-
-
-def _uses(pieces: Sequence[Json]) -> Iterator[tuple[int, int]]:
-    """(convex set, piece) wherever a proof names the one for a stratum of the other."""
-    pending = list(enumerate(pieces))
-    for piece, step in pending:
-        pending += [(piece, part) for part in (*step.get("faces", ()), *step.get("parts", ()))]
-        if "set" in step:
-            yield step["set"], piece
-
-
-def _reply(response: Response) -> Inline:
-    if fixed := response.fixed:
-        return notation.mix(fixed, response.game.rows)
-    return "a reply that depends on the opponent's mix"
-
-
 def nonconvex_proof(decision: NonconvexDecision) -> list[Block]:
     game, target = decision.played, decision.target
     proof = decision.certificate["proof"] if decision.certificate else {}
-    blocks: list[Block] = [Paragraph(f"The proposed subset was not used: {decision.objection}.")] * bool(
-        decision.objection
-    )
+    sections: list[Block] = []
+    if decision.objection:
+        sections.append(Paragraph(f"The proposed subset was not used: {decision.objection}."))
     if decision.subset is not None:
-        return _contains(game, target, decision.subset, proof, blocks)
-    if decision.nature is not None:
-        blocks += _fixed_nature(game, target, decision.nature)
+        sections += _contains(game, target, decision.subset, proof)
+    elif decision.nature is not None:
+        sections.append(Section("Proof", fixed_nature(game, target, decision.nature)))
     elif decision.haven is not None:
-        blocks.append(
-            say("With the roles exchanged, this set $H$ is a B-set for Nature, so she can approach it:")
-        )
-        blocks += _second_set(game, target, decision.haven, "H", "Nature's B-set")
-        blocks.append(
-            say(
-                "Within the convex hull of the payoffs it does not meet $E$, so the average stays away from $E$."
-            )
-        )
-        blocks += (
-            [
-                say(_DEFINITION + " For $H$, read $x$ as a mix of Nature."),
-                *_strata(game.transposed(), proof["haven"]["b_set"], "H"),
-            ]
-            if "haven" in proof
-            else []
-        )
+        sections.append(Section("Proof", _haven(game, target, decision.haven, proof)))
     elif decision.removals:
-        blocks += _removals(game, target, decision.removals)
+        sections.append(Section("Why it is not approachable", _removals(game, target, decision.removals)))
     elif decision.remaining is not None:
-        blocks.append(say(f"{_CRITERION} Within the convex hull of the payoffs, a B-set in $E$ would lie in"))
-        return [
-            Section(
-                "What is known",
-                [*blocks, *_second_set(game, target, decision.remaining, "R", "not ruled out")],
-            )
-        ]
-    growth = (
-        [Section("Why Nature cannot exclude it", _growth(game, proof["growth"]))] if "growth" in proof else []
-    )
-    return [Section("Why it is not approachable" if growth else "Proof", blocks), *growth] if blocks else []
+        known = say(f"{_CRITERION} Within the convex hull of the payoffs, a B-set in $E$ would lie in")
+        remaining = _second_set(game, target, decision.remaining, "R", "not ruled out")
+        sections.append(Section("What is known", [known, *remaining]))
+    if "growth" in proof:
+        sections.append(Section("Why Nature cannot exclude it", _growth(game, proof["growth"])))
+    return sections
 
 
 def _second_set(game: Game, target: Target, other: Target, name: str, text: str) -> list[Block]:
     blocks = sets.definition(name, other, notation.coordinates(game))
     if is_drawn(game):
-        blocks.append(
-            Figure(pictures.with_set(game, target, other, text), prose(f"The set ${name}$ and the target."))
-        )
+        caption = prose(f"The set ${name}$ and the target.")
+        blocks.append(Figure(pictures.with_set(game, target, other, text), caption))
     return blocks
 
 
-def _contains(game: Game, target: Target, subset: Target, proof: Json, blocks: list[Block]) -> list[Block]:
-    name = "E" if subset is target else "C" if "cover" in proof else "B"
-    blocks += [
-        say(_DEFINITION),
-        say(
-            f"{_CRITERION} Here $E$ {'is itself a' if subset is target else 'contains the'} B-set{'.' * (subset is target)}"
-        ),
-    ]
-    if subset is not target:
-        blocks += _second_set(game, target, subset, name, "the B-set")
+def _as_numbered(polyhedra: Json, dimension: int) -> Target:
+    """A union with its pieces in the order in which a proof counts them."""
+    return PolyhedralUnion(dimension, tuple(Piece(read_forms(forms, dimension)) for forms in polyhedra))
+
+
+def _contains(game: Game, target: Target, subset: Target, proof: Json) -> list[Block]:
+    opening = [say(DEFINITION), say(_CRITERION)]
     if "cover" in proof:
-        convex = as_set(read_convex(proof["convex"], game.dimension))
-        blocks.append(say("It is convex, so it is a B-set as soon as it is approachable."))
-        return [
-            Section("A B-set in the target", blocks),
-            *approachable(Response(game, convex, proof["cover"]), proof["cover"]),
-        ]
+        convex, cover = as_set(read_convex(proof["convex"], game.dimension)), proof["cover"]
+        claim = say("Here $E$ contains a convex set, which is a B-set as soon as it is approachable:")
+        inside = Section(
+            "A B-set in the target", [*opening, claim, *_second_set(game, target, convex, "C", "the B-set")]
+        )
+        return [inside, *approachable(Response(game, convex, cover), cover)]
+    if "subset" in proof:
+        subset = _as_numbered(proof["subset"], game.dimension)
+    name = "B" if "subset" in proof or (subset is not target and not proof) else "E"
+    blocks: list[Block] = [say("Here $E$ is itself a B-set.")]
+    if name == "B":
+        blocks = [say("Here $E$ contains the B-set"), *_second_set(game, target, subset, name, "the B-set")]
+    if not proof:
+        return [Section("The reason", [*opening, *blocks])]
+    return [Section("Proof", [*opening, *blocks, *strata(game, proof["b_set"], name)])]
+
+
+def _haven(game: Game, target: Target, haven: Target, proof: Json) -> list[Block]:
+    why: list[Block] = []
+    if "haven" in proof and "view" not in proof:  # a view has coordinates of its own
+        haven = _as_numbered(proof["haven"]["pieces"], game.dimension)
+        why = strata(game.transposed(), proof["haven"]["b_set"], "H")
     return [
-        Section(
-            "Proof" if proof else "The reason",
-            blocks + (_strata(game, proof["b_set"], name) if proof else []),
-        )
-    ]
-
-
-def _fixed_nature(game: Game, target: Target, y: tuple[Fraction, ...]) -> list[Block]:
-    blocks: list[Block] = [
-        Paragraph(
-            [prose("Let Nature play the mix $y$ at every stage: "), notation.mix(y, game.columns), "."]
-        ),
-        *against(game, y),
         say(
-            "The convex hull of these payoffs does not meet $E$. By the law of large numbers the average payoff "
-            "approaches that hull, whatever the player does, and so it ends up staying away from $E$."
+            f"{DEFINITION} With the roles exchanged, this set is a B-set for Nature, so she can approach it:"
+        ),
+        *_second_set(game, target, haven, "H", "Nature's B-set"),
+        *why,
+        say(
+            "Within the convex hull of the payoffs $H$ does not meet $E$, so the average stays away from $E$."
         ),
     ]
-    if is_drawn(game):
-        blocks.append(
-            Figure(pictures.exclusion(game, target, y, None), prose("No payoff against $y$ is in $E$."))
-        )
-    return blocks
 
 
 def _removals(game: Game, target: Target, removals: Sequence[Removal]) -> list[Block]:
@@ -228,16 +112,17 @@ def _removals(game: Game, target: Target, removals: Sequence[Removal]) -> list[B
     ]
     blocks: list[Block] = [
         say(
-            f"{_CRITERION} Suppose that $E$ contains one. Then it contains one within the convex hull of the payoffs. "
-            "If $e$ is a point of it, $y$ is a mix of Nature and $0 < s ≤ 1$, then it also holds "
-            "$(1 − s) e + s g(x, y)$ for some $x$ (Perchet 2014, proof of Prop 1.4): Nature may play $y$ until those "
-            "stages are the share $s$ of all, and the average must stay near the B-set."
+            f"{_CRITERION} Suppose that $E$ contains one. Then it contains one within the convex hull of "
+            "the payoffs. If $e$ is a point of it, $y$ is a mix of Nature and $0 < s ≤ 1$, then it also "
+            "holds $(1 − s) e + s g(x, y)$ for some $x$ (Perchet 2014, proof of Prop 1.4): Nature may play "
+            "$y$ until those stages are the share $s$ of all, and the average must stay near the B-set."
         ),
         say(
-            "So a point $e$ can be removed if, for some $y$ and $s$, no $(1 − s) e + s g(x, y)$ is in what remains "
-            f"of $E$. After {counted(len(removals), 'removal')} nothing remains, so there is no B-set."
+            "So a point $e$ can be removed if, for some $y$ and $s$, no $(1 − s) e + s g(x, y)$ is in what "
+            f"remains of $E$. After {counted(len(removals), 'removal')} nothing remains, so there is no "
+            "B-set."
         ),
-        Table(["step", prose("removes the $e$ with"), Math("y"), Math("s")], rows),
+        Table(["step", "where it removes", Math("y"), Math("s")], rows),
         *left_out(len(removals), "removals", _MOST_REMOVALS),
     ]
     if is_drawn(game) and len(removals) * len(pieces_of(target)) <= _MOST_PARTS_DRAWN:
@@ -259,9 +144,10 @@ def _growth(game: Game, proof: Json) -> list[Block]:
     ]
     return [
         say(
-            "To exclude $E$, Nature needs a B-set of her own that avoids it. Let $F$ be a set that this B-set avoids; "
-            "at first $F = E$. If for some $x$ and $s < 1$ every $(1 − s) z + s g(x, y)$ is in a convex part of $F$, "
-            "then by the same fact, with the roles exchanged, it avoids $z$ too. Each step adds these $z$ to $F$."
+            "To exclude $E$, Nature needs a B-set of her own that avoids it. Let $F$ be a set that this "
+            "B-set avoids; at first $F = E$. If for some $x$ and $s < 1$ every $(1 − s) z + s g(x, y)$ is "
+            "in a convex part of $F$, then by the same fact, with the roles exchanged, it avoids $z$ too. "
+            "Each step adds these $z$ to $F$."
         ),
         *[Table(["step", prose("the part of $F$"), Math("x")], rows)] * bool(rows),
         *left_out(len(steps), "steps", _MOST_REMOVALS),
@@ -269,7 +155,8 @@ def _growth(game: Game, proof: Json) -> list[Block]:
             [
                 prose("In the end $F$ holds $g(x, y)$ for every $y$, where $x$ plays "),
                 notation.mix(read_vector(proof["mix"]), game.rows),
-                ". But a B-set of Nature contains one of these payoffs. So she has none that avoids the target.",
+                ". But a B-set of Nature contains one of these payoffs. So she has none that avoids the "
+                "target.",
             ]
         ),
     ]

@@ -19,7 +19,7 @@ _TAKEN = frozenset("xygepswijCE")
 
 
 def number(value: Rational) -> str:
-    top, bottom = (_integer(part) for part in (abs(value.numerator), value.denominator))
+    top, bottom = (_integer(abs(part)) for part in (value.numerator, value.denominator))
     return "−" * (value < 0) + (top if bottom == "1" else rf"\frac{{{top}}}{{{bottom}}}")
 
 
@@ -45,7 +45,8 @@ def listed(entries: Sequence[str]) -> str:
 def weighted(terms: Iterable[tuple[Rational, str]]) -> str:
     """Σ weight·term, where an empty term is 1."""
     written = "".join(
-        f" {'−' if weight < 0 else '+'} {'' if abs(weight) == 1 and term else number(abs(weight))} {term}"
+        f" {'−' if weight < 0 else '+'} {'' if abs(weight) == 1 and term else number(max(weight, -weight))} "
+        f"{term}"
         for weight, term in terms
         if weight
     )

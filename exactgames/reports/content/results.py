@@ -9,15 +9,18 @@ from exactgames.approach.nonconvex import BSet, NonconvexDecision
 from exactgames.approach.threshold.result import Threshold
 from exactgames.chains import InvariantMeasures
 from exactgames.exact.errors import InputError
+from exactgames.model.convex import ConvexSet
 from exactgames.model.game import Game
 from exactgames.model.problem import Problem
 from exactgames.reductions.reduction import Answer
 from exactgames.replay.run import Run
+from exactgames.reports.content.bsets import b_set_proof
 from exactgames.reports.content.chains import chain_blocks
-from exactgames.reports.content.convex import convex_proof
-from exactgames.reports.content.nonconvex import b_set_proof, nonconvex_proof
+from exactgames.reports.content.exclusions import excludable
+from exactgames.reports.content.nonconvex import nonconvex_proof
 from exactgames.reports.content.notation import label, number
 from exactgames.reports.content.numbers import with_long_numbers_named
+from exactgames.reports.content.responses import approachable
 from exactgames.reports.content.setting import evidence, letter, notes, setting, who
 from exactgames.reports.document import (
     Block,
@@ -35,6 +38,24 @@ from exactgames.reports.figure import shortened
 _TONES: dict[bool | None, Tone] = {True: "yes", False: "no", None: "open"}
 _LONGEST_TITLE = 300
 _LONGEST_SENTENCE = 1500
+_UNDECIDED = "**Undecided.** It is not settled whether {player} can approach {target}."
+_DECISIONS: dict[tuple[bool | None, bool | None], str] = {
+    (
+        True,
+        False,
+    ): "**Approachable.** Whatever Nature does, {player} can bring the average payoff to {target}.",
+    (False, True): (
+        "**Excludable.** Whatever {player} does, Nature can keep the average payoff away from {target}."
+    ),
+    (False, False): (
+        "**Neither approachable nor excludable.** Nature can stop {player} from staying near {target}, but "
+        "cannot keep the average payoff away from it for good."
+    ),
+    (False, None): (
+        "**Not approachable.** Nature can stop {player} from staying near {target}. Whether she can exclude "
+        "it is not settled."
+    ),
+}
 
 
 def document_of(result: Any, problem: Any = None, title: str | None = None) -> Document:
@@ -84,37 +105,28 @@ def _sentences(result: object, verdict: bool | None) -> list[Block]:
 
 
 def _decision(decision: Decision, problem: Problem | None) -> list[Block]:
-    player, target = who(decision.player), f"the target ${letter(decision.target)}$"
-    statement = {
-        (
-            True,
-            False,
-        ): f"**Approachable.** Whatever Nature does, {player} can bring the average payoff to {target}.",
-        (
-            False,
-            True,
-        ): f"**Excludable.** Whatever {player} does, Nature can keep the average payoff away from {target}.",
-        (
-            False,
-            False,
-        ): f"**Neither approachable nor excludable.** Nature can stop {player} from staying near {target}, but not from coming near it again and again.",
-        (
-            False,
-            None,
-        ): f"**Not approachable.** Nature can stop {player} from staying near {target}. Whether she can exclude it is not settled.",
-    }.get(
-        (decision.approachable, decision.excludable),
-        f"**Undecided.** It is not settled whether {player} can approach {target}.",
+    statement = _DECISIONS.get((decision.approachable, decision.excludable), _UNDECIDED)
+    statement = statement.format(
+        player=who(decision.player), target=f"the target ${letter(decision.target)}$"
     )
     blocks: list[Block] = [
         Verdict(prose(statement), _TONES[decision.approachable]),
         setting(decision.game, decision.target, decision.player, problem),
     ]
     if isinstance(decision, ConvexDecision):
-        blocks += convex_proof(decision)
+        blocks += _convex_proof(decision)
     elif isinstance(decision, NonconvexDecision):
         blocks += nonconvex_proof(decision)
     return blocks + evidence(decision.evidence, "decide")
+
+
+def _convex_proof(decision: ConvexDecision) -> list[Block]:
+    proof = decision.certificate["proof"] if decision.certificate else None
+    if decision.response:
+        return approachable(decision.response, proof)
+    if proof and isinstance(decision.target, ConvexSet):
+        return excludable(decision.played, decision.target, proof)
+    return [Section("What is known", list(map(Paragraph, decision.reasons())))]
 
 
 def _b_set(result: BSet, problem: Problem | None) -> list[Block]:

@@ -32,7 +32,7 @@ from exactgames.reports.document import (
     prose,
     say,
 )
-from exactgames.reports.figure import shortened
+from exactgames.reports.figure import Mark, shortened
 from exactgames.reports.pictures import runs as pictures
 from exactgames.strategies.machine import Averaging
 
@@ -57,8 +57,9 @@ def run_blocks(run: Run, problem: Problem | None) -> list[Block]:
             [
                 f"The seed is {number(run.seed)}. At the end the squared distance is ",
                 _real(run.final.squared_distance),
-                ". Expectations are exact, and are taken against every column, not only the one that Nature played. "
-                "A run tests a proof at the histories that it visits, and says nothing of the others.",
+                ". Expectations are exact, and are taken against every column, not only the one that "
+                "Nature played. A run tests a proof at the histories that it visits, and says nothing of "
+                "the others.",
             ]
         ),
     ]
@@ -68,7 +69,10 @@ def run_blocks(run: Run, problem: Problem | None) -> list[Block]:
         blocks.append(setting(strategy.game, strategy.target, 1, as_given))
     blocks.append(Section("The inequalities", _tallies(run)))
     if run.stages > 1 and (drawing := pictures.decay(run)):
-        caption = "The dashed bounds are on the root mean square over all runs, so one run may cross them. 0 is at the bottom."
+        caption = (
+            "The dashed bounds are on the root mean square over all runs, so one run may cross them. "
+            "A distance of 0 is drawn at the bottom."
+        )
         blocks.append(Section("The distance", [Figure(drawing, caption)], folded=True))
     return [*blocks, Section("Stage by stage", _stages(run))]
 
@@ -107,8 +111,9 @@ def _tallies(run: Run) -> list[Block]:
     ]
     blocks: list[Block] = [
         Paragraph(
-            "After n stages, ḡ is the average payoff, π its nearest point of the target and d their distance, or the "
-            "score that the strategy drives to 0. E is the expectation over the next move, and a prime marks the next stage."
+            "After n stages, ḡ is the average payoff, π its nearest point of the target and d their "
+            "distance, or the score that the strategy drives to 0. E is the expectation over the next "
+            "move, and a prime marks the next stage."
         ),
         Table(["name", "statement", "source"], stated),
         say("Here is each one where it was tightest."),
@@ -122,7 +127,7 @@ def _tallies(run: Run) -> list[Block]:
 
 def _stages(run: Run) -> list[Block]:
     stages = [*run.trace[:-1][: MOST_STEPS + 1], run.final]
-    strategy, figure, marks = run.strategy, None, [()] * len(stages)
+    strategy, figure, marks = run.strategy, None, [list[Mark]()] * len(stages)
     if isinstance(strategy, Averaging) and strategy.game.dimension <= _LARGEST_DIMENSION_DRAWN and run.stages:
         plane = pictures.trajectory(run)
         shown = {1: ", with time running upwards", 2: ""}.get(
@@ -138,7 +143,7 @@ def _stages(run: Run) -> list[Block]:
 
 
 def _checks(run: Run, stages: Sequence[Stage]) -> list[dict[str, Check]]:
-    """The checks that the run made at these stages. At its end it made only those that need no further move."""
+    """The checks that the run made at these stages. At its end it made only those that need no move."""
     checks: list[dict[str, Check]] = [{} for _ in stages]
     claims, moving = [tally.inequality for tally in run.tallies.values()], len(stages) - 1
     for part, start, due in (
@@ -165,7 +170,8 @@ def _frame(run: Run, at: Stage, checks: dict[str, Check]) -> list[Block]:
         words += ["The next mix is ", notation.some(weights), ". "]
     if at.n < len(run.records) and (move := run.records[at.n].move):
         words.append(
-            f"The player draws {label(strategy.rows[move[0]])}, and Nature plays {label(strategy.columns[move[1]])}."
+            f"The player draws {label(strategy.rows[move[0]])}, and Nature plays "
+            f"{label(strategy.columns[move[1]])}."
         )
     rows = [
         [shortened(tally.inequality.statement or name, _LONGEST_STATEMENT), *_sides(run, checks[name])]

@@ -5,10 +5,11 @@ from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
 
-from exactgames.checker.pieces import Piece, affine
+from exactgames.checker.pieces import Piece, affine, value_at
 from exactgames.checker.polynomials import Polynomial, combine, product
 from exactgames.checker.reading import Rational, dot
 from exactgames.checker.sets import Cone, Conic, Form, opposite
+from exactgames.model.polyhedron import Polyhedron
 from exactgames.model.target import Target
 from exactgames.model.unions import PolynomialSet
 from exactgames.reports.content.notation import (
@@ -27,6 +28,7 @@ from exactgames.reports.document import Block, Display, Inline, Math, Table
 _MOST_CONSTRAINTS = 8
 _MOST_PIECES = 12
 _MOST_TERMS = 30
+_NOT_FLAT = ("polynomials", "auxiliary", "cones", "matrices")
 
 
 class Constraint(NamedTuple):
@@ -57,17 +59,23 @@ def _short(f: Polynomial, names: Sequence[str]) -> str:
 
 
 def quadratic(cone: Cone, names: Sequence[str]) -> Constraint:
+    """Σ weight·term² <= left·right, scaled so that it starts as u² does."""
+    scales = [scale_of(term) for term in cone.terms]
+    terms = [affine([entry / scale for entry in term]) for term, scale in zip(cone.terms, scales)]
+    unit = Fraction(cone.weights[0] * scales[0] ** 2 if terms else 1)
+    weights = [weight * scale**2 / unit for weight, scale in zip(cone.weights, scales)]
     left, right = affine(cone.left), affine(cone.right)
-    bound = f"{factor(left, names)} {factor(right, names)}"
-    if not any(cone.left[:-1]) or not any(cone.right[:-1]):
-        bound = polynomial(product(left, right), names)
-    squares = weighted((w, factor(affine(term), names) + "^{2}") for w, term in zip(cone.weights, cone.terms))
+    bound = product(left, right, {(): 1 / unit})
+    written = polynomial(bound, names)
+    if any(cone.left[:-1]) and any(cone.right[:-1]):
+        written = weighted([(1 / unit, f"{factor(left, names)} {factor(right, names)}")])
 
     def at(z: Sequence[Rational]) -> str:
-        a, b, *terms = (dot(form, (*z, 1)) for form in (cone.left, cone.right, *cone.terms))
-        return f"{number(sum(w * t * t for w, t in zip(cone.weights, terms)))} ≤ {number(a * b)}"
+        squares = sum(weight * value_at(term, z) ** 2 for weight, term in zip(weights, terms))
+        return f"{number(squares)} ≤ {number(value_at(bound, z))}"
 
-    return Constraint(f"{squares} ≤ {bound}", at)
+    squares = weighted((weight, factor(term, names) + "^{2}") for weight, term in zip(weights, terms))
+    return Constraint(f"{squares} ≤ {written}", at)
 
 
 def _matrix(matrix: Sequence[Sequence[Form]], names: Sequence[str]) -> Constraint:
@@ -106,6 +114,13 @@ def formulas(part: Conic | Piece, names: Sequence[str]) -> list[str]:
 
 
 def in_line(part: Conic | Piece, names: Sequence[str]) -> Inline:
+    """The constraints or, for a segment in the plane or in space, its ends."""
+    if len(names) in (2, 3) and not any(getattr(part, curved, None) for curved in _NOT_FLAT):
+        few = len(part.inequalities) <= _MOST_CONSTRAINTS
+        ends, rays, lines = Polyhedron(len(names), part.inequalities).generators if few else ((), (), ())
+        if len(ends) in (1, 2) and not rays and not lines:
+            first, *last = (Math(vector(end)) for end in sorted(ends))
+            return ["the segment from ", first, " to ", last] if last else ["the point ", first]
     return some(list(map(Math, formulas(part, names)))) if formulas(part, names) else "everywhere"
 
 
@@ -119,7 +134,7 @@ def definition(letter: str, target: Target, names: Sequence[str]) -> list[Block]
         ]
         terms = indexed(letter, len(pieces))
         union = " ∪ ".join(terms if len(terms) <= 4 else [terms[0], "…", terms[-1]]) or "∅"
-        table = Table(["piece", ["the points ", Math(point), " with"]], rows)
+        table = Table(["piece", ["its points ", Math(point)]], rows)
         return [Display(Math(f"{letter} = {union}")), table, *left_out(len(pieces), "pieces", _MOST_PIECES)]
     part = target.pieces[0] if isinstance(target, PolynomialSet) else target
     assert isinstance(part, Conic | Piece)

@@ -17,6 +17,7 @@ from exactgames.reports.document import (
     Inline,
     Math,
     Paragraph,
+    Rows,
     Section,
     Table,
     joined,
@@ -30,6 +31,10 @@ _MOST_COLUMNS = 8
 _MOST_ROWS = 12
 _LONGEST_FORMULA = 300
 _LONGEST_NOTES = 20_000
+BLACKWELL = (
+    "By Blackwell's theorem (Perchet 2014, Thm 1.3), the closed convex set $C$ is approachable if and only "
+    "if every mix $y$ of Nature has a reply $x$ with $g(x, y) ∈ C$. "
+)
 
 
 def letter(target: Target) -> str:
@@ -56,7 +61,8 @@ def setting(
     if player == 2:
         blocks.append(
             say(
-                "The column player approaches, so the table is transposed: that player's actions are its rows."
+                "The column player approaches, so the table is transposed: that player's actions are its "
+                "rows."
             )
         )
     blocks += _game(played)
@@ -77,8 +83,8 @@ def _game(game: Game) -> list[Block]:
     point = listed(names) if len(names) > 1 else names[0]
     introduction: list[Inline] = [
         prose(
-            f"At each stage the player picks a row $i$ and Nature picks a column $j$. The table gives the payoff "
-            f"$g(i, j) = {point}$"
+            "At each stage the player picks a row $i$ and Nature picks a column $j$. The table gives the "
+            f"payoff $g(i, j) = {point}$"
         )
     ]
     renamed = [(n, given) for n, given in zip(names, game.coordinates) if n != notation.symbol(given)]
@@ -88,10 +94,11 @@ def _game(game: Game) -> list[Block]:
             notation.some([[Math(n), f" is “{label(given)}”"] for n, given in renamed]),
         ]
     introduction += prose(
-        f". For mixes $x$ of the rows and $y = {listed(weights)}$ of the columns, $g(x, y)$ is its expectation."
+        f". For mixes $x$ of the rows and $y = {listed(weights)}$ of the columns, $g(x, y)$ is its "
+        "expectation."
     )
     columns = _MOST_COLUMNS if game.dimension <= 4 else _MOST_COLUMNS // 2
-    rows = [
+    rows: Rows = [
         [label(name), *(Math(vector(g)) for g in row[:columns])]
         for name, row in zip(game.rows[:_MOST_ROWS], game.payoffs)
     ]
@@ -99,7 +106,8 @@ def _game(game: Game) -> list[Block]:
     if len(game.rows) > _MOST_ROWS or len(game.columns) > columns:
         blocks.append(
             say(
-                f"This is a corner of the table, which has {len(game.rows)} rows and {len(game.columns)} columns."
+                f"This is a corner of the table, which has {len(game.rows)} rows and {len(game.columns)} "
+                "columns."
             )
         )
     return blocks
@@ -116,7 +124,8 @@ def _origin(problem: Problem | None) -> Inline:
             Code(shortened(" ".join(typed.split()), _LONGEST_FORMULA)),
             ". ",
         ]
-    if values := [[Code(label(name)), " = ", Math(number(v))] for name, v in problem.parameters.items()]:
+    values: Rows = [[Code(label(name)), " = ", Math(number(v))] for name, v in problem.parameters.items()]
+    if values:
         parts += [f"The parameter{'s are' if values[1:] else ' is'} ", joined(values[:MOST_ROWS]), ". "]
     return parts
 
@@ -127,8 +136,8 @@ def evidence(kind: Evidence | None, command: str) -> list[Block]:
     words: Inline = "This verdict comes from the Z3 solver. It is exact, but gives no certificate to check."
     if kind == "certificate":
         words = [
-            "The checker has accepted a certificate of this proof in exact arithmetic, including whatever is only "
-            "summarised here. ",
+            "The checker has accepted a certificate of this proof in exact arithmetic, including whatever "
+            "is only summarised here. ",
             *(Code(f"exactgames {command} FILE --certificate OUT"), " writes it, and "),
             *(
                 Code("exactgames verify OUT"),

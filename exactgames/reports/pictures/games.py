@@ -8,7 +8,8 @@ from math import pi
 
 from exactgames.approach.nonconvex import Removal
 from exactgames.checker.pieces import Piece
-from exactgames.checker.reading import Rational, dot as inner, primitive
+from exactgames.checker.reading import Rational, primitive
+from exactgames.checker.reading import dot as inner
 from exactgames.checker.regions import convex_hull
 from exactgames.checker.sets import opposite
 from exactgames.exact.numbers import Vector, normalized
@@ -33,6 +34,7 @@ from exactgames.reports.pictures.outlines import Outline, convex_outline, piece_
 from exactgames.reports.pictures.plane import Plane, points_near
 
 TARGET = Style(GREEN, "#d3ecdf", 1)
+_THIN_TARGET = Style("#74c6a0", width=5)
 _REACHABLE = Style(ORANGE, ORANGE, 1.8, opacity=0.2)
 MOST_SEGMENTS = 5
 _MOST_DOTS = 100
@@ -45,8 +47,15 @@ def scene(game: Game, target: Target | None, also: Sequence[Vector] = ()) -> Pla
     near = points_near(target, payoffs) if target and game.dimension <= 2 else []
     plane = Plane([*payoffs, *near, *also], game.coordinates[:2])
     if target is not None:
-        plane.paint(outlines := plane.outlines(target), TARGET)
-        plane.legend(TARGET, "the target" if outlines else "the target (not visible)")
+        outlines = plane.outlines(target)
+        plane.paint([outline for outline in outlines if outline.is_area], TARGET)
+        plane.paint(
+            [outline for outline in outlines if not outline.is_area], _THIN_TARGET, _THIN_TARGET.width
+        )
+        plane.legend(
+            TARGET if any(outline.is_area for outline in outlines) else _THIN_TARGET,
+            "the target" if outlines else "the target (not visible)",
+        )
     return plane
 
 

@@ -1,6 +1,7 @@
 """The outlines of sets, within a rectangle."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import groupby
 from math import cos, pi, prod, sin
@@ -9,12 +10,15 @@ from typing import Any, NamedTuple
 from exactgames.checker.pieces import Piece, affine, substitute
 from exactgames.checker.polynomials import Polynomial, combine
 from exactgames.checker.reading import Rational, dot
+from exactgames.exact.errors import InputError
 from exactgames.exact.numbers import Vector
 from exactgames.model.convex import ConvexSet
 from exactgames.model.shapes import box
+from exactgames.model.target import Target
 
 _DIRECTIONS = 72
 _GRID = 141
+_MARGIN = Fraction(1, 6)
 _SQUARE = tuple((Fraction(s), Fraction(t)) for s, t in ((0, 0), (1, 0), (1, 1), (0, 1)))
 
 
@@ -28,7 +32,7 @@ class Outline(NamedTuple):
 def clipped(polygon: Sequence[Vector], forms: Iterable[Sequence[Rational]]) -> list[Vector]:
     """The corners of the part of a convex polygon where each form, affine or linear, is >= 0."""
     for form in forms:
-        values, corners = [dot(form, (*z, 1)) for z in polygon], []
+        values, corners = [Fraction(dot(form, (*z, Fraction(1)))) for z in polygon], []
         for k, (z, value) in enumerate(zip(polygon, values)):
             if (before := values[k - 1]) * value < 0:
                 corners.append(
@@ -54,8 +58,26 @@ def convex_outline(points: Iterable[complex]) -> list[complex]:
     return half(ordered) + half(reversed(ordered)) or ordered
 
 
-def shadow(convex: ConvexSet, lower: Vector, upper: Vector, shown: Sequence[int]) -> list[Vector]:
-    """Points around the image, in one or two `shown` coordinates, of the part of the set within a box."""
+def window(points: Sequence[Sequence[Rational]]) -> tuple[Vector, Vector]:
+    """The lower and upper corners of a box around the points, with a margin."""
+    ranges = [(Fraction(min(values)), Fraction(max(values))) for values in zip(*points)]
+    widest = max(high - low for low, high in ranges) or 1
+    lower, upper = zip(
+        *((low - m, high + m) for low, high in ranges for m in [_MARGIN * (high - low or widest)])
+    )
+    return lower, upper
+
+
+def shadows_of(target: Target, lower: Vector, upper: Vector, shown: Sequence[int]) -> list[list[Vector]]:
+    """For each convex piece within a box, points around its image in one or two `shown` coordinates."""
+    shadows = []
+    for piece in getattr(target, "polyhedra", [target]):
+        with suppress(InputError):  # a curved piece may have no rational point there
+            shadows.append(_shadow(piece, lower, upper, shown) if isinstance(piece, ConvexSet) else [])
+    return [shadow for shadow in shadows if shadow]
+
+
+def _shadow(convex: ConvexSet, lower: Vector, upper: Vector, shown: Sequence[int]) -> list[Vector]:
     if (visible := convex & box(lower, upper)).is_empty:
         return []
     angles = [2 * pi * (k + 0.5) / _DIRECTIONS for k in range(_DIRECTIONS)] if len(shown) == 2 else [0, pi]
@@ -91,8 +113,8 @@ def _sampled(curved: list[Polynomial], flat: list[Polynomial], corners: list[com
     from contourpy import contour_generator
 
     def least(polynomials: Sequence[Polynomial], at: Any) -> Any:
-        sizes = (max(map(abs, f.values())) for f in polynomials)
-        values = (
+        sizes = (max(abs(Fraction(w)) for w in f.values()) for f in polynomials)
+        values: Any = (
             sum((float(w / size) * prod((at.real, at.imag)[k] for k in m) for m, w in f.items()), 0 * at.real)
             for f, size in zip(polynomials, sizes)
         )

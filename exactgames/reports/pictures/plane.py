@@ -1,6 +1,7 @@
 """A framed part of the line or the plane of payoffs, on which sets can be painted."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from itertools import groupby, pairwise
@@ -10,14 +11,12 @@ from exactgames.checker.reading import Rational
 from exactgames.exact.decimals import rounded
 from exactgames.exact.errors import InputError
 from exactgames.exact.numbers import Vector
-from exactgames.model.convex import ConvexSet
 from exactgames.model.nonconvex import pieces_of
 from exactgames.model.polyhedron import Polyhedron
 from exactgames.model.target import Target
 from exactgames.reports.figure import GREY, Drawing, Label, Shape, Style, dot, rectangle, shortened
-from exactgames.reports.pictures.outlines import Outline, convex_outline, piece_outline, shadow
+from exactgames.reports.pictures.outlines import Outline, convex_outline, piece_outline, shadows_of, window
 
-_MARGIN = Fraction(1, 6)
 _LONGEST_SIDE, _HIGHEST, _LINE_HEIGHT = 8.0, 6.8, 3.0
 _MOST_DISTORTION = 3
 
@@ -50,17 +49,13 @@ class Frame(Drawing):
 
 
 class Plane(Frame):
-    """A window on some `points`, in the one or two coordinates that have `names`; any others are projected away.
+    """A window on some `points`, projected on their first one or two coordinates, which have `names`.
 
     Both axes have one scale unless the window would be too thin. A line is drawn as a strip.
     """
 
     def __init__(self, points: Sequence[Sequence[Rational]], names: Sequence[str]) -> None:
-        ranges = [(Fraction(min(values)), Fraction(max(values))) for values in zip(*points)]
-        widths = [high - low for low, high in ranges]
-        widths = [width or max(widths) or Fraction(1) for width in widths]
-        self.lower = tuple(low - _MARGIN * width for (low, _), width in zip(ranges, widths))
-        self.upper = tuple(high + _MARGIN * width for (_, high), width in zip(ranges, widths))
+        self.lower, self.upper = window(points)
         self.shown = range(len(names))
         span = complex(_LONGEST_SIDE, _LINE_HEIGHT)
         if len(names) == 2:
@@ -94,22 +89,16 @@ class Plane(Frame):
     def outlines(self, target: Target) -> list[Outline]:
         found = []
         if target.dimension == len(self.shown) and not getattr(target, "auxiliary", 0):
-            try:
+            with suppress(InputError):  # a matrix may be too large to be written by its minors
                 found = [piece_outline(piece, self.lower, self.upper) for piece in pieces_of(target)]
-            except InputError:  # a matrix that is too large to be written by its minors
-                found = []
-        if not any(outline.lines for outline in found):
-            parts = getattr(target, "polyhedra", [target])
-            found = [self._shadow(part) for part in parts if isinstance(part, ConvexSet)]
-        return [outline for outline in found if outline.lines]
-
-    def _shadow(self, convex: ConvexSet) -> Outline:
-        try:
-            points = shadow(convex, self.lower, self.upper, self.shown)
-        except InputError:  # no rational point was found in the window
-            points = []
-        corners = convex_outline(self.unit(z, level) for z in points for level in (0, 1))
-        return Outline([corners] if corners else [], len(corners) > 2)
+        if visible := [outline for outline in found if outline.lines]:
+            return visible
+        # What a grid misses, or what is described in more dimensions, can be found by its support points.
+        shadows = shadows_of(target, self.lower, self.upper, self.shown)
+        rings = (
+            convex_outline(self.unit(z, level) for z in shadow for level in (0, 1)) for shadow in shadows
+        )
+        return [Outline([ring], len(ring) > 2) for ring in rings]
 
     def paint(self, outlines: Sequence[Outline], style: Style, thickness: float = 2.6) -> None:
         """Areas have no border where the frame cuts them. What has no area is drawn with this `thickness`."""
@@ -125,7 +114,7 @@ class Plane(Frame):
             for line in ([self.stretched(p) for p in line] for line in outline.lines):
                 is_point = max(abs(p - line[0]) for p in line) < 0.05
                 thick = Shape([line], Style(style.line, width=thickness))
-                self.add(dot(line[0], style.line or GREY, 0.05 * thickness) if is_point else thick)
+                self.add(dot(line[0], style.line or GREY, 0.08 + 0.02 * thickness) if is_point else thick)
 
 
 def _borders(ring: Sequence[complex]) -> Iterator[list[complex]]:

@@ -4,7 +4,7 @@ from fractions import Fraction
 from math import log10
 
 from exactgames.exact.balls import estimate
-from exactgames.replay.inequality import SQUARED_DISTANCE
+from exactgames.replay.inequality import SQUARED_DISTANCE, Rate
 from exactgames.replay.run import Run
 from exactgames.replay.stage import Stage
 from exactgames.reports.figure import (
@@ -55,19 +55,24 @@ def step(plane: Plane, run: Run, before: Stage, at: Stage) -> list[Mark]:
         _place(plane, before if before.n == at.n - 1 > 0 else at, run.stages),
     )
     marks: list[Mark] = [Shape([[start, here]], Style(BLUE, width=1.1))]
-    if 0 <= (unit := plane.unit(at.nearest)).real <= 1 and 0 <= unit.imag <= 1:
+    if all(plane.lower[k] <= at.nearest[k] <= plane.upper[k] for k in plane.shown):
         nearest = _place(plane, at, run.stages, "nearest")
         marks += [Shape([[here, nearest]], Style(GREY, dashed=True)), dot(nearest, GREEN, 0.08)]
     return [*marks, dot(here, BLUE, 0.09)]
 
 
+def sampled_stages(run: Run, rate: Rate) -> list[int]:
+    """Where a bound is drawn: at stages that are evenly spaced on a logarithmic scale."""
+    stages = {round(max(run.stages, 1) ** (k / _BOUND_POINTS)) for k in range(_BOUND_POINTS + 1)}
+    return sorted(n for n in stages if n >= rate.first)
+
+
 def decay(run: Run) -> Drawing | None:
-    """The distance and the roots of the bounds on its mean square, on logarithmic scales. None if all are 0."""
+    """The distance and the roots of the bounds on its mean square, on log scales. None if all are 0."""
     curves = [("this run", Style(BLUE), [(at.n, estimate(at.squared_distance)) for at in run.trace[1:]])]
-    times = sorted({round(run.stages ** (k / _BOUND_POINTS)) for k in range(_BOUND_POINTS + 1)})
     rates = (rate for rate in run.rates if rate.quantity is SQUARED_DISTANCE and rate.first <= run.stages)
     for rate, colour in zip(rates, _BOUND_COLOURS):
-        bounds = [(n, estimate(rate.bound(n))) for n in times if n >= rate.first]
+        bounds = [(n, estimate(rate.bound(n))) for n in sampled_stages(run, rate)]
         curves.append((shortened(rate.name, 24), Style(colour, dashed=True), bounds))
     if not (heights := [_log_root(square) for *_, points in curves for _, square in points if square > 0]):
         return None

@@ -45,7 +45,7 @@ def _inline(text: Inline, display: bool = False) -> str:
         if isinstance(span, Math):
             return mathml(span.source, display)
         if isinstance(span, str):
-            # A notebook's MathJax would read what lies between two dollars, unless they are in different elements.
+            # A notebook's MathJax would read what lies between dollars, unless they are set apart.
             return escape(plain(span)).replace("$", "<span>$</span>").replace("\\", "<span>\\</span>")
         tag = "strong" if isinstance(span, Strong) else "code"
         return f"<{tag}>{written(span.text)}</{tag}>"

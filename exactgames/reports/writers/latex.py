@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate, groupby
+from math import ceil
 from textwrap import fill
 
 from exactgames.reports.document import (
@@ -21,14 +23,16 @@ from exactgames.reports.document import (
     spans,
 )
 from exactgames.reports.writers.templates import filled
-from exactgames.reports.writers.tex import escaped, formula
+from exactgames.reports.writers.tex import LONGEST_WORD, escaped, formula
 from exactgames.reports.writers.tikz import tikz
 
 _HEADINGS = ("section", "subsection", "subsubsection")
 _TINTS = {"yes": "green!45!black!10", "no": "red!8", "open": "black!7"}
 _LINE = 88
 """About how many letters fill a line."""
-_NARROW_COLUMN, _SHORT_TABLE, _SHORT_FORMULA = 24, 14, 50
+_NARROW_COLUMN = 24
+_TABLE_LINES = 26
+_SHORT_FORMULA = 24
 
 
 def article(document: Document) -> str:
@@ -40,7 +44,7 @@ def _inline(text: Inline, style: str = "") -> str:
         if isinstance(span, Math):
             tex = formula(span.source)
             if len(span.source) > _SHORT_FORMULA:
-                tex = tex.replace(", ", r",\allowbreak ").replace(r"\quad", r"\quad\allowbreak")
+                tex = re.sub(r",(?= )(?! [ijy]\))", r",\\allowbreak", tex)  # but not within g(x, y)
             return f"${style}{tex}$"
         if isinstance(span, str):
             return escaped(span)
@@ -86,34 +90,44 @@ def _centred(content: str) -> str:
 
 
 def _table(table: Table) -> str:
-    """Wide columns wrap, and then, or if it is long, the table may run over pages. Any other is shrunk to fit."""
-    widths = [max(map(_width, column)) for column in zip(table.header, *table.rows)]
+    """Wide columns wrap, what is still too wide is shrunk, and a long table comes in parts."""
+    texts = [list(map(_visible, row)) for row in (table.header, *table.rows)]
+    natural = [max(map(len, column)) for column in zip(*texts)]
+    longest_words = [max(map(len, " ".join(column).split()), default=0) for column in zip(*texts)]
+    caps = range(min(max(natural), _LINE), _NARROW_COLUMN, -1)
+    cap = next((c for c in caps if sum(2 + min(c, width) for width in natural) <= _LINE), _NARROW_COLUMN)
+    widths = [min(width, max(cap, word), _LINE) for width, word in zip(natural, longest_words)]
+    columns = "".join(
+        "l" if width == full else rf">{{\raggedright\arraybackslash}}p{{{width / 2:g}em}}"
+        for width, full in zip(widths, natural)
+    )
     header, *rows = (" & ".join(map(_wrapped, row)) + r" \\" for row in (table.header, *table.rows))
-    spare = _LINE - sum(2 + width * (width <= _NARROW_COLUMN) for width in widths)
-    wide = sum(width for width in widths if width > _NARROW_COLUMN)
-    columns = ["l"] * len(widths)
-    if wraps := wide > spare > _NARROW_COLUMN * sum(width > _NARROW_COLUMN for width in widths) * 0.7:
-        roots = [width**0.5 * (width > _NARROW_COLUMN) for width in widths]
-        shares = (spare / _LINE * root / sum(roots) for root in roots)
-        columns = [rf">{{\raggedright\arraybackslash}}p{{{s:.2f}\linewidth}}" if s else "l" for s in shares]
-    layout = f"{{{''.join(columns)}}}\n\\toprule\n{header}\n\\midrule"
-    if wraps or (len(rows) > _SHORT_TABLE and wide <= spare):
-        return "\n".join([rf"\begin{{longtable}}{layout}\endhead", *rows, r"\bottomrule", r"\end{longtable}"])
-    parts = (rows[k : k + 2 * _SHORT_TABLE] for k in range(0, len(rows) or 1, 2 * _SHORT_TABLE))
+    lines = accumulate(
+        max(ceil(len(cell) / (w or 1)) for cell, w in zip(row, widths)) or 1 for row in texts[1:]
+    )
+    parts = [
+        [row for row, _ in part]
+        for _, part in groupby(zip(rows, lines), lambda pair: pair[1] // _TABLE_LINES)
+    ]
+    opening = [rf"\fit{{\begin{{tabular}}{{{columns}}}", r"\toprule", header, r"\midrule"]
     return "\n".join(
-        _centred("\n".join([rf"\fit{{\begin{{tabular}}{layout}", *part, r"\bottomrule", r"\end{tabular}}"]))
-        for part in parts
+        _centred("\n".join([*opening, *part, r"\bottomrule", r"\end{tabular}}"])) for part in parts or [[]]
     )
 
 
-def _width(text: Inline) -> int:
-    """About how many letters wide."""
+def _visible(text: Inline) -> str:
+    """A text that is about as wide, with spaces where it may be broken."""
 
-    def visible(span: str | Math | Strong | Code) -> str:
+    def shown(span: str | Math | Strong | Code) -> str:
         if isinstance(span, Math):
             stacked = re.sub(r"\\frac\{(\d+)\}\{(\d+)\}", lambda m: max(m.groups(), key=len), span.source)
-            return re.sub(r"\\[a-z]+|[{}^_]", "", stacked)
-        return span if isinstance(span, str) else span.text
+            whole = (
+                re.sub(r"\\frac\{.*\}", lambda m: m[0].replace(" ", ""), stacked)
+                if "}{" in stacked
+                else stacked
+            )
+            return re.sub(r"\\[a-z]+|[{}^_]", "", whole)
+        words = span if isinstance(span, str) else span.text
+        return re.sub(rf"\S{{{LONGEST_WORD}}}", r"\g<0> ", words) + " wide" * escaped(words).count("[U+")
 
-    shown = "".join(map(visible, spans(text)))
-    return len(shown) + 5 * escaped(shown).count("[U+")
+    return "".join(map(shown, spans(text)))

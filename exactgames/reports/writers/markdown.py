@@ -24,8 +24,12 @@ from exactgames.reports.document import (
 from exactgames.reports.writers.svg import svg
 from exactgames.reports.writers.tex import formula
 
-# What is markup anywhere, what would become a link or an emoji, and what would start a list or a rule.
-_MARKUP = re.compile(r"[\\`*_\[\]<>&|$~^#@{}]|:(?=\S)|(?<=www)\.|^[-+=:]|(?<=\d)[.)](?= |$)", re.IGNORECASE)
+# What is markup anywhere, then what would open a tag or an entity, or become a link or an emoji.
+_MARKUP = re.compile(
+    r"[\\`*\[\]|$~^#@]|(?<![^\W_])_|_(?![^\W_])|<(?=[^\s=]|$)|&(?=\S)|:(?=//|[\w+-]+:)|(?<=www)\.",
+    re.IGNORECASE,
+)
+_START_OF_A_BLOCK = re.compile(r"^([0-9]+(?=[.)](?: |$))|(?=[-+=:>]))")
 
 
 def markdown(document: Document) -> str:
@@ -37,18 +41,29 @@ def _escaped(text: str) -> str:
 
 
 def _inline(text: Inline) -> str:
-    def written(span: str | Math | Strong | Code) -> str:
-        if isinstance(span, Math):
-            return f"${formula(span.source)}$"
-        if isinstance(span, str):
-            return _escaped(span)
-        # Asterisks and backticks are markup only around some texts; tags are around any.
-        tag, sign = ("strong", "**") if isinstance(span, Strong) else ("code", "`")
-        if re.fullmatch(r"[^\W_][^`|*\\]*" if sign == "`" else r"[^\W_]([\w ]*[^\W_])?", plain(span.text)):
-            return sign + (span.text if sign == "`" else _escaped(span.text)) + sign
-        return f"<{tag}>{_escaped(span.text)}</{tag}>"
+    parts = spans(text)
+    return "".join(_span(span, after) for span, after in zip(parts, [*parts[1:], " "])).lstrip(" ")
 
-    return re.sub(r"^ +([-+=:]?)", lambda m: m[1] and f"\\{m[1]}", "".join(map(written, spans(text))))
+
+def _span(span: str | Math | Strong | Code, after: object) -> str:
+    if isinstance(span, Math):
+        return f"${formula(span.source)}$"
+    if isinstance(span, str):
+        return _escaped(span)
+    # Asterisks and backticks are markup only around some texts; tags are around any.
+    words, is_set_off = plain(span.text), isinstance(after, str) and after.startswith((" ", ",", "."))
+    if is_set_off and words[:1].isalnum() and words[-1] != " ":
+        if isinstance(span, Strong):
+            return f"**{_escaped(words)}**"
+        if not set(words) & set("`|"):
+            return f"`{words}`"
+    tag = "strong" if isinstance(span, Strong) else "code"
+    return f"<{tag}>{_escaped(words)}</{tag}>"
+
+
+def _line(text: Inline) -> str:
+    """A text that starts a line, where more is markup."""
+    return _START_OF_A_BLOCK.sub(r"\1\\", _inline(text))
 
 
 def _blocks(blocks: Sequence[Block], level: int) -> str:
@@ -60,15 +75,15 @@ def _block(block: Block, level: int) -> str:
         case Display(Math(source)):
             return f"$$\n{formula(source)}\n$$"
         case Paragraph(text) | Display(text):
-            return _inline(text)
+            return _line(text)
         case Verdict(text):
-            return f"> {_inline(text)}"
+            return f"> {_line(text)}"
         case Table(header, rows):
             lines = [map(_inline, header), ["---"] * len(header), *(map(_inline, row) for row in rows)]
             return "\n".join(f"| {' | '.join(line)} |" for line in lines)
         case Figure(drawing, caption):
             data = b64encode(svg(drawing).encode()).decode()
-            return f'<img alt="Figure" src="data:image/svg+xml;base64,{data}">\n\n{_inline(caption)}'
+            return f'<img alt="Figure" src="data:image/svg+xml;base64,{data}">\n\n{_line(caption)}'
         case Section(title, blocks):
             return f"{'#' * min(level, 6)} {_inline(title)}\n\n{_blocks(blocks, level + 1)}"
         case Stepper():

@@ -52,4 +52,6 @@ def _element(token: str, tokens: Iterator[str], follows_value: bool = False) -> 
         return f"<mi>{token}</mi>"
     if token in f"{_OPENING}{_CLOSING}‖/.":
         return f'<mo stretchy="false" lspace="0" rspace="0">{_SHOWN_AS.get(token, token)}</mo>'
-    return f'<mo form="{"infix" if follows_value else "prefix"}">{escape(token)}</mo>'
+    if token == ":":
+        return '<mo form="infix" lspace="0.3em" rspace="0.3em">:</mo>'
+    return f'<mo form="{"infix" if follows_value and token != "∑" else "prefix"}">{escape(token)}</mo>'

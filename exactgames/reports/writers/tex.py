@@ -5,18 +5,26 @@ import unicodedata
 
 from exactgames.checker.wording import plain
 
-_GREEK = (
-    "αalpha βbeta γgamma δdelta εvarepsilon ϵepsilon ζzeta ηeta θtheta ϑvartheta ιiota κkappa λlambda μmu νnu ξxi "
-    "πpi ρrho σsigma ςvarsigma τtau υupsilon φvarphi ϕphi χchi ψpsi ωomega ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi "
-    "ΣSigma ΥUpsilon ΦPhi ΨPsi ΩOmega"
-)
-_SIGNS = (
-    "≤le ≥ge ≠ne ≈approx ≡equiv ∼sim ∝propto ∈in ∉notin ⊂subset ⊆subseteq ⊃supset ∩cap ∪cup ∖setminus ∅emptyset "
-    "∧wedge ∨vee ∀forall ∃exists →to ←leftarrow ↔leftrightarrow ↑uparrow ↓downarrow ↦mapsto ⇒Rightarrow "
-    "⇔Leftrightarrow ⟨langle ⟩rangle ⌈lceil ⌉rceil ⌊lfloor ⌋rfloor ‖Vert ∣mid ∑sum ∏prod ∫int √surd ∞infty "
-    "∇nabla ∂partial ℓell ×times ⋅cdot ·cdot ∘circ ∗ast ⊗otimes ⊕oplus ±pm …dots ⋯cdots ′prime ⪰succeq ⊥perp "
-    "⩽le ⩾ge ♠spadesuit ♡heartsuit ♢diamondsuit ♣clubsuit ⦃lbrace ⦄rbrace"
-)
+# Each entry is a character, then the name of its command.
+_GREEK = """
+αalpha βbeta γgamma δdelta εvarepsilon ϵepsilon ζzeta ηeta θtheta ϑvartheta ιiota κkappa λlambda μmu νnu ξxi
+πpi ρrho σsigma ςvarsigma τtau υupsilon φvarphi ϕphi χchi ψpsi ωomega ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi
+ΣSigma ΥUpsilon ΦPhi ΨPsi ΩOmega
+"""
+_SIGNS = """
+≤le ≥ge ≠ne ≈approx ≡equiv ∼sim ∝propto ∈in ∉notin ⊂subset ⊆subseteq ⊃supset ∩cap ∪cup ∖setminus ∅emptyset
+∧wedge ∨vee ∀forall ∃exists →to ←leftarrow ↔leftrightarrow ↑uparrow ↓downarrow ↦mapsto ⇒Rightarrow
+⇔Leftrightarrow ⟨langle ⟩rangle ⌈lceil ⌉rceil ⌊lfloor ⌋rfloor ‖Vert ∣mid ∑sum ∏prod ∫int √surd ∞infty ∇nabla
+∂partial ℓell ×times ⋅cdot ·cdot ∘circ ∗ast ⊗otimes ⊕oplus ±pm …dots ⋯cdots ′prime ⪰succeq ⊥perp ⩽le ⩾ge
+♠spadesuit ♡heartsuit ♢diamondsuit ♣clubsuit ⦃lbrace ⦄rbrace
+"""
+_LETTERS = r"""
+\textbackslash ~textasciitilde ^textasciicircum <textless >textgreater |textbar "textquotedbl
+'textquotesingle `textasciigrave ßss æae ÆAE œoe ŒOE øo ØO łl ŁL đdj ĐDJ ðdh ÐDH þth ÞTH ıi –textendash
+—textemdash ‘textquoteleft ’textquoteright “textquotedblleft ”textquotedblright „quotedblbase «guillemotleft
+»guillemotright ¿textquestiondown ¡textexclamdown §S £pounds €texteuro ¥textyen °textdegree •textbullet
+÷textdiv ©textcopyright …dots
+"""
 _SYMBOLS = (
     {entry[0]: f"\\{entry[1:]} " for entry in f"{_GREEK} {_SIGNS}".split()}
     | {greek: rf"\mathrm{{{latin}}}" for greek, latin in zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo")}
@@ -26,18 +34,13 @@ _SYMBOLS = (
 _IN_TEXT = (
     {sign: "\\" + sign for sign in "#$%&_{}"}
     | {sign: f"{{{sign}}}" for sign in "[]*-,!?"}  # these would join a ligature, or the command before them
-    | {
-        entry[0]: f"\\{entry[1:]}{{}}"
-        for entry in "\\textbackslash ~textasciitilde ^textasciicircum <textless >textgreater |textbar "
-        "\"textquotedbl 'textquotesingle `textasciigrave ßss æae ÆAE œoe ŒOE øo ØO łl ŁL đdj ĐDJ ðdh ÐDH þth ÞTH "
-        "ıi –textendash —textemdash ‘textquoteleft ’textquoteright “textquotedblleft ”textquotedblright "
-        "„quotedblbase «guillemotleft »guillemotright ¿textquestiondown ¡textexclamdown §S £pounds €texteuro "
-        "¥textyen °textdegree •textbullet ÷textdiv ©textcopyright …dots".split()
-    }
+    | {entry[0]: f"\\{entry[1:]}{{}}" for entry in _LETTERS.split()}
 )
-_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328\u0323", "`'^~=u.\"rHvckd"))  # fmt: skip
+_ACCENTS = {
+    chr(0x300 + k): sign for k, sign in zip((*range(5), 6, 7, 8, 10, 11, 12, 35, 39, 40), "`'^~=u.\"rHvdck")
+}
 _SCRIPTS = {"<super>": "textsuperscript", "<sub>": "textsubscript"}
-_LONGEST_WORD = 24
+LONGEST_WORD = 24
 
 
 def formula(source: str) -> str:
@@ -55,11 +58,12 @@ def escaped(text: str) -> str:
         elif letter == "\u0338" and letters and letters[-1][-1] != " ":  # a stroke, as in ≠
             letters[-1] = rf"\rlap{{/}}{letters[-1]}"
         else:
-            if (unbroken := 0 if letter == " " else unbroken + 1) > _LONGEST_WORD:
+            if (unbroken := 0 if letter == " " else unbroken + 1) > LONGEST_WORD:
                 letters.append(r"\allowbreak{}")
             letters.append(_letter(letter))
     # Braces matter only next to another sign, or at the start; elsewhere they would only clutter the source.
-    return re.sub(r"(?<=[\w ])\{([-,!?*\[\]])\}(?=[\w ]|$)", r"\1", "".join(letters))
+    written = re.sub(r"(?<=\w)\\textquotesingle\{\}(?=s\b)", "'", "".join(letters))
+    return re.sub(r"(?<=[\w ])\{([-,!?*\[\]])\}(?=[\w ]|$)", r"\1", written)
 
 
 def _accented(base: str, accent: str) -> str:
