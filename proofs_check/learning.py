@@ -225,7 +225,7 @@ def square_rate(strategy: Any, size: int) -> Facts:
 
 
 def regret_tail(strategy: Any, size: int) -> Facts:
-    last = horizon_for(strategy, 3000, _LATE)
+    last = horizon_for(strategy, 40_000 if len(strategy.columns) == 1 else 3000, _LATE)
     eta, since = Fraction(9, 10) if last == _LATE else HALF, max(1, last - 4)
     yield in_probability(strategy, lambda n, eta: 3 * exp(-(eta**2) * n / (64 * size)), eta, since, last)
     sharper = distance.cosh_tail(strategy.squared_norm).bound

@@ -158,7 +158,7 @@ def test_calibrated_forecasts_approach_a_tight_target():
 @pytest.mark.parametrize(
     ("name", "game", "target", "options", "message"),
     [
-        ("foster", ROCK_PAPER_SCISSORS, None, {}, "two outcomes"),
+        ("foster", [[1, 2, 3]], None, {}, "two outcomes"),
         ("foster", MATCHING, None, {"cells": 10**9}, "limit"),
         ("grid-calibration", MATCHING, None, {"grid": "0, 2"}, "between 0 and 1"),
         ("grid-calibration", MATCHING, None, {"grid": "0, 0"}, "repeated"),

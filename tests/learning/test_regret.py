@@ -181,6 +181,13 @@ def test_every_proof_holds_on_any_game(matrix, name):
     assert all(tally.status != "undecided" for tally in run.tallies.values())
 
 
+@pytest.mark.parametrize("size", [F(1, 10**60), 10**60])
+@pytest.mark.parametrize("name", sorted(STRATEGIES.keys() - {"from-regret"}))
+def test_rounding_breaks_no_proof_at_any_scale(name, size):
+    run = replay(make_strategy(name, Game([[size, 0], [0, size]])), "cycle", 6)
+    assert {tally.status for tally in run.tallies.values()} == {"holds"}
+
+
 def test_from_regret_has_the_rate_of_the_largest_payoff_for_a_point():
     pennies = Game([[[1, 0], [-1, 0]], [[-1, 0], [1, 0]]])
     verdict = worst_case(FromRegret(pennies, hull([[0, 0]]), horizon=9), 9).bounds["distance-rate"]

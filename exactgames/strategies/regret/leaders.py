@@ -9,7 +9,7 @@ from exactgames.exact.numbers import to_fraction
 from exactgames.strategies.machine import State, Weights
 from exactgames.strategies.options import to_positive
 from exactgames.strategies.regret.family import RegretStrategy
-from exactgames.strategies.regret.potentials import MIX_BITS, Logit, Potential, UniformNoise, apportioned
+from exactgames.strategies.regret.potentials import Logit, Potential, UniformNoise, apportioned
 
 
 class FictitiousPlay(RegretStrategy):
@@ -32,7 +32,7 @@ class SmoothedLeader(RegretStrategy):
     def weights(self, state: State) -> Weights:
         mix = self.fixed_point(self.potential.gradient(state[0], state[self.summed]))
         # One total for every state keeps the denominators of backward induction short.
-        return apportioned(mix, 1 << MIX_BITS) if any(mix) else mix
+        return apportioned(mix, 1 << self.potential.bits) if any(mix) else mix
 
 
 class ExponentialWeights(SmoothedLeader):
@@ -68,6 +68,8 @@ class SmoothFictitiousPlay(SmoothedLeader):
             return exp(gamma * log(n) if gamma else 0) * Fraction(1, n * self.denominator) / self.epsilon
 
         self.potential = Logit(len(self.rows), self.spread, rate)
+        # A bonus far above the payoffs leaves less slack for the rounding.
+        self.potential.bits += 3 * int(self.epsilon * self.denominator / self.spread).bit_length()
 
 
 class PerturbedLeader(SmoothedLeader):

@@ -37,6 +37,9 @@ def apportioned(weights: Sequence[int], total: int) -> list[int]:
 class Potential(ABC):
     """A smooth stand-in for the largest of `size` regrets."""
 
+    bits = MIX_BITS
+    """The binary places to which a mix may be rounded."""
+
     def __init__(self, size: int, spread: int) -> None:
         self.size, self.spread = size, spread
 
@@ -72,9 +75,9 @@ class Logit(Potential):
         return self._rate(n or 1)
 
     def gradient(self, n: int, regrets: Sequence[Rational]) -> Weights:
-        with ctx.workprec(MIX_BITS + 32):
+        with ctx.workprec(self.bits + 32):
             rate, top = to_arb(self.rate(n)), max(regrets)
-            powers = ((rate * to_arb(regret - top)).exp() * (1 << MIX_BITS) for regret in regrets)
+            powers = ((rate * to_arb(regret - top)).exp() * (1 << self.bits) for regret in regrets)
             return [int(power.mid().floor().unique_fmpz() or 0) for power in powers]
 
     def value(self, n: int, regrets: Sequence[int]) -> Real:
