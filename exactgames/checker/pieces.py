@@ -125,8 +125,9 @@ def enclosure(region: Region, piece: Piece, tree: Any) -> list[Region]:
     """Polyhedra that cover the piece's points in the region. A leaf bounds each polynomial from above."""
     cells = []
     for part, leaf in parts(region, tree):
-        bounds = [vector(form, len(part.generators[0])) for form in items(leaf.get("above", []))]
-        for bound, f in zip(items(bounds, len(piece.polynomials)), piece.polynomials):
+        written = items(leaf["above"], len(piece.polynomials))
+        bounds = [vector(form, len(part.generators[0])) for form in written]
+        for bound, f in zip(bounds, piece.polynomials):
             require(
                 is_nonnegative(combine([(1, affine(bound)), (-1, f)]), part), "a bound is not shown to hold"
             )

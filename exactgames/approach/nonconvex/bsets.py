@@ -1,6 +1,7 @@
 """The question "is this set a B-set?"."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -150,10 +151,14 @@ def _nonconvex(question: BSet, arena: Arena) -> BSet:
         return replace(_settled(question, False, proof if arena.is_visibly_empty() else None), is_empty=True)
     if isinstance(found, Holds):
         return _settled(question, True, found.proof)
-    if isinstance(found, Roughly):
-        return replace(_settled(question, False, None), near=found.point)
-    pair, proof_or_none = with_ball(arena.pieces, found, _scaled(found.normal, question.game), arena.deadline)
-    return replace(_settled(question, False, proof_or_none), failure=pair)
+    with suppress(OutOfTime):
+        exact = (
+            failure_near(arena.questions, arena.pieces, found.point) if isinstance(found, Roughly) else found
+        )
+        if exact is not None:
+            pair, ball = with_ball(arena.pieces, exact, _scaled(exact.normal, question.game), arena.deadline)
+            return replace(_settled(question, False, ball), failure=pair)
+    return question if arena.is_polyhedral else replace(_settled(question, False, None), near=found.point)
 
 
 def _scaled(direction: Sequence[int], game: Game) -> Vector:

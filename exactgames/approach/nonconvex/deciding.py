@@ -27,7 +27,7 @@ from exactgames.model.target import Target
 # How long each stage may take before the next one gets its turn.
 _SECONDS_BEFORE_SOLVER = 0.5
 _SECONDS_FOR_SOLVER = 8.0
-_SECONDS_FOR_FACTORS = 3.0
+_SECONDS_OF_HEAD_START = 3.0
 _SECONDS_FOR_EXCLUSION = 1.0
 _STOPS = (OutOfTime, KeyboardInterrupt, TooManyRays)
 
@@ -72,7 +72,7 @@ def _approachability(arena: Arena, may_factor: bool = True) -> Search:
         yield first_finding(together, _SECONDS_BEFORE_SOLVER)
     yield _as_a_whole(arena)
     factors = take_turns([by_factors(arena, partial(_approachability, may_factor=False))] * may_factor)
-    yield first_finding(factors, _SECONDS_FOR_FACTORS)
+    yield first_finding(factors if arena.is_polyhedral else together, _SECONDS_OF_HEAD_START)
     yield from take_turns([factors, together, curved_parts(arena)])
 
 

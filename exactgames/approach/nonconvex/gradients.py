@@ -42,19 +42,25 @@ class Roughly(Failure):
 def by_gradients(questions: ConvexQuestions, pieces: Sequence[Piece]) -> Holds | Failure | None:
     """For a set that is not empty. None is undecided."""
     _, columns, d = questions.game.shape
-    factored = pieces_of(closed_set(d, Or([_factored(piece, d) for piece in pieces])))
+    factored = _irreducible(pieces, d)
     unanswered = satisfy(_unanswered_normal(questions.game, factored), questions.deadline)
     if unanswered.status == "sat":
         near, normal, nature = (unanswered.point[i:j] for i, j in pairwise((0, d, 2 * d, 2 * d + columns)))
-        rough = Roughly(near, _rounded_direction(normal, 2**64), rounded(nature, 2**64))
-        return failure_near(questions, factored, near) or rough
+        return Roughly(near, _rounded_direction(normal, 2**64), rounded(nature, 2**64))
     singular = _singular_points(questions, pieces, factored)
     return None if unanswered.status == "unknown" and isinstance(singular, Holds) else singular
 
 
 def failure_near(questions: ConvexQuestions, pieces: Sequence[Piece], near: Vector) -> Failure | None:
-    points = islice(rational_points(pieces, near), _MOST_RATIONAL_POINTS)
-    return next(filter(None, (failure_at(questions, pieces, e) for e in points)), None)
+    """A failure at a rational point, looked for around a point that is known roughly."""
+    factored = _irreducible(pieces, len(near))
+    points = islice(rational_points(factored, near), _MOST_RATIONAL_POINTS)
+    return next(filter(None, (failure_at(questions, factored, e) for e in points)), None)
+
+
+def _irreducible(pieces: Sequence[Piece], d: int) -> Sequence[Piece]:
+    """The same set by the signs of irreducible polynomials, whose gradients vanish less often."""
+    return pieces_of(closed_set(d, Or([_factored(piece, d) for piece in pieces])))
 
 
 def _signed(piece: Piece) -> Iterator[tuple[Polynomial, bool]]:
@@ -66,7 +72,6 @@ def _signed(piece: Piece) -> Iterator[tuple[Polynomial, bool]]:
 
 
 def _factored(piece: Piece, d: int) -> Condition:
-    """The piece by the signs of irreducible polynomials, whose gradients vanish less often."""
     conditions: list[Condition] = []
     for f, is_equation in _signed(piece):
         constant, factors = to_mpoly(f, ring(d).gens()).factor()

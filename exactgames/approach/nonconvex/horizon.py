@@ -25,7 +25,7 @@ from exactgames.model.unions import PolyhedralUnion
 Total = tuple[int, ...]
 """The sum of the payoffs so far, times the game's denominator."""
 
-MAX_STATES = 2_000_000
+MAX_STATES = 1_000_000
 _LONGEST_VALUE_IN_WORDS = 60
 
 

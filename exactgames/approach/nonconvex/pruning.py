@@ -25,6 +25,7 @@ from exactgames.model.polyhedron import Polyhedron
 from exactgames.model.unions import forms_json
 
 _HALVINGS = (0, 1, 2, 3, 4, 6, 8, 11, 16, 24, 36, 54, 80, 120, 180, 270, 400, 600, 900, 1400, 2000)
+_MOST_LARGE_SHARES = 15
 _POOL = 18
 # A round skips the prospects that are this many times smaller than its best, as they only breed cells.
 _SPREAD = 4
@@ -94,8 +95,11 @@ class Pruning:
 
     def _pierce(self, failure: Failure) -> Iterator[None]:
         """Make a hole where a normal has no answer. Exact arithmetic finds it, however small it is."""
-        for bits in _HALVINGS:
-            if self.remove(failure.point, failure.nature, Fraction(1, 2**bits), primitive(failure.normal)):
+        small = [Fraction(1, 2**bits) for bits in _HALVINGS]
+        # Shares near 1 make long numbers, so they come in only as the pruning drags on.
+        large = [1 - share for share in small[2 : min(len(self.steps), _MOST_LARGE_SHARES)][::-3]]
+        for share in (small[0], *large, *small[1:]):
+            if self.remove(failure.point, failure.nature, share, failure.normal):
                 break
             yield
         if self.cells:

@@ -33,7 +33,7 @@ class Refutation(NamedTuple):
 
     @property
     def normal(self) -> Form:
-        return opposite(self.form[:-1])
+        return primitive(opposite(self.form[:-1]))
 
 
 class Failure(NamedTuple):

@@ -110,9 +110,9 @@ def curved_parts(arena: Arena) -> Search:
     within = [Piece(piece.inequalities + arena.payoffs.bounds, piece.polynomials) for piece in arena.pieces]
     candidates = [
         within,
-        list(arena.pieces),
         *([piece] for piece in within if piece.polynomials and len(within) > 1),
     ]
+    candidates += [list(arena.pieces)] * (arena.failure is None)
     for piece in within:
         sides = (combine([(-1, f)]) for f in piece.polynomials)
         candidates += [
