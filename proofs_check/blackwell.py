@@ -45,9 +45,7 @@ def stubborn(game: Game, target: Target) -> Averaging:
 
 
 class Steered(Averaging):
-    """Every sequence of the game's payoffs with ⟨g' − π, ḡ − π⟩ ≤ slack(n), as the plays of a one-column
-    game.
-    """
+    """The sequences of payoffs with ⟨g' − π, ḡ − π⟩ ≤ slack(n), as the plays of a one-column game."""
 
     def __init__(self, game: Game, target: Target, slack: Callable[[int], Any] = lambda n: 0) -> None:
         super().__init__(Game([[g] for g in payoffs(game)]), target)
@@ -65,9 +63,7 @@ def mean_distance(strategy: Averaging, squared_bound: Callable[[int], Real]) -> 
 
 
 def late_tail(strategy: Averaging, bound: Callable[[int, Fraction], Real]) -> Fact:
-    """A tail bound over the last stages of a long horizon, where it is smallest, for η half the largest
-    entry.
-    """
+    """A tail bound late in a long horizon, where it is smallest. η is half the largest entry."""
     last = horizon_for(strategy, moves=6000, longest=40)
     return in_probability(
         strategy, bound, (largest_entry(strategy.game) or Fraction(1)) / 2, max(1, last - 6), last
@@ -80,18 +76,14 @@ def on_states(statement: str, sides: Callable[[Stage], Any]) -> Inequality:
 
 
 def at_points(strategy: Averaging, statement: str, sides: Callable[[Vector], tuple[Real, Real]]) -> Facts:
-    """An inequality in a point z: at probes around the payoffs, and at every average that the strategy
-    reaches.
-    """
+    """An inequality in z: at probes around the payoffs, and at each average that the strategy reaches."""
     for z in probes(strategy.game):
         yield at_most(*sides(z), z=z)
     yield from every_stage(strategy, on_states(statement, lambda at: sides(at.average)))
 
 
 def one_step(constant: Real, error: Callable[[Stage, int], Real] = lambda at, b: 0) -> Inequality:
-    """The step of Corollary 1.1, for a κ that may be irrational and an ε that may depend on
-    Nature's column.
-    """
+    """The step of Corollary 1.1, where κ may be irrational and ε may depend on Nature's column."""
     growth = distance.one_step(0).sides
 
     def sides(at: Stage, b: int) -> tuple[Real, Real]:
@@ -130,15 +122,14 @@ def pure_mixes(game: Game, target: Target) -> list[Vector]:
 
 
 def answers_every_mix(game: Game, target: Target, natures: Natures = tested_mixes) -> bool | None:
-    """Blackwell's condition, by one linear program for each tested mix. None if `decide` has not finished."""
+    """Blackwell's condition, by one linear program for each tested mix. None if `decide` has no witness."""
     answered = all(meets(game.against(y), target) for y in natures(game, target))
-    return None if answered and decision(game, target).approachable is None else answered
+    found = decision(game, target)
+    return None if answered and not (found.approachable or found.nature) else answered
 
 
 def normal_pairs(game: Game, target: Target) -> list[tuple[Vector, Vector]]:
-    """Points e of the target with proximal normals p: from probes, and the pair at which `bset` fails, if
-    any.
-    """
+    """Points e of the target with proximal normals p: from probes, and where `bset` fails if it does."""
     pairs = [(e, minus(z, e)) for z in probes(game) for e in nearest_points(target, z) if e != z]
     failure = b_set(game, target).failure
     return [*pairs, (failure.point, failure.normal)] if failure else pairs
@@ -155,9 +146,7 @@ def is_b_subset(game: Game, subset: Target, target: Target) -> Facts:
 
 
 def characterisation(game: Game, target: Target, natures: Natures = tested_mixes) -> Facts:
-    """For a convex set: Blackwell's condition with the rate that follows, or else a mix of Nature that
-    excludes.
-    """
+    """For a convex set: Blackwell's condition and the rate that follows, or else an excluding mix."""
     found = decision(game, target)
     if isinstance(target, Polyhedron):
         yield agree(
@@ -178,9 +167,7 @@ def characterisation(game: Game, target: Target, natures: Natures = tested_mixes
 
 
 def ratios_agree(game: Game, target: Target, weights: Any, reduced: Any) -> Facts:
-    """The decision on a reduced game is borne out by the ratios E[ω·g]/E[ω] of the original, on a grid of
-    mixes.
-    """
+    """The ratios E[ω·g]/E[ω], on a grid of mixes, bear out the decision on a reduced game."""
     lengths = Game(weights)
     cells = (zip(*rows) for rows in zip(lengths.payoffs, game.payoffs))
     totals = Game([[[w * z for z in g] for (w,), g in row] for row in cells])

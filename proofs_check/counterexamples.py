@@ -42,7 +42,7 @@ def counterexample(check: Check, draw: Draw, examples: int, seed: int) -> Findin
 
 
 def _without_idle_actions(arguments: Arguments, fails: Callable[[Arguments], bool]) -> Arguments:
-    """Hypothesis misses these deletions when the target was drawn from the game, since it then changes too."""
+    """Shrinking misses these deletions when the target is drawn from the game, and changes with it."""
     game, *rest = arguments
     # Any other kind of argument may have an entry for each action.
     if not isinstance(game, Game) or not all(isinstance(part, Target) for part in rest):

@@ -45,6 +45,7 @@ SCALAR = Hypothesis("the payoffs are numbers", lambda game, target: game.dimensi
 NOT_EMPTY = Hypothesis(
     "the target is not empty", lambda game, target: not all(p.is_empty for p in pieces(target))
 )
+# On a curved set nearest points are approximate, which would break an inequality that is tight.
 POLYHEDRAL = Hypothesis(
     "the target is a polyhedron or a union of polyhedra",
     lambda game, target: isinstance(target, Polyhedron | PolyhedralUnion),

@@ -47,7 +47,7 @@ class Outcome:
 
 def run(claim: Claim) -> Outcome:
     """Check a claim, and its correction if it has one, on the instances that it names."""
-    outcome = _outcome(claim, lambda check: None)
+    outcome = _outcome(claim)
     if outcome.correction and outcome.correction.status is Status.INAPPLICABLE:
         outcome = replace(outcome, status=Status.FAILED)
     return replace(outcome, as_recorded=outcome.status is claim.status)
@@ -91,14 +91,17 @@ def search(claim: Claim, examples: int = SEARCH_EXAMPLES, seed: int = 0) -> Outc
     return _outcome(claim, searched)
 
 
-def _outcome(claim: Claim, elsewhere: Callable[[Check], Finding | None]) -> Outcome:
+def _outcome(claim: Claim, elsewhere: Callable[[Check], Finding | None] | None = None) -> Outcome:
     """Each form of the statement on other instances or, if it takes none, on its own.
 
     On other instances a refuted statement may well hold, so only a failure can contradict the record.
     """
 
     def finding(check: Check) -> Finding:
-        return elsewhere(check) or examine(check, finite_case=bool(claim.case))
+        if elsewhere and (found := elsewhere(check)):
+            return found
+        status, evidence = examine(check, finite_case=bool(claim.case))
+        return Finding(status, f"This form has its own instances only. {evidence}" if elsewhere else evidence)
 
     (status, evidence), correction = finding(claim.check), None
     if claim.correction:

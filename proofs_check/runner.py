@@ -18,8 +18,7 @@ _LONGEST_WAIT = 1e6
 
 @dataclass(frozen=True)
 class Task:
-    """What to do with each claim: check it on `problem`, or search `examples` instances, or run it as
-    recorded.
+    """Check a claim on `problem`, or search `examples` instances, or else run it as recorded.
 
     Workers look a claim up by its id, because functions from a user's `source` cannot be sent to them.
     """
@@ -48,9 +47,7 @@ def _start_worker() -> None:
 def run_all(
     chosen: Sequence[Claim], task: Task, jobs: int | None = None, time_limit: float | None = None
 ) -> Iterator[Outcome]:
-    """The outcomes in order, as they come. A claim that is not done `time_limit` seconds later is
-    undecided.
-    """
+    """The outcomes in order. A claim is undecided if it keeps us waiting for `time_limit` seconds."""
     waiting = list(chosen)
     while waiting:
         workers = min(jobs or multiprocessing.cpu_count(), len(waiting))

@@ -48,6 +48,7 @@ from proofs_check.blackwell import (
     stubborn,
 )
 from proofs_check.hypotheses import AIMED_AT_E_G, APPROACHABLE, B_SET, CONVEX, POLYHEDRAL
+from proofs_check.instances import HALF
 from proofs_check.notation import (
     corners,
     decision,
@@ -110,9 +111,7 @@ def norm_of_the_game(game: Game, norm: Callable[[Game], Real] = squared_norm) ->
     pairs = product(mixes(len(game.rows), 2), mixes(len(game.columns), 2))
     yield equal(max(squares.payoff(x, y)[0] for x, y in pairs), norm(game))
     yield misreading(at_most(5, 2 * sqrt(5), "with M in Theorem 1.1, the first distance in pennies(5)"))
-    yield misreading(
-        at_most(on.HALF, on.HALF**2, "with M² in Corollary 1.1, the first distance in pennies(1/2)")
-    )
+    yield misreading(at_most(HALF, HALF**2, "with M² in Corollary 1.1, the first distance in pennies(1/2)"))
 
 
 @claim("perchet.thm-1.1", "Theorem 1.1", VERIFIED, given=[B_SET], on=problems(*on.B_SETS), broken={"c": 3})
@@ -242,7 +241,7 @@ def _unconditional_drift() -> Any:
     "perchet.compact",
     "Section 1.1.1, the compact case",
     VERIFIED,
-    given=[CONVEX, APPROACHABLE],
+    given=[CONVEX, APPROACHABLE, POLYHEDRAL],
     on=convex_problems(on.PENNIES, on.MACHINES),
     broken={"play": stubborn},
     case="x in the simplex stretched by 2 about its centre, and U in the simplex shrunk by 1/2",
@@ -250,7 +249,7 @@ def _unconditional_drift() -> Any:
 )
 def compact_case(game: Game, target: Target, play: Play = Blackwell) -> Facts:
     """Theorem 1.1 holds for payoffs x·U, with x and U chosen in compact convex sets."""
-    player, nature = scaled_simplex(len(game.rows), 2), scaled_simplex(len(game.columns), on.HALF)
+    player, nature = scaled_simplex(len(game.rows), 2), scaled_simplex(len(game.columns), HALF)
     vertices = polytope_game(game, target, player=player, nature=nature).game
     yield from every_stage(play(vertices, target), distance.separation())
     yield from in_mean(play(vertices, target), lambda n: 4 * squared_norm(vertices) / n)

@@ -23,11 +23,7 @@ from proofs_check import (
     vectors,
 )
 from proofs_check import instances as on
-from proofs_check.blackwell import (
-    b_subset,
-    is_b_subset,
-    normal_pairs,
-)
+from proofs_check.blackwell import b_subset, is_b_subset, normal_pairs
 from proofs_check.hypotheses import NOT_EMPTY, POLYHEDRAL
 from proofs_check.notation import (
     b_set,

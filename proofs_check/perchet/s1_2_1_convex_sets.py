@@ -12,17 +12,7 @@ from exactgames.model import Game, Polyhedron, Target, box
 from exactgames.reductions import polytope_game
 from exactgames.replay import Inequality, Stage, distance, law
 from exactgames.strategies import Blackwell, Constant
-from proofs_check import (
-    REFUTED,
-    VERIFIED,
-    Facts,
-    agree,
-    at_most,
-    claim,
-    convex_problems,
-    equal,
-    problems,
-)
+from proofs_check import REFUTED, VERIFIED, Facts, agree, at_most, claim, convex_problems, equal, problems
 from proofs_check import instances as on
 from proofs_check.blackwell import (
     TO_A_HORIZON,
@@ -38,13 +28,7 @@ from proofs_check.blackwell import (
     tested_mixes,
     value_along,
 )
-from proofs_check.hypotheses import (
-    APPROACHABLE,
-    B_SET,
-    CONVEX,
-    NOT_EMPTY,
-    POLYHEDRAL,
-)
+from proofs_check.hypotheses import APPROACHABLE, B_SET, CONVEX, NOT_EMPTY, POLYHEDRAL
 from proofs_check.notation import (
     dot,
     largest_entry,
@@ -118,7 +102,7 @@ def projected_games(game: Game, target: Target, side: int = 1) -> Facts:
     on=convex_problems(*on.CONVEX_SETS),
     broken={"play": stubborn},
     case="the cost of a stage; the hardness, by a reduction from 3-SAT, is not checked",
-    computed_by="exactgames.Blackwell",
+    computed_by="exactgames.strategies.Blackwell",
 )
 def one_linear_program(game: Game, target: Polyhedron, play: Play = Blackwell) -> Facts:
     """A stage of Blackwell's strategy takes one projection and one matrix game. Deciding whether a convex set
@@ -198,7 +182,9 @@ def centring() -> Facts:
     yield at_most(chance, 4 * exp(Fraction(-n, 32)), "the probability", n=n, η=1)
 
 
-@centring.corrected(given=[B_SET], on=problems(on.PENNIES, on.LOPSIDED), broken={"play": stubborn})
+@centring.corrected(
+    given=[B_SET, POLYHEDRAL], on=problems(on.PENNIES, on.LOPSIDED), broken={"play": stubborn}
+)
 def centring_corrected(game: Game, target: Target, play: Play = Blackwell) -> Facts:
     """If R bounds ‖g' − π‖, then cosh(λnd)/cosh(λR)^n is a supermartingale. R² = 6L always serves, so d_m ≥ η
     for some m ≥ n has probability at most 2·exp(−η²n/(12L)). This gives Corollary 1.5 for every B-set.

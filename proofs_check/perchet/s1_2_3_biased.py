@@ -37,29 +37,10 @@ from proofs_check import (
     provided,
 )
 from proofs_check import instances as on
-from proofs_check.blackwell import (
-    Play,
-    one_step,
-    stubborn,
-)
-from proofs_check.hypotheses import (
-    BOUNDED,
-    CONVEX,
-    NOT_EMPTY,
-    POLYHEDRAL,
-    RESTRICTED_B_SET,
-)
-from proofs_check.notation import (
-    dot,
-    kappa,
-    minus,
-    nearest_points,
-    payoffs,
-    plus,
-    probes,
-    restricted,
-    square,
-)
+from proofs_check.blackwell import Play, one_step, stubborn
+from proofs_check.hypotheses import BOUNDED, CONVEX, NOT_EMPTY, POLYHEDRAL, RESTRICTED_B_SET
+from proofs_check.instances import HALF
+from proofs_check.notation import dot, kappa, minus, nearest_points, payoffs, plus, probes, restricted, square
 from proofs_check.plays import every_stage, in_mean
 
 
@@ -163,7 +144,7 @@ def with_errors(game: Game, target: Target) -> Facts:
         yield at_most(path.squares[n], path.kappa / n + path.past(n + 1), "d²", payoffs=path.payoffs, n=n)
 
 
-@with_errors.corrected(on=_ON_PATHS, broken={"share": on.HALF})
+@with_errors.corrected(on=_ON_PATHS, broken={"share": HALF})
 def with_errors_corrected(game: Game, target: Target, share: Any = 1) -> Facts:
     """The mean of d_n² is at most κ/n + B_n, where B_n = 2·Σ_{m<n} m·ε_m/n²."""
     for n, path in _paths(game, target):
@@ -204,7 +185,7 @@ def tail_with_errors_corrected(game: Game, target: Target, share: int = 1) -> Fa
     VERIFIED,
     given=_WITH_ERRORS,
     on=problems(on.PENNIES, on.MACHINES, on.CHEVRON),
-    broken={"share": on.HALF},
+    broken={"share": HALF},
 )
 def stage_with_errors(game: Game, target: Target, share: Any = 1) -> Facts:
     """(n+1)² E d'² ≤ n²d² + κ + 2n·ε_n, whatever is played."""
@@ -257,7 +238,7 @@ def random_errors() -> Facts:
             identity(quiet * (1 - 1 / (last + 1)), (k - 1) / (last + 1)),
         ]
     )
-    yield from beside([for_all(on.HALF, size / (2 * size - 1), {size: (1, None)})])
+    yield from beside([for_all(HALF, size / (2 * size - 1), {size: (1, None)})])
     limit = sympy.limit(quiet, last, sympy.oo)
     yield holds(limit > 0, f"from some block on, none may pay: that has probability {limit}")
 

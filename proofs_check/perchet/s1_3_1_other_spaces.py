@@ -91,7 +91,7 @@ def _on_every_path(strategy: InLaw, bound: Real) -> Inequality:
     broken={"share": Fraction(1, 5)},
     note="Mixes are rounded to keep the numbers short, and the error is added to the bound as in "
     "Proposition 1.7.",
-    computed_by="exactgames.InLaw",
+    computed_by="exactgames.strategies.InLaw",
 )
 def in_law(game: Game, target: Target, share: Any = 1) -> Facts:
     """Blackwell's strategy run on γ keeps d(γ̄)² ≤ κ/n on every path, and d(ḡ) ≤ d(γ̄) + ‖ḡ − γ̄‖."""

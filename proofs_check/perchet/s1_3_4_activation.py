@@ -31,6 +31,7 @@ from proofs_check import (
 )
 from proofs_check import instances as on
 from proofs_check.blackwell import on_states, ratios_agree
+from proofs_check.instances import HALF, QUARTER
 from proofs_check.notation import corners, decision, nearest_points, squared_norm
 from proofs_check.plays import every_stage, in_mean
 
@@ -38,7 +39,7 @@ _SMALL_PENNIES = instance(
     "always active pennies(1/5)", *on.pennies(Fraction(1, 5)).arguments, [[1, 1], [1, 1]]
 )
 _SLEEPY = instance(
-    "pennies with an idle column", Game([[1, -1, 1], [-1, 1, 1]]), box(0, on.HALF), [[1, 1, 0], [1, 1, 0]]
+    "pennies with an idle column", Game([[1, -1, 1], [-1, 1, 1]]), box(0, HALF), [[1, 1, 0], [1, 1, 0]]
 )
 _OWN_ROW = [[[0, 1], [0, 1]], [[1, 0], [1, 0]]]
 _BY_ROW = instance("Zapechelnyuk's game activated by rows", *on.REGRETS.arguments, _OWN_ROW)
@@ -101,7 +102,7 @@ def tilted_b_set() -> Facts:
     0.
     """
     pairs = list(product((1, -1), repeat=2))
-    yield provided(equal(Game([[1], [-1]]).payoff([on.HALF, on.HALF], [1]), [0], "g(x, y)"))
+    yield provided(equal(Game([[1], [-1]]).payoff([HALF, HALF], [1]), [0], "g(x, y)"))
     total, active = sum(odd + max(even, 0) for odd, even in pairs), sum(1 + (even > 0) for _, even in pairs)
     yield equal(Fraction(total, active), 0, "the limit of ḡ")
 
@@ -145,7 +146,7 @@ def tilted_step(
     yield from every_stage(_Anything(game, target, active), *map(line, range(game.dimension)), free="uniform")
 
 
-_UNEVEN, _CHANCES = Game([[2, -1], [-1, 2]]), [[1, on.HALF], [on.HALF, 1]]
+_UNEVEN, _CHANCES = Game([[2, -1], [-1, 2]]), [[1, HALF], [HALF, 1]]
 
 
 @claim(
@@ -188,7 +189,7 @@ def weights_of_the_projection() -> Facts:
 @weights_of_the_projection.corrected(broken={"extra": -1})
 def weights_corrected(extra: int = 1) -> Facts:
     """The outer bounds hold: ω ≤ ω_e ≤ (M+1)ω."""
-    for b, ratio, weight in product(range(3), range(-3, 4), (on.QUARTER, Fraction(1))):
+    for b, ratio, weight in product(range(3), range(-3, 4), (QUARTER, Fraction(1))):
         projected = _projected_weight(b, ratio * weight, weight)
         yield at_most(weight, projected, b=b, M=abs(ratio), ω=weight)
         yield at_most(projected, (abs(ratio) + extra) * weight, b=b, M=abs(ratio), ω=weight)

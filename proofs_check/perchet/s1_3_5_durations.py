@@ -40,6 +40,7 @@ from proofs_check import (
 from proofs_check import instances as on
 from proofs_check.blackwell import on_states, ratios_agree
 from proofs_check.hypotheses import AIMED_AT_E_G, CONVEX, NOT_EMPTY, POLYHEDRAL
+from proofs_check.instances import HALF, QUARTER
 from proofs_check.notation import (
     b_set,
     corners,
@@ -79,7 +80,7 @@ def _spread(weight: Callable[[int], Fraction], n: int) -> Fraction:
     on=problems(on.PENNIES, on.MACHINES, on.CHEVRON),
     broken={"spread": lambda weight, n: Fraction(1, n)},
     reading="The weighted average is that of the payoffs, and the strategy aims at E_g.",
-    computed_by="exactgames.Weighted",
+    computed_by="exactgames.strategies.Weighted",
 )
 def weighted_rate(game: Game, target: Target, spread: Callable[..., Fraction] = _spread) -> Facts:
     """Under Blackwell's strategy on weighted averages, the mean of d² is at most κ·Σ_{m≤n} ω_m²/Ω_n²."""
@@ -152,7 +153,7 @@ def polynomial_weights() -> Facts:
     yield holds(limit.is_finite, f"√n times the mean of d is bounded: a lower bound on it tends to {limit}")
 
 
-@polynomial_weights.corrected(broken={"share": on.QUARTER})
+@polynomial_weights.corrected(broken={"share": QUARTER})
 def polynomial_weights_corrected(share: Any = 1) -> Facts:
     """That rate needs α > −1/2: then Σ ω_m²/Ω_n² ≤ c/n, with c the larger of (α+1)² and 1/(2α+1). For smaller
     α, Proposition 1.10 gives √(log n/n) at α = −1/2, and n^(−1−α) below it; these two are not checked.
@@ -244,7 +245,7 @@ def split(as_transcribed: bool = False) -> Facts:
     VERIFIED,
     given=["(z, ω) is an average of payoffs", POLYHEDRAL, NOT_EMPTY],
     on=problems(*_TIMED),
-    broken={"share": on.HALF},
+    broken={"share": HALF},
     case=_CHEQUERED,
     note="The better constant √(1 + L)/ω₋ is checked too.",
 )

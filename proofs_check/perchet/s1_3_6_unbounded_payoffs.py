@@ -33,6 +33,7 @@ from proofs_check import (
 )
 from proofs_check import instances as on
 from proofs_check.blackwell import late_tail
+from proofs_check.instances import HALF
 from proofs_check.notation import corners, kappa, largest_square, square
 from proofs_check.plays import every_stage, in_mean, in_probability
 
@@ -162,7 +163,7 @@ def exponential_decay() -> Facts:
 
 
 @exponential_decay.corrected(
-    given=["the X_m are independent, and at most R from their means"], broken={"two": on.HALF}
+    given=["the X_m are independent, and at most R from their means"], broken={"two": HALF}
 )
 def exponential_decay_corrected(two: Any = 2) -> Facts:
     """That probability is at most 2·exp(−nη²/(2R²)). The check is on fair signs."""

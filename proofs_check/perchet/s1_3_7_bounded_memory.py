@@ -15,6 +15,7 @@ from exactgames.strategies import Blackwell, BoundedMemory, Restarts
 from proofs_check import VERIFIED, Fact, Facts, at_most, claim, convex_problems, equal, holds, misreading
 from proofs_check import instances as on
 from proofs_check.hypotheses import APPROACHABLE, CONVEX, POLYHEDRAL
+from proofs_check.instances import QUARTER
 from proofs_check.notation import kappa, plus, restricted
 from proofs_check.plays import horizon_for, in_mean
 
@@ -31,7 +32,7 @@ _INSIDE = ["inside the target, the player keeps to one row"]
     on=convex_problems(on.PENNIES, on.STEERING, on.REGRETS),
     broken={"kept": lambda memory: 1},
     case="the player has a clock, and the mean of d² is at most κ/m at the ends of the first two blocks",
-    computed_by="exactgames.Restarts",
+    computed_by="exactgames.strategies.Restarts",
 )
 def restarts(game: Game, target: Target, kept: Callable[[int], int] = int) -> Facts:
     """With a memory of m stages, restarting Blackwell's strategy comes within O(1/√m) of a convex set (Lehrer
@@ -76,7 +77,7 @@ def _cycle(memory: int, run: int, inside: int) -> _Cycle:
     VERIFIED,
     given=_INSIDE,
     broken={"run": lambda memory: 1},
-    computed_by="exactgames.BoundedMemory",
+    computed_by="exactgames.strategies.BoundedMemory",
 )
 def zapechelnyuk(run: Callable[[int], int] = lambda memory: memory + 1 - memory % 2) -> Facts:
     """If the player steers by the average of the last m payoffs, Nature forces a cycle TL, TR, BR, BL of
@@ -90,7 +91,7 @@ def zapechelnyuk(run: Callable[[int], int] = lambda memory: memory + 1 - memory 
             len(blocks) == 4 and "TLTRBRBL" in "".join(2 * blocks), "the blocks are in that order", m=memory
         )
         yield equal(len(cycle.plays), 2 * memory + 2 * (memory % 2 == 0), "the length", m=memory)
-        yield at_most(on.QUARTER, cycle.farthest, m=memory)
+        yield at_most(QUARTER, cycle.farthest, m=memory)
 
 
 @claim(

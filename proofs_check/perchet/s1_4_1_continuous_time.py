@@ -31,6 +31,7 @@ from proofs_check import (
 from proofs_check import instances as on
 from proofs_check.blackwell import normal_pairs, value_along
 from proofs_check.hypotheses import B_SET, NOT_EMPTY, POLYHEDRAL
+from proofs_check.instances import HALF
 from proofs_check.notation import b_set, dot, minus, plus, square, squared_norm
 from proofs_check.plays import every_stage
 
@@ -39,7 +40,7 @@ from proofs_check.plays import every_stage
     "perchet.sec-1.4.1.drift",
     "Section 1.4.1, the recurrence",
     VERIFIED,
-    given=[B_SET],
+    given=[B_SET, POLYHEDRAL],
     on=problems(*on.B_SETS),
     broken={"factor": lambda n: Fraction(n, n + 1)},
     reading="The factor 1/(1/n + 1) stands for n + 1.",
@@ -77,7 +78,7 @@ def lyapunov() -> Facts:
     t = symbols("t", positive=True)
     path = sympy.exp(-t)
     yield provided(identity(path.diff(t), 0 - path))
-    yield at_most((path**2).diff(t).subs(t, on.HALF), (-2 * path**2 / t).subs(t, on.HALF), "δ'", t=on.HALF)
+    yield at_most((path**2).diff(t).subs(t, HALF), (-2 * path**2 / t).subs(t, HALF), "δ'", t=HALF)
 
 
 @lyapunov.corrected(broken={"two": 3})

@@ -34,6 +34,7 @@ from proofs_check import (
 from proofs_check import instances as on
 from proofs_check.blackwell import Natures, on_states, pure_mixes, tested_mixes
 from proofs_check.hypotheses import CONVEX, NOT_EMPTY, POLYHEDRAL
+from proofs_check.instances import HALF
 from proofs_check.notation import (
     corners,
     decision,
@@ -107,7 +108,7 @@ def lower_bound() -> Facts:
 @lower_bound.corrected(
     on=Domain(
         (
-            instance("one column that pays 0 or 1", _ZERO_OR_ONE, _just_beyond(Fraction(1, 10)), on.HALF),
+            instance("one column that pays 0 or 1", _ZERO_OR_ONE, _just_beyond(Fraction(1, 10)), HALF),
             instance("pennies", *on.PENNIES.arguments, 2),
             instance("pennies aimed at [1/2, 1]", *on.OUT_OF_REACH.arguments, 2),
         )
@@ -130,7 +131,7 @@ def lower_bound_corrected(
     on=problems(*on.CONVEX_SETS),
     broken={"coded": lambda game, target: hull(payoffs(game))},
     case="the two decisions agree, and the strategy for Ẽ bounds the distance to E",
-    computed_by="exactgames.Information",
+    computed_by="exactgames.strategies.Information",
 )
 def transfer(
     game: Game, target: Target, coded: Callable[[Game, Target], Target] = lambda game, target: target

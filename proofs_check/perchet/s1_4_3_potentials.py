@@ -36,13 +36,8 @@ from proofs_check import (
 )
 from proofs_check import instances as on
 from proofs_check.blackwell import at_points
-from proofs_check.notation import (
-    largest_square,
-    minus,
-    payoffs,
-    projected_value,
-    square,
-)
+from proofs_check.instances import HALF
+from proofs_check.notation import largest_square, minus, payoffs, projected_value, square
 from proofs_check.plays import every_stage, horizon_for, in_mean, worst_mean
 
 _PENNIES, _ORIGIN = on.PENNIES.arguments
@@ -54,7 +49,7 @@ _POTENTIALS = Domain(
         instance("pennies with Φ = z²", _PENNIES, "z1^2", 0, 2),
         instance("pennies with Φ = z⁴", _PENNIES, "z1^4", 0, 4),
         instance("two machines with Φ = ‖z‖²", _MACHINES, "z1^2 + z2^2", Fraction(1, 8), 1),
-        instance("pennies with Φ = z² and β = 1/2", _PENNIES, "z1^2", 0, on.HALF),
+        instance("pennies with Φ = z² and β = 1/2", _PENNIES, "z1^2", 0, HALF),
     )
 )
 _ABOVE_THE_LEVEL = ["(12) holds wherever Φ(z) > δ, and the player follows it there"]
@@ -88,7 +83,7 @@ def _reflected_walk(n: int) -> Any:
     REFUTED,
     given=_ABOVE_THE_LEVEL,
     note=_REFLECTED + ", and a_n ≥ 1/√(2n) for even n, which no constant allows.",
-    computed_by="exactgames.Potential",
+    computed_by="exactgames.strategies.Potential",
 )
 def potential_rates() -> Facts:
     """For a constant κ_Φ that depends on Φ alone, a_n ≤ κ_Φ/((β−1)n) if β > 1, and a_n ≤ κ_Φ(log n + 1)/n^β
@@ -149,7 +144,7 @@ def recursion_corrected(game: Game, potential: str, level: Any, beta: Any, share
     "perchet.thm-1.8.induction-fast",
     "Theorem 1.8, the induction for β > 1",
     PROVED,
-    broken={"share": on.HALF},
+    broken={"share": HALF},
     note="To use it one needs n + 1 ≥ β, and a first stage at which the bound holds.",
 )
 def fast_induction(share: Any = 1) -> Facts:

@@ -29,13 +29,8 @@ from proofs_check import (
 )
 from proofs_check import instances as on
 from proofs_check.hypotheses import APPROACHABLE, CONE, CONVEX, POLYHEDRAL
-from proofs_check.notation import (
-    dot,
-    minus,
-    payoffs,
-    square,
-    squared_norm,
-)
+from proofs_check.instances import HALF, QUARTER
+from proofs_check.notation import dot, minus, payoffs, square, squared_norm
 from proofs_check.plays import every_stage, in_mean
 
 
@@ -46,7 +41,7 @@ from proofs_check.plays import every_stage, in_mean
     given=["wherever Φ(z) > δ, the mix x(z) has ⟨∇Φ(z), g(x, y)⟩ ≤ 0 for all y, and gᵀD²Φ(z)g ≤ κ_Φ"],
     note="In pennies take Φ(z) = z for z ≥ 0 and z(1 + z³)² for z ≤ 0. Then δ = 0 and κ_Φ = 1/4 is allowed, "
     "but even mixing by Nature gives Φ(G_1) the mean 1/2 against every strategy.",
-    computed_by="exactgames.CumulativePotential",
+    computed_by="exactgames.strategies.CumulativePotential",
 )
 def cumulative_potential() -> Facts:
     """Playing x(G) keeps the mean of Φ(G_n) at most Φ(0) + n·κ_Φ."""
@@ -54,8 +49,8 @@ def cumulative_potential() -> Facts:
     above, beneath = z, z * (1 + z**3) ** 2
     yield from (provided(equal(*(side.diff(z, k).subs(z, 0) for side in (above, beneath)))) for k in range(3))
     yield provided(for_all(beneath, 0, {z: (None, 0)}))
-    yield provided(at_most(above.diff(z, 2), on.QUARTER))
-    yield at_most((above.subs(z, 1) + beneath.subs(z, -1)) / 2, on.QUARTER, "the mean of Φ(G)", n=1)
+    yield provided(at_most(above.diff(z, 2), QUARTER))
+    yield at_most((above.subs(z, 1) + beneath.subs(z, -1)) / 2, QUARTER, "the mean of Φ(G)", n=1)
 
 
 @cumulative_potential.corrected(
@@ -93,7 +88,7 @@ def cumulative_potential_corrected(game: Game, potential: str, two: int = 2) -> 
     case="Φ is any quadratic polynomial in dimension 3",
     reading="The last term has the factor 1/2, which only helps the bound.",
 )
-def taylor(half: Any = on.HALF) -> Facts:
+def taylor(half: Any = HALF) -> Facts:
     """Φ(G + g) = Φ(G) + ⟨∇Φ(G), g⟩ + gᵀD²Φ(ξ)g/2, for some ξ between G and G + g."""
     total, g, slope = (sympy.Matrix(symbols(f"{name}:3")) for name in "Ggc")
     phi = dot(slope, total) + dot(total, sympy.Matrix(3, 3, symbols("q:9")) * total)

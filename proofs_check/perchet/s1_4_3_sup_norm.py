@@ -38,6 +38,7 @@ from proofs_check import (
 from proofs_check import instances as on
 from proofs_check.blackwell import Play, stubborn
 from proofs_check.hypotheses import APPROACHABLE, NOT_EMPTY
+from proofs_check.instances import HALF
 from proofs_check.notation import dot, largest_entry, minus, mixes, probes
 from proofs_check.plays import every_stage, horizon_for, in_mean, in_probability
 
@@ -78,7 +79,7 @@ def _beyond(at: Stage, level: Fraction) -> tuple[Fraction, Any]:
     on=problems(on.PENNIES, on.STEERING, on.REGRETS, draw=drawn("box_problems")),
     broken={"play": stubborn},
     reading="The box is approachable, as the proof assumes.",
-    computed_by="exactgames.SoftMax",
+    computed_by="exactgames.strategies.SoftMax",
 )
 def sup_norm_rate(game: Game, target: Target, play: Play = SoftMax) -> Facts:
     """Some strategy keeps the mean of d∞ at most 14·√(log(2K)/n)."""
@@ -108,7 +109,7 @@ def sup_norm_tail() -> Facts:
 @sup_norm_tail.corrected(on=Domain((on.STEERING,)), broken={"play": stubborn})
 def sup_norm_tail_corrected(game: Game, target: Target, play: Play = SoftMax) -> Facts:
     """Some strategy has d∞ ≥ 16·√(log(2K/δ)/n) with probability at most δ."""
-    delta, n = on.HALF, 100
+    delta, n = HALF, 100
     level = enclosure(16 * _root_of_log(2 * game.dimension / delta, n))[0]
     yield in_probability(play(game, target), lambda n, eta: delta, level, n, n, _beyond)
 
@@ -127,14 +128,14 @@ def _soft_maximum(z: Sequence[Any], eta: Any) -> Any:
 )
 def soft_maximum() -> Facts:
     """For the negative orthant, d∞(z) ≤ Φ(z) and Φ(0) ≤ log K."""
-    yield misreading(at_most(_soft_maximum([0, 0], on.HALF), sympy.log(2), "Φ(0)"))
+    yield misreading(at_most(_soft_maximum([0, 0], HALF), sympy.log(2), "Φ(0)"))
     yield at_most(0, _soft_maximum([-1], 1), "d∞", z=-1, η=1)
 
 
 @soft_maximum.corrected(broken={"appended": ()})
 def soft_maximum_corrected(appended: Sequence[int] = (0,)) -> Facts:
     """Append a coordinate that is always 0. Then d∞(z) ≤ Φ(z), and Φ(0) = log(K + 1)/η."""
-    for size, eta in product((1, 2), (on.HALF, Fraction(2))):
+    for size, eta in product((1, 2), (HALF, Fraction(2))):
         for z in product((-2, 0, 1), repeat=size):
             yield at_most(max(0, *z), _soft_maximum([*z, *appended], eta), K=size, η=eta, z=z)
         yield equal(_soft_maximum([*[0] * size, *appended], eta), sympy.log(size + 1) / eta, K=size, η=eta)
@@ -202,7 +203,7 @@ def known_horizon() -> Facts:
     yield at_most(min(means), 2 * _root_of_log(1, 1), "the least mean", N=1)
 
 
-@known_horizon.corrected(on=Domain((_HALF_LINE, on.REGRETS)), broken={"two": on.HALF})
+@known_horizon.corrected(on=Domain((_HALF_LINE, on.REGRETS)), broken={"two": HALF})
 def known_horizon_corrected(game: Game, target: Target, two: Any = 2) -> Facts:
     """With a zero coordinate appended, the bound is 2·√(log(K + 1)/N)."""
     for horizon in (6, 12):

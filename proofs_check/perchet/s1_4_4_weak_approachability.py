@@ -26,6 +26,7 @@ from proofs_check import (
 )
 from proofs_check import instances as on
 from proofs_check.hypotheses import APPROACHABLE, CONVEX, POLYHEDRAL
+from proofs_check.instances import HALF, QUARTER
 from proofs_check.notation import decision, pieces, squared_norm
 from proofs_check.plays import horizon_for, worst_mean
 
@@ -41,8 +42,8 @@ def _in_two_halves(half: int, majority: Fraction) -> Custom:
     return Custom(game, target, choose)
 
 
-@claim("perchet.ex-1.4.4", "Section 1.4.4, Blackwell's example", VERIFIED, broken={"majority": on.QUARTER})
-def known_length(majority: Fraction = on.HALF) -> Facts:
+@claim("perchet.ex-1.4.4", "Section 1.4.4, Blackwell's example", VERIFIED, broken={"majority": QUARTER})
+def known_length(majority: Fraction = HALF) -> Facts:
     """Play T for N stages, and go on with T if R was played more than half of the time, else with B. Then ḡ
     is in the set at stage 2N, and within 1/n of it at stage n = 2N + 1. N need not be even.
     """

@@ -30,19 +30,9 @@ from proofs_check import (
     vectors,
 )
 from proofs_check import instances as on
-from proofs_check.blackwell import (
-    CAN_BE_STEERED,
-    Steered,
-    on_states,
-)
-from proofs_check.notation import (
-    decision,
-    dot,
-    largest_square,
-    minus,
-    square,
-    squared_norm,
-)
+from proofs_check.blackwell import CAN_BE_STEERED, Steered, on_states
+from proofs_check.hypotheses import POLYHEDRAL
+from proofs_check.notation import decision, dot, largest_square, minus, square, squared_norm
 from proofs_check.plays import every_stage
 
 _SEQUENCES = "each term of the sequence is a payoff of the game, and ⟨g' − π, ḡ − π⟩ ≤ 0 at each stage"
@@ -52,7 +42,7 @@ _SEQUENCES = "each term of the sequence is a payoff of the game, and ⟨g' − �
     "sorin.geometric",
     "the geometric principle",
     VERIFIED,
-    given=[_SEQUENCES, CAN_BE_STEERED],
+    given=[_SEQUENCES, POLYHEDRAL, CAN_BE_STEERED],
     on=problems(*on.B_SETS),
     broken={"c": 3},
     reading="The projection in the proof is that of the average, not of the last term.",
@@ -78,7 +68,7 @@ def geometric_expansion(two: int = 2) -> Facts:
     "sorin.geometric.step",
     "(4) and (5)",
     VERIFIED,
-    given=[_SEQUENCES, CAN_BE_STEERED],
+    given=[_SEQUENCES, POLYHEDRAL, CAN_BE_STEERED],
     on=problems(*on.B_SETS),
     broken={"c": 3, "slack": lambda n: 1},
 )

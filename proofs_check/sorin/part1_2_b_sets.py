@@ -38,15 +38,7 @@ from proofs_check.blackwell import (
     tested_mixes,
 )
 from proofs_check.hypotheses import B_SET, NOT_EMPTY, POLYHEDRAL
-from proofs_check.notation import (
-    decision,
-    largest_entry,
-    meets,
-    minus,
-    mixes,
-    square,
-    squared_norm,
-)
+from proofs_check.notation import decision, largest_entry, meets, minus, mixes, square, squared_norm
 from proofs_check.plays import every_stage, horizon_for, in_mean
 
 
@@ -74,7 +66,7 @@ def within_a_ball(game: Game, target: Target, share: Any = 1) -> Facts:
     "sorin.b-set",
     "the theorem on B-sets",
     VERIFIED,
-    given=[B_SET],
+    given=[B_SET, POLYHEDRAL],
     on=problems(*on.B_SETS),
     broken={"play": stubborn},
     case="the separation at each stage, and the mean distance at one horizon",
@@ -88,7 +80,14 @@ def b_sets_are_approachable(game: Game, target: Target, play: Play = Blackwell) 
     yield from in_mean(play(game, target), lambda n: 4 * squared_norm(game) / n)
 
 
-@claim("sorin.b-set.step", "(6)", VERIFIED, given=[B_SET], on=problems(*on.B_SETS), broken={"play": stubborn})
+@claim(
+    "sorin.b-set.step",
+    "(6)",
+    VERIFIED,
+    given=[B_SET, POLYHEDRAL],
+    on=problems(*on.B_SETS),
+    broken={"play": stubborn},
+)
 def b_set_step(game: Game, target: Target, play: Play = Blackwell) -> Facts:
     """Under Blackwell's strategy, E d'² ≤ (n−1)/(n+1)·d² + E‖g' − ḡ‖²/(n+1)²."""
     yield from every_stage(play(game, target), distance.sorin_step())
@@ -136,7 +135,7 @@ def mean_corrected(game: Game, target: Target, c: int = 4) -> Facts:
     "sorin.b-set.w",
     "the supermartingale W",
     REFUTED,
-    given=[B_SET],
+    given=[B_SET, POLYHEDRAL],
     on=problems(on.PENNIES),
     step_of="sorin.b-set.doob",
     note="In pennies, W rises in mean after an average of 0: the index of the average is off by one. The "

@@ -38,15 +38,7 @@ from proofs_check.blackwell import (
     value_along,
 )
 from proofs_check.hypotheses import APPROACHABLE, B_SET, CONVEX, NOT_EMPTY, POLYHEDRAL, SCALAR
-from proofs_check.notation import (
-    b_set,
-    decision,
-    dot,
-    meets,
-    minus,
-    payoffs,
-    square,
-)
+from proofs_check.notation import b_set, decision, dot, meets, minus, payoffs, square
 from proofs_check.plays import every_stage, in_mean
 
 
@@ -163,7 +155,7 @@ class _Noisy(Averaging):
     "sorin.random-payoffs",
     "extension 1",
     VERIFIED,
-    given=[B_SET],
+    given=[B_SET, POLYHEDRAL],
     on=problems(on.PENNIES, on.LOPSIDED),
     broken={"shocks": {3: 1, 0: 2}},
     case="a shock of 3 or −1, at odds of 1 to 3",

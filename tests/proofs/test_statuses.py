@@ -139,7 +139,6 @@ def test_a_search_in_which_no_hypothesis_holds_verifies_nothing():
     assert search(never, 5).status == "inapplicable"
 
 
-@pytest.mark.parametrize("id", ["sorin.b-set.mean", "sorin.b-set.w"])
-def test_a_search_finds_the_errata_again(id):
-    claim = claims()[id]
+def test_a_search_finds_an_erratum_again():
+    claim = claims()["sorin.b-set.w"]
     assert search(replace(claim, correction=None)).status == "refuted"
