@@ -106,6 +106,8 @@ def _confirmed(game: Game, target: ConvexSet, player: int, outcome: Outcome) -> 
     )
     if approachable:
         return replace(decision, response=Response(played, target, proof))
+    if not proof:
+        return decision
     nature, (*inward, bound), gap = check_exclusion(played.scaled, target, proof)
     direction = tuple(Fraction(-entry) for entry in inward)
     return replace(

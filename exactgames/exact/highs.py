@@ -43,6 +43,8 @@ def best_basis(
             bound * one - dot(row.values(), map(x.__getitem__, row)) for row, bound in zip(rows, bounds)
         ]
         if min(*x, *slacks, 0) == 0:
+            if max(costs) <= 0 == dot(costs, x):  # no point can do better, whatever the basis says
+                return solved._replace(dual=[0] * len(rows))
             return solved if _is_dual_feasible(costs, rows, solved) else basis
         common = max(sizes)
         distances = [value * common for value in x] + [

@@ -15,7 +15,7 @@ Status = Literal["optimal", "infeasible", "unbounded"]
 
 # Below this many entries, exact pivoting takes less time than calling HiGHS.
 _SMALL = 400
-_PIVOTING_LIMIT = 5000
+_PIVOTING_LIMIT = 2000
 
 
 class Solution(NamedTuple):

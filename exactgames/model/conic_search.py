@@ -22,6 +22,7 @@ from exactgames.model.standard import Standard
 FLOAT_BITS = 34
 """About how many bits of a floating-point optimum are right."""
 TOLERANCE = 1e-8
+_CUTTING_WIDTH, _CUTTING_ROUNDS = 20, 12
 
 
 class Guess(NamedTuple):
@@ -173,6 +174,25 @@ def feasibility(conic: Conic, deadline: Deadline = NEVER, *, refuting: bool = Tr
             return Verdict(point=point)
         if program.room < TOLERANCE and (refutation := program.outer(guess).refutation()) is not None:
             return Verdict(refutation=refutation)
+    return _by_cutting_planes(program, guess, deadline) if program.width <= _CUTTING_WIDTH else Verdict()
+
+
+def _by_cutting_planes(program: ConicProgram, guess: Guess, deadline: Deadline) -> Verdict:
+    """Slow but exact: for optima so degenerate that Newton's method cannot resolve them."""
+    cuts: list[Vector] = []
+    for _ in range(_CUTTING_ROUNDS):
+        deadline.check()
+        outer = Outer(program.conic, cuts)
+        if (refutation := outer.refutation()) is not None:
+            return Verdict(refutation=refutation)
+        nearest = Polyhedron(program.width, outer.polyhedron.inequalities).project(
+            on_grid(guess.point, FLOAT_BITS)
+        )
+        if program.conic.holds_at(nearest):
+            return Verdict(point=nearest)
+        if not (new := program.standard.separating(nearest, program.bits // 2)):
+            break
+        cuts += new
     return Verdict()
 
 

@@ -12,7 +12,7 @@ from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError
 from exactgames.exact.linear import solve
 from exactgames.exact.logic import And, combination, ring
-from exactgames.exact.numbers import Vector, simplest_between, to_fraction, to_vector
+from exactgames.exact.numbers import Vector, to_fraction, to_vector
 from exactgames.exact.rounding import on_grid, onto, root_bounds, simplest_near
 from exactgames.exact.solver import satisfy
 from exactgames.model.conditions import in_cone
@@ -194,6 +194,7 @@ class CurvedSet(ConvexSet):
 def _farthest_in_ball(ball: Ball, direction: Sequence[int]) -> Vector:
     """Directions in larger integers can be nearer each other, so their points are given more digits."""
     bits = 24 + 2 * max(map(abs, direction)).bit_length()
-    stretch = root_bounds(ball.squared_radius / (dot(direction, direction) or 1), bits)[0]
-    stretch = simplest_between(stretch - stretch / (1 << bits), stretch)
+    stretch = root_bounds(ball.squared_radius, bits)[0] / (
+        root_bounds(dot(direction, direction), bits)[1] or 1
+    )
     return tuple(middle + stretch * entry for middle, entry in zip(ball.center, direction))

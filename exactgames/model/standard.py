@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from exactgames.checker.reading import Rational
+from exactgames.checker.reading import Rational, dot
 from exactgames.checker.sets import Conic, opposite
 from exactgames.checker.systems import weighted_sum
 from exactgames.exact.conic import Floats, Layout
-from exactgames.exact.linear import to_flint
+from exactgames.exact.linear import from_flint, to_flint
 from exactgames.exact.numbers import Vector
-from exactgames.exact.rounding import root_bounds
+from exactgames.exact.rounding import on_grid, root_bounds
 
 
 class Standard:
@@ -71,6 +71,21 @@ class Standard:
         for k, j in self.opposites.items():
             raw[k], raw[j] = max(raw[k], Fraction(0)), max(-raw[k], Fraction(0))
         return tuple(raw)
+
+    def separating(self, point: Sequence[Rational], bits: int) -> list[Vector]:
+        """Multipliers for a tangent plane of each Lorentz cone that the point lies outside."""
+        exact = [*map(to_flint, point), 1]
+        found = []
+        for head, *tail in self.layout.spans()[0]:
+            values = [from_flint(dot(self.exact[i], exact)) for i in (head, *tail)]
+            if (top := max(map(abs, values[1:]))) and values[0] < root_bounds(
+                dot(values[1:], values[1:]), bits
+            )[0]:
+                normal = on_grid([-value / top for value in values[1:]], bits)
+                length = root_bounds(dot(normal, normal), bits)[1] + Fraction(1, 1 << bits)
+                dual = dict(zip((head, *tail), (length, *normal)))
+                found.append(self.multipliers([dual.get(i, 0) for i in range(len(self.mixing))]))
+        return list(filter(self.conic.in_dual_cone, found))
 
     def cuts(self, dual: Sequence[Rational], spread: Fraction) -> list[Vector]:
         """Multipliers in the dual cone that surround `dual` on each curved block, and are zero elsewhere.

@@ -20,7 +20,8 @@ from exactgames.exact.logic import combination, ring
 from exactgames.exact.lp import maximize
 from exactgames.exact.numbers import Vector
 
-_MAX_MONOMIALS = 8000
+# Past these sizes a formula takes long to find, and is all but sure to fail.
+_MAX_MONOMIALS, _MAX_BITS = 8000, 8000
 Row = list[fmpq_mpoly]
 
 
@@ -210,5 +211,7 @@ def _kernel(frame: Frame, equations: list[Row], sample: Sequence[Rational]) -> R
                 (source[step] * entry - row[step] * other) / previous for entry, other in zip(row, source)
             ]
         previous = source[step]
+        if len(previous) * previous.leading_coefficient().height_bits() > _MAX_BITS:
+            return None
     solution = dict(zip(columns, [*(-row[-1] for row in rows), previous]))
     return [solution.get(j, frame.zero) for j in range(len(numeric[0]))]

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 
-NOISE = 1e-10
+NOISE = 1e-12
 """Entries are at most 1 in size, so a value below this is left to exact arithmetic."""
 
 _CENTERING, _STEP, _ENOUGH, _MAX_ITERATIONS = 0.17, 0.97, 0.96, 40

@@ -20,6 +20,8 @@ from exactgames.model.certificates import Json
 
 # Up to this many entries, exact pivoting beats floating point even on one cell.
 _SMALL = 100
+# If the bounds stay this far apart, floats have broken down, and smaller cells are the cure.
+_BREAKDOWN = 1e-7
 _BATCH_ENTRIES = 150_000
 
 
@@ -38,11 +40,11 @@ def examine(scaled: Scaled, nodes: Sequence[Node], executor: Executor | None) ->
     for node, (x, dual, lower, upper) in zip(nodes, zip(*propose_all(nodes, matrices, executor))):
         if lower > NOISE:
             node.step = partial(linear_step, scaled, node, rounded(x, lower))
-        elif upper < -NOISE or upper - lower > 1e3 * NOISE:  # the second means that floats broke down
+        elif upper < -NOISE or upper - lower > _BREAKDOWN:
             failures.append(Failure(node, min(upper, 0), dual, dual.sum(2), response=x))
         elif not choices and (vertex := next((v for v in node.vertices if refute(scaled.side, v)), None)):
             failures.append(Failure(node, 0, dual, dual.sum(2), vertex))
-        elif failure := examine_exactly(scaled, node):
+        elif failure := examine_exactly(scaled, node, Failure(node, 0, dual, dual.sum(2), response=x)):
             failures.append(failure)
     return failures
 
@@ -105,7 +107,7 @@ def linear_step(scaled: Scaled, node: Node, x: Floats | Sequence[Sequence[int]])
     return step
 
 
-def examine_exactly(scaled: Scaled, node: Node) -> Failure | None:
+def examine_exactly(scaled: Scaled, node: Node, if_too_hard: Failure | None = None) -> Failure | None:
     """The same game as `interior.propose` solves, by an exact linear program. Variable 0 is its value."""
     side, size = scaled.side, len(node.live)
     masses = list(map(scaled.mass, node.vertices))
@@ -134,7 +136,11 @@ def examine_exactly(scaled: Scaled, node: Node) -> Failure | None:
                 rows.append(row | {0: -unit})
     # Only the value's sign matters, so minimise the shortfall and stop at 0.
     objective, total = [-1] + [0] * (size * side.actions), [0] + [-1] * (size * side.actions)
-    best = maximize(objective, [*rows, total], [0] * len(rows) + [-1], deadline=side.deadline)
+    best = maximize(
+        objective, [*rows, total], [0] * len(rows) + [-1], deadline=side.deadline, give_up=bool(if_too_hard)
+    )
+    if best.status != "optimal":
+        return if_too_hard
     if best.value == 0:
         x = primitive(best.point[1:])
         node.step = partial(

@@ -45,6 +45,8 @@ class ConvexDecision(Decision):
                 f"while the target has {level} <= {text(self.bound)}.",
                 f"The gap is {text(self.gap)}, in the direction {point(self.direction)}.",
             ]
+        if self.approachable is not None:
+            return []
         lines = [
             f"The search stopped with {self.covered:.0%} of its cells answered, and no mix that excludes."
         ]

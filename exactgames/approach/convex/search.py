@@ -11,14 +11,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from exactgames.approach.convex import regions
 from exactgames.approach.convex.replies import constant_step, fixed_reply, refute
 from exactgames.approach.convex.side import Over, Side
-from exactgames.approach.convex.witness import Excluded, Witness, exclusion_proof
+from exactgames.approach.convex.witness import Excluded, Witness, exclusion_proof, separates
 from exactgames.approach.decision import Progress
 from exactgames.checker.cells import Vertex, orthant
 from exactgames.checker.games import Game
 from exactgames.checker.reading import Invalid, primitive
 from exactgames.checker.systems import facets_and_choices
 from exactgames.exact.deadline import Deadline, OutOfTime
-from exactgames.exact.rounding import nearby_rays
 from exactgames.model.certificates import Json
 from exactgames.model.convex import ConvexSet, as_set
 
@@ -91,7 +90,7 @@ class Search:
         self.deadline, self.executor, self.progress = deadline, executor, progress
         self.subdivisions: list[Subdivision] = []
         self.running = 0
-        self.solver_says_approachable = False
+        self.solver_verdict: bool | None = None
 
     @property
     def covered(self) -> float:
@@ -112,7 +111,7 @@ class Search:
             return Outcome(False, exclusion_proof(self.mixes, excluded.witness))
         except OutOfTime:
             pass
-        return Outcome(self.solver_says_approachable or None)
+        return Outcome(self.solver_verdict)
 
     def _by_structure(self) -> Json | None:
         """The covers that need no subdivision: one fixed mix, or one pure action on each region."""
@@ -235,9 +234,17 @@ class Search:
         with asking(exclusion_system(mixes), self.deadline, mixes.working_bits) as wait:
             while not (answer := wait(0.001 if self.running else 0.2)):
                 yield _HEAD_START * 5
-        if answer.status == "unsat" and is_complete(mixes, self.deadline):
-            self.solver_says_approachable = True
-            self.deadline = self.deadline.within(_SEARCH_AFTER_SOLVER)
-        for nature in nearby_rays(answer.point[: mixes.size]) if answer.point else ():
+        if answer.status == "sat":
+            nature, multipliers = primitive(answer.point[: mixes.size]), answer.point[mixes.size :]
+            rounded = Witness(nature, multipliers)  # irrational values come back rounded, and may then fail
+            if (
+                not mixes.target.auxiliary
+                and mixes.target.in_dual_cone(multipliers)
+                and separates(mixes, rounded)
+            ):
+                raise Excluded(rounded)
             self._test(nature)
+        if answer.status == "sat" or (answer.status == "unsat" and is_complete(mixes, self.deadline)):
+            self.solver_verdict = answer.status == "unsat"
+            self.deadline = self.deadline.within(_SEARCH_AFTER_SOLVER)
         return None

@@ -22,6 +22,7 @@ from exactgames.model.certificates import Json
 MAX_UNKNOWNS = 2500
 # From this many unknowns on, a search for a witness costs less than one cell.
 _SURVEY_FIRST, _SURVEYS = 100, 10
+_PATIENCE = 3
 _BATCHES_PER_ROUND = 8
 _CONIC_CELLS_PER_ROUND = 8
 
@@ -127,7 +128,13 @@ class Subdivision:
         ends = self.scaled.matrices(positions).reshape(len(positions), -1)
         blame = failure.dual.sum(1) / np.maximum(weight, 1e-300)[:, None]
         length, contrast = (np.linalg.norm(rows[:, None] - rows, axis=2) for rows in (ends, blame))
+        if self.side.choices:  # the chosen points differ along every edge
+            contrast = contrast + length / (length.max() or 1)
         score = (weight * weight[:, None] + 1e-9) * (length + 1e-30) * (contrast + 1e-6)
+        if (node.depth + 1) % (
+            _PATIENCE * len(positions)
+        ) == 0:  # or cells could become slivers that never shrink
+            score = length
         np.fill_diagonal(score, -1)
         i, j = (node.live[place] for place in divmod(int(score.argmax()), len(positions)))
         weights = [0] * self.side.size

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _MAX_POINTS = 60
 # Where a summit is too flat for Newton's method, this many bits of it may still show a simple point.
 _COARSE_BITS = 24
-_FIRST_FORMULA_SECONDS = 0.5
+_FIRST_FORMULA_SECONDS = 1.0
 
 
 class TightPoint(NamedTuple):
@@ -43,8 +43,9 @@ class TightPoints:
     def __init__(self, side: Side) -> None:
         self.side = side
         self.known: list[TightPoint] = []
-        # Formulas may be hopelessly large, so they get a fixed allowance and then no more than half the time.
+        # Formulas may be hopelessly large, so they get a fixed allowance and then a share that falls with each failure.
         self._started, self._spent = time.monotonic(), 0.0
+        self._failures = 0
         self._allowance_for_all: float | None = 0.0
 
     @property
@@ -80,13 +81,13 @@ class TightPoints:
 
     @property
     def _allowance(self) -> float:
-        return _FIRST_FORMULA_SECONDS + time.monotonic() - self._started - 2 * self._spent
+        return _FIRST_FORMULA_SECONDS + time.monotonic() - self._started - self._spent
 
     def formula_for_all(self, root: Node) -> Json | None:
-        """One formula on the whole orthant. If time runs out, it is tried again once there is thrice as much."""
+        """One formula on the whole orthant. If time runs out, it is tried again once there is twice as much."""
         if not self.known or self._allowance_for_all is None or self._allowance < self._allowance_for_all:
             return None
-        self._allowance_for_all = 3 * self._allowance
+        self._allowance_for_all = 2 * self._allowance
         try:
             step = self._attempt(root)
         except OutOfTime:
@@ -97,7 +98,8 @@ class TightPoints:
     def formula(self, node: Node) -> Json | None:
         """A polynomial response on a cell that holds a known point."""
         try:
-            return self._attempt(node) if self.known and node.share < 1 else None
+            # While the whole orthant waits for its next try, the allowance is saved up for it.
+            return self._attempt(node) if self._allowance_for_all is None and node.share < 1 else None
         except OutOfTime:
             return None
 
@@ -111,11 +113,14 @@ class TightPoints:
         masses = list(map(sum if side.over == "mixes" else side.scaled.mass, node.vertices))
         summit = normalized([weight * mass for weight, mass in zip(weights, masses)])
         deadline, started = side.deadline.within(self._allowance), time.monotonic()
+        deadline.check()
+        step = None
         try:
-            deadline.check()
-            return formula_step(Frame(side, node, masses, deadline), self._replies, summit, exact=exact)
+            step = formula_step(Frame(side, node, masses, deadline), self._replies, summit, exact=exact)
         finally:
-            self._spent += time.monotonic() - started
+            self._failures = 0 if step else self._failures + 1
+            self._spent += (time.monotonic() - started) * min(1 + self._failures, 8)
+        return step
 
     @cached_property
     def _replies(self) -> "Replies":

@@ -20,6 +20,7 @@ class Node:
     cell: Cell
     live: tuple[int, ...]
     share: float = 1.0
+    depth: int = 0
     start: Start | None = None
     step: Callable[[], Json] | None = None
     children: list["Node"] = field(default_factory=list)
@@ -37,7 +38,7 @@ class Node:
         replaced = [i for i, weight in enumerate(weights) if weight]
         for i, cell in zip(replaced, cut(self.cell, weights)):
             live = set(self.live) - {i} if idle else {*self.live, i}
-            self.children.append(Node(cell, tuple(sorted(live)), self.share / len(replaced)))
+            self.children.append(Node(cell, tuple(sorted(live)), self.share / len(replaced), self.depth + 1))
         return self.children
 
     def steps(self) -> Iterator[Json]:
