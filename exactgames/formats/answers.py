@@ -13,19 +13,10 @@ from exactgames.exact.errors import InputError
 from exactgames.formats.documents import read_document, read_text
 from exactgames.formats.tables import write_rows
 from exactgames.grading import Grade, Grader
-from exactgames.grading.cases import KEYWORD
 from exactgames.grading.result import Status
-from exactgames.grading.submission import KEYS, WITNESSES, read_verdict
-from exactgames.grading.vectors import key, split, tidied
+from exactgames.grading.typed import parse_answer
 
 MAX_ANSWER_LENGTH = 1_000_000
-MAX_TYPED_LINE = 20_000
-
-_ASSIGNMENT = re.compile(r"([^:=∝]{1,40}?)\s*(?::?=|:|(?=∝))\s*(.*)")
-_COMPONENT = re.compile(r"(x|y|mu|μ|pi|π)(?:\d+|_\w+|[(\[]\w+[)\]])")
-_MATHEMATICS = re.compile(r"[()\[\]<>=≤≥%]|\d[/.,]\d|^[\d\s]+$")
-_UNFINISHED = re.compile(r"(?i)(^|[:,]|\bthen|\belse)$")
-_BARE = "bare"  # mathematics under no key: the answer, if the file has no other
 
 
 def read_answer(path: str | Path, rationalize: bool = False) -> dict[str, Any]:
@@ -38,74 +29,6 @@ def read_answer(path: str | Path, rationalize: bool = False) -> dict[str, Any]:
         if not source.strip() or re.match(r'\s*\{\s*"', source):
             raise
     return parse_answer(source)  # this also takes TOML whose fractions lack their quotes
-
-
-def parse_answer(source: str) -> dict[str, Any]:
-    """Lines such as "x = (1/3, 2/3)". Titles and prose are passed over.
-
-    >>> parse_answer("Homework 3\\nName: Ada\\nNot approachable.\\ny = (1/2, 1/2)")
-    {'student': 'Ada', 'verdict': 'Not approachable.', 'nature': '(1/2, 1/2)'}
-    """
-    answer: dict[str, str] = {}
-    current = ""
-    for line in _statements(source):
-        current, value = _place(answer, current, line)
-        answer[current] = f"{answer.get(current, '')}\n{value}".strip("\n")
-    if (bare := answer.pop(_BARE, None)) and not any(map(answer.get, WITNESSES)):
-        answer["mix"] = bare
-    return {name: _unquoted(value.strip()) for name, value in answer.items() if name and value}
-
-
-def _statements(source: str) -> Iterator[str]:
-    """The lines without comments and Markdown. One such as "e = (0, 0), p = (1, 1)" holds two statements."""
-    for number, line in enumerate(source.splitlines(), 1):
-        if len(line) > MAX_TYPED_LINE:
-            raise InputError(f"line {number}: is longer than the limit of {MAX_TYPED_LINE} characters")
-        bare = re.sub(r"^\s*[-*•] |^\s*```.*|`|^\s*\*\*(.*?)\*\*", r"\1", line.partition("#")[0]).strip()
-        parts = split(re.sub(r"\s+(?:and|with)\s+(?=\w ?=)", ",", bare), ",;")
-        if (
-            len(parts) > 1
-            and not KEYWORD.search(bare)
-            and all(_assignment(p) or read_verdict(p) for p in parts)
-        ):
-            yield from parts
-        elif bare:
-            yield " " * line[0].isspace() + bare
-
-
-def _assignment(line: str) -> tuple[str, str] | None:
-    """The canonical key that the line gives a value to, and that value."""
-    if not (match := _ASSIGNMENT.fullmatch(line.strip())):
-        return None
-    name = tidied(match[1]).lstrip("\\")
-    if key(name) in KEYS:
-        return KEYS[key(name)], match[2]
-    component = _COMPONENT.fullmatch(name)
-    return component and (KEYS[component[1]], f"{name} = {match[2]}")
-
-
-def _place(answer: Mapping[str, str], current: str, line: str) -> tuple[str, str]:
-    """The key under which a line belongs, given that of the line before, and what it adds there."""
-    if read_verdict(line):
-        return "verdict", line.strip()
-    in_proof = current == "notes" and any(map(answer.get, WITNESSES))
-    if (assigned := _assignment(line)) and (assigned[0] not in WITNESSES or not in_proof):
-        return assigned
-    if current == "notes":
-        return current, line
-    if KEYWORD.search(line) and (_MATHEMATICS.search(line) or len(line.split()) < 5):
-        return "mix" if current == "mix" and answer[current] else "response", line
-    if current and (
-        _UNFINISHED.search(answer[current]) or (current in WITNESSES and _MATHEMATICS.search(line))
-    ):
-        return current, line
-    if re.match(r"(?i)\s*(always )?play ", line):
-        return "response", line
-    return (_BARE, line) if _MATHEMATICS.search(line) else (current, "")
-
-
-def _unquoted(value: str) -> str:
-    return value[1:-1] if re.fullmatch(r'["“][^"“”]*["”]', value) else value
 
 
 @dataclass(frozen=True, repr=False)

@@ -8,7 +8,9 @@ from exactgames.exact.errors import InputError, unknown
 from exactgames.exact.numbers import is_sequence
 from exactgames.grading.vectors import key, split, tidied
 
-KEYWORD = re.compile(
+MAX_CASE_LENGTH = 2000
+
+_KEYWORD = re.compile(
     r"\b(?:if|elif|when|otherwise|else)\b|[<≤≥∈]|(?<!-)>|\bfor\b(?=.*(?:=|\bin\b))", re.IGNORECASE
 )
 _IF, _ELSE = r"(?:(?:else |otherwise,? )?if|elif|when|for)\b", r"(?:otherwise|else)\b"
@@ -42,13 +44,15 @@ def read_cases(written: Any) -> list[Written]:
     """One mix, text with "if" and "otherwise", or a list of such texts or of tables with `if` and `mix`."""
     if isinstance(written, str):
         written = re.sub(r"\s+for (?:all|every|any) \w+", "", tidied(written))
-        return list(map(_from_text, _clauses(written))) if KEYWORD.search(written) else [_case(None, written)]
+        return (
+            list(map(_from_text, _clauses(written))) if _KEYWORD.search(written) else [_case(None, written)]
+        )
     if not is_sequence(written):
         return [Written(None, written)]
     entries = list(written)
     if entries and all(isinstance(entry, Mapping) for entry in entries):
         return list(map(_from_table, entries))
-    if all(isinstance(entry, str) for entry in entries) and KEYWORD.search(lines := "\n".join(entries)):
+    if all(isinstance(entry, str) for entry in entries) and _KEYWORD.search(lines := "\n".join(entries)):
         return read_cases(lines)
     return [Written(None, entries)]
 
@@ -61,9 +65,11 @@ def _clauses(written: str) -> Iterator[str]:
     )
     written = re.sub(rf"(?<=\S)[ ,]+(?={_ELSE}[ ,:]*[^\s;,.])", "\n", written, flags=re.IGNORECASE)
     for line in split(written, ";\n"):
+        if len(line) > MAX_CASE_LENGTH:
+            raise InputError(f"a line of cases is longer than the limit of {MAX_CASE_LENGTH} characters")
         clause, *pieces = split(line, ",") or [""]
         for i, piece in enumerate(pieces):
-            if KEYWORD.search(clause) and KEYWORD.search(",".join(pieces[i:])) and _shape(clause):
+            if _KEYWORD.search(clause) and _KEYWORD.search(",".join(pieces[i:])) and _shape(clause):
                 yield clause
                 clause = piece
             else:

@@ -15,6 +15,7 @@ from exactgames.grading.responses import grade_response, read_response
 from exactgames.grading.result import Grade
 from exactgames.grading.setting import Setting
 from exactgames.grading.submission import QUESTIONS, read_submission
+from exactgames.grading.typed import parse_answer
 from exactgames.grading.vectors import VectorReader, split, tidied, unbracketed
 from exactgames.grading.verdicts import grade_verdict, in_words
 from exactgames.model.chain import Chain
@@ -36,10 +37,11 @@ def grade(problem: Any, answer: Any, *, time_limit: float | None = TIME_LIMIT, p
 
     `answer` is a table with `x` (a fixed mix, or a response by cases or formulas in y), `y` (a mix that
     excludes), `e` and `p` (a pair at which the B-set condition fails), `measure`, `measures` or a `verdict`.
+    It may also be the text of an answer file.
 
     >>> pennies = {"payoffs": [[1, -1], [-1, 1]], "columns": ["L", "R"], "target": "z1 >= 0"}
     >>> problem = Problem.from_table(pennies)
-    >>> grade(problem, {"x": "(1/2, 1/2)"}).correct
+    >>> grade(problem, "x = (1/2, 1/2)").correct
     True
     >>> grade(problem, {"x": "(2/3, 1/3)"}).explanation
     'against (R), the mix (row 1: 2/3, row 2: 1/3) pays (z1 = -1/3), which breaks z1 >= 0.'
@@ -63,7 +65,10 @@ class Grader:
 
     def grade(self, answer: Any) -> Grade:
         """Raises InputError if the answer cannot be read."""
-        parts, deadline = read_submission(answer), Deadline.after(self.time_limit)
+        parts, deadline = (
+            read_submission(parse_answer(answer) if isinstance(answer, str) else answer),
+            Deadline.after(self.time_limit),
+        )
         if isinstance(self.subject, Chain):
             result = _on_chain(self.subject, parts)
         else:

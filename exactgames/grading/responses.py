@@ -25,6 +25,7 @@ from exactgames.model.game import Game
 from exactgames.model.polyhedron import Polyhedron
 from exactgames.model.target import Target
 
+MAX_CASES = 200
 _EVERYWHERE = And(())
 
 
@@ -96,7 +97,7 @@ class Response:
 
 def read_response(setting: Setting, written: Any, letters: dict[str, int]) -> Response:
     """`letters` are the student's own names for Nature's weights."""
-    size, names = len(setting.game.columns), setting.columns.aliases() | letters
+    size, names = len(setting.game.columns), setting.columns.aliases | letters
     private = {name: f"y__{i}" for name, i in names.items()}
     names |= {f"y__{i}": i for i in range(size)}
     values: dict[str, Any] = dict.fromkeys(names) | dict(setting.parameters) | dict.fromkeys(letters)
@@ -114,8 +115,10 @@ def read_response(setting: Setting, written: Any, letters: dict[str, int]) -> Re
             return typed
         return re.sub(r"\by[(\[]([^()\[\]]+)[)\]]", lambda m: private.get(f"y_{m[1]}", m[0]), typed)
 
-    cases = []
-    for where, mix, proportional in read_cases(subscripts(written)):
+    cases, typed_cases = [], read_cases(subscripts(written))
+    if len(typed_cases) > MAX_CASES:
+        raise InputError(f"there are more cases than the limit of {MAX_CASES}")
+    for where, mix, proportional in typed_cases:
         region: Condition = _EVERYWHERE
         if where is not None:
             with located(quoted(where)):

@@ -53,11 +53,11 @@ class Setting:
         response = getattr(self.decision, "response", None)
         return isinstance(self.target, Polyhedron) and response is not None and response.fixed is None
 
-    @property
+    @cached_property
     def rows(self) -> VectorReader:
         return VectorReader(self.game.rows, "x")
 
-    @property
+    @cached_property
     def columns(self) -> VectorReader:
         return VectorReader(self.game.columns, "y")
 

@@ -24,9 +24,10 @@ _NAMES = {
     "heading": "heading, title, date, id, course, exercise",
 }
 KEYS = {key(name): canonical for canonical, names in _NAMES.items() for name in names.split(", ")}
-_VERDICT = re.compile(
-    r"(?:(?:so|yes|no),? )?(?:(?:the )?(?:target set|target|set|it|[CE]) is )?"
-    r"(?P<denied>not |non-? ?|un)?(?:a )?(?P<question>approachable|excludable|b.?set)\.?",
+VERDICT = re.compile(
+    r"(?:^\s*(?:(?:so|yes|no),? )?|"
+    r"(?<!each )(?<!if )(?<!whether )\b(?:the |(?<!the ))(?:target set|target|set|it|[CE]) is )"
+    r"(?P<denied>not |non-? ?|un)?(?:a )?(?P<question>approachable|excludable|b.?set)\b",
     re.IGNORECASE,
 )
 _TRUTH = {"yes": True, "true": True, "no": False, "false": False}
@@ -36,7 +37,7 @@ QUESTIONS = ("approachable", "excludable", "b_set")
 
 def read_verdict(written: Any) -> tuple[str, bool] | None:
     """The question that a sentence such as "The set is not a B-set" answers, and its answer."""
-    if match := _VERDICT.fullmatch(" ".join(str(written).split())):
+    if match := VERDICT.fullmatch(re.sub(r"(?i)^(?:so|yes|no),? |\W+$", "", " ".join(str(written).split()))):
         return KEYS[key(match["question"])], not match["denied"]
     return None
 

@@ -1,8 +1,10 @@
 """Mixes and other vectors as people type them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
@@ -14,7 +16,10 @@ from exactgames.exact.expressions.tree import number
 from exactgames.exact.numbers import Vector, is_sequence, simplest_between, to_fraction
 
 _NUMERAL = r"[-+−]?[\d.]+(?:/\d+)?"
+_LABELLED = re.compile(r"([^:=]+?)(?:[:=]| with probability |(?<=[^\W\d]) (?=[\d./e-]+$))(.+)")
 _REWRITES = (
+    (r"[^\S\n]+", " "),
+    (r"\n\s*\n", "\n"),
     (r"[₀-₉]", lambda match: normalize("NFKC", match[0])),
     (r"[¼-¾⅐-⅞]", lambda match: f"({normalize('NFKC', match[0])})"),
     (r"\$|\\left|\\right|\\[,; ]", ""),
@@ -95,26 +100,27 @@ class VectorReader:
             return self._read_text(tidied(written))
         return self._listed(list(written) if is_sequence(written) else [written])
 
+    @cached_property
     def aliases(self) -> dict[str, int]:
         """Positions count from 1, unless some label is a number: then only labels are used."""
-        positions = range(len(self.labels))
-        numbered = [] if any(map(str.isdigit, self.labels)) else [(str(i + 1), i) for i in positions]
-        suffixes = [*numbered, *zip(self.labels, positions)]
-        named = {
-            letter + bar + suffix: i for letter in self.letters for bar in ("", "_") for suffix, i in suffixes
-        }
-        return {
-            name: i
-            for name, i in (named | dict(zip(self.labels, positions))).items()
-            if self.labels.count(name) < 2
-        }
+        counts = Counter(self.labels)
+        own = {label: i for i, label in enumerate(self.labels) if counts[label] == 1}
+        numbered = (
+            {} if any(map(str.isdigit, self.labels)) else {str(i + 1): i for i in range(len(self.labels))}
+        )
+        prefixes = [letter + bar for letter in self.letters for bar in ("", "_")]
+        return {prefix + suffix: i for prefix in prefixes for suffix, i in (numbered | own).items()} | own
+
+    @cached_property
+    def _by_key(self) -> dict[str, int | None]:
+        """None where case or spacing alone tells two labels apart."""
+        found: dict[str, int | None] = {}
+        for alias, i in self.aliases.items():
+            found[key(alias)] = i if found.get(key(alias), i) == i else None
+        return found
 
     def position(self, name: str) -> int | None:
-        aliases = self.aliases()
-        if name in aliases:
-            return aliases[name]
-        matches = {i for alias, i in aliases.items() if key(alias) == key(name)}
-        return matches.pop() if len(matches) == 1 else None
+        return self.aliases[name] if name in self.aliases else self._by_key.get(key(name))
 
     def _read_text(self, written: str) -> Typed:
         size = len(self.labels)
@@ -124,7 +130,7 @@ class VectorReader:
             return Typed([number(i == pure) for i in range(size)])
         body = unbracketed(written)
         parts = self._parts(body)
-        if all(pairs := [re.fullmatch(r"([^:=]+)[:=](.+)", part) for part in parts]):
+        if all(pairs := [_LABELLED.fullmatch(part) for part in parts]):
             return self._labelled([(pair[1].strip(), pair[2]) for pair in pairs if pair])
         if len(parts) == 1 and self.is_mix and len(terms := list(self._terms(body))) == len(split(body, "+")):
             return self._labelled(terms)
@@ -132,7 +138,7 @@ class VectorReader:
 
     def _parts(self, body: str) -> list[str]:
         """A comma between digits is a decimal mark beside semicolons, or where that makes the count right."""
-        with_points = re.sub(r"(?<=\d),(?=\d)", ".", body)
+        with_points = re.sub(r"(?<![.\d])(\d+),(?=\d+(?![.\d]))", r"\1.", body)
         if ";" in body or len(split(body, ",\n")) > len(split(with_points, ",\n")) == len(self.labels):
             body = with_points
         if all(re.fullmatch(_NUMERAL + "(?:e-?\\d+)?", word) for word in body.split()):

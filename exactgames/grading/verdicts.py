@@ -19,7 +19,7 @@ def grade_verdict(setting: Setting, question: str, claimed: bool, deadline: Dead
         raise OutOfTime
     fact = in_words(question, truth)
     if truth == claimed:
-        return Grade("right", f"{fact}. The answer gives no proof of that.")
+        return Grade("right", f"{fact}. No witness was found in the answer.")
     if question == "b_set":
         if (failure := setting.b_set.failure) is None:
             return Grade("wrong", f"{fact}.")

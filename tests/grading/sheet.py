@@ -1,8 +1,6 @@
 """The problems of a small exercise sheet."""
 
-from exactgames.formats.answers import parse_answer
 from exactgames.formats.problems import from_table
-from exactgames.grading import grade
 
 LOADS = [[[1, 0], [0, 0]], [[0, 0], [0, 1]]]
 
@@ -13,7 +11,3 @@ def problem(payoffs, target, **keys):
 
 def machines(target="max(u, v) <= 1/4", payoffs=LOADS):
     return problem(payoffs, target, rows=["T", "B"], columns=["L", "R"], coordinates=["u", "v"])
-
-
-def typed(problem, source):
-    return grade(problem, parse_answer(source))

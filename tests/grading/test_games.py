@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from exactgames.approach import decide
 from exactgames.grading import grade
-from tests.grading.sheet import machines, problem, typed
+from tests.grading.sheet import machines, problem
 
 LOADS_3 = [[[int(a == b == k) for k in range(3)] for b in range(3)] for a in range(3)]
 RPS = [[0, -1, 1], [1, 0, -1], [-1, 1, 0]]
@@ -23,7 +23,7 @@ def test_a_fixed_mix_fails_at_a_pure_column():
 
 
 def test_a_response_that_was_checked_on_pure_columns_only():
-    result = typed(machines("max(u, v) <= 1/5"), "x = (y2, y1)")
+    result = grade(machines("max(u, v) <= 1/5"), "x = (y2, y1)")
     assert result.counterexample["nature"] == (F(1, 2), F(1, 2))
     assert result.slips == ("pure columns", "single facets")
 
@@ -31,23 +31,23 @@ def test_a_response_that_was_checked_on_pure_columns_only():
 def test_a_miss_by_a_hair_is_found():
     """The response pays 2·y1·y2/(y1 + 2·y2), at most 6 − 4√2 = 0.34314575050761980479..."""
     loads = [[[1, 0], [0, 0]], [[0, 0], [0, 2]]]
-    assert typed(machines("max(u, v) <= 0.34314575050761980480", loads), "x ∝ (2y2, y1)").correct is True
-    result = typed(machines("max(u, v) <= 0.34314575050761980479", loads), "x ∝ (2y2, y1)")
+    assert grade(machines("max(u, v) <= 0.34314575050761980480", loads), "x ∝ (2y2, y1)").correct is True
+    result = grade(machines("max(u, v) <= 0.34314575050761980479", loads), "x ∝ (2y2, y1)")
     y1, y2 = result.counterexample["nature"]
     assert 2 * y1 * y2 / (y1 + 2 * y2) > F("0.34314575050761980479")
 
 
 def test_a_gap_at_one_irrational_mix():
-    result = typed(machines(), "if 2y1^2 < 1: (y2, y1)\nif 2y1^2 > 1: (y2, y1)")
+    result = grade(machines(), "if 2y1^2 < 1: (y2, y1)\nif 2y1^2 > 1: (y2, y1)")
     assert result.correct is False and "0.707107" in result.explanation
-    assert typed(machines(), "if 2y1^2 < 1: (y2, y1)\nif 2y1^2 >= 1: (y2, y1)").correct is True
+    assert grade(machines(), "if 2y1^2 < 1: (y2, y1)\nif 2y1^2 >= 1: (y2, y1)").correct is True
 
 
 def test_three_machines_need_the_solver():
     loads = problem(LOADS_3, "max(z1, z2, z3) <= 1/9")
     formula = "x ∝ (y2*y3, y1*y3, y1*y2)"
-    assert typed(loads, formula).slips == ("division by zero",)
-    assert typed(loads, f"if y1 = 0: (1, 0, 0)\nif y2 = 0: (0, 1, 0)\nelse: {formula}").correct is True
+    assert grade(loads, formula).slips == ("division by zero",)
+    assert grade(loads, f"if y1 = 0: (1, 0, 0)\nif y2 = 0: (0, 1, 0)\nelse: {formula}").correct is True
 
 
 def test_best_replies_need_no_solver(monkeypatch):
@@ -55,8 +55,8 @@ def test_best_replies_need_no_solver(monkeypatch):
     moves = ["rock", "paper", "scissors"]
     regret = problem(RPS, None, rows=moves, columns=moves, question="external-regret")
     cases = "if y3 >= 1/3 and y2 <= 1/3: rock\nif y1 >= 1/3 and y3 <= 1/3: paper\nelse: scissors"
-    assert typed(regret, cases).correct is True
-    hairline = typed(regret, cases.replace("y2 <= 1/3", "y2 <= 1/3 + 1e-9"))
+    assert grade(regret, cases).correct is True
+    hairline = grade(regret, cases.replace("y2 <= 1/3", "y2 <= 1/3 + 1e-9"))
     assert F(1, 3) < hairline.counterexample["nature"][1] <= F(1, 3) + F(1, 10**9)
 
 
@@ -81,7 +81,7 @@ def test_best_replies_need_no_solver(monkeypatch):
     ],
 )
 def test_slips(subject, source, slip):
-    result = typed(subject, source)
+    result = grade(subject, source)
     assert result.correct is False and slip in result.slips
 
 
@@ -89,7 +89,7 @@ def test_the_convex_criterion_does_not_prove_a_union_approachable():
     """Blackwell's two segments meet every {g(x, y) : x}, and are not approachable."""
     payoffs = [[[0, 0], [0, 0]], [[1, 0], [1, 1]]]
     segments = machines("u = 1/2 and 0 <= v <= 1/4 or u = 1 and 1/4 <= v <= 1", payoffs)
-    result = typed(segments, "if y2 <= 1/2: (1/2, 1/2)\nelse: B")
+    result = grade(segments, "if y2 <= 1/2: (1/2, 1/2)\nelse: B")
     assert (result.correct, result.slips) == (False, ("convex criterion",))
 
 
@@ -109,19 +109,19 @@ def test_the_convex_criterion_does_not_prove_a_union_approachable():
     ],
 )
 def test_pairs(source, correct):
-    assert typed(CORNER, source).correct is correct
+    assert grade(CORNER, source).correct is correct
 
 
 def test_a_pair_that_has_an_answer():
-    assert typed(machines(), "e = (1/4, 1/4), p = (1, 1)").counterexample == {"mix": (F(1, 2), F(1, 2))}
-    assert typed(machines(), "e = (1/4, 1/4), p = (1, 1), x = (1/2, 1/2)").correct is True
+    assert grade(machines(), "e = (1/4, 1/4), p = (1, 1)").counterexample == {"mix": (F(1, 2), F(1, 2))}
+    assert grade(machines(), "e = (1/4, 1/4), p = (1, 1), x = (1/2, 1/2)").correct is True
 
 
 def test_verdicts_and_directions_are_checked_beside_the_witness():
     tight = machines("max(u, v) <= 1/5")
-    assert typed(tight, "Excludable\nmix: (1/2, 1/2)\ndirection: (1, 1)").correct is True
-    assert typed(tight, "y = (1/2, 1/2)\ndirection: (1, 0)").correct is False
-    assert typed(tight, "Approachable\ny = (1/2, 1/2)").correct is False
+    assert grade(tight, "Excludable\nmix: (1/2, 1/2)\ndirection: (1, 1)").correct is True
+    assert grade(tight, "y = (1/2, 1/2)\ndirection: (1, 0)").correct is False
+    assert grade(tight, "Approachable\ny = (1/2, 1/2)").correct is False
 
 
 @pytest.mark.parametrize(
@@ -136,7 +136,7 @@ def test_verdicts_and_directions_are_checked_beside_the_witness():
     ],
 )
 def test_other_targets(target, source, correct):
-    assert typed(machines(target), source).correct is correct
+    assert grade(machines(target), source).correct is correct
 
 
 def test_out_of_time_is_undecided():

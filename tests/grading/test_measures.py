@@ -3,7 +3,7 @@ from fractions import Fraction as F
 import pytest
 
 from exactgames.chains import Chain
-from tests.grading.sheet import typed
+from exactgames.grading import grade
 
 WEATHER = Chain([["1/2", "1/2"], [1, 0]], ["sun", "rain"])
 CYCLE = Chain([[0, 1, 0], [0, 0, 2], [3, 0, 0]])
@@ -26,7 +26,7 @@ SYMBOLIC = Chain([["1 - p", "p"], ["q", "1 - q"]])
     ],
 )
 def test_right(chain, source):
-    assert typed(chain, source).correct is True
+    assert grade(chain, source).correct is True
 
 
 @pytest.mark.parametrize(
@@ -45,12 +45,12 @@ def test_right(chain, source):
     ],
 )
 def test_wrong(chain, source, slips):
-    result = typed(chain, source)
+    result = grade(chain, source)
     assert (result.correct, result.slips) == (False, slips)
 
 
 def test_the_counterexample_names_a_state():
     assert (
-        "into the state sun is 3/4, but the flow out of it is 1/8" in typed(WEATHER, "(1/4, 3/4)").explanation
+        "into the state sun is 3/4, but the flow out of it is 1/8" in grade(WEATHER, "(1/4, 3/4)").explanation
     )
-    assert typed(TWO_CLASSES, "measures: (1, 0, 0)").counterexample == {"measure": (0, 0, F(1))}
+    assert grade(TWO_CLASSES, "measures: (1, 0, 0)").counterexample == {"measure": (0, 0, F(1))}

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from exactgames.chains import Chain
 from exactgames.exact.errors import InputError
-from tests.grading.sheet import machines, problem, typed
+from exactgames.grading import grade
+from tests.grading.sheet import machines, problem
 
 # Only (1/4, 3/4) lands, and only that mix of Nature's excludes, so a misread number is noticed.
 FIXED = machines("u = 0", [[[3, 0], [3, 0]], [[-1, 0], [-1, 0]]])
@@ -31,7 +32,7 @@ QUARTERS = [
     [(FIXED, "x = ", "TB"), (EXCLUDED, "Nature: ", "lr"), (WEATHER, "π = ", ["Sun", "RAIN"])],
 )
 def test_mixes(subject, key, labels, mix):
-    assert typed(subject, key + (mix if "frac" in mix else mix.format(*labels))).status == "right"
+    assert grade(subject, key + (mix if "frac" in mix else mix.format(*labels))).status == "right"
 
 
 @pytest.mark.parametrize(
@@ -56,10 +57,17 @@ def test_mixes(subject, key, labels, mix):
         "```\nx = (y2, y1)\n```\r\n\r\n",
         "(y2, y1)",
         "Play T: y2, B: y1",
+        "Is the set approachable?\nWe claim that C is approachable.\nGiven y = (y1, y2), play x = (y2, y1).",
+        "T with probability y2, B with probability y1",
+        "The target is approachable: x = (y2,y1)",
+        "Approachable\nresponse x*(y) = (y2, y1)\nSo the set is approachable, and it is not excludable.",
+        "approachable\nI use (y2, y1), since y1*y2 <= 1/4.",
+        "x = (y2, y1)\nThen u = v = y1*y2 <= 1/4, so done.\nu = y1 y2\nAgainst (1/2, 1/2) it is tight.",
+        "x = (y2, y1), because then u = v.\nThis is best, since if y1 = 1/2 then u = 1/4.",
     ],
 )
 def test_formulas(source):
-    assert typed(machines(), source).status == "right"
+    assert grade(machines(), source).status == "right"
 
 
 @pytest.mark.parametrize(
@@ -83,21 +91,41 @@ def test_formulas(source):
     ],
 )
 def test_cases(source):
-    assert typed(GUESS, source).status == "right"
+    assert grade(GUESS, source).status == "right"
     swapped = machines("v >= max(u, 1 - u)", [[[1, 0], [0, 1]], [[1, 1], [0, 0]]])
-    assert typed(swapped, source).correct is not True
+    assert grade(swapped, source).correct is not True
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "Answer: excludable, y = (1/2, 1/2)",
+        "Nature plays (1/2, 1/2).\nSo the set is not approachable",
+        "Not approachable, because against (1/2,1/2) even x = (1/2, 1/2) gives 1/4.",
+        "Excludable\ny = (0.5, 0.5)\nThis gives u + v = 1/2 whatever x is.",
+        "Each set is approachable alone, but it is not approachable.\nMix: L 50%, R 50%",
+    ],
+)
+def test_exclusions_in_prose(source):
+    result = grade(machines("max(u, v) <= 1/5"), source)
+    assert (result.correct, result.kind) == (True, "excluding mix")
+
+
+def test_a_mix_in_an_argument_is_not_taken_for_the_answer():
+    result = grade(machines(), "It is approachable, since even against (1/2, 1/2) the loads are 1/4.")
+    assert (result.correct, result.kind) == (True, "verdict")
 
 
 def test_a_lone_letter_that_may_mean_either_column_is_not_marked_wrong():
-    assert typed(machines(), "x = (y, 1 - y)").status == "undecided"
-    assert typed(machines(), "x = (y1, 1 - y1)").status == "wrong"
+    assert grade(machines(), "x = (y, 1 - y)").status == "undecided"
+    assert grade(machines(), "x = (y1, 1 - y1)").status == "wrong"
 
 
 def test_numbers_as_labels_name_the_columns():
     guess = problem(
         [[[0, 1], [1, 0]], [[0, 0], [1, 1]]], "z2 >= max(z1, 1 - z1)", rows=[0, 1], columns=[0, 1]
     )
-    assert typed(guess, "if y1 >= y0: play 1\nelse: play 0").status == "right"
+    assert grade(guess, "if y1 >= y0: play 1\nelse: play 0").status == "right"
 
 
 @pytest.mark.parametrize(
@@ -110,18 +138,23 @@ def test_numbers_as_labels_name_the_columns():
         ("x = (1/0, 1)", "division by zero"),
         ("x = (sqrt(2) - 1, 2 - sqrt(2))", "no exact value"),
         ("x = (1, 0)\ny = (1, 0)", "not both"),
+        ("x = (1/2, 1/2)\nx = (y2, y1)", "given twice"),
+        ("It is approachable.\nSo it is not approachable.", "given twice"),
+        ("Against (1, 0) I play (0, 1). Against (0, 1) I play (1, 0).", "several candidates"),
         ("e = (0, 0)", "needs both"),
         ("verdict: perhaps", "yes or no"),
         ("pi = (1, 0)", "answers a chain"),
         ("x = (9^9^9^9, 0)", "limit"),
         ("x = " + "(" * 30_000, "limit"),
+        ("if y1 < 0: T\n" * 500, "limit"),
+        ("if y1 < 1: " + "1, " * 5000 + "if", "limit"),
         ("x = (__import__('os'), 1)", "x: "),
     ],
     ids=lambda value: value[:30],
 )
 def test_the_cause_is_named(source, cause):
     with pytest.raises(InputError, match=cause):
-        typed(machines(), source)
+        grade(machines(), source)
 
 
 WORDS = re.findall(r"\S+", "x y e p = : , ; ( ) [ ] if else then y1 y2 T B 1/2 0 1 - + / <= < max % ∝ play")
@@ -134,6 +167,6 @@ WORDS = re.findall(r"\S+", "x y e p = : , ; ( ) [ ] if else then y1 y2 T B 1/2 0
 def test_any_text_is_graded_or_refused(start, words):
     for subject in (GUESS, WEATHER):
         try:
-            assert typed(subject, start + " ".join(words)).status in ("right", "wrong", "undecided")
+            assert grade(subject, start + " ".join(words)).status in ("right", "wrong", "undecided")
         except InputError as error:
             assert str(error)
