@@ -78,8 +78,8 @@ def polynomial_leaf(system: System, cell: Cell, step: Any) -> None:
         conditions += [left, right, combine([(1, product(left, right)), *squares])]
     for matrix in matrices:
         for monomial in {monomial for row in matrix for entry in row for monomial in entry}:
-            coefficient = [[entry.get(monomial, 0) for entry in row] for row in matrix]
-            require(is_semidefinite(coefficient), "a matrix has a coefficient that is not semidefinite")
+            block = [[entry.get(monomial, 0) for entry in row] for row in matrix]
+            require(is_semidefinite(block), "a matrix has a coefficient that is not semidefinite")
 
     for term in items(step.get("terms", [])):
         k = index(term["condition"], len(conditions))

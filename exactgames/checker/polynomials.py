@@ -6,7 +6,7 @@ from typing import Any
 
 from .reading import Rational, index, items, number, require
 
-Polynomial = dict[tuple[int, ...], Rational]
+Polynomial = dict[tuple[int, ...], Any]
 
 MAX_DEGREE = 200
 MAX_PRODUCT_TERMS = 4_000_000
@@ -14,7 +14,7 @@ MAX_PRODUCT_TERMS = 4_000_000
 
 def read_polynomial(written: Any, variables: int) -> Polynomial:
     """[["3", [0, 0, 2]], ["-1/2", []]] is 3·v0²·v2 − 1/2."""
-    terms = []
+    terms: list[tuple[Rational, Polynomial]] = []
     for coefficient, factors in items(written):
         require(len(items(factors)) <= MAX_DEGREE, f"a degree is above the limit of {MAX_DEGREE}")
         terms.append((number(coefficient), {tuple(sorted(index(i, variables) for i in factors)): 1}))
@@ -25,7 +25,7 @@ def linear(coefficients: Sequence[Rational]) -> Polynomial:
     return {(i,): coefficient for i, coefficient in enumerate(coefficients) if coefficient}
 
 
-def combine(terms: Iterable[tuple[Rational, Polynomial]]) -> Polynomial:
+def combine(terms: Iterable[tuple[Any, Polynomial]]) -> Polynomial:
     """Σ weight·polynomial, without zero coefficients."""
     total: Polynomial = defaultdict(int)
     for weight, polynomial in terms:

@@ -7,10 +7,9 @@ from decimal import Decimal
 from fractions import Fraction
 from math import gcd, lcm
 from operator import mul
-from typing import Any, TypeVar
+from typing import Any, overload
 
 Rational = int | Fraction
-N = TypeVar("N", bound=Rational)
 
 MAX_DIGITS = 200_000
 _NUMBER = re.compile(r"(-?[0-9]+)(?:/([0-9]+))?")
@@ -90,8 +89,16 @@ def mix(written: Any, length: int) -> Sequence[Rational]:
     return weights
 
 
-def dot(left: Iterable[N], right: Iterable[N]) -> N:
-    return sum(map(mul, left, right))  # type: ignore[no-any-return]
+@overload
+def dot(left: Iterable[int], right: Iterable[int]) -> int: ...
+@overload
+def dot(left: Iterable[Fraction], right: Iterable[Fraction]) -> Fraction: ...
+@overload
+def dot(left: Iterable[Rational], right: Iterable[Rational]) -> Rational: ...
+@overload
+def dot(left: Iterable[Any], right: Iterable[Any]) -> Any: ...
+def dot(left: Iterable[Any], right: Iterable[Any]) -> Any:
+    return sum(map(mul, left, right))
 
 
 def over_common_denominator(values: Sequence[Rational]) -> tuple[list[int], int]:

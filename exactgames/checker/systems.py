@@ -5,14 +5,14 @@ from typing import Any
 
 from .cells import Vertex
 from .games import Game
-from .reading import N, require
+from .reading import require
 from .sets import Conic, all_of, substituted
 
 Tensor = Sequence[Sequence[Sequence[int]]]
 
 
-def weighted_sum(weights: Sequence[N | int], vectors: Sequence[Sequence[N]]) -> list[N]:
-    total: list[Any] = [0] * len(vectors[0])
+def weighted_sum(weights: Sequence[Any], vectors: Sequence[Sequence[Any]]) -> list[Any]:
+    total = [0] * len(vectors[0])
     for weight, entries in zip(weights, vectors):
         if weight:
             total = [value + weight * entry for value, entry in zip(total, entries)]

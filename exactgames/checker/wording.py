@@ -19,7 +19,7 @@ def combination(weights: Iterable[Rational], names: Iterable[str]) -> str:
     written = ""
     for weight, name in zip(weights, names):
         if weight:
-            size = "" if abs(weight) == 1 and name else text(abs(weight))
+            size = "" if abs(weight) == 1 and name else text(weight).lstrip("-")
             written += (" - " if weight < 0 else " + ") + f"{size} {name}".strip()
     return "0" if not written else written[3:] if written[1] == "+" else "-" + written[3:]
 

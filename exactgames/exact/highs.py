@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import highspy
 from flint import fmpz_mat
@@ -106,7 +106,7 @@ def _solve_basis(
     columns, tight, size = basis.columns, basis.tight, len(basis.columns)
     if not 0 < size == len(tight):
         return None
-    square = fmpz_mat([[rows[i].get(j, 0) for j in columns] for i in tight])
+    square: Any = fmpz_mat([[rows[i].get(j, 0) for j in columns] for i in tight])
     try:
         x, x_scale = square.solve(fmpz_mat(size, 1, [bounds[i] for i in tight])).numer_denom()
     except ZeroDivisionError:

@@ -93,7 +93,7 @@ class Tableau:
 
     def multipliers(self, row: Sequence[int], basic: int | None = None) -> list[int]:
         """The weights with which the rows of A were added up to give `row`."""
-        weights = {basic: row[-2], **dict(zip(self.nonbasic, row))}
+        weights = dict(zip([basic, *self.nonbasic], [row[-2], *row]))
         return [weights.get(len(self.nonbasic) + i, 0) for i in range(len(self.rows))]
 
 

@@ -54,7 +54,7 @@ def asking(
             reply, _ = process.communicate(timeout=None if math.isinf(patience) else patience)
         except TimeoutExpired:
             return None if deadline.remaining else Answer("unknown")
-        status, values = json.loads(reply) if process.returncode == 0 else ("unknown", [])
+        status, values = json.loads(reply if process.returncode == 0 else '["unknown", []]')
         return Answer(status, tuple(Fraction(number(value)) for value in values))
 
     with process:

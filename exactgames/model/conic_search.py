@@ -136,7 +136,7 @@ class ConicProgram:
 class Outer:
     """The polyhedron that a set's linear constraints and some `cuts` from its dual cone put around it."""
 
-    def __init__(self, conic: Conic, cuts: Sequence[Vector]) -> None:
+    def __init__(self, conic: Conic, cuts: Sequence[Sequence[Rational]]) -> None:
         self.conic, self.cuts = conic, list(dict.fromkeys(map(primitive, cuts)))
         columns = list(zip(*conic.forms))
         tangents = (tuple(dot(cut, column) for column in columns) for cut in self.cuts)

@@ -147,7 +147,7 @@ class CurvedSet(ConvexSet):
             return _farthest_in_ball(self.as_ball, primitive(p))
         from exactgames.model.conic_search import ConicProgram
 
-        program = ConicProgram(self._chart.conic, [-entry / (max(map(abs, p)) or 1) for entry in p])
+        program = ConicProgram(self._chart.conic, [-entry / (max(abs(v) for v in p) or 1) for entry in p])
         return (
             self._chart.outward(next(self._points_near(program, program.guess())))
             if program.optimum.solved
@@ -175,10 +175,8 @@ class CurvedSet(ConvexSet):
         from exactgames.model.conic_search import ConicProgram, Outer
 
         local = self._chart.inward(z)
-        far = max(1, *map(abs, local))
-        program = ConicProgram(
-            self._chart.conic, [-v / far for v in local], [Fraction(1) / far] * len(z), bits=bits
-        )
+        far = max(Fraction(1), *(abs(v) for v in local))
+        program = ConicProgram(self._chart.conic, [-v / far for v in local], [1 / far] * len(z), bits=bits)
         if not program.optimum.solved and self.is_empty:
             raise InputError("the set is empty, so it has no nearest point")
         guess = program.refined()

@@ -7,7 +7,7 @@ from itertools import product
 from typing import Literal
 
 from exactgames.checker.cones import TooManyRays
-from exactgames.checker.reading import dot, over_common_denominator
+from exactgames.checker.reading import Rational, dot, over_common_denominator
 from exactgames.checker.sets import Conic, all_of, opposite, substituted
 from exactgames.exact.numbers import simplest_between
 from exactgames.exact.rounding import root_bounds
@@ -80,7 +80,9 @@ def narrowed(target: ConvexSet, distance: Fraction, norm: Norm, bits: int) -> Co
         def length(normal: tuple[int, ...]) -> Fraction | int:
             return root_bounds(dot(normal, normal), bits)[1] if norm == 2 else sum(map(abs, normal))
 
-        facets = [(*form[:-1], form[-1] - distance * length(form[:-1])) for form in target.inequalities]
+        facets: list[list[Rational]] = [
+            [*form[:-1], form[-1] - distance * length(form[:-1])] for form in target.inequalities
+        ]
         return convex_set(target.dimension, facets)
     if norm == 2:
         shape = target.as_ball

@@ -5,7 +5,7 @@ from itertools import product
 from typing import Any
 
 from exactgames.checker.cones import TooManyRays
-from exactgames.checker.reading import over_common_denominator
+from exactgames.checker.reading import Rational, dot, over_common_denominator
 from exactgames.checker.sets import Cone
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.numbers import (
@@ -62,7 +62,7 @@ def _lifted_hull(points: Matrix, directions: Matrix) -> Polyhedron:
 
 def box(lower: Any = None, upper: Any = None, dimension: int | None = None) -> Polyhedron:
     """{z : lower <= z <= upper}. A side or an entry that is None or infinite is unbounded."""
-    forms = []
+    forms: list[list[Rational]] = []
     for name, side, sign in (("lower", lower, 1), ("upper", upper, -1)):
         if side is None:
             continue
@@ -109,10 +109,12 @@ def ball(center: Any, radius: Any, norm: Any = 2) -> ConvexSet:
 def _diamond(center: Vector, radius: Fraction) -> Polyhedron:
     d = len(center)
     if 2**d <= MAX_FACETS:
-        facets = [(*s, radius - sum(map(Fraction.__mul__, center, s))) for s in product((-1, 1), repeat=d)]
+        facets = [(*signs, radius - dot(center, signs)) for signs in product((-1, 1), repeat=d)]
         return Polyhedron(d, tidy(facets))
-    sides = [[*_unit(i, d, s), *_unit(i, d), -s * center[i]] for i in range(d) for s in (-1, 1)]
-    return Polyhedron(d, tidy([*sides, [0] * d + [-1] * d + [radius]]), d)  # u_i >= |z_i − c_i|
+    sides: list[list[Rational]] = [
+        [*_unit(i, d, s), *_unit(i, d), -s * center[i]] for i in range(d) for s in (-1, 1)
+    ]
+    return Polyhedron(d, tidy([*sides, [*[0] * d, *[-1] * d, radius]]), d)  # u_i >= |z_i − c_i|
 
 
 def _round_ball(center: Vector, radius: Fraction) -> ConvexSet:

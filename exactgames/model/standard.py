@@ -52,7 +52,7 @@ class Standard:
         return [
             weighted_sum([to_flint(w) for w in row.values()], [self.rows[k] for k in row])
             for row in self.mixing
-        ]  # type: ignore[misc]
+        ]
 
     @cached_property
     def floats(self) -> Floats:

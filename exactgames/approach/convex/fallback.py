@@ -21,7 +21,8 @@ def exclusion_system(mixes: Side) -> Condition:
         -combination(polynomials, nature, [combination(polynomials, row, weights) for row in rows])
         for rows in zip(*mixes.system.slices)
     ]
-    zeros = [sum(nature) - 1, size - 1, *(weight for k, weight in enumerate(weights) if k not in binding)]
+    one = polynomials.constant(1)
+    zeros = [sum(nature) - one, size - one, *(weight for k, weight in enumerate(weights) if k not in binding)]
     zeros += [combination(polynomials, lift, weights) for lift in zip(*mixes.system.lifts)]
     return And(
         [

@@ -21,7 +21,7 @@ from exactgames.exact.lp import maximize
 from exactgames.exact.numbers import Vector
 
 # Past these sizes a formula takes long to find, and is all but sure to fail.
-_MAX_MONOMIALS, _MAX_BITS = 8000, 8000
+_MAX_MONOMIALS, _MAX_BITS = 8000, 80_000
 Row = list[fmpq_mpoly]
 
 
@@ -141,7 +141,7 @@ def _stationary(frame: Frame, replies: Replies, sample: Sequence[Rational]) -> F
     entries = [solution.get(j, frame.zero) for j in range(len(reply))]
     common = reduce(fmpq_mpoly.gcd, entries)
     if not common or not (
-        total := sum(entry / common for entry in entries[: side.actions])(*map(to_flint, sample))
+        total := sum((p / common)(*map(to_flint, sample)) for p in entries[: side.actions])
     ):
         return None
     entries = [entry / common for entry in entries]

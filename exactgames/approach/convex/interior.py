@@ -86,7 +86,8 @@ def _prices(matrices: Floats, w: Floats) -> Floats:
 
 def _inside(values: Floats) -> Floats:
     excess: Floats = values - values.min(1, keepdims=True)
-    return excess + 0.3 * excess.mean(1, keepdims=True) + NOISE
+    excess += 0.3 * excess.mean(1, keepdims=True) + NOISE
+    return excess
 
 
 def _normal_matrix(matrices: Floats, weights: Floats, diagonal: Floats) -> Floats:

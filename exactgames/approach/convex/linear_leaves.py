@@ -86,7 +86,8 @@ def propose_all(nodes: Sequence[Node], matrices: Floats, executor: Executor | No
 
 def rounded(x: Floats, room: float) -> Floats:
     """Whole numbers, as small as are safe: the rounding moves no constraint by more than half its room."""
-    return np.rint(x * (2 * x.shape[-1] / room))
+    whole: Floats = np.rint(x * (2 * x.shape[-1] / room))
+    return whole
 
 
 def linear_step(scaled: Scaled, node: Node, x: Floats | Sequence[Sequence[int]]) -> Json:

@@ -79,9 +79,10 @@ class Lookout:
         random = np.random.default_rng(self.cells)
 
         def scattered(hints: Floats) -> Floats:
-            starts = random.dirichlet([0.5] * hints.shape[1], _STARTS)
+            starts: Floats = random.dirichlet([0.5] * hints.shape[1], _STARTS)
             starts[: len(hints)] += 0.7 * (hints - starts[: len(hints)])
-            return 0.97 * starts + 0.03 / hints.shape[1]
+            starts += 0.03 * (1 / hints.shape[1] - starts)
+            return starts
 
         positions = np.array([self.scaled.positions(node.vertices) for node in nodes])
         matrices = self.scaled.matrices(positions)[np.arange(_STARTS) % len(nodes)]
@@ -106,6 +107,8 @@ class Lookout:
         if abs(height) > _TIGHT:
             return
         self.tight = True
+        if side is self.side and self.points.has_one_near(landscape.rough().point, 1e-5):
+            return
         height_found, point = landscape.refined()
         for candidate in dict.fromkeys([*simple_guesses(point, side.working_bits), point]):
             self._test(candidate)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement
 from math import comb, prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from flint import fmpq_mpoly
@@ -81,7 +81,10 @@ def _with_squares(polynomial: fmpq_mpoly, zero: Sequence[Rational], deadline: De
         found = maximize([0] * len(columns), list(rows.values()), limits, deadline=deadline, give_up=True)
         if found.status == "optimal":
             weights = iter(found.point)
-            return [Term(sum(scale * to_flint(next(weights)) * m for m in monomials), root) for root in roots]
+            return [
+                Term(scale * combination(ring, [next(weights) for _ in monomials], monomials), root)
+                for root in roots
+            ]
     return None
 
 
@@ -104,7 +107,7 @@ def _vanishing_forms(polynomial: fmpq_mpoly, zero: Sequence[Rational]) -> list[l
     ]
     curvature = hessian[np.ix_(level, level)]
     units = np.sqrt(np.maximum(abs(curvature.diagonal()), 1e-300))
-    axes = np.linalg.eigh(curvature / units / units[:, None])[1].T if level else []
+    axes: Any = np.linalg.eigh(curvature / units / units[:, None])[1].T if level else []
     mixtures = [
         *axes,
         *(np.eye(len(level))[i] - np.eye(len(level))[j] for i, j in combinations(range(len(level)), 2)),

@@ -157,11 +157,15 @@ def _case(cell: Cell, step: Json) -> Case:
         responses = [integers(x) for x in step["response"]]
         weights = [linear(weighted_sum(column, coordinates)) for column in zip(*responses)]
     else:
-        mu, one = list(map(linear, coordinates)), dict[tuple[int, ...], Any]({(): 1})
+        mu = list(map(linear, coordinates))
         polynomials = (read_polynomial(written, len(mu)) for written in step["response"])
-        weights = [combine((c, product(one, *(mu[i] for i in m))) for m, c in p.items()) for p in polynomials]
+        weights = [
+            combine((c, product({(): 1}, *(mu[i] for i in m))) for m, c in p.items()) for p in polynomials
+        ]
     simplest = iter(primitive([c for p in weights for c in p.values()]))
-    conditions = dict.fromkeys(primitive(form) for form in (*coordinates, *cell.forms) if min(form) < 0)
+    conditions = dict.fromkeys(
+        form for form in (*map(primitive, coordinates), *map(primitive, cell.forms)) if min(form) < 0
+    )
     return Case(
         tuple(conditions),
         tuple({monomial: next(simplest) for monomial in p} for p in weights),

@@ -135,7 +135,8 @@ class Landscape:
         """Newton's method on the conditions that hold at a local maximum, from where `ascend` stopped."""
         start = [self.mu, self.reply, self.w, np.array([self.height])]
         numbers = iter(range(sum(map(len, start))))
-        mu, reply, w, (t,) = ([{(next(numbers),): 1} for _ in part] for part in start)
+        unknowns: list[list[Polynomial]] = [[{(next(numbers),): 1} for _ in part] for part in start]
+        mu, reply, w, (t,) = unknowns
         one: Polynomial = {(): 1}
         x, u, rows = reply[: self.side.actions], reply[self.side.actions :], self.standard.exact
         joint = [product(m, weight) for m in mu for weight in x]
@@ -158,4 +159,6 @@ class Landscape:
         return self._summit(root[-1], on_grid(root[: self.size], self.bits - 16))
 
     def _summit(self, height: Fraction, mu: Vector) -> Summit:
-        return Summit(height, primitive(weighted_sum(primitive([max(m, 0) for m in mu]), self.vertices)))
+        return Summit(
+            height, primitive(weighted_sum(primitive([max(m, Fraction(0)) for m in mu]), self.vertices))
+        )

@@ -53,7 +53,7 @@ class TightPoints:
         return sum(known.exact for known in self.known)
 
     def note(self, point: Vertex, height: Fraction) -> None:
-        bits, scaled = self.side.working_bits, self.side.scaled
+        bits = self.side.working_bits
         if guesses := simple_guesses(point, bits):
             found = TightPoint(guesses[0], exact=True)
         elif height < -Fraction(1, 1 << bits // 2):  # with a hair of room, a near enough point is as good
@@ -61,9 +61,12 @@ class TightPoints:
             found = TightPoint(primitive(on_grid(normalized(point), needed)), exact=True)
         else:
             found = TightPoint(point, exact=False)
-        first, *others = scaled.positions([found.point, *(known.point for known in self.known)])
-        if len(self.known) < _MAX_POINTS and all(abs(first - other).max() > 1e-9 for other in others):
+        if len(self.known) < _MAX_POINTS and not self.has_one_near(found.point, 1e-9):
             self.known.append(found)
+
+    def has_one_near(self, point: Vertex, distance: float) -> bool:
+        first, *others = self.side.scaled.positions([point, *(known.point for known in self.known)])
+        return any(abs(first - other).max() < distance for other in others)
 
     def inside(self, node: Node) -> list[tuple[Vector, bool]]:
         """The known points that lie in the cell, as weights on its vertices, and whether each is exact."""

@@ -71,7 +71,7 @@ def margin(
         upper=upper,
         settled=upper is not None and upper - lower <= tolerance,
         evidence="solver" if high and not high.certificate else "certificate",
-        nature=nature and normalized(nature),
+        nature=normalized(nature) if nature else None,
         room=room,
         certificates=(low.certificate if low else None, high.certificate if high else None),
     )
