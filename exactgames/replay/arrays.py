@@ -128,7 +128,7 @@ class Rationals:
     def __mul__(self, other: Any) -> "Rationals":
         small, large = sorted((Rationals.of(other), self), key=lambda factor: np.size(factor.top))
         top, bottom = small.top, large.bottom
-        if np.size(top) < np.size(large.top):  # cancelling a factor that many entries share costs little
+        if np.size(top) <= np.size(bottom) < np.size(large.top):  # many entries share the cancelling
             top, bottom = coprime(top, bottom)
         return Rationals(times(top, large.top), times(small.bottom, bottom))
 

@@ -15,6 +15,7 @@ from exactgames.replay.arrays import (
     integers,
     plus,
     product,
+    size,
     sum_of_squares,
     times,
     total,
@@ -26,6 +27,7 @@ from exactgames.strategies.nearest import BoxProjector
 
 # Arrays of about this many entries stay in the processor's cache.
 _ENTRIES = 200_000
+_SHORT = 2**10
 
 
 def has_arrays(strategy: Any) -> bool:
@@ -183,12 +185,8 @@ class Arrays:
 
     def _squares_from_box(self, box: BoxProjector) -> Rationals:
         """The next squared distances. Most coordinates are often too deep inside to get out in one step."""
-        payoffs, rows, sums, scale = (
-            _payoffs(self.strategy),
-            self.mix[0],
-            self.position[0],
-            self._next_scale(),
-        )
+        payoffs, rows = _payoffs(self.strategy), self.mix[0]
+        sums, scale = self.position[0], self._next_scale()
         farthest = offsets(box, plus(sums, payoffs.extremes), scale)
         live = np.flatnonzero((farthest.top != 0).any(axis=(1, 2, 3))).tolist()
         squares = np.zeros((len(self.strategy.columns), *rows.shape), int)
@@ -199,37 +197,49 @@ class Arrays:
         return Rationals(squares, times(farthest.bottom, farthest.bottom))
 
     def expect(self, value: Callable[["Successors"], Any], b: int = 0) -> Any:
-        values, chances = value(self.then), self.mix[1]
-        if not isinstance(values, Rationals):
-            return (values * chances.floats()).sum(-2, keepdims=True)
+        values = value(self.then)
+        if isinstance(values, Rationals):
+            return self._weighed(values)
+        return (values * self.mix[1].floats()).sum(-2, keepdims=True)
+
+    def _weighed(self, values: Rationals) -> Rationals:
+        chances = self.mix[1]
         summed = Rationals(times(values.top, chances.top), values.bottom).sum(-2)
-        return Rationals(summed.top, times(summed.bottom, chances.bottom)).map(
-            lambda part: part[..., None, :]
-        )
+        mean = Rationals(summed.top, times(summed.bottom, chances.bottom))
+        return mean.map(lambda part: part[..., None, :])
 
-    def _mean(self, by_row: Array, denominator: int) -> Rationals:
-        """The expectation of a table whose last axis runs over the rows."""
+    @cached_property
+    def _payoff(self) -> Rationals:
         assert self.batch.weights is not None
-        sums = product(by_row.reshape(-1, by_row.shape[-1]), self.batch.weights.T)
-        return Rationals(sums.reshape(*by_row.shape[:-1], 1, -1), times(self.mix[1].bottom, denominator))
+        entries = _payoffs(self.strategy).entries
+        sums = product(entries.reshape(-1, entries.shape[-1]), self.batch.weights.T)
+        bottom = times(self.mix[1].bottom, self.strategy.denominator)
+        return Rationals(sums.reshape(*entries.shape[:-1], 1, -1), bottom)
 
     @cached_property
-    def _moments(self) -> tuple[Rationals, Rationals]:
-        payoffs, unit = _payoffs(self.strategy), self.strategy.denominator
-        return self._mean(payoffs.entries, unit), self._mean(payoffs.norms, unit**2)
+    def _norm(self) -> Rationals:
+        norms = _payoffs(self.strategy).norms[:, self.mix[0]]
+        return self._weighed(Rationals(norms, self.strategy.denominator**2))
 
     @cached_property
-    def _next_square(self) -> Rationals:
-        return self.expect(lambda then: then.squared_distance)  # type: ignore[no-any-return]
+    def _square(self) -> Rationals:
+        return self._weighed(self.then.squared_distance)
 
-    def expected_payoff(self, b: int) -> Rationals:
-        return self._moments[0]
+    def expected_along(self, vector: Rationals, b: int) -> Rationals:
+        rows, chances = self.mix
+        if size(chances.bottom) <= _SHORT * size(vector.top):
+            return (vector * self._payoff).sum(-4)
+        # The long weights come last, when the coordinates are summed and only the rows played remain.
+        entries = _payoffs(self.strategy).entries
+        heights = product(entries.reshape(len(entries), -1).T, vector.top[:, 0, 0])
+        played = heights.reshape(*entries.shape[1:], -1)[:, rows, np.arange(rows.shape[1])]
+        return self._weighed(Rationals(played, times(vector.bottom, self.strategy.denominator)))
 
     def expected_norm(self, b: int) -> Rationals:
-        return self._moments[1]
+        return self._norm
 
     def expected_square(self, b: int) -> Rationals:
-        return self._next_square
+        return self._square
 
 
 def _reader(
@@ -242,7 +252,7 @@ def _reader(
         values = list(map(number, states()))
         if not isinstance(values[0], tuple):
             return Rationals.listing(values).map(lambda part: part.reshape(shape))
-        (tops, bottoms) = zip(*map(over_common_denominator, values))
+        tops, bottoms = zip(*map(over_common_denominator, values))
         return Rationals(integers(tops).T.reshape(-1, *shape), integers(bottoms).reshape(shape))
 
     return read

@@ -81,9 +81,8 @@ class Reachable:
         weights[layer.free] = 1
         layer.weights = weights
         owners, rows = layer.edges()
-        states, layer.successors = self._merge_sums(layer.states, owners, rows) or self._merge(
-            layer.states, owners, rows
-        )
+        merged = self._merge_sums(layer.states, owners, rows)
+        states, layer.successors = merged or self._merge(layer.states, owners, rows)
         self._has_room(len(states))
         self.count += len(states)
         self.layers.append(Layer(states))
@@ -102,9 +101,8 @@ class Reachable:
             else:
                 weights = integers(list(map(self.strategy.checked, listed(part))))
             supports = np.count_nonzero(weights, axis=1)
-            self.transitions += int(np.where(supports, supports, weights.shape[1]).sum()) * len(
-                self.strategy.columns
-            )
+            edges = int(np.where(supports, supports, weights.shape[1]).sum())
+            self.transitions += edges * len(self.strategy.columns)
             most = TRANSITIONS_PER_STATE * self.limit
             self._require(self.transitions <= most, f"{most:,} transitions between states")
             return weights
@@ -132,9 +130,8 @@ class Reachable:
     def _increments(self) -> tuple[Array, list[int]]:
         """By column and row; and entries of the state that determine the others."""
         increments = self.strategy.increments  # type: ignore[attr-defined]
-        return integers(increments).transpose(1, 0, 2), list(
-            echelon(list({step for row in increments for step in row}))
-        )
+        basis = echelon(list({step for row in increments for step in row}))
+        return integers(increments).transpose(1, 0, 2), list(basis)
 
     def _merge_sums(self, states: Any, owners: Array, rows: Array) -> tuple[Array, Array] | None:
         """Where a step adds a vector to the state, number the states so that it adds a number, and sort."""
@@ -155,9 +152,8 @@ class Reachable:
         _, first, places = np.unique(keys, return_index=True, return_inverse=True)
         self._has_room(len(first))
         columns, edges = np.divmod(first, len(rows))
-        return plus(states[owners[edges]], increments[columns, rows[edges]]), places.reshape(
-            keys.shape
-        ).astype(np.int32)
+        following = plus(states[owners[edges]], increments[columns, rows[edges]])
+        return following, places.reshape(keys.shape).astype(np.int32)
 
     def batches(self, n: int, length: int, pure: bool = False) -> Iterator[Batch]:
         """Layer n in batches. With `pure`, a state whose move is free comes once with each row as its mix."""

@@ -1,6 +1,6 @@
 """A point of a play, as inequalities see it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from operator import sub
@@ -87,6 +87,12 @@ class Stage:
         scale = sum(self.weights) * self.strategy.denominator
         coordinates = zip(*(row[b] for row in self.strategy.payoffs))
         return tuple(Fraction(dot(self.weights, values), scale) for values in coordinates)
+
+    def expected_along(self, vector: Sequence[Fraction], b: int) -> Fraction:
+        """E⟨vector, g⟩."""
+        (direction, scale), payoffs = over_common_denominator(vector), self.strategy.payoffs
+        total = sum(self.weights[a] * dot(direction, payoffs[a][b]) for a in self.support)
+        return Fraction(total, scale * sum(self.weights) * self.strategy.denominator)
 
     def expected_norm(self, b: int) -> Fraction:
         """E‖g‖²."""

@@ -72,7 +72,7 @@ class Descent(Averaging):
         return super().quantities(state) | {"potential": self.potential(self.point(state))}
 
     def curvature(self, steps: Sequence[Rational]) -> Fraction:
-        """A bound on vᵀ·D²Φ(z)·v for |v_i| <= steps[i], and z in the box around the payoffs."""
+        """Bounds vᵀ·D²Φ(z)·v for |v_i| <= steps[i], and z no larger in any coordinate than a payoff."""
         sizes = [Fraction(max(map(abs, values))) for values in self.by_coordinate]
         return Fraction(
             sum(

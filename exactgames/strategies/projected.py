@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from math import gcd
 
-from exactgames.checker.reading import dot, primitive
+from flint import fmpz_mat
+
+from exactgames.checker.reading import primitive
 from exactgames.exact.lp import solve_game
 from exactgames.strategies.machine import Weights
 
@@ -15,7 +17,8 @@ class ProjectedGame:
     """For each direction p, a mix x that minimises the largest ⟨p, g(x, b)⟩ over the columns b."""
 
     def __init__(self, payoffs: Sequence[Sequence[Sequence[int]]]) -> None:
-        self.payoffs = payoffs
+        self.width = len(payoffs[0])
+        self.losses = -fmpz_mat([list(g) for row in payoffs for g in row])
         self._known = lru_cache(_DIRECTIONS_KEPT)(self._solve)
 
     def mix(self, direction: Sequence[int]) -> Weights:
@@ -24,4 +27,7 @@ class ProjectedGame:
         return self._known(tuple([entry // divisor for entry in direction]))
 
     def _solve(self, direction: tuple[int, ...]) -> Weights:
-        return primitive(solve_game([[-dot(direction, g) for g in row] for row in self.payoffs]).row)
+        entries = list(map(int, (self.losses * fmpz_mat(len(direction), 1, list(direction))).entries()))
+        return primitive(
+            solve_game([entries[i : i + self.width] for i in range(0, len(entries), self.width)]).row
+        )

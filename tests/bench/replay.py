@@ -12,6 +12,7 @@ import time
 from fractions import Fraction
 from functools import partial
 from itertools import product
+from operator import attrgetter
 from random import Random
 
 from exactgames import Game, ball, box, halfspaces
@@ -70,18 +71,20 @@ def random_problem(size, dimension, facets, seed):
 
 
 def blackwell():
-    regrets = make_strategy("regret-matching", ROCK_PAPER_SCISSORS)
-    larger = make_strategy("regret-matching", random_matrix(10))
+    def regrets(matrix):
+        return attrgetter("game", "target")(make_strategy("regret-matching", matrix))
+
     problems = {
         "pennies, a point": (Game([[1, -1], [-1, 1]]), box(0, 0)),
         "two machines, a box": (TWO_MACHINES, box(upper=["1/4", "1/4"])),
         "two machines, a disc": (TWO_MACHINES, ([0, 0], Fraction(9, 25))),
-        "regrets of rock-paper-scissors": (regrets.game, regrets.target),
+        "regrets of rock-paper-scissors": regrets(ROCK_PAPER_SCISSORS),
         "5 x 5, d = 3, a box": random_problem(5, 3, 0, 1),
         "5 x 5, d = 3, 6 facets": random_problem(5, 3, 6, 2),
         "10 x 10, d = 4, a box": random_problem(10, 4, 0, 3),
         "10 x 10, d = 4, 8 facets": random_problem(10, 4, 8, 4),
-        "regrets of a 10 x 10 game": (larger.game, larger.target),
+        "regrets of a 10 x 10 game": regrets(random_matrix(10)),
+        "regrets of a 30 x 30 game": regrets(random_matrix(30)),
         "30 x 30, d = 5, a box": random_problem(30, 5, 0, 5),
     }
     header("Blackwell's strategy", "Nature", "checked stages/s", "pyblackwell stages/s", "ratio")

@@ -212,6 +212,13 @@ def test_arrays_agree_with_single_stages(scaled, shape, name):
                 assert float(check.slack) == pytest.approx(float(other.checks[name].slack), abs=1e-6)
 
 
+@pytest.mark.parametrize("share", [Fraction(1, 3), Fraction(1, 10**15), Fraction(1, 10**40)])
+def test_short_and_long_weights(share):
+    strategy = make_strategy("constant", MACHINES, box([0, 0], [0, 0]), mix=[share, 1 - share])
+    check = worst_case(strategy, 2).tallies["separation"].tightest
+    assert (check.left, check.column) == (1 - share, 1)
+
+
 def test_the_cosh_step_is_proved_an_equality_in_pennies():
     tally = replay(Blackwell(PENNIES, ORIGIN), "random", 30).tallies["cosh-step"]
     assert tally.status == "holds" and tally.tightest.slack == 0

@@ -5,7 +5,7 @@ distance, d' for the next one, and E for the expectation over the player's mix a
 here run on one `Stage` and on `Arrays` of many alike.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -22,8 +22,8 @@ _COR_1_1 = "Perchet 2014, Cor 1.1"
 _VILLE = "Ville's inequality for the cosh step"
 
 
-def minus(left: Any, right: Any) -> Any:
-    return [x - y for x, y in zip(left, right)] if isinstance(left, tuple | list) else left - right
+def minus(left: Sequence[Fraction], right: Sequence[Fraction]) -> list[Fraction]:
+    return [x - y for x, y in zip(left, right)]
 
 
 def inner(left: Any, right: Any) -> Any:
@@ -32,12 +32,12 @@ def inner(left: Any, right: Any) -> Any:
 
 def drift(at: Stage, b: int) -> Any:
     """⟨ḡ − π, E g − π⟩."""
-    return inner(at.offset, at.expected_payoff(b)) - inner(at.offset, at.nearest)
+    return at.expected_along(at.offset, b) - inner(at.offset, at.nearest)
 
 
 def spread(at: Stage, b: int, point: Any) -> Any:
     """E‖g − point‖²."""
-    return at.expected_norm(b) - 2 * inner(point, at.expected_payoff(b)) + inner(point, point)
+    return at.expected_norm(b) - 2 * at.expected_along(point, b) + inner(point, point)
 
 
 def _line(

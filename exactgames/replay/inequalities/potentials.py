@@ -1,5 +1,6 @@
 """What is claimed of the strategies that descend a potential, in the corrected forms."""
 
+from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
@@ -11,7 +12,7 @@ from flint import ctx
 from exactgames.checker.reading import dot, text
 from exactgames.exact.balls import Real, exp, log, sqrt
 from exactgames.exact.numbers import Vector
-from exactgames.replay.inequalities.distance import inner, minus
+from exactgames.replay.inequalities.distance import inner
 from exactgames.replay.inequality import Claim, Inequality, Rate, Sides, Tail
 from exactgames.replay.stage import Stage
 from exactgames.strategies.machine import State
@@ -43,7 +44,7 @@ def average_descent(strategy: Potential) -> list[Claim]:
         return potential(at) - strategy.level
 
     def slope(at: Stage, b: int) -> Any:
-        return inner(gradient(at), minus(at.expected_payoff(b), at.average))
+        return at.expected_along(gradient(at), b) - inner(gradient(at), at.average)
 
     def descent(at: Stage, b: int) -> Sides:
         return slope(at, b), -beta * excess(at)
@@ -84,7 +85,7 @@ def cumulative_descent(strategy: CumulativePotential) -> list[Claim]:
     return [
         Inequality(
             "descent",
-            lambda at, b: (inner(gradient(at), at.expected_payoff(b)), 0),
+            lambda at, b: (at.expected_along(gradient(at), b), 0),
             statement="⟨∇Φ(G), E g⟩ ≤ 0",
             source=_CUMULATIVE,
             vectorized=True,
@@ -121,7 +122,7 @@ def soft_max(strategy: SoftMax) -> list[Claim]:
     def potential(bits: int, block: int, sums: tuple[int, ...]) -> Real:
         """A play comes back to the same sums within a block. `bits` is the precision of the ball."""
         eta: Any = strategy.rate(2**block - 1) / Fraction(unit)
-        return log(sum(exp(eta * total) for total in sums)) / (eta * unit)  # type: ignore[no-any-return]
+        return log(sum(times * exp(eta * total) for total, times in Counter(sums).items())) / (eta * unit)  # type: ignore[no-any-return]
 
     @lru_cache(64)
     def rise(bits: int, block: int) -> Real:
