@@ -109,7 +109,9 @@ def ball(center: Any, radius: Any, norm: Any = 2) -> ConvexSet:
 def _diamond(center: Vector, radius: Fraction) -> Polyhedron:
     d = len(center)
     if 2**d <= MAX_FACETS:
-        facets = [(*signs, radius - dot(center, signs)) for signs in product((-1, 1), repeat=d)]
+        facets: list[list[Rational]] = [
+            [*signs, radius - dot(center, signs)] for signs in product((-1, 1), repeat=d)
+        ]
         return Polyhedron(d, tidy(facets))
     sides: list[list[Rational]] = [
         [*_unit(i, d, s), *_unit(i, d), -s * center[i]] for i in range(d) for s in (-1, 1)

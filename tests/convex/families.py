@@ -112,7 +112,7 @@ def nearest_forecast(resolution):
 
 
 def tracking(random, dimension, miss=0):
-    """g(a, b) = u_a − v_b reaches 0 iff each v_b is in the hull of the u_a. The last v_b is on a face, or a hair out."""
+    """g(a, b) = u_a − v_b reaches 0 iff each v_b is in the hull of the u_a. The last is on a face or a hair out."""
     corners = [
         [random.randint(-9, 9) + 40 * (i == k) for k in range(dimension)] for i in range(dimension + 1)
     ]

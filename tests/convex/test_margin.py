@@ -12,7 +12,7 @@ MACHINES = families.diagonal([1, 1])
 
 
 def assert_encloses(lower, upper, square, precision):
-    assert 0 <= lower
+    assert lower >= 0
     assert lower**2 <= square <= upper**2
     assert upper - lower <= Fraction(precision)
 

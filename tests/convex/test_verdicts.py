@@ -78,6 +78,15 @@ def test_forecasts_on_a_triangle_are_calibrated():
     assert verdict(*families.nearest_forecast(4))
 
 
+@pytest.mark.parametrize("speed", [1, 3])
+def test_two_cones_that_leave_no_room_anywhere(speed):
+    """Splitting in proportion to the other machine's job size meets both bounds with equality."""
+    jobs = [(0, 0), (0, speed), (1, 0), (1, speed)]
+    payoffs = [[[p * (a == 0), q * (a == 1), p, q] for p, q in jobs] for a in (0, 1)]
+    target = "z1*(z3 + z4) <= z3*z4 and z2*(z3 + z4) <= z3*z4 and 0 <= z1 <= z3 and 0 <= z2 <= z4"
+    assert verdict(payoffs, target)
+
+
 def test_a_needle_is_found():
     assert not verdict(*families.needle(Random(2), 6))
 

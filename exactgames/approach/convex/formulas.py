@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
 from math import comb
+from random import Random
 from typing import NamedTuple
 
 from flint import fmpq_mpoly
@@ -15,13 +16,14 @@ from exactgames.checker.reading import Rational, dot, primitive
 from exactgames.checker.sets import opposite
 from exactgames.checker.systems import weighted_sum
 from exactgames.exact.deadline import Deadline
-from exactgames.exact.linear import echelon, from_flint, to_flint
+from exactgames.exact.linear import echelon, from_flint, null_space, to_flint
 from exactgames.exact.logic import combination, ring
 from exactgames.exact.lp import maximize
 from exactgames.exact.numbers import Vector
 
 # Past these sizes a formula takes long to find, and is all but sure to fail.
 _MAX_MONOMIALS, _MAX_BITS = 8000, 80_000
+_MAX_FITTED = 60
 Row = list[fmpq_mpoly]
 
 
@@ -105,8 +107,9 @@ def guesses(frame: Frame, replies: Replies, sample: Sequence[Rational]) -> Itera
     """Formulas that are the best reply at the cell's vertices, or around the point with coordinates `sample`."""
     if formula := _stationary(frame, replies, sample):
         yield formula
-    if frame.side.is_curved and (formula := _interpolated(frame, replies)):
-        yield formula
+    for guess in (_interpolated, _fitted) if frame.side.is_curved else ():
+        if formula := guess(frame, replies):
+            yield formula
 
 
 def _interpolated(frame: Frame, replies: Replies) -> Formula | None:
@@ -117,6 +120,32 @@ def _interpolated(frame: Frame, replies: Replies) -> Formula | None:
     columns, weights = list(zip(*found)), frame.ring.gens()
     mix = [frame.combine(column, weights) for column in columns[: frame.side.actions]]
     return Formula(mix, [sum(weights) * frame.combine(column, frame.mu) for column in columns[len(mix) :]])
+
+
+def _fitted(frame: Frame, replies: Replies) -> Formula | None:
+    """The linear formula that is proportional to the best reply at several inner points.
+
+    It serves where several cones bind at once and leave no room anywhere.
+    """
+    size, actions = len(frame.vertices), frame.side.actions
+    if frame.side.constraints.auxiliary or size * actions > _MAX_FITTED:
+        return None
+    random, equations = Random(0), []
+    for _ in range(2 * size + 1):
+        frame.deadline.check()
+        mu = [random.randint(1, 9) for _ in range(size)]
+        if not (reply := replies.at(frame.point(mu))):
+            return None
+        x = primitive(reply)
+        equations += [
+            [m * (sum(x) * (b == a) - x[a]) for b in range(actions) for m in mu] for a in range(actions)
+        ]
+        if not (kernel := null_space(equations, size * actions)):
+            return None
+    weights = kernel[0] if sum(kernel[0]) > 0 else opposite(kernel[0])
+    return Formula(
+        [frame.combine(weights[a * size : (a + 1) * size], frame.ring.gens()) for a in range(actions)], []
+    )
 
 
 def _stationary(frame: Frame, replies: Replies, sample: Sequence[Rational]) -> Formula | None:

@@ -115,10 +115,8 @@ class Response:
     def case_count(self) -> int | None:
         """How many cases are in hand; None if the proof ran over the target's normals instead."""
         return (
-            self.proof
-            and sum(step["rule"] in ("linear", "polynomial") for step in self.proof["steps"])
-            or None
-        )
+            self.proof and sum(step["rule"] in ("linear", "polynomial") for step in self.proof["steps"])
+        ) or None
 
     def cases(self, time_limit: float | None = 10) -> list[Case] | None:
         """A table of cases that covers every y. It may take a search, and is None if that runs out of time."""
