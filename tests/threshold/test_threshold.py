@@ -80,6 +80,21 @@ def test_the_ends_are_certified_for_their_own_values(precision):
         assert decision.certificate["problem"]["target"] == problem.with_parameters(t=value).target.to_json()
 
 
+def test_locating_the_excluding_mixes_changes_no_value(monkeypatch):
+    monkeypatch.setattr("exactgames.approach.threshold.exact._QUICK_SECONDS", 0)
+    for name in ("two machines", "three machines", "ellipse", "ball"):  # the last has two maximisers
+        payoffs, target, value = KNOWN[name]
+        found = threshold(family(payoffs, target), "t", 0, 1).exact
+        assert sympy.sympify(found.minimal_polynomial) == sympy.minimal_polynomial(sympy.sympify(value), X)
+
+
+def test_vertices_that_move():
+    diamond = [[f"{sign}t" if i == k else 0 for i in range(3)] for k in range(3) for sign in "+-"]
+    assert str(threshold(family(BIASES, {"vertices": diamond}), "t", 0, 1).exact) == "1/4"
+    corner = {"vertices": [["1/2", "t"]], "rays": [[-1, 0], [0, -1]]}
+    assert str(threshold(family(loads(1, 1), corner), "t", 0, 1).exact) == "3/2 - sqrt(2)"
+
+
 def test_a_near_miss_of_a_simple_number_is_not_taken_for_it():
     result = threshold(family(loads(1, 1), "max(z1, z2) <= t + 1e-20"), "t", 0, 1)
     assert str(result.exact) == str(F(1, 4) - F(1, 10**20))

@@ -8,6 +8,7 @@ import numpy as np
 
 from exactgames.approach import decide
 from exactgames.approach.threshold.bracket import Bracket
+from exactgames.approach.threshold.estimate import Estimate
 from exactgames.approach.threshold.family import Array, Family
 from exactgames.approach.threshold.monotone import slacks_are_monotone
 from exactgames.approach.threshold.projection import MAX_MIX_SIZE, Region, TooLarge, critical_values
@@ -21,7 +22,6 @@ from exactgames.exact.numbers import Vector, normalized
 from exactgames.exact.rounding import on_grid, simplest_near
 from exactgames.model.game import Game
 
-_ROUNDING_BITS = 64
 _QUICK_SECONDS = 0.1
 _RADIUS = Fraction(1, 1024)
 
@@ -49,7 +49,7 @@ def _at_approachable_end(family: Family, bracket: Bracket, deadline: Deadline) -
         if not family.target.cones and not family.target.matrices:
             multipliers = _linear_multipliers(against, family, deadline)
         else:
-            multipliers = _rounded(bracket.estimate.multipliers) if bracket.estimate else ()
+            multipliers = _rounded(found.multipliers, found) if (found := bracket.estimate) else ()
         if multipliers and _excludes_at_once(family, against, multipliers):
             side = "above" if bracket.outward > 0 else "below"
             return Exact(
@@ -63,14 +63,14 @@ def _at_approachable_end(family: Family, bracket: Bracket, deadline: Deadline) -
 def _mixes(bracket: Bracket) -> Iterator[Vector]:
     if bracket.outside.decision.nature:
         yield bracket.outside.decision.nature
-    if bracket.estimate:
-        yield normalized([max(weight, Fraction(0)) for weight in _rounded(bracket.estimate.nature)])
+    if found := bracket.estimate:
+        yield normalized([max(weight, Fraction(0)) for weight in _rounded(found.nature, found)])
 
 
-def _rounded(values: Sequence[Fraction]) -> Vector:
-    """Simple fractions in nearly the same ratios."""
+def _rounded(values: Sequence[Fraction], found: Estimate) -> Vector:
+    """Simple fractions in the same ratios, as far as the estimate can tell."""
     largest = max(map(abs, values)) or 1
-    return simplest_near([value / largest for value in values], _ROUNDING_BITS)
+    return simplest_near([value / largest for value in values], int(1 / found.error).bit_length() * 7 // 8)
 
 
 def _linear_multipliers(against: Array, family: Family, deadline: Deadline) -> Vector:

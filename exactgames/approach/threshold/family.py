@@ -1,9 +1,10 @@
 """A convex problem with its parameter moved into the payoffs, so that the target stands still."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import comb
+from operator import sub
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from exactgames.exact.logic import And, Atom, Condition, ring
 from exactgames.model.convex import ConvexSet, convex_set
 from exactgames.model.formulas.quadratics import NotConvex, coefficients, select_nappes, two_sided_cones
 from exactgames.model.problem import Problem
+from exactgames.model.tables import Table
 
 Array = NDArray[Any]
 Payoffs = Sequence[Sequence[Sequence[fmpq_poly]]]
@@ -59,7 +61,10 @@ def read_family(problem: Problem, name: str) -> Family | None:
     try:
         if problem.reduction:
             return _of_question(problem, name)
-        payoffs, joint = problem.payoff_polynomials(name), problem.joint_target(name)
+        payoffs: Payoffs = problem.payoff_polynomials(name)
+        if isinstance(hull := problem.source["target"], Mapping) and "vertices" in hull:
+            problem, payoffs = _with_vertices_as_actions(problem, name, hull, payoffs)
+        joint = problem.joint_target(name)
         if isinstance(joint, ConvexSet):
             return Family.of([[[*g, fmpq_poly([0, 1])] for g in row] for row in payoffs], joint)
         return _with_affine_parts(payoffs, problem.joint_condition(name))
@@ -73,6 +78,18 @@ def _of_question(problem: Problem, name: str) -> Family | None:
         return None
     table = problem.reduction.written_out() | {"parameters": problem.source["parameters"]}
     return read_family(Problem.from_table(table), name)
+
+
+def _with_vertices_as_actions(
+    problem: Problem, name: str, hull: Table, payoffs: Payoffs
+) -> tuple[Problem, Payoffs]:
+    """If the vertices move, let the player also pick one, to take off the payoff; the rays are left."""
+    cone = {**hull, "vertices": [[0] * problem.game.dimension]}
+    table = {"payoffs": [hull["vertices"]], "target": cone, "parameters": problem.source["parameters"]}
+    if not payoffs_move(corners := Problem.from_table(table), name):
+        return problem, payoffs
+    (vertices,) = corners.payoff_polynomials(name)
+    return corners, [[list(map(sub, g, vertex)) for g in row] for row in payoffs for vertex in vertices]
 
 
 def payoffs_move(problem: Problem, name: str) -> bool:
