@@ -4,7 +4,7 @@ A place is the complex number x + iy, in centimetres from the lower left corner.
 since a picture proves nothing.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -79,25 +79,30 @@ class Drawing:
         label = Label(0, shortened(text), colour)
         reach = label.extent + (0.07 + 0.07j)
         spots = (p + complex(s.real * reach.real, s.imag * reach.imag) for p in places for s in _SIDES)
-        self.add(min((label._replace(place=spot) for spot in spots), key=self._crowding))
+        obstacles, half = list(self._obstacles()), label.extent
 
-    def _crowding(self, label: Label) -> float:
-        """How much of other marks, and of the outside, the label would cover."""
+        def crowding(spot: complex) -> float:
+            """How much of other marks, and of the outside, the label would cover."""
+            x, y, room = spot.real, spot.imag, self.size - spot
+            outside = min(x, room.real) < half.real or min(y, room.imag) < half.imag
+            return 100 * outside + sum(
+                cost
+                for place, extent, cost in obstacles
+                if abs(place.real - x) < half.real + extent.real
+                and abs(place.imag - y) < half.imag + extent.imag
+            )
 
-        def covers(place: complex, extent: complex = 0) -> bool:
-            apart, reach = place - label.place, label.extent + extent
-            return abs(apart.real) < reach.real and abs(apart.imag) < reach.imag
+        self.add(label._replace(place=min(spots, key=crowding)))
 
-        low, high = label.place - label.extent, self.size - label.place - label.extent
-        cost = 100.0 * (min(low.real, low.imag, high.real, high.imag) < 0)
+    def _obstacles(self) -> Iterator[tuple[complex, complex, int]]:
+        """Boxes, by centre and half size, with the cost of covering each."""
         for mark in self.marks:
             if isinstance(mark, Label):
-                cost += 20 * covers(mark.place + mark.extent.real * (not mark.centred), mark.extent)
+                yield mark.place + mark.extent.real * (not mark.centred), mark.extent, 60
             elif isinstance(mark, Disc):
-                cost += 5 * covers(mark.centre, mark.radius * (1 + 1j))
+                yield mark.centre, mark.radius * (1 + 1j), 15
             elif mark.style.line:
-                cost += any(covers(p) for line in mark.lines for p in _along(line, mark.closed))
-        return cost
+                yield from ((p, 0, 1) for line in mark.lines for p in _along(line, mark.closed))
 
     def key(self, corner: complex, style: Style, text: str) -> None:
         """One more line of a legend, whose upper left is `corner`."""
@@ -111,7 +116,7 @@ class Drawing:
         self.size = complex(max(self.size.real, label.place.real + 2 * label.extent.real), self.size.imag)
 
 
-def _along(line: Sequence[complex], closed: bool) -> Iterable[complex]:
+def _along(line: Sequence[complex], closed: bool) -> Iterator[complex]:
     for start, end in zip(line, [*line[1:], *line[:closed]]):
         steps = 1 + int(abs(end - start) / 0.15)
         yield from (start + (end - start) * k / steps for k in range(steps))

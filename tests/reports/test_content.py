@@ -8,11 +8,14 @@ import pytest
 import sympy
 
 from exactgames import Game, bset, decide, invariant_measures, load, margin, threshold
+from exactgames.approach.convex.response import Response
+from exactgames.checker.cover import check_cover
 from exactgames.exact.errors import InputError
 from exactgames.replay import replay
 from exactgames.reports import render
+from exactgames.reports.content.responses import approachable
 from exactgames.reports.content.results import document_of
-from exactgames.reports.document import Display, Paragraph, Stepper, Table, Verdict
+from exactgames.reports.document import Display, Math, Paragraph, Section, Stepper, Table, Verdict
 from exactgames.strategies import make_strategy
 from tests.reports.reading import found, value, words
 
@@ -77,15 +80,34 @@ def test_the_tables_of_fresh_problems_are_right():
     assert seen == {"points", "sum"}
 
 
-def test_a_slack_is_a_positive_multiple_of_the_true_one():
-    problem = load("three-machines")
-    document = document_of(decide(problem.game, problem.target))
-    y = sympy.symbols("yA yB yC")
-    x = [value(weight) for _, weight in tables(document, "weight")[0].rows]
-    (slacks,) = tables(document, "condition")
-    for load_, (_, slack) in zip(payoff(problem.game, x, y), slacks.rows, strict=True):
-        ratio = sympy.cancel((sympy.Rational(1, 9) - load_) * sum(x) * sum(y) / value(slack))
-        assert ratio.is_Rational and ratio > 0
+def halved(game, target):
+    """For predicting bits: a cut at the even mix, and one guess on each side."""
+    guesses = ({"rule": "polynomial", "response": x} for x in ([[], [["1", []]]], [[["1", []]], []]))
+    check_cover(
+        game.scaled,
+        target,
+        proof := {"over": "mixes", "steps": [{"rule": "cut", "at": ["1", "1"]}, *guesses]},
+    )
+    return Response(game, target, proof)
+
+
+@pytest.mark.parametrize("name", ["three-machines", "external-regret", "calibration", "bit-prediction"])
+def test_a_slack_is_a_positive_multiple_of_the_true_one(name):
+    problem = load(name)
+    game, target, checked = Game(problem.game.payoffs), problem.target, 0
+    response = halved(game, target) if name == "bit-prediction" else decide(game, target).response
+    y, z = sympy.symbols(f"y1:{len(game.columns) + 1}"), sympy.symbols(f"z1:{game.dimension + 1}")
+    _, checks = approachable(response, response.proof)
+    for case, section in zip(response.cases(), list(found(checks.blocks, Section)) or [checks]):
+        x = [sum(c * sympy.prod(y[b] for b in m) for m, c in p.items()) for p in case.weights]
+        defined = [m.source.split(" = ") for m in found(section, Math) if re.match(r"μ\S+ = ", m.source)]
+        for condition, slack in (row for table in tables(section, "condition") for row in table.rows):
+            true = (value(condition).gts - value(condition).lts).subs(zip(z, payoff(game, x, y)))
+            shown = value(slack).subs([tuple(map(value, pair)) for pair in defined])
+            ratio = sympy.cancel(true * sum(x) * sum(y) / shown)
+            assert ratio.is_Rational and ratio > 0
+            checked += 1
+    assert checked
 
 
 @pytest.mark.parametrize(
@@ -182,7 +204,7 @@ def test_other_results_have_reports():
     assert "1/4" in render(threshold(problem, "t", 0, 1), "md")
     assert r"\mathrm{max}" in render(margin(MACHINES, "max(u, v) <= 1/5"), "md")
     assert "Yes: the player can" in render(load("external-regret").reduction.decide(), "md")
-    assert "Proof" not in render(problem, "md")
+    assert not re.search("Proof|Notes", render(problem, "md"))
 
 
 def test_the_problem_must_be_the_one_that_was_answered():

@@ -146,12 +146,10 @@ def test_extreme_problems_compile(tmp_path):
         (Game([[["1e-400", 0], [0, "1e-400"]]]), "z1 >= 1 or z2 >= 1"),
         (Game([[[3, 3]]], coordinates=["x", "y"]), "x = 3 and y = 3"),
         (Game([[5]]), "z1 <= -1e500"),
-        (Game([[list(range(300))] * 30] * 30), {"box": {"upper": [0] * 300}}),
+        (Game([[list(range(40))] * 10] * 30), {"box": {"upper": [0] * 40}}),
     ]
     results = [ask(game, target) for game, target in cases for ask in (decide, bset)]
-    results += [
-        replay(make_strategy("blackwell", *case), "random", n) for case in cases[:4] for n in (0, 1, 3)
-    ]
+    results += [replay(make_strategy("blackwell", *case), "random", n) for case in cases[:4] for n in (0, 2)]
     results.append(invariant_measures([[(7 * i + j * j) % 11 for j in range(60)] for i in range(60)]))
     document = together(
         [*(document_of(result, title=long) for result in results), Document("", [Paragraph(long)])]

@@ -67,7 +67,7 @@ def chain_blocks(result: InvariantMeasures) -> list[Block]:
 def _writer(symbols: Sequence[Any]) -> Writer:
     """Numbers, or quotients of polynomials in the symbols."""
     names = [notation.symbol(symbol.name) or "" for symbol in symbols]
-    if not all(names) or len(set(names)) < len(names):
+    if len(set(names)) < len(names) or any(name[:1] in ("", "π", "M", "N", "i", "j") for name in names):
         names = notation.indexed("θ", len(names))
 
     def write(value: Any) -> str:
@@ -107,10 +107,10 @@ def _matrix(result: InvariantMeasures, write: Writer) -> list[Block]:
 def _measures(result: InvariantMeasures, write: Writer) -> list[Block]:
     blocks: list[Block] = [
         say(
-            "A probability $μ$ on the states is invariant if, at each state $j$, the flows in and out "
+            "A probability $π$ on the states is invariant if, at each state $j$, the flows in and out "
             "balance:"
         ),
-        Display(Math("∑_{i ≠ j} μ(i) M(i, j) = μ(j) ∑_{k ≠ j} M(j, k).")),
+        Display(Math("∑_{i ≠ j} π(i) M(i, j) = π(j) ∑_{i ≠ j} M(j, i).")),
         say(
             "A closed class is a set of states that all lead to one another, and to no other. Each carries "
             "exactly one invariant measure, and no invariant measure gives weight to a state outside them."
@@ -150,6 +150,6 @@ def _balance(result: InvariantMeasures, mass: dict[int, Any], write: Writer) -> 
         )
         if len(sources) > _MOST_INFLOWS or len(inflow) > _LONGEST_FORMULA // 2 or "…" in inflow:
             rows[-1][2:] = []
-    header: list[Inline] = [prose("state $j$"), Math("μ(j)"), "flow in", "flow out"]
+    header: list[Inline] = [prose("state $j$"), Math("π(j)"), "flow in", "flow out"]
     del header[min(map(len, rows)) :]
     return [Table(header, [row[: len(header)] for row in rows]), *left_out(len(mass), "states")]

@@ -67,9 +67,7 @@ def excludable(game: Game, target: ConvexSet, proof: Json) -> list[Block]:
         ),
     ]
     if is_drawn(game):
-        caption = prose(
-            "Whatever the player does against $y$, the expected payoff is beyond the dashed line."
-        )
+        caption = prose("Whatever the player does against $y$, the expected payoff is beyond the bound.")
         blocks.append(Figure(pictures.exclusion(game, target, y, (p, bound)), caption))
     return [Section("Proof", blocks)]
 

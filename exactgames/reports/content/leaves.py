@@ -114,12 +114,8 @@ def _identities(game: Game, target: ConvexSet, cell: Cell, step: Json) -> list[B
             parts = _visibly_nonnegative(f, terms, cell, names)
             if len(parts) > _MOST_TERMS:
                 return []
-            rows.append(
-                [
-                    name,
-                    Math(notation.weighted(zip(primitive([w for w, _ in parts]), (t for _, t in parts)))),
-                ]
-            )
+            weights, products = zip(*parts)
+            rows.append([name, Math(notation.weighted(zip(primitive(weights), products)))])
     blocks: list[Block] = [Table(["condition", "its slack, up to a positive factor"], rows)] * bool(rows)
     if not all(f for _, f in conditions[len(x) :]):
         blocks.append(Paragraph(f"Every {'other ' * bool(rows)}slack is 0."))

@@ -14,7 +14,7 @@ MOST_ROWS = 24
 """A table is cut after this many rows."""
 _MOST_ENTRIES = 12
 _LONGEST_LABEL = 100
-_TAKEN = frozenset("xygepswijCE")
+_TAKEN = frozenset("xygepswijklμξBCEFHNR")
 """The letters that the proofs use."""
 
 
@@ -83,9 +83,7 @@ def symbol(name: str) -> str | None:
 def coordinates(game: Game) -> list[str]:
     """The user's names if they can be variables, and else z₁, z₂, …"""
     names = [symbol(name) or "" for name in game.coordinates]
-    usable = len(set(names)) == len(names) and all(
-        n and n.split("_")[0] not in (*_TAKEN, "μ", "ξ") for n in names
-    )
+    usable = len(set(names)) == len(names) and all(n and n.split("_")[0] not in _TAKEN for n in names)
     return names if usable else indexed("z", len(names))
 
 

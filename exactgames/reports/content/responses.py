@@ -57,7 +57,8 @@ def approachable(response: Response, proof: Json | None) -> list[Block]:
     )
     cases = response.cases(_SECONDS_FOR_CASES) if proof and is_small else None
     if not cases or not response.proof:
-        return [Section("Proof", [say(BLACKWELL + needed), *([say(_summary(proof))] if proof else [])])]
+        summary = _summary(proof) if proof else "The solver has shown that every $y$ has a reply."
+        return [Section("The proof, in summary", [say(BLACKWELL + needed), say(summary)])]
     blocks = [say(BLACKWELL + needed), *_replies(game, cases)]
     if len(game.columns) in (2, 3) and len(cases) > 1:
         blocks.append(

@@ -63,7 +63,9 @@ def document_of(result: Any, problem: Any = None, title: str | None = None) -> D
     problem = result if isinstance(result, Problem) else problem
     kind, blocks = _blocks(result, problem if isinstance(problem, Problem) else None)
     title = shortened(" ".join((title or getattr(problem, "title", "")).split()) or kind, _LONGEST_TITLE)
-    return with_long_numbers_named(Document(title, [*blocks, *notes(getattr(problem, "notes", ""))]))
+    if not isinstance(result, Problem):  # notes tend to give the answer away
+        blocks += notes(getattr(problem, "notes", ""))
+    return with_long_numbers_named(Document(title, blocks))
 
 
 def _blocks(result: Any, problem: Problem | None) -> tuple[str, list[Block]]:

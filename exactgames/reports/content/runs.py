@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
-from exactgames.exact.balls import Ball, Real
+from exactgames.checker.reading import text
+from exactgames.exact.balls import Real
 from exactgames.model.problem import Problem
 from exactgames.replay import wording
 from exactgames.replay.arrays import integers
 from exactgames.replay.audit import examine
 from exactgames.replay.batch import Batch
 from exactgames.replay.checks import Check
+from exactgames.replay.inequality import Inequality
 from exactgames.replay.run import Run
 from exactgames.replay.stage import Stage
 from exactgames.reports.content import notation
@@ -29,14 +32,13 @@ from exactgames.reports.document import (
     Strong,
     Table,
     Verdict,
-    prose,
     say,
 )
 from exactgames.reports.figure import Mark, shortened
 from exactgames.reports.pictures import runs as pictures
 from exactgames.strategies.machine import Averaging
 
-MOST_STEPS = 100
+_MOST_STEPS = 100
 _LARGEST_DIMENSION_DRAWN = 12
 _LONGEST_STATEMENT = 300
 
@@ -55,7 +57,7 @@ def run_blocks(run: Run, problem: Problem | None) -> list[Block]:
         ),
         Paragraph(
             [
-                f"The seed is {number(run.seed)}. At the end the squared distance is ",
+                f"The seed is {text(run.seed)}. At the end the squared distance is ",
                 _real(run.final.squared_distance),
                 ". Expectations are exact, and are taken against every column, not only the one that "
                 "Nature played. A run tests a proof at the histories that it visits, and says nothing of "
@@ -79,9 +81,8 @@ def run_blocks(run: Run, problem: Problem | None) -> list[Block]:
 
 def _real(value: Real) -> Inline:
     """Exact if that is short, and else marked as rounded."""
-    if isinstance(value, Ball) or (short := wording.short(value)).startswith("≈"):
-        return wording.short(value).replace("-", "−")
-    return Math(number(Fraction(short)))
+    short = wording.short(value)
+    return Math(number(Fraction(short))) if short.lstrip("-")[0].isdigit() else short.replace("-", "−")
 
 
 def _where(run: Run, check: Check) -> str:
@@ -126,7 +127,7 @@ def _tallies(run: Run) -> list[Block]:
 
 
 def _stages(run: Run) -> list[Block]:
-    stages = [*run.trace[:-1][: MOST_STEPS + 1], run.final]
+    stages = [*run.trace[:-1][: _MOST_STEPS + 1], run.final]
     strategy, figure, marks = run.strategy, None, [list[Mark]()] * len(stages)
     if isinstance(strategy, Averaging) and strategy.game.dimension <= _LARGEST_DIMENSION_DRAWN and run.stages:
         plane = pictures.trajectory(run)
@@ -143,28 +144,28 @@ def _stages(run: Run) -> list[Block]:
 
 
 def _checks(run: Run, stages: Sequence[Stage]) -> list[dict[str, Check]]:
-    """The checks that the run made at these stages. At its end it made only those that need no move."""
-    checks: list[dict[str, Check]] = [{} for _ in stages]
-    claims, moving = [tally.inequality for tally in run.tallies.values()], len(stages) - 1
-    for part, start, due in (
-        (stages[:moving], 0, claims),
-        (stages[moving:], moving, [c for c in claims if c.over == "state"]),
-    ):
-        if part:
-            mixes = None if start == moving else integers([at.weights for at in part])
-            batch = Batch(run.strategy, np.array([at.n for at in part]), [at.state for at in part], mixes)
-            for name, findings in examine(due, batch, every=True).items():
-                for k, check in sorted(findings.notable, key=lambda pair: pair[1].severity(), reverse=True):
-                    checks[start + k][name] = check
-    checks[-1] |= {check.name: check for check in run.violations}
-    return checks
+    """The tightest of the checks that the run made at each of these stages, of which the last is its end."""
+    *played, final = stages
+    claims = [tally.inequality for tally in run.tallies.values()]
+
+    def examined(part: Sequence[Stage], due: Sequence[Inequality], mixes: Any) -> list[dict[str, Check]]:
+        batch = Batch(run.strategy, np.array([at.n for at in part]), [at.state for at in part], mixes)
+        checks: list[dict[str, Check]] = [{} for _ in part]
+        for name, findings in examine(due, batch, every=True).items():
+            for k, check in findings.notable:
+                checks[k][name] = min(checks[k].get(name, check), check, key=Check.severity)
+        return checks
+
+    (last,) = examined([final], [claim for claim in claims if claim.over == "state"], None)
+    earlier = examined(played, claims, integers([at.weights for at in played])) if played else []
+    return [*earlier, last | {check.name: check for check in run.violations}]
 
 
 def _frame(run: Run, at: Stage, checks: dict[str, Check]) -> list[Block]:
     strategy, words = run.strategy, list[Inline]()
     if isinstance(strategy, Averaging) and at.n:
         words += ["The average is ḡ = ", _point(at.average), ", and π = ", _point(at.nearest), ". "]
-    words += [prose("$d^{2}$: "), _real(at.squared_distance), ". "]
+    words += ["The squared distance is ", _real(at.squared_distance), ". "]
     if at.n < run.stages or run.violations:
         weights = [[label(row), ": ", _real(w)] for row, w in zip(strategy.rows, at.mix) if w]
         words += ["The next mix is ", notation.some(weights), ". "]

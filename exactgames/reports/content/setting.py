@@ -136,7 +136,7 @@ def evidence(kind: Evidence | None, command: str) -> list[Block]:
     words: Inline = "This verdict comes from the Z3 solver. It is exact, but gives no certificate to check."
     if kind == "certificate":
         words = [
-            "The checker has accepted a certificate of this proof in exact arithmetic, including whatever "
+            "The checker has accepted a certificate of this verdict in exact arithmetic, including whatever "
             "is only summarised here. ",
             *(Code(f"exactgames {command} FILE --certificate OUT"), " writes it, and "),
             *(

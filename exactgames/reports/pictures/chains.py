@@ -48,7 +48,7 @@ def graph(result: InvariantMeasures) -> Drawing:
         drawing.add(Label(curve[8 if i == j else 6], _value(rate), size=8, backed=True))
     for c, (members, masses) in enumerate(zip(result.classes, result.masses)):
         for i, mass in zip(members, masses):
-            lines = [shortened(result.states[i]), _value(mass)]
+            lines = [shortened(result.states[i]), *filter(None, [_value(mass)])]
             drawing.add(*_state(centre + around[i], lines, Style(INK, TINTS[c % len(TINTS)])))
     for i in result.transient:
         drawing.add(
@@ -58,8 +58,8 @@ def graph(result: InvariantMeasures) -> Drawing:
 
 
 def _state(place: complex, lines: list[str], style: Style) -> list[Mark]:
-    size, top = min(9, 60 / max(1, *map(len, lines))), 0.17j * (len(lines) - 1)
-    labels = (Label(place + top - 0.34j * k, line, size=size) for k, line in enumerate(lines))
+    top, sizes = place + 0.17j * (len(lines) - 1), (min(9, 60 / max(1, len(line))) for line in lines)
+    labels = (Label(top - 0.34j * k, line, size=size) for k, (line, size) in enumerate(zip(lines, sizes)))
     return [Disc(place, _RADIUS, style), *labels]
 
 
@@ -78,7 +78,9 @@ def _curve(start: complex, end: complex) -> list[complex]:
 
 
 def _value(entry: Any) -> str:
-    """Exact if that is short. A long number is rounded, and marked so."""
-    if (short := shortened(exact := written(entry))) == exact or not hasattr(entry, "denominator"):
-        return short
+    """Exact if that is short. A long number is rounded, and marked so; a long formula is left out."""
+    if shortened(exact := written(entry)) == exact:
+        return exact
+    if not hasattr(entry, "denominator"):
+        return ""
     return f"≈{Decimal(entry.numerator) / entry.denominator:.3g}"
