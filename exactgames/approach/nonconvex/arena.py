@@ -38,7 +38,7 @@ class Removal(NamedTuple):
 
     nature: Vector
     share: Fraction
-    region: Polyhedron
+    region: Target
 
 
 class Empty:

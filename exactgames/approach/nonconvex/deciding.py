@@ -113,10 +113,8 @@ def _reported(search: Search, arena: Arena, progress: Progress | None) -> Search
             arena.deadline.check()
             if progress is not None:
                 left = "" if arena.remaining is None else f", {len(arena.remaining)} cells remain"
-                progress(
-                    1 - arena.deadline.remaining / allowed if allowed < math.inf else 0,
-                    f"looking for a B-set{left}",
-                )
+                used = 1 - arena.deadline.remaining / allowed if allowed < math.inf else 0
+                progress(used, f"looking for a B-set{left}")
         yield found
 
 

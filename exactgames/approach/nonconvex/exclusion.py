@@ -12,16 +12,12 @@ from exactgames.approach.nonconvex.mixes import grid, rounded
 from exactgames.approach.nonconvex.pruning import Pruning
 from exactgames.approach.nonconvex.questions import Holds, Refutation
 from exactgames.approach.nonconvex.strata import Strata
-from exactgames.approach.nonconvex.subsets import (
-    as_target,
-    convex_parts,
-    fixed_mixes,
-    held_by,
-)
+from exactgames.approach.nonconvex.subsets import as_target, convex_parts, fixed_mixes, held_by
 from exactgames.checker.pieces import Piece
 from exactgames.checker.reading import dot, primitive
 from exactgames.checker.regions import Region, convex_hull, without
 from exactgames.checker.removals import widened
+from exactgames.checker.sets import Form
 from exactgames.exact.lp import solve_game
 from exactgames.exact.numbers import Vector
 from exactgames.model.certificates import Json
@@ -57,30 +53,29 @@ def _mixes_into_gaps(arena: Arena, cells: Sequence[Region]) -> Iterator[Vector]:
     hull = convex_hull({ray: 0 for cell in cells for ray in cell.generators}, arena.dimension)
     if isinstance(answer := arena.questions.polyhedron(hull.forms), Refutation):
         yield answer.nature
-    for gap in _complement(arena, cells):
-        walls = [
-            form for form in gap.touching(gap.forms) if form not in arena.payoffs.bounds
-        ] or arena.payoffs.bounds
+    bounds, game = arena.payoffs.bounds, arena.game
+    for gap in _complement(arena, [cell.forms for cell in cells]):
+        walls = [(form, _unit(arena, form)) for form in gap.touching(gap.forms) if form not in bounds]
         depths = [
-            [
-                dot(form, (*g, arena.game.denominator)) / (arena.payoffs.width(form[:-1]) or Fraction(1))
-                for form in walls
-                for g in column
-            ]
-            for column in zip(*arena.game.payoffs)
+            [dot(form, (*g, game.denominator)) / unit for form, unit in walls for g in column]
+            for column in zip(*game.payoffs)
         ]
         if walls and (best := solve_game(depths, arena.deadline)).value > 0:
             yield from (rounded(best.row, 64), best.row)
 
 
-def _complement(arena: Arena, cells: Sequence[Region]) -> list[Region]:
+def _unit(arena: Arena, form: Form) -> Fraction:
+    return arena.payoffs.width(form[:-1]) or Fraction(1)
+
+
+def _complement(arena: Arena, polyhedra: Sequence[Sequence[Form]]) -> list[Region]:
     """Polytopes that make up the closure of the rest of the bounds, or none if they are too many."""
     gaps = [Region.of(arena.payoffs.bounds, arena.dimension)]
-    for cell in cells:
+    for forms in polyhedra:
         arena.deadline.check()
-        if sum(len(gap.generators) for gap in gaps) * len(cell.forms) * arena.dimension > _MOST_WORK:
+        if sum(len(gap.generators) for gap in gaps) * len(forms) * arena.dimension > _MOST_WORK:
             return []
-        gaps = without(gaps, cell.forms)
+        gaps = without(gaps, forms)
     return gaps
 
 
@@ -88,28 +83,13 @@ def havens(arena: Arena) -> Search:
     """A B-set of Nature in the complement of a neighbourhood of the target."""
     cells, cover = _outer(arena)
     for margin in _MARGINS if len(cells) <= _MOST_CELLS else ():
-        grown = [
-            Region(
-                tuple(
-                    primitive([*f[:-1], f[-1] + margin * (arena.payoffs.width(f[:-1]) or 1)])
-                    for f in cell.forms
-                ),
-                (),
-            )
-            for cell in cells
-        ]
-        swapped = Arena(
-            arena.game.transposed(), [Piece(gap.forms) for gap in _complement(arena, grown)], arena.deadline
-        )
+        grown = [[primitive([*f[:-1], f[-1] + margin * _unit(arena, f)]) for f in c.forms] for c in cells]
+        gaps = [Piece(gap.forms) for gap in _complement(arena, grown)]
+        swapped = Arena(arena.game.transposed(), gaps, arena.deadline)
         for found in chain(convex_parts(swapped), subcomplexes(swapped), fixed_mixes(swapped)):
-            if found is None or found.subset is None:
-                yield None
-            else:
-                yield haven(
-                    swapped,
-                    [Region.of(p.inequalities, arena.dimension) for p in pieces_of(found.subset)],
-                    cover,
-                )
+            pieces = pieces_of(found.subset) if found and found.subset else ()
+            regions = [Region.of(piece.inequalities, arena.dimension) for piece in pieces]
+            yield haven(swapped, regions, cover) if regions else None
 
 
 def haven(swapped: Arena, regions: Sequence[Region], cover: Json | None) -> Finding | None:

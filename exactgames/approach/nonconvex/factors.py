@@ -1,7 +1,7 @@
 """Targets that are products, in any affine coordinates: each factor is a smaller problem of its own."""
 
 from collections.abc import Callable, Sequence
-from itertools import product
+from itertools import chain, product
 
 from exactgames.approach.nonconvex.arena import Arena, Finding, Search
 from exactgames.approach.nonconvex.atlas import written
@@ -16,7 +16,6 @@ from exactgames.checker.sets import Form
 from exactgames.exact.linear import null_space
 from exactgames.model.convex import tidy
 from exactgames.model.nonconvex import from_pieces, pieces_of
-from exactgames.model.polyhedron import Polyhedron
 from exactgames.model.target import Target
 from exactgames.model.unions import forms_json
 
@@ -29,31 +28,24 @@ def by_factors(arena: Arena, search: Callable[[Arena], Search]) -> Search:
     subsets: dict[int, Target] = {}
 
     def settle(k: int) -> Search:
-        images = {
-            frozenset(seen.generators): seen for seen in (image(cell, views[k]) for cell in arena.cells)
-        }
-        factor = Arena(
-            viewed(arena.game, views[k]), [Piece(r.forms) for r in images.values()], arena.deadline
-        )
+        images = (image(cell, views[k]) for cell in arena.cells)
+        cells = {frozenset(cell.generators): cell for cell in images}.values()
+        factor = Arena(viewed(arena.game, views[k]), [Piece(cell.forms) for cell in cells], arena.deadline)
+        # The checker starts from these very cells, so the factor's own bounds must not clip them.
+        has_same_cells = all(cell.satisfies(form) for cell in cells for form in factor.payoffs.bounds)
         for found in search(factor):
-            if found is None:
-                yield None
-            elif found.subset is not None:
+            if found and found.subset:
                 subsets[k] = found.subset
                 return
-            elif found.claim != "approachable" and all(
-                region.satisfies(form) for region in images.values() for form in factor.payoffs.bounds
-            ):
+            if found and found.claim != "approachable" and has_same_cells:
                 yield _seen_through(arena, views[k], found)
+            yield None
 
     yield from take_turns([settle(k) for k in range(len(views))])
     if views and len(subsets) == len(views):
-        factors = [
-            [_pulled(piece.inequalities, views[k]) for piece in pieces_of(s)] for k, s in subsets.items()
-        ]
-        regions = (
-            Region.of(sum(forms, arena.payoffs.bounds), arena.dimension) for forms in product(*factors)
-        )
+        hull = Region.of(arena.payoffs.bounds, arena.dimension)
+        factors = [[_pulled(p.inequalities, views[k]) for p in pieces_of(s)] for k, s in subsets.items()]
+        regions = (hull.cut(*chain(*forms)) for forms in product(*factors))
         if kept := [region for region in regions if region.generators]:
             yield propose(arena, kept)
 
@@ -64,18 +56,17 @@ def _pulled(forms: Sequence[Form], view: Matrix) -> tuple[Form, ...]:
 
 
 def _seen_through(arena: Arena, view: Matrix, found: Finding) -> Finding:
-    d = arena.dimension
-    removals = (
-        r._replace(region=Polyhedron(d, _pulled(r.region.inequalities, view))) for r in found.removals
+    """A finding about the factor as one about the product."""
+
+    def cylinder(target: Target) -> Target:
+        return from_pieces(arena.dimension, (Piece(_pulled(p.inequalities, view)) for p in pieces_of(target)))
+
+    start = {"bounds": forms_json(arena.payoffs.bounds), "view": list(map(written, view))}
+    return found._replace(
+        proof=found.proof and found.proof | start,
+        removals=tuple(removal._replace(region=cylinder(removal.region)) for removal in found.removals),
+        haven=found.haven and cylinder(found.haven),
     )
-    haven = found.haven and from_pieces(
-        d, (Piece(_pulled(p.inequalities, view)) for p in pieces_of(found.haven))
-    )
-    proof = found.proof and found.proof | {
-        "bounds": forms_json(arena.payoffs.bounds),
-        "view": list(map(written, view)),
-    }
-    return Finding(found.claim, proof, removals=tuple(removals), haven=haven)
 
 
 def _views(arena: Arena) -> list[Matrix]:

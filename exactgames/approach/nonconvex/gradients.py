@@ -54,7 +54,7 @@ def by_gradients(questions: ConvexQuestions, pieces: Sequence[Piece]) -> Holds |
 def failure_near(questions: ConvexQuestions, pieces: Sequence[Piece], near: Vector) -> Failure | None:
     """A failure at a rational point, looked for around a point that is known roughly."""
     factored = _irreducible(pieces, len(near))
-    points = islice(rational_points(factored, near), _MOST_RATIONAL_POINTS)
+    points = islice(rational_points(factored, near, questions.deadline), _MOST_RATIONAL_POINTS)
     return next(filter(None, (failure_at(questions, factored, e) for e in points)), None)
 
 

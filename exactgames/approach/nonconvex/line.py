@@ -60,7 +60,7 @@ def _needs_one(arena: Arena, interval: Region) -> Finding | None:
         status, near = satisfy(
             And([inside(arena.pieces, z), inside([Piece(interval.forms)], z)]), arena.deadline
         )
-        points += [near, *rational_points(arena.pieces, near)] if status == "sat" else []
+        points += [near, *rational_points(arena.pieces, near, arena.deadline)] if status == "sat" else []
     for point in points:
         if found := propose(arena, [_interval(*point, *point)]):
             return found

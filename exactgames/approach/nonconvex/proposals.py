@@ -34,11 +34,8 @@ def _examine(arena: Arena, proposed: Arena, subset: Target) -> tuple[Finding | N
             if status == "unknown":
                 return None, "it is not settled whether it lies inside the target"
         if outside:
-            is_exact = subset.contains(outside)
-            return (
-                None,
-                f"its point {point(outside)} is outside the target" if is_exact else "it leaves the target",
-            )
+            where = f" at {point(outside)}" * subset.contains(outside)
+            return None, f"it goes outside the target{where}"
     answer = proposed.b_set_test()
     if isinstance(answer, Failure):
         where = f", as the normal {point(answer.normal)} at {point(answer.point)} has no answer"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from exactgames.approach.nonconvex.arena import Arena, Finding, Removal, Search
 from exactgames.approach.nonconvex.atlas import Atlas, to_point, written
-from exactgames.approach.nonconvex.mixes import grid, mixes_through, random_mix, rounded
+from exactgames.approach.nonconvex.mixes import grid, mixes_through, rounded
 from exactgames.approach.nonconvex.questions import Failure, Holds
 from exactgames.approach.nonconvex.separation import kept_convex, separators
 from exactgames.approach.nonconvex.strata import Strata
@@ -18,7 +18,7 @@ from exactgames.checker.reading import Invalid, primitive, text
 from exactgames.checker.regions import Region, convex_hull, without
 from exactgames.checker.removals import check_removals, doomed, merged, reachable
 from exactgames.checker.sets import Form
-from exactgames.exact.numbers import Vector, normalized
+from exactgames.exact.numbers import Vector
 from exactgames.model.certificates import Json
 from exactgames.model.convex import tidy
 from exactgames.model.polyhedron import Polyhedron
@@ -26,11 +26,10 @@ from exactgames.model.unions import forms_json
 
 _HALVINGS = (0, 1, 2, 3, 4, 6, 8, 11, 16, 24, 36, 54, 80, 120, 180, 270, 400, 600, 900, 1400, 2000)
 _MOST_LARGE_SHARES = 15
-_POOL = 18
 # A round skips the prospects that are this many times smaller than its best, as they only breed cells.
 _SPREAD = 4
 _ROUNDS_BETWEEN_SHOTS = 16
-_LONGEST_PROOF_TO_SHORTEN = 40
+_MOST_WORK_TO_SHORTEN = 5_000
 
 
 class Step(NamedTuple):
@@ -56,18 +55,18 @@ class Pruning:
         self.first = self.cells = cells
         self.steps: list[Step] = []
         self._random = Random(0)
-        self._reach: dict[Vector, Region] = {}
+        self._reached: dict[Vector, Region] = {}
 
-    def reach(self, nature: Vector) -> Region:
+    def _reach(self, nature: Vector) -> Region:
         """R(y), with its facets."""
-        if nature not in self._reach:
+        if nature not in self._reached:
             points = reachable(self.arena.game, nature).generators
-            self._reach[nature] = convex_hull(points, self.arena.dimension)
-        return self._reach[nature]
+            self._reached[nature] = convex_hull(points, self.arena.dimension)
+        return self._reached[nature]
 
-    def remove(self, point: Vector, nature: Vector, share: Fraction, *hints: Form) -> bool:
+    def _remove(self, point: Vector, nature: Vector, share: Fraction, *hints: Form) -> bool:
         """Remove a region around the point, if this mix and share lead from it clear of all cells."""
-        game, reach = self.arena.game, self.reach(nature)
+        game, reach = self.arena.game, self._reach(nature)
         ends = (
             [(1 - share) * e + share * g for e, g in zip(point, to_point(ray))] for ray in reach.generators
         )
@@ -76,18 +75,17 @@ class Pruning:
         if (forms := separators(self.arena, polytope, self.cells, axes)) is None:
             return False
         region = doomed(game, nature, share, forms)
-        trimmed = list(
-            filter(None, (kept_convex(cell, region, primitive((*point, 1))) for cell in self.cells))
-        )
+        start = primitive((*point, 1))
+        trimmed = [kept for cell in self.cells if (kept := kept_convex(cell, region, start))]
         self.steps.append(Step(nature, share, forms, trimmed))
         self.cells = reduce(merged, trimmed, without(self.cells, region))
         return True
 
     def finish(self, nature: Vector) -> bool:
         """Remove everything, if R(nature) misses all cells."""
-        return self.remove((Fraction(0),) * self.arena.dimension, nature, Fraction(1))
+        return self._remove((Fraction(0),) * self.arena.dimension, nature, Fraction(1))
 
-    def shoot(self, hole: Vector) -> bool:
+    def _shoot(self, hole: Vector) -> bool:
         """Try to finish with a mix whose R(y) passes through a point that is in no cell."""
         used = self.arena.payoffs.rows, self.arena.payoffs.columns
         mixes = mixes_through(self.arena.game, used, hole, self._random, self.arena.deadline)
@@ -99,11 +97,11 @@ class Pruning:
         # Shares near 1 make long numbers, so they come in only as the pruning drags on.
         large = [1 - share for share in small[2 : min(len(self.steps), _MOST_LARGE_SHARES)][::-3]]
         for share in (small[0], *large, *small[1:]):
-            if self.remove(failure.point, failure.nature, share, failure.normal):
+            if self._remove(failure.point, failure.nature, share, failure.normal):
                 break
             yield
         if self.cells:
-            self.shoot(failure.point)
+            self._shoot(failure.point)
 
     def run(self, failure: Failure | None = None, rounds: int | None = None) -> Search:
         """Prune until nothing remains, a B-set remains, or the rounds are over."""
@@ -131,10 +129,13 @@ class Pruning:
             yield None
 
     def _round(self, winners: Sequence[Vector], number: int) -> Iterator[None]:
-        from exactgames.approach.nonconvex.scouting import Scout
+        from exactgames.approach.nonconvex.scouting import Scout, mixes_to_try, shares_to_try
 
-        reach = {nature: self.reach(nature) for nature in self._pool(winners, number)}
-        prospects = Scout(self.arena).survey(self.cells, reach, self._shares(number), self._random)
+        mixes = mixes_to_try(self.arena.payoffs, winners, self._random, is_first=number == 0)
+        shares = shares_to_try(self._random, is_first=number == 0)
+        prospects = Scout(self.arena).survey(
+            self.cells, {y: self._reach(y) for y in mixes}, shares, self._random
+        )
         before = len(self.cells)
         vertices = {ray for cell in self.cells for ray in cell.generators}
         for radius, point, nature, share in prospects:
@@ -143,38 +144,10 @@ class Pruning:
             if any(
                 point in cell.generators if point in vertices else cell.contains(point) for cell in self.cells
             ):
-                self.remove(to_point(point), nature, share)
+                self._remove(to_point(point), nature, share)
                 yield
         if prospects and self.cells and (len(self.cells) > before or number % _ROUNDS_BETWEEN_SHOTS == 0):
-            self.shoot(to_point(prospects[0].point))
-
-    def _pool(self, winners: Sequence[Vector], number: int) -> list[Vector]:
-        """Mixes that served in the last round, some near them, and some new ones."""
-        size, random = self.arena.game.shape[1], self._random
-        simple = list(grid(size, self.arena.payoffs.columns, _POOL))
-        pool = list(dict.fromkeys(winners))[: _POOL // 3]
-        for winner in random.choices(pool, k=_POOL // 3) if pool else ():
-            other = random.choice(
-                [
-                    *simple[: len(self.arena.payoffs.columns)],
-                    random_mix(size, self.arena.payoffs.columns, random),
-                ]
-            )
-            weight = 2 ** random.randint(1, 6)
-            pool.append(rounded(normalized([weight * w + o for w, o in zip(winner, other)]), 8 * weight))
-        kept = _POOL if number == 0 else min(len(self.arena.payoffs.columns), _POOL // 3)
-        fresh = [random_mix(size, self.arena.payoffs.columns, random) for _ in range(_POOL // 4)]
-        return list(dict.fromkeys([*simple[:kept], *pool, *fresh]))
-
-    def _shares(self, number: int) -> list[Fraction]:
-        first = [Fraction(1, n) for n in (1, 2, 3, 4, 8, 16)] + [Fraction(3, 4), Fraction(7, 8)]
-        if number == 0:
-            return first
-        odds = (
-            Fraction(self._random.randint(4, 7), 4) * Fraction(2) ** power for power in (2, 1, 0, -1, -2, -3)
-        )
-        small = [Fraction(1, 2 ** self._random.randint(*powers)) for powers in ((4, 5), (6, 12))]
-        return [Fraction(1), *(t / (1 + t) for t in odds), *small]
+            self._shoot(to_point(prospects[0].point))
 
     def finding(self) -> Finding:
         """The proof, once no cell remains. Without any cell to start from, every mix excludes."""
@@ -185,16 +158,13 @@ class Pruning:
             for step in steps
         )
         claim = "excludable" if len(steps) == 1 and steps[0].share == 1 else "not_approachable"
-        return Finding(
-            claim, self.cover | {"removals": [step.to_json() for step in steps]}, removals=removals
-        )
+        proof = self.cover | {"removals": [step.to_json() for step in steps]}
+        return Finding(claim, proof, removals=removals)
 
     def _shortened(self) -> list[Step]:
+        """The steps without those that the proof can do without."""
         steps = self.steps
-        if (
-            len(steps) > _LONGEST_PROOF_TO_SHORTEN
-            or len(steps) * len(self.first) > _LONGEST_PROOF_TO_SHORTEN**2
-        ):
+        if len(steps) ** 2 * (len(self.first) + 1) > _MOST_WORK_TO_SHORTEN:
             return steps
         for step in reversed(self.steps):
             others = [other for other in steps if other is not step]

@@ -85,10 +85,8 @@ class ConvexQuestions:
     def _factor(self, forms: tuple[Form, ...]) -> tuple[Factor, Answer]:
         if forms not in self._factors:
             own = factor(self.game, self.payoffs.rows, forms)
-            self._factors[forms] = (
-                own,
-                _as_entry(forms, ConvexQuestions(own.game, self.deadline).polyhedron(forms)),
-            )
+            answer = ConvexQuestions(own.game, self.deadline).polyhedron(forms)
+            self._factors[forms] = own, _as_entry(forms, answer)
         return self._factors[forms]
 
     def polyhedron(self, forms: Sequence[Form]) -> Answer:

@@ -1,14 +1,16 @@
 """Rational points on the boundary of a set given by polynomials, near a point that is known roughly."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations, product
-from typing import Any
+from functools import lru_cache
+from itertools import chain, combinations, product
 
 from exactgames.approach.nonconvex.atlas import roots_on_line
 from exactgames.checker.pieces import Piece, affine, ray_of, substitute, value_at
 from exactgames.checker.polynomials import Polynomial, combine
-from exactgames.checker.reading import Rational, dot, primitive
+from exactgames.checker.reading import Rational, dot
+from exactgames.checker.sets import Form
+from exactgames.exact.deadline import Deadline
 from exactgames.exact.linear import echelon, null_space, solve
 from exactgames.exact.numbers import Vector, simplest_between
 
@@ -16,10 +18,10 @@ _NEARLY_ZERO = Fraction(1, 10**5)
 _MOST_ACTIVE = 6
 _PRECISIONS = [Fraction(1, 2**bits) for bits in (3, 6, 12, 24, 48, 96, 192)]
 # Finding a point of a conic factors its coefficients.
-_LARGEST_CONIC_COEFFICIENT = 10**12
+_LARGEST_CONIC_COEFFICIENT = 10**10
 
 
-def rational_points(pieces: Sequence[Piece], near: Vector) -> Iterator[Vector]:
+def rational_points(pieces: Sequence[Piece], near: Vector, deadline: Deadline) -> Iterator[Vector]:
     """Points of the set at which some of the constraints that nearly vanish at `near` do vanish."""
     active: dict[object, Polynomial] = {}
     for f in (f for piece in pieces for f in piece.constraints):
@@ -34,13 +36,14 @@ def rational_points(pieces: Sequence[Piece], near: Vector) -> Iterator[Vector]:
     seen = set()
     for precision, chosen in product(_PRECISIONS, subsets):
         for z in _zeros(chosen, near, precision):
+            deadline.check()
             if z not in seen and any(piece.contains(z) for piece in pieces):
                 seen.add(z)
                 yield z
 
 
 def _zeros(polynomials: Sequence[Polynomial], near: Vector, precision: Fraction) -> Iterator[Vector]:
-    """Points at which the affine ones among the polynomials vanish, and the first of the others."""
+    """Points, within about the precision or else farther, at which all the polynomials vanish."""
     d = len(near)
     curved = [f for f in polynomials if max(map(len, f)) > 1]
     rows = [[*(f.get((i,), 0) for i in range(d)), -f.get((), 0)] for f in polynomials if f not in curved]
@@ -56,14 +59,23 @@ def _zeros(polynomials: Sequence[Polynomial], near: Vector, precision: Fraction)
             z = _moved(
                 z, step, simplest_between(near[i] + low * precision, near[i] + high * precision) / step[i]
             )
-        if not curved or not value_at(curved[0], z):
-            yield z
-            continue
-        for step in steps:
-            yield from (_moved(z, step, t) for t in roots_on_line(curved[0], z, step))
-        if max(map(len, curved[0])) == 2:
-            for plane in combinations(steps, 2):
-                yield from _on_conic(curved[0], z, *plane)
+        yield from _slid(z, curved, steps)
+
+
+def _slid(z: Vector, curved: Sequence[Polynomial], steps: Sequence[Form]) -> Iterator[Vector]:
+    """Move onto each surface in turn, by those of the steps that leave the earlier ones' variables alone."""
+    if not curved:
+        yield z
+        return
+    f, *others = curved
+    found: Iterable[Vector] = [z]
+    if value_at(f, z):
+        on_lines = (_moved(z, step, t) for step in steps for t in roots_on_line(f, z, step))
+        planes = combinations(steps, 2) if max(map(len, f)) == 2 else ()
+        found = chain(on_lines, *(_on_conic(f, z, *plane) for plane in planes))
+    free = [step for step in steps if not any(step[i] for monomial in f for i in monomial)]
+    for point in found:
+        yield from _slid(point, others, free)
 
 
 def _moved(start: Sequence[Rational], step: Sequence[Rational], t: Rational) -> Vector:
@@ -72,25 +84,33 @@ def _moved(start: Sequence[Rational], step: Sequence[Rational], t: Rational) -> 
 
 def _on_conic(f: Polynomial, z: Vector, u: Sequence[int], v: Sequence[int]) -> Iterator[Vector]:
     """In the plane z + su + tv, the chord from any rational point of the conic towards z ends at another."""
-    from sympy import symbols
-    from sympy.solvers.diophantine.diophantine import diop_ternary_quadratic
-
     corner = z  # moved within the plane until two coordinates are 0, so that the coefficients stay short
     for step in (u, v):
         free = max(i for i, entry in enumerate(step) if entry)
         corner = _moved(corner, step, -corner[free] / step[free])
     section = substitute(f, [affine(entries) for entries in zip(u, v, corner)])
-    weights = primitive(list(section.values()))
-    if max(map(abs, weights), default=0) > _LARGEST_CONIC_COEFFICIENT:
+    if (found := _conic_point(ray_of(section))) is None:
         return
-    names = symbols("s t w", integer=True)
-    conic: Any = sum(
-        weight * names[(*m, 2, 2)[0]] * names[(*m, 2, 2)[1]] for m, weight in zip(section, weights)
-    )
-    found = diop_ternary_quadratic(conic) if len(conic.free_symbols) == 3 else None
-    if not found or found[0] is None:
-        return
-    s, t, w = map(int, found)
+    s, t, w = found
     toward = [s * a + t * b + w * (c - entry) for a, b, c, entry in zip(u, v, corner, z)]
     if dot(toward, toward):
         yield from (_moved(z, toward, root) for root in roots_on_line(f, z, toward))
+
+
+@lru_cache(maxsize=64)
+def _conic_point(terms: frozenset[tuple[tuple[int, ...], int]]) -> tuple[int, ...] | None:
+    """Integers (s, t, w) for which (s/w, t/w) is on the conic, if it has a rational point (Legendre)."""
+    weights = {(*monomial, 2, 2)[:2]: weight for monomial, weight in terms}
+    matrix = [[weights.get((i, j), 0) + weights.get((j, i), 0) for j in range(3)] for i in range(3)]
+    for i in range(3):
+        if not matrix[i][i]:
+            return tuple(int(i == j) for j in range(3))
+    # sympy fails on a pair of lines, which the other ways of finding points cover.
+    if len(echelon(matrix)) < 3 or max(map(abs, weights.values())) > _LARGEST_CONIC_COEFFICIENT:
+        return None
+    from sympy import symbols
+    from sympy.solvers.diophantine.diophantine import diop_ternary_quadratic
+
+    names = symbols("s t w", integer=True)
+    found = diop_ternary_quadratic(sum(weight * names[i] * names[j] for (i, j), weight in weights.items()))
+    return None if not found or found[0] is None else tuple(map(int, found))

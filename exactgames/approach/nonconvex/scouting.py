@@ -10,18 +10,21 @@ from numpy.typing import NDArray
 
 from exactgames.approach.nonconvex.arena import Arena
 from exactgames.approach.nonconvex.atlas import extent, middle
+from exactgames.approach.nonconvex.mixes import grid, random_mix, rounded
+from exactgames.approach.nonconvex.payoffs import Payoffs
 from exactgames.checker.cells import orthant
 from exactgames.checker.cones import Ray
 from exactgames.checker.reading import dot, primitive
 from exactgames.checker.regions import Region
 from exactgames.checker.sets import Form, opposite
-from exactgames.exact.numbers import Vector
+from exactgames.exact.numbers import Vector, normalized
 
 Floats = NDArray[np.float64]
 
 # About how many numbers one survey may compute.
 _BUDGET = 12_000_000
 _MOST_POINTS = 150
+_MIXES = 18
 _NOISE = 1e-12
 # A removal away from the vertices splits its cell, which slows all later ones.
 _COST_OF_SPLIT = 8
@@ -34,6 +37,29 @@ class Prospect(NamedTuple):
     point: Ray
     nature: Vector
     share: Fraction
+
+
+def mixes_to_try(
+    payoffs: Payoffs, winners: Sequence[Vector], random: Random, *, is_first: bool
+) -> list[Vector]:
+    """Mixes that served in the last round, some near them, and some new ones."""
+    size, columns = payoffs.game.shape[1], payoffs.columns
+    simple = list(grid(size, columns, _MIXES if is_first else min(len(columns), _MIXES // 3)))
+    pool = list(dict.fromkeys(winners))[: _MIXES // 3]
+    for winner in random.choices(pool, k=_MIXES // 3) if pool else ():
+        other = random.choice([*simple[: len(columns)], random_mix(size, columns, random)])
+        weight = 2 ** random.randint(1, 6)
+        pool.append(rounded(normalized([weight * w + o for w, o in zip(winner, other)]), 8 * weight))
+    return [*simple, *pool, *(random_mix(size, columns, random) for _ in range(_MIXES // 4))]
+
+
+def shares_to_try(random: Random, *, is_first: bool) -> list[Fraction]:
+    """Simple shares at first, which read well, and then random ones at every scale."""
+    if is_first:
+        return [*(Fraction(1, n) for n in (1, 2, 3, 4, 8, 16)), Fraction(3, 4), Fraction(7, 8)]
+    odds = (Fraction(random.randint(4, 7), 2**power) for power in range(6))
+    small = [Fraction(1, 2 ** random.randint(*powers)) for powers in ((4, 5), (6, 12))]
+    return [Fraction(1), *(t / (1 + t) for t in odds), *small]
 
 
 class Scout:

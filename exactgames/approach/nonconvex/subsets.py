@@ -107,11 +107,10 @@ def _mixes_at_corners(arena: Arena) -> Iterator[Vector]:
 
 def curved_parts(arena: Arena) -> Search:
     """The target, one piece, or one curved side of a piece, within the payoffs' hull. Z3 tests each."""
+    if arena.is_polyhedral:
+        return
     within = [Piece(piece.inequalities + arena.payoffs.bounds, piece.polynomials) for piece in arena.pieces]
-    candidates = [
-        within,
-        *([piece] for piece in within if piece.polynomials and len(within) > 1),
-    ]
+    candidates = [within, *([piece] for piece in within if piece.polynomials and len(within) > 1)]
     candidates += [list(arena.pieces)] * (arena.failure is None)
     for piece in within:
         sides = (combine([(-1, f)]) for f in piece.polynomials)
@@ -119,7 +118,7 @@ def curved_parts(arena: Arena) -> Search:
             [Piece(piece.inequalities, (*piece.polynomials, f))] for f in sides if f not in piece.polynomials
         ]
     seconds = _SOLVER_SECONDS / 2
-    while candidates and not arena.is_polyhedral:
+    while candidates:
         waiting, candidates, seconds = candidates, [], 2 * seconds
         for pieces in waiting:
             answer = None
