@@ -1,47 +1,20 @@
 """Exact decisions, with checkable proofs, for Blackwell approachability, regret and calibration.
 
-Each name is loaded when it is first used, so that start-up is short and importing the checker loads nothing
-else. Strategies and replays have more names in `exactgames.strategies` and `exactgames.replay`.
+The public names of the packages below are loaded on first use, so that start-up is short and importing the
+checker loads nothing else. `exactgames.replay` is a package; its function is `exactgames.replay.replay`.
 """
 
 # ruff: noqa: F403
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-_NAMES = {
-    "exact": "InputError game_value linear_program rationalize",
-    "model": (
-        "ConvexSet Game Polyhedron Problem Target ball box formula halfspaces hull intersect "
-        "semidefinite union"
-    ),
-    "formats": (
-        "as_target check_files gallery load load_problem nfg_text parse_nfg read_chain "
-        "read_csv_game read_nfg read_normal_form verify"
-    ),
-    "approach": "ConvexDecision Decision decide",
-    "approach.margin": "Margin margin",
-    "approach.threshold": "Algebraic Threshold threshold",
-    "approach.nonconvex": (
-        "BSet FailingPair HorizonValue NonconvexDecision PairCheck Removal bset check_pair "
-        "decide_nonconvex finite_horizon_value"
-    ),
-    "chains": ("Chain InvariantMeasures TreeFormula invariant_measures invariant_weights spanning_trees"),
-    "equilibria": (
-        "Membership NormalForm Optimum Value in_hannan_set is_correlated_equilibrium "
-        "optimal_correlated_equilibrium optimal_hannan_distribution zero_sum_value"
-    ),
-    "reductions": (
-        "Answer Reduction activation_game blackwell_game build calibration_game duration_game "
-        "external_maps external_regret_game incomplete_information_game information_game "
-        "internal_maps internal_regret_game phi_regret_game polytope_game regular_grid "
-        "swap_maps swap_regret_game"
-    ),
-    "grading": "Grade Grader grade",
-    "reports": "draw_chain report",
-    "replay": "law make_nature worst_case",
-    "strategies": "make_strategy",
-}
-_HOMES = {name: package for package, names in _NAMES.items() for name in names.split()}
+# A name is looked for in this order, so the most used and quickest to load come first.
+_PACKAGES = (
+    "exact", "model", "formats", "approach", "chains", "approach.nonconvex", "approach.margin",
+    "approach.threshold", "equilibria", "reductions", "grading", "strategies", "replay", "strategies.regret",
+    "strategies.calibration", "reports",
+)  # fmt: skip
 
 if TYPE_CHECKING:
     from exactgames.approach import *
@@ -55,19 +28,26 @@ if TYPE_CHECKING:
     from exactgames.grading import *
     from exactgames.model import *
     from exactgames.reductions import *
-    from exactgames.replay import law as law
-    from exactgames.replay import make_nature as make_nature
-    from exactgames.replay import worst_case as worst_case
-    from exactgames.reports import draw_chain as draw_chain
-    from exactgames.reports import report as report
-    from exactgames.strategies import make_strategy as make_strategy
+    from exactgames.replay import *
+    from exactgames.reports import *
+    from exactgames.strategies import *
+    from exactgames.strategies.calibration import *
+    from exactgames.strategies.regret import *
 else:
-    __all__ = sorted(_HOMES)
 
     def __getattr__(name: str) -> Any:
-        if name not in _HOMES:
-            raise AttributeError(f"module 'exactgames' has no attribute {name!r}")
-        return getattr(import_module(f"exactgames.{_HOMES[name]}"), name)
+        if name == "__all__":
+            return __dir__()
+        if name.isidentifier() and not name.startswith("_"):
+            if find_spec(f"{__name__}.{name}"):
+                return import_module(f"{__name__}.{name}")
+            for package in _PACKAGES:
+                if name in (module := import_module(f"{__name__}.{package}")).__all__:
+                    globals()[name] = getattr(module, name)
+                    return globals()[name]
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__() -> list[str]:
-        return __all__
+        return sorted(
+            {name for package in _PACKAGES for name in import_module(f"{__name__}.{package}").__all__}
+        )

@@ -8,15 +8,14 @@ import pytest
 
 import exactgames
 
-PARTLY_AT_TOP = {"replay", "strategies", "reports"}
 
-
-@pytest.mark.parametrize("package", exactgames._NAMES)
-def test_public_names_are_those_of_the_packages(package):
+@pytest.mark.parametrize("package", exactgames._PACKAGES)
+def test_no_public_name_hides_another(package):
     module = import_module(f"exactgames.{package}")
-    for name in exactgames._NAMES[package].split():
-        assert getattr(exactgames, name) is getattr(module, name)
-    assert package in PARTLY_AT_TOP or set(module.__all__) <= set(exactgames.__all__)
+    assert [name for name in module.__all__ if getattr(exactgames, name) is not getattr(module, name)] == [
+        "replay"
+    ] * (package == "replay")
+    assert set(module.__all__) <= set(dir(exactgames))
 
 
 def test_importing_the_checker_loads_only_the_standard_library():

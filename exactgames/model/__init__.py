@@ -1,6 +1,7 @@
 """Immutable exact objects: games, sets and problems."""
 
 from exactgames.model.convex import ConvexSet
+from exactgames.model.curved import CurvedSet, Projection
 from exactgames.model.formulas import formula
 from exactgames.model.game import Game
 from exactgames.model.nonconvex import intersect, union
@@ -9,12 +10,17 @@ from exactgames.model.problem import Problem
 from exactgames.model.shapes import ball, box, halfspaces, hull
 from exactgames.model.target import Target
 from exactgames.model.targets import semidefinite
+from exactgames.model.unions import PolyhedralUnion, PolynomialSet
 
 __all__ = [
     "ConvexSet",
+    "CurvedSet",
     "Game",
+    "PolyhedralUnion",
     "Polyhedron",
+    "PolynomialSet",
     "Problem",
+    "Projection",
     "Target",
     "ball",
     "box",

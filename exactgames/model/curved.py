@@ -14,7 +14,6 @@ from exactgames.exact.linear import solve
 from exactgames.exact.logic import And, combination, ring
 from exactgames.exact.numbers import Vector, to_fraction, to_vector
 from exactgames.exact.rounding import on_grid, onto, root_bounds, simplest_near
-from exactgames.exact.solver import satisfy
 from exactgames.model.conditions import in_cone
 from exactgames.model.convex import Ball, ConvexSet, as_set, moved
 
@@ -106,6 +105,8 @@ class CurvedSet(ConvexSet):
         point, refutation = self._feasibility
         if point is not None or refutation is not None:
             return point is None
+        from exactgames.exact.solver import satisfy
+
         polynomials = ring(self.dimension + self.auxiliary)
         variables = (*polynomials.gens(), polynomials.constant(1))
         values = [combination(polynomials, form, variables) for form in self.forms]

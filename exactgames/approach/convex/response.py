@@ -21,10 +21,13 @@ from exactgames.checker.wording import combination, plain
 from exactgames.exact.deadline import NEVER, Deadline
 from exactgames.exact.errors import InputError
 from exactgames.exact.linear import inverse
+from exactgames.exact.lp import maximize
 from exactgames.exact.numbers import Matrix, Vector, normalized, to_mix
 from exactgames.model.certificates import Json, certify, problem_json
 from exactgames.model.convex import ConvexSet
 from exactgames.model.game import Game
+
+_READABLE = 12
 
 
 @dataclass(frozen=True)
@@ -148,6 +151,20 @@ class Response:
         )
 
 
+def _irredundant(forms: list[Form]) -> tuple[Form, ...]:
+    """Drop each condition that the others imply on mixes, unless there are too many for anyone to read."""
+    for form in list(forms) if len(forms) <= _READABLE else ():
+        others = [other for other in forms if other != form]
+        if (
+            maximize(
+                [0] * len(others), [[other[b] for other in others] for b in range(len(form))], form
+            ).status
+            == "optimal"
+        ):
+            forms = others
+    return tuple(forms)
+
+
 def _case(cell: Cell, step: Json) -> Case:
     """Rewrite a leaf from its cell's coordinates to Nature's weights."""
     coordinates = inverse(list(zip(*cell.vertices)))
@@ -165,7 +182,7 @@ def _case(cell: Cell, step: Json) -> Case:
         form for form in (*map(primitive, coordinates), *map(primitive, cell.forms)) if min(form) < 0
     )
     return Case(
-        tuple(conditions),
+        _irredundant(list(conditions)),
         tuple({monomial: next(simplest) for monomial in p} for p in weights),
         tuple(map(normalized, cell.vertices)),
     )

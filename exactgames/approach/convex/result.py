@@ -13,6 +13,8 @@ from exactgames.model.certificates import Json
 
 _CASES_SHOWN = 8
 _LONGEST_CASE = 240
+# With so few columns a table of cases is worth a short search, if the proof is not one already.
+_FEW_COLUMNS, _SECONDS_FOR_CASES = 2, 1
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -61,10 +63,10 @@ class ConvexDecision(Decision):
             return [f"One fixed mix is enough: play {mix_in_words(response.fixed, self.played.rows)}."]
         fixed = "No fixed mix is enough" if response.fixed_is_enough is False else "No fixed mix was found"
         reason = f"{fixed}, but every mix y of Nature has a reply that keeps the average in the target"
-        if (
-            0 < (response.case_count or 0) <= _CASES_SHOWN
-            and max(map(len, table := response.table())) <= _LONGEST_CASE
-        ):
+        if len(self.played.columns) <= _FEW_COLUMNS:
+            response.cases(_SECONDS_FOR_CASES)
+        table = response.table() if 0 < (response.case_count or 0) <= _CASES_SHOWN else []
+        if table and max(map(len, table)) <= _LONGEST_CASE:
             return [f"{reason}:", *(f"  {line}" for line in table)]
         return [f"{reason}."]
 

@@ -138,6 +138,8 @@ class Search:
 
     def _runners(self, mixes_only: bool) -> list[_Runner]:
         """Subdivide the side of least dimension first, and the others with less and less of the time."""
+        import exactgames.approach.convex.subdivision  # noqa: F401 - before any runner's clock can be charged for it
+
         mixes, target = self.mixes, self.mixes.target
         flat = len(mixes.equations)
         # Half a dimension breaks ties in favour of a response that users can read; equations make it a poor bet.
@@ -168,14 +170,14 @@ class Search:
     def _race(self, runners: list[_Runner]) -> Json | None:
         while runners:
             self.deadline.check()
-            runner, started = min(runners, key=lambda runner: runner.clock), time.monotonic()
+            runner, started = min(runners, key=lambda runner: runner.clock), time.thread_time()
             try:
                 runner.clock += next(runner.attempt) or 0
             except StopIteration as finished:
                 if finished.value:
                     return finished.value  # type: ignore[no-any-return]
                 runners.remove(runner)
-            runner.clock += runner.handicap * (time.monotonic() - started)
+            runner.clock += runner.handicap * (time.thread_time() - started)
             if self.progress:
                 cells = sum(subdivision.leaves for subdivision in self.subdivisions)
                 self.progress(self.covered, f"{cells} cells answered")
