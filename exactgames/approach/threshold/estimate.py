@@ -41,10 +41,11 @@ class Estimate(NamedTuple):
 
 @dataclass(frozen=True)
 class _System:
-    """The conditions, in floats or in fractions. A state is (x, y, a multiplier for each constraint, u, t).
+    """The conditions, in floats or in fractions. A state is (x, y, multipliers, u, two values, t).
 
     The constraints are that the first `linear` slacks s are >= 0, and s·Q·s/(axis·s) >= 0 for each of
-    `cones`: unlike s·Q·s alone, that quotient is concave.
+    `cones`: unlike s·Q·s alone, that quotient is concave. The values are what the best row and the worst
+    column get. Both end at 0, but leaving them free keeps the method from stalling.
     """
 
     slacks: Array
