@@ -1,8 +1,7 @@
 """B-sets made of faces of the pieces, once these are cut along each other and along likely hyperplanes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import reduce
 from itertools import islice
 
 from exactgames.approach.nonconvex.arena import Arena, Search
@@ -10,10 +9,13 @@ from exactgames.approach.nonconvex.atlas import Atlas, NotShownInside
 from exactgames.approach.nonconvex.mixes import grid
 from exactgames.approach.nonconvex.strata import Fails, Strata
 from exactgames.approach.nonconvex.subsets import held_by, propose
-from exactgames.checker.cones import Ray
+from exactgames.checker.cones import Ray, TooManyRays
 from exactgames.checker.regions import Region, convex_hull
 from exactgames.checker.sets import Form, opposite
 from exactgames.exact.linear import null_space
+
+Cutting = Generator[None, None, list[Region]]
+"""Gives cells in the end, and pauses like a search."""
 
 _MOST_RIDGES = 40
 _MOST_CELLS = 5_000
@@ -22,26 +24,26 @@ _MOST_CELLS = 5_000
 def subcomplexes(arena: Arena) -> Search:
     flat = [r for piece, r in zip(arena.pieces, arena.clipped) if r.generators and not piece.polynomials]
     rows = arena.payoffs.rows
-    pure = [held_by(arena.game, mix) for mix in grid(arena.game.shape[0], rows, len(rows))]
-    for knives in (flat, flat + pure):
-        atlas, cells = Atlas.of_regions(knives), []
-        for region in flat:
-            cells += _sliced(region, atlas)
-            yield None
-        yield from _largest_b_set(arena, cells)
-    for form in dict.fromkeys(_sight_lines(arena, flat)):
-        if len(cells := _halves(cells, form)) > _MOST_CELLS:
-            return
+    pure = []
+    for mix in grid(arena.game.shape[0], rows, len(rows)):
+        pure += held_by(arena.game, mix)
         yield None
+    for knives in (flat, flat + pure):
+        atlas, cells = Atlas.of_regions(knives), list[Region]()
+        for region in flat:
+            cells += yield from _sliced(region, atlas)
+        yield from _largest_b_set(arena, cells)
+    cells = yield from _halved(cells, dict.fromkeys(_sight_lines(arena, flat)))
     yield from _largest_b_set(arena, cells)
 
 
 def _sight_lines(arena: Arena, regions: Sequence[Region]) -> Iterator[Form]:
     """Hyperplanes through a payoff and a corner between two pieces. A B-set without slack has such facets."""
     atlas, width = Atlas.of_regions(regions), arena.dimension + 1
-    faces = (face for common in atlas.overlaps() for _, face in common.faces())
+    faces = islice((face for common in atlas.overlaps() for _, face in common.faces()), _MOST_CELLS)
     ridges = (face.generators for face in faces if len(null_space(face.generators, width)) == 2)
     for ridge in islice(ridges, _MOST_RIDGES):
+        arena.deadline.check()
         for payoff in arena.payoffs.points.generators:
             if len(forms := null_space([*ridge, payoff], width)) == 1:
                 yield forms[0]
@@ -69,25 +71,38 @@ def _rejoined(arena: Arena, cells: Sequence[Region]) -> list[Region]:
     for piece in arena.cells:
         within = [cells[k] for k in atlas.near(piece.generators) if piece.includes(cells[k])]
         if len(within) > 1:
-            hull = convex_hull({ray: 0 for cell in within for ray in cell.generators}, arena.dimension)
+            hull = convex_hull(
+                dict.fromkeys(ray for cell in within for ray in cell.generators), arena.dimension
+            )
             with suppress(NotShownInside):
                 atlas.inclusion(hull, arena.deadline)
                 regions.append(hull)
     return [convex_hull(region.generators, arena.dimension) for region in _maximal(regions)]
 
 
-def _sliced(region: Region, knives: Atlas) -> list[Region]:
+def _sliced(region: Region, knives: Atlas) -> Cutting:
     cells = [region]
     for knife in map(knives.regions.__getitem__, knives.near(region.generators)):
-        met = [cell for cell in cells if cell.cut(*knife.forms).generators]
-        missed = [cell for cell in cells if cell not in met]
-        cells = missed + reduce(_halves, knife.forms, met)
+        met, missed = list[Region](), list[Region]()
+        for cell in cells:
+            (met if cell.cut(*knife.forms).generators else missed).append(cell)
+            yield None
+        cells = missed + (yield from _halved(met, knife.forms))
     return cells
 
 
-def _halves(cells: Sequence[Region], form: Form) -> list[Region]:
-    both = ((cell.cut(form), cell.cut(opposite(form))) if cell.straddles(form) else (cell,) for cell in cells)
-    return [half for halves in both for half in halves]
+def _halved(cells: list[Region], forms: Iterable[Form]) -> Cutting:
+    for form in forms:
+        if len(cells) > _MOST_CELLS:
+            raise TooManyRays
+        whole, cells = cells, []
+        for cell in whole:
+            if cell.straddles(form):
+                cells += cell.cut(form), cell.cut(opposite(form))
+                yield None
+            else:
+                cells.append(cell)
+    return cells
 
 
 def _avoiding(cells: Sequence[Region], points: Sequence[Ray]) -> list[Region]:

@@ -2,20 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, islice
 
 from exactgames.approach.nonconvex.arena import Arena, Finding, Search
 from exactgames.approach.nonconvex.atlas import Atlas, NotShownInside, written
 from exactgames.approach.nonconvex.complexes import subcomplexes
 from exactgames.approach.nonconvex.enclosures import enclose
 from exactgames.approach.nonconvex.mixes import grid, rounded
+from exactgames.approach.nonconvex.payoffs import few_facets
 from exactgames.approach.nonconvex.pruning import Pruning
 from exactgames.approach.nonconvex.questions import Holds, Refutation
 from exactgames.approach.nonconvex.strata import Strata
 from exactgames.approach.nonconvex.subsets import as_target, convex_parts, fixed_mixes, held_by
 from exactgames.checker.pieces import Piece
 from exactgames.checker.reading import dot, primitive
-from exactgames.checker.regions import Region, convex_hull, without
+from exactgames.checker.regions import Region, without
 from exactgames.checker.removals import widened
 from exactgames.checker.sets import Form
 from exactgames.exact.lp import solve_game
@@ -25,6 +26,7 @@ from exactgames.model.nonconvex import pieces_of
 from exactgames.model.unions import forms_json
 
 _GRID_MIXES = 40
+_SIMPLEST_MIXES = 5
 _MOST_CELLS = 60
 _MOST_WORK = 3_000
 _OUTER_DEPTH = 5
@@ -42,16 +44,16 @@ def fixed_natures(arena: Arena) -> Search:
     cells, cover = _outer(arena)
     pruning = Pruning(arena, cells, cover)
     on_grid = grid(arena.game.shape[1], arena.payoffs.columns, _GRID_MIXES)
-    for nature in chain(on_grid, _mixes_into_gaps(arena, cells)):
+    for nature in chain(islice(on_grid, _SIMPLEST_MIXES), _mixes_into_gaps(arena, cells), on_grid):
         yield pruning.finding() if pruning.finish(nature) else None
 
 
 def _mixes_into_gaps(arena: Arena, cells: Sequence[Region]) -> Iterator[Vector]:
     """Mixes that keep R(y) outside the cells' convex hull, or deep in one convex part of their complement."""
-    if len(cells) > _MOST_CELLS:
+    if not 0 < len(cells) <= _MOST_CELLS:
         return
-    hull = convex_hull({ray: 0 for cell in cells for ray in cell.generators}, arena.dimension)
-    if isinstance(answer := arena.questions.polyhedron(hull.forms), Refutation):
+    hull = few_facets(Region((), tuple(dict.fromkeys(ray for cell in cells for ray in cell.generators))))
+    if hull and isinstance(answer := arena.questions.polyhedron(hull), Refutation):
         yield answer.nature
     bounds, game = arena.payoffs.bounds, arena.game
     for gap in _complement(arena, [cell.forms for cell in cells]):
@@ -125,9 +127,9 @@ def growth(arena: Arena) -> Search:
                     regions.append(region)
                 yield None
         atlas = Atlas(pieces, regions)
-        for mix in mixes:
+        for mix, held in ((x, held) for x in mixes for held in held_by(arena.game, x)):
             try:
-                tree = atlas.inclusion(held_by(arena.game, mix), arena.deadline)
+                tree = atlas.inclusion(held, arena.deadline)
             except NotShownInside:
                 yield None
             else:

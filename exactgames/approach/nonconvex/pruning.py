@@ -10,12 +10,13 @@ from typing import NamedTuple
 from exactgames.approach.nonconvex.arena import Arena, Finding, Removal, Search
 from exactgames.approach.nonconvex.atlas import Atlas, to_point, written
 from exactgames.approach.nonconvex.mixes import grid, mixes_through, rounded
+from exactgames.approach.nonconvex.payoffs import few_facets, frame
 from exactgames.approach.nonconvex.questions import Failure, Holds
 from exactgames.approach.nonconvex.separation import kept_convex, separators
 from exactgames.approach.nonconvex.strata import Strata
 from exactgames.approach.nonconvex.subsets import propose
 from exactgames.checker.reading import Invalid, primitive, text
-from exactgames.checker.regions import Region, convex_hull, without
+from exactgames.checker.regions import Region, without
 from exactgames.checker.removals import check_removals, doomed, merged, reachable
 from exactgames.checker.sets import Form
 from exactgames.exact.numbers import Vector
@@ -58,10 +59,10 @@ class Pruning:
         self._reached: dict[Vector, Region] = {}
 
     def _reach(self, nature: Vector) -> Region:
-        """R(y), with its facets."""
+        """R(y) by its points, and by inequalities that hold on it."""
         if nature not in self._reached:
-            points = reachable(self.arena.game, nature).generators
-            self._reached[nature] = convex_hull(points, self.arena.dimension)
+            points = reachable(self.arena.game, nature)
+            self._reached[nature] = points._replace(forms=few_facets(points) or frame(points))
         return self._reached[nature]
 
     def _remove(self, point: Vector, nature: Vector, share: Fraction, *hints: Form) -> bool:

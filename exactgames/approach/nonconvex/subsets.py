@@ -8,12 +8,13 @@ from random import Random
 from exactgames.approach.nonconvex.arena import Arena, Finding, Search
 from exactgames.approach.nonconvex.atlas import Atlas, NotShownInside, to_point
 from exactgames.approach.nonconvex.mixes import grid, mixes_through
+from exactgames.approach.nonconvex.payoffs import few_facets
 from exactgames.approach.nonconvex.questions import Holds
 from exactgames.approach.nonconvex.strata import Strata
 from exactgames.checker.games import Game
 from exactgames.checker.pieces import Piece
 from exactgames.checker.polynomials import combine
-from exactgames.checker.regions import Region, convex_hull
+from exactgames.checker.regions import Region
 from exactgames.checker.removals import reachable
 from exactgames.checker.sets import Cone, opposite
 from exactgames.exact.deadline import OutOfTime
@@ -80,9 +81,10 @@ def _convex_parts(piece: Piece, dimension: int) -> Iterator[ConvexSet]:
         yield convex_set(dimension, piece.inequalities, cones=cones)
 
 
-def held_by(game: Game, mix: Vector) -> Region:
-    """The polytope {g(x, y) : y}, in which a fixed mix x keeps the expected payoff."""
-    return convex_hull(reachable(game.transposed(), mix).generators, game.shape[2])
+def held_by(game: Game, mix: Vector) -> list[Region]:
+    """The polytope {g(x, y) : y}, in which a fixed mix x keeps the expected payoff, if it has few facets."""
+    forms = few_facets(reachable(game.transposed(), mix))
+    return [] if forms is None else [Region.of(forms, game.shape[2])]
 
 
 def fixed_mixes(arena: Arena) -> Search:
@@ -91,7 +93,7 @@ def fixed_mixes(arena: Arena) -> Search:
     on_grid = grid(arena.game.shape[0], arena.payoffs.rows, _GRID_MIXES)
     for mix in chain(on_grid, _mixes_at_corners(arena)):
         is_plausible = all(map(arena.atlas.through, reachable(opponent, mix).generators))
-        yield propose(arena, [held_by(arena.game, mix)]) if is_plausible else None
+        yield propose(arena, held) if is_plausible and (held := held_by(arena.game, mix)) else None
 
 
 def _mixes_at_corners(arena: Arena) -> Iterator[Vector]:
