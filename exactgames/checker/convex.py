@@ -15,10 +15,13 @@ def check(claim: str, problem: Any, proof: Any) -> str:
     with at("problem"):
         game, player, coordinates, description = read_setting(problem)
         target = read_convex(problem["target"]["convex"], len(coordinates))
-    setting = f"the set {target.describe(coordinates)} in {description}"
+        require(len(problem["target"]) == 1, "the target names more than one set")
+    may_be_open = target.auxiliary and (target.cones or target.matrices)  # as z·u >= 1 leaves out z = 0
+    setting = f"the {'closure of the set' if may_be_open else 'set'} {target.describe(coordinates)} in {description}"
     if claim == "approachable":
         check_cover(game, target, proof)
-        return f"The {player} can approach {setting}: every mix of the opponent has an answer in the set."
+        where = "that closure" if may_be_open else "the set"
+        return f"The {player} can approach {setting}: every mix of the opponent has an answer in {where}."
     if claim == "excludable":
         nature, form, gap = check_exclusion(game, target, proof)
         if not any(form[:-1]):

@@ -60,6 +60,8 @@ def read_setting(problem: Any) -> Setting:
     player = problem["player"]
     require(type(player) is int and player in (1, 2), "the player must be 1 or 2")
     names = coordinate_names(items(problem["coordinates"], dimension))
+    if names != _numbered(dimension):  # else z2 could name the first coordinate unnoticed
+        description += f" and coordinates ({', '.join(names)})"
     if player == 1:
         return Setting(game, "row player", names, description)
     return Setting(game.transposed(), "column player", names, description)
@@ -69,4 +71,8 @@ def coordinate_names(labels: Sequence[str]) -> list[str]:
     """Labels are not part of the proof, so they are used only if they cannot change how a formula reads."""
     if len(set(labels)) == len(labels) and all(label.isidentifier() for label in labels):
         return list(labels)
-    return [f"z{i + 1}" for i in range(len(labels))]
+    return _numbered(len(labels))
+
+
+def _numbered(count: int) -> list[str]:
+    return [f"z{i + 1}" for i in range(count)]

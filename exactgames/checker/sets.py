@@ -173,6 +173,7 @@ def read_convex(written: Any, dimension: int) -> Conic:
         return tuple(integers(entries, dimension + auxiliary + 1))
 
     def cone(parts: Any) -> Cone:
+        require(parts.keys() <= set(Cone._fields), "a cone has a key that this version does not know")
         weights = tuple(integers(parts["weights"]))
         require(min(weights, default=1) > 0, "a cone's weights must be positive")
         terms = tuple(map(form, items(parts["terms"], len(weights))))

@@ -27,8 +27,11 @@ def certify(kind: str, claim: str, problem: Json, proof: Json) -> Json:
 
 def problem_json(game: Game, target: Target, player: int = 1) -> Json:
     """The `problem` of a certificate about approaching a set. `game` is as the user gave it."""
+    payoffs = (
+        game.scaled.payoffs if game.scaled.denominator == 1 else game.payoffs
+    )  # ints are quicker to write
     return {
-        "payoffs": [[list(map(text, payoff)) for payoff in row] for row in game.payoffs],
+        "payoffs": [[list(map(text, payoff)) for payoff in row] for row in payoffs],
         "player": player,
         "coordinates": list(game.coordinates),
         "target": target.to_json(),

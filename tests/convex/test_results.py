@@ -82,6 +82,15 @@ def test_no_time_is_undecided():
     ) * 4
 
 
+def test_a_game_with_many_rows_is_solved_from_the_other_side():
+    payoffs = families.random_game(Random(1), 6, 4, 3)
+    for level in range(-2, 12, 2):
+        assert (
+            decide(payoffs * 20, families.orthant(3, level)).approachable
+            is decide(payoffs, families.orthant(3, level)).approachable
+        )
+
+
 def test_an_interrupt_leaves_bounds_that_bracket_the_threshold():
     def interrupt(share, words):
         raise KeyboardInterrupt

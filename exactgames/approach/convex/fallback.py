@@ -1,8 +1,11 @@
 """The last resort: ask Z3 for a mix that excludes."""
 
 from exactgames.approach.convex.side import Side
+from exactgames.approach.convex.witness import Excluded, Witness, separates, try_mix
+from exactgames.checker.reading import primitive
 from exactgames.exact.deadline import Deadline
 from exactgames.exact.logic import And, Atom, Condition, Or, combination, ring
+from exactgames.exact.numbers import Vector
 from exactgames.exact.solver import satisfy
 from exactgames.model.conditions import in_cone
 
@@ -32,6 +35,18 @@ def exclusion_system(mixes: Side) -> Condition:
             *(Atom(shortfall, ">") for shortfall in shortfalls),
         ]
     )
+
+
+def try_solution(mixes: Side, solution: Vector) -> None:
+    """Raise `Excluded` if the solution leads to a witness. Irrational values come back rounded, and may not."""
+    witness = Witness(primitive(solution[: mixes.size]), solution[mixes.size :])
+    if (
+        not mixes.target.auxiliary
+        and mixes.target.in_dual_cone(witness.multipliers)
+        and separates(mixes, witness)
+    ):
+        raise Excluded(witness)
+    try_mix(mixes, witness.nature)
 
 
 def is_complete(mixes: Side, deadline: Deadline) -> bool:

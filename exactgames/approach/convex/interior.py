@@ -5,10 +5,13 @@ matrix game: one side mixes over (i, action a), the other over (i, j, constraint
 A general solver would ignore the block structure, and would go on long after the value's sign is plain.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from exactgames.exact.deadline import Deadline
 
 Floats = NDArray[np.float64]
 
@@ -34,12 +37,15 @@ class Start(NamedTuple):
     dual: Floats
 
 
-def propose(matrices: Floats, start: Start | None = None) -> Proposals:
+def propose(matrices: Floats, start: Start | None = None, seconds: float = math.inf) -> Proposals:
     """Solve each cell of matrices[cell, i, j, k, a] until its bounds agree in sign.
 
-    The axis i has length 1 if the matrices do not depend on it.
+    The axis i has length 1 if the matrices do not depend on it. After `seconds`, the bounds stay as they are.
     """
     count, _, size, constraints, actions = matrices.shape
+    if unknowns(size, constraints, actions) < size * actions:
+        return _from_the_other_side(matrices, seconds)
+    deadline = Deadline.after(seconds)
     result = Proposals(
         np.empty((count, size, actions)),
         np.empty((count, size, size, constraints)),
@@ -57,7 +63,7 @@ def propose(matrices: Floats, start: Start | None = None) -> Proposals:
     for iteration in range(_MAX_ITERATIONS + 1):
         lower, upper = _payoffs(matrices, x).min(1), _prices(matrices, w).max(1)
         enough = np.maximum(_ENOUGH * np.maximum(upper, -lower), NOISE / 4)
-        done = ~(upper - lower > enough) | (iteration == _MAX_ITERATIONS)
+        done = ~(upper - lower > enough) | (iteration == _MAX_ITERATIONS or not deadline.remaining)
         if done.any():
             for stored, found in zip(result, (x, w, lower, upper)):
                 stored[active[done]] = found[done].reshape(-1, *stored.shape[1:])
@@ -68,6 +74,32 @@ def propose(matrices: Floats, start: Start | None = None) -> Proposals:
             )
         _newton_step(matrices, x, w, slack, reduced)
     return result
+
+
+def unknowns(size: int, constraints: int, actions: int) -> int:
+    """The order of the Newton matrix. Its cube is the cost, so the side with far fewer choices is solved for."""
+    other = size * (size + 1) // 2 * constraints
+    return other if 3 * other < 2 * size * actions else size * actions
+
+
+def _from_the_other_side(matrices: Floats, seconds: float) -> Proposals:
+    """Write each cell's game out in full, and swap its players."""
+    count, _, size, constraints, actions = matrices.shape
+    matrices = np.broadcast_to(matrices, (count, size, size, constraints, actions))
+    first, second = np.triu_indices(size)
+    pairs = np.arange(len(first))
+    game = np.zeros((count, len(pairs), size, constraints, actions))
+    game[:, pairs, first] = matrices[:, first, second]
+    game[:, pairs, second] += matrices[:, second, first]
+    # With one vertex `propose` doubles the payoff, hence the half.
+    swapped = propose(
+        -0.5 * game.transpose(0, 2, 4, 1, 3).reshape(count, 1, 1, size * actions, -1), None, seconds
+    )
+    dual = np.zeros((count, size, size, constraints))
+    dual[:, first, second] = swapped.response.reshape(count, len(pairs), constraints) / 2
+    return Proposals(
+        swapped.dual.reshape(count, size, actions), dual + dual.swapaxes(1, 2), -swapped.upper, -swapped.lower
+    )
 
 
 def _payoffs(matrices: Floats, x: Floats) -> Floats:
@@ -96,8 +128,11 @@ def _normal_matrix(matrices: Floats, weights: Floats, diagonal: Floats) -> Float
     normal = np.empty((count, size * actions + 1, size * actions + 1))
     weighted = 2 * weights.reshape(count, size, size, constraints, 1) * matrices
     crossed = weighted.mT @ matrices.swapaxes(1, 2)
-    stacked = (count, -1, size * constraints, actions)
-    crossed[:, range(size), range(size)] += weighted.reshape(stacked).mT @ matrices.reshape(stacked)
+    if size == 1:
+        crossed *= 2
+    else:
+        stacked = (count, -1, size * constraints, actions)
+        crossed[:, range(size), range(size)] += weighted.reshape(stacked).mT @ matrices.reshape(stacked)
     normal[:, :-1, :-1] = crossed.swapaxes(2, 3).reshape(count, size * actions, -1)
     normal[:, -1, :-1] = normal[:, :-1, -1] = -_prices(matrices, weights)
     normal[:, -1, -1] = weights.sum(1)

@@ -8,13 +8,14 @@ from math import gcd, lcm
 
 import numpy as np
 
-from exactgames.approach.convex.interior import NOISE, Floats, Proposals, Start, propose
+from exactgames.approach.convex.interior import NOISE, Floats, Proposals, Start, propose, unknowns
 from exactgames.approach.convex.replies import refute
 from exactgames.approach.convex.scaling import Scaled
 from exactgames.approach.convex.tree import Failure, Node
 from exactgames.checker.cells import Vertex
 from exactgames.checker.reading import Rational, dot, over_common_denominator, primitive, text
 from exactgames.checker.systems import weighted_sum
+from exactgames.exact.deadline import Deadline
 from exactgames.exact.lp import maximize
 from exactgames.model.certificates import Json
 
@@ -37,7 +38,9 @@ def examine(scaled: Scaled, nodes: Sequence[Node], executor: Executor | None) ->
         matrices = matrices + (levels @ positions.mT)[..., None, None]
         matrices /= max(1, abs(matrices).max())
     failures = []
-    for node, (x, dual, lower, upper) in zip(nodes, zip(*propose_all(nodes, matrices, executor))):
+    for node, (x, dual, lower, upper) in zip(
+        nodes, zip(*_propose_all(nodes, matrices, executor, scaled.side.deadline))
+    ):
         if lower > NOISE:
             node.step = partial(linear_step, scaled, node, rounded(x, lower))
         elif upper < -NOISE or upper - lower > _BREAKDOWN:
@@ -51,12 +54,7 @@ def examine(scaled: Scaled, nodes: Sequence[Node], executor: Executor | None) ->
 
 def screen(scaled: Scaled, points: Sequence[Vertex]) -> Iterator[tuple[Vertex, Vertex | None]]:
     """The points that may have no reply, each with multipliers if floats can see that it has none."""
-    matrices = scaled.matrices(scaled.positions(points))[:, None, None]
-    if matrices.shape[-1] <= matrices.shape[-2]:
-        _, weights, lower, upper = propose(matrices)
-    else:  # the method's cost is cubic in one player's choices, so make that the smaller number
-        weights, _, *bounds = propose(-matrices.mT)
-        upper, lower = (-bound for bound in bounds)
+    _, weights, lower, upper = propose(scaled.matrices(scaled.positions(points))[:, None, None])
     for point, found, least, most in zip(points, weights, lower, upper):
         if least <= NOISE:
             yield point, scaled.multipliers(found.ravel()) if most < -NOISE else None
@@ -64,10 +62,16 @@ def screen(scaled: Scaled, points: Sequence[Vertex]) -> Iterator[tuple[Vertex, V
 
 def batch_size(size: int, constraints: int, actions: int) -> int:
     """How many cells to solve at once: enough to hide numpy's overhead, few enough to stay in the cache."""
-    return max(1, _BATCH_ENTRIES // (size * size * actions * max(actions, constraints)))
+    return max(
+        1,
+        _BATCH_ENTRIES
+        // (size * size * actions * max(unknowns(size, constraints, actions) // size, constraints)),
+    )
 
 
-def propose_all(nodes: Sequence[Node], matrices: Floats, executor: Executor | None) -> Proposals:
+def _propose_all(
+    nodes: Sequence[Node], matrices: Floats, executor: Executor | None, deadline: Deadline
+) -> Proposals:
     _, _, size, constraints, actions = matrices.shape
     cold = Start(np.ones((size, actions)), np.ones((size, size, constraints)))
     responses, duals = map(np.array, zip(*(node.start or cold for node in nodes)))
@@ -76,11 +80,13 @@ def propose_all(nodes: Sequence[Node], matrices: Floats, executor: Executor | No
     work = (
         [matrices[batch] for batch in batches],
         [Start(responses[batch], duals[batch]) for batch in batches],
+        [deadline.remaining] * len(batches),
     )
     try:
         parts = list((executor.map if executor and len(batches) > 1 else map)(propose, *work))
     except BrokenExecutor:
         parts = list(map(propose, *work))
+    deadline.check()
     return Proposals(*map(np.concatenate, zip(*parts)))
 
 

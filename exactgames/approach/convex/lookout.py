@@ -27,7 +27,7 @@ class Lookout:
         self.side, self.scaled, self.mixes, self.points = side, side.scaled, mixes, points
         self.cells = 0
         # On a small game a few cells cost less than one search, and often finish the proof.
-        self.due = 1 if self.scaled.tensor.size > 100 else 2
+        self.due = 1 if self.scaled.tensor.size > 100 else 4
         self.tight = False
 
     def inspect(self, failures: Sequence[Failure], examined: int) -> None:
@@ -35,6 +35,8 @@ class Lookout:
         worst = sorted(failures, key=lambda failure: failure.value)[:_STARTS]
         for hint in [failure.hint for failure in worst if failure.hint][:2]:
             self._test(hint)
+        if self.side.is_plain:
+            self._glance(worst[0])
         if self.cells < self.due and len(worst[-1].node.live) > 1:
             return
         if cuts := self.points.cuts:  # cells that keep shrinking away from the known points lead to new ones
@@ -44,6 +46,20 @@ class Lookout:
         self._search_from(worst)
         growth = 1 if self.points.cuts > cuts else 3 if self.cells < 30 and not self.tight else 2
         self.due = self.cells * growth + 1
+
+    def _glance(self, failure: Failure) -> None:
+        """The refutation's weights at one vertex may already leave no reply there."""
+        weights = failure.dual.sum(1)
+        values = (weights[:, None] @ self.scaled.matrices(self.scaled.positions(failure.node.vertices))).max(
+            2
+        )
+        if values[place := int(values.argmin()), 0] < -NOISE:
+            self._offer(failure.node.vertices[place], weights[place])
+
+    def _offer(self, point: Vertex, weights: Floats) -> None:
+        witness = self._witness(point, self.scaled.multipliers(weights))
+        if separates(self.mixes, witness):
+            raise Excluded(witness)
 
     def survey(self, node: Node) -> None:
         """Search a cell from random starts alone."""
@@ -89,9 +105,7 @@ class Lookout:
         peak = climb(matrices, scattered(points), scattered(weights))
         point = self._point(nodes[peak.cell % len(nodes)], peak.point)
         if peak.height > NOISE:
-            witness = self._witness(point, self.scaled.multipliers(peak.weights))
-            if separates(self.mixes, witness):
-                raise Excluded(witness)
+            self._offer(point, peak.weights)
         if peak.height > -_NEARLY_TIGHT or self.tight:
             self._ascend(self.side, point)
 

@@ -8,14 +8,12 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from exactgames.approach.convex import regions
-from exactgames.approach.convex.replies import constant_step, fixed_reply, refute
+from exactgames.approach.convex.shortcuts import cover_without_margin, quick_cover
 from exactgames.approach.convex.side import Over, Side
-from exactgames.approach.convex.witness import Excluded, Witness, exclusion_proof, separates
+from exactgames.approach.convex.witness import Excluded, exclusion_proof
 from exactgames.approach.decision import Progress
-from exactgames.checker.cells import Vertex, orthant
 from exactgames.checker.games import Game
-from exactgames.checker.reading import Invalid, primitive
+from exactgames.checker.reading import Invalid
 from exactgames.checker.systems import facets_and_choices
 from exactgames.exact.deadline import Deadline, OutOfTime
 from exactgames.model.certificates import Json
@@ -24,7 +22,7 @@ from exactgames.model.convex import ConvexSet, as_set
 if TYPE_CHECKING:
     from exactgames.approach.convex.subdivision import Subdivision
 
-_SMALL_TENSOR = 50
+# Times are in seconds on a runner's clock.
 _HEAD_START = 0.04
 _SOLVER_WAIT = 1.0
 _SOLVER_PATIENCE = 20.0
@@ -99,8 +97,8 @@ class Search:
     def run(self, mixes_only: bool = False) -> Outcome:
         try:
             self.deadline.check()
-            if proof := self._by_structure():
-                return Outcome(True, proof)
+            if steps := quick_cover(self.mixes):
+                return Outcome(True, {"over": "mixes", "steps": steps})
             with ExitStack() as started:
                 runners = self._runners(mixes_only)
                 for runner in runners:
@@ -113,32 +111,10 @@ class Search:
             pass
         return Outcome(self.solver_verdict)
 
-    def _by_structure(self) -> Json | None:
-        """The covers that need no subdivision: one fixed mix, or one pure action on each region."""
-        mixes = self.mixes
-        if mixes.size == 1:
-            self._test((1,))
-        if self._fixed_mix_is_plausible() and (fixed := fixed_reply(mixes, refuting=False)).mix:
-            return {"over": "mixes", "steps": [constant_step(fixed.mix, fixed.lifts)]}
-        if mixes.target.has_facets_only and regions.answers_each_vertex(mixes):
-            steps = regions.cover_by_scores(mixes)
-            return {"over": "mixes", "steps": steps} if steps else None
-        return None
-
-    def _fixed_mix_is_plausible(self) -> bool:
-        mixes = self.mixes
-        if (
-            not mixes.target.has_facets_only
-            or mixes.size * mixes.actions * len(mixes.binding) <= _SMALL_TENSOR
-        ):
-            return True
-        from exactgames.approach.convex.interior import NOISE, propose
-
-        return bool(propose(mixes.scaled.tensor.reshape(1, 1, 1, -1, mixes.actions)).upper[0] > -NOISE)
-
     def _runners(self, mixes_only: bool) -> list[_Runner]:
         """Subdivide the side of least dimension first, and the others with less and less of the time."""
-        import exactgames.approach.convex.subdivision  # noqa: F401 - before any runner's clock can be charged for it
+        # Loaded now, so that no runner's clock is charged for it.
+        import exactgames.approach.convex.subdivision  # noqa: F401
 
         mixes, target = self.mixes, self.mixes.target
         flat = len(mixes.equations)
@@ -162,7 +138,7 @@ class Search:
                 _Runner(self._subdivide(over), handicap, _HEAD_START * handicap * (dimension > least))
             )
         if target.has_facets_only:
-            runners.append(_Runner(self._on_the_boundary(), 2, 2 * _HEAD_START))
+            runners.append(_Runner(self._without_margin(), 2, 2 * _HEAD_START))
         if mixes.size + len(mixes.binding) <= _SOLVER_VARIABLES and not mixes_only:
             runners.append(_Runner(self._by_solver(), 1, _HEAD_START))
         return runners
@@ -204,32 +180,16 @@ class Search:
             patience -= _HEAD_START
             yield _HEAD_START
 
-    def _on_the_boundary(self) -> Attempt:
-        """Exact methods for a margin that is zero on whole regions, where a local search sees nothing."""
-        mixes = self.mixes
+    def _without_margin(self) -> Attempt:
         yield from self._until_tight(math.inf)
-        for column in orthant(mixes.size).vertices:
-            self._test(column)
-            yield None
-        normals = Side("normals", mixes.game, mixes.target, self.deadline)
-        weights = tuple(int(k in mixes.binding) for k in range(normals.size))
-        if nature := refute(normals, weights):
-            raise Excluded(Witness(primitive(nature), weights))
-        found = yield from regions.cover_by_walls(mixes)
-        if isinstance(found, list):
-            return {"over": "mixes", "steps": found}
-        self._test(found)
-        return None
-
-    def _test(self, nature: Vertex) -> None:
-        if multipliers := refute(self.mixes, nature):
-            raise Excluded(Witness(nature, multipliers))
+        steps = yield from cover_without_margin(self.mixes)
+        return {"over": "mixes", "steps": steps} if steps else None
 
     def _by_solver(self) -> Attempt:
         """Z3 works in a process of its own, while the search goes on for a certificate."""
         yield from self._until_tight(_SOLVER_PATIENCE)
         yield _SOLVER_WAIT
-        from exactgames.approach.convex.fallback import exclusion_system, is_complete
+        from exactgames.approach.convex.fallback import exclusion_system, is_complete, try_solution
         from exactgames.exact.solver import asking
 
         mixes = self.mixes
@@ -237,15 +197,7 @@ class Search:
             while not (answer := wait(0.001 if self.running else 0.2)):
                 yield _HEAD_START * 5
         if answer.status == "sat":
-            nature, multipliers = primitive(answer.point[: mixes.size]), answer.point[mixes.size :]
-            rounded = Witness(nature, multipliers)  # irrational values come back rounded, and may then fail
-            if (
-                not mixes.target.auxiliary
-                and mixes.target.in_dual_cone(multipliers)
-                and separates(mixes, rounded)
-            ):
-                raise Excluded(rounded)
-            self._test(nature)
+            try_solution(mixes, answer.point)
         if answer.status == "sat" or (answer.status == "unsat" and is_complete(mixes, self.deadline)):
             self.solver_verdict = answer.status == "unsat"
             self.deadline = self.deadline.within(_SEARCH_AFTER_SOLVER)

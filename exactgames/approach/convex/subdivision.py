@@ -9,7 +9,7 @@ from itertools import count, groupby
 import numpy as np
 
 from exactgames.approach.convex import linear_leaves
-from exactgames.approach.convex.interior import Start
+from exactgames.approach.convex.interior import Start, unknowns
 from exactgames.approach.convex.lookout import Lookout
 from exactgames.approach.convex.side import Side
 from exactgames.approach.convex.tight import TightPoints
@@ -95,12 +95,12 @@ class Subdivision:
 
     def _examine(self, nodes: list[Node]) -> list[Failure]:
         self.side.deadline.check()
-        unknowns = len(nodes[0].live) * self.side.actions
-        if unknowns > _SURVEY_FIRST and not self.lookout.cells and self.side.is_plain:
-            for _ in range(1 if unknowns <= MAX_UNKNOWNS else _SURVEYS):
+        order = unknowns(len(nodes[0].live), *self.scaled.tensor.shape[1:])
+        if order > _SURVEY_FIRST and not self.lookout.cells and self.side.is_plain:
+            for _ in range(1 if order <= MAX_UNKNOWNS else _SURVEYS):
                 self.side.deadline.check()
                 self.lookout.survey(nodes[0])
-        if unknowns > MAX_UNKNOWNS:
+        if order > MAX_UNKNOWNS:
             raise Stuck
         if self.side.constraints.has_facets_only:
             return linear_leaves.examine(self.scaled, nodes, self.executor)

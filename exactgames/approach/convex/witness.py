@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import combinations_with_replacement, count
+from itertools import combinations_with_replacement
 from math import comb, gcd
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ from exactgames.model.polyhedron import Polyhedron
 
 # Every mix is tried, by rising denominator, as long as that takes no more than this many.
 _LATTICE_POINTS = 130
-_SCREENED_AT_ONCE = 64
+_SCREENED_AT_ONCE = 100
 # Exact programs spent on mixes that floats cannot judge, times their number of entries.
 _EFFORT = 1000
 
@@ -36,6 +36,12 @@ class Excluded(Exception):
 
     def __init__(self, witness: Witness) -> None:
         self.witness = witness
+
+
+def try_mix(mixes: Side, nature: Vertex) -> None:
+    """Raise `Excluded` if the mix has no reply."""
+    if multipliers := refute(mixes, nature):
+        raise Excluded(Witness(nature, multipliers))
 
 
 def separates(mixes: Side, witness: Witness) -> bool:
@@ -82,11 +88,21 @@ class _Simplifier:
 
     def simplify_nature(self) -> None:
         found, columns = self.best.nature, self.side.size
+        if sum(found) == 1:
+            return
         if columns == 2:
             self.programs += 400
             _simplest_ratio(found, self.excludes)
             found = self.best.nature
-        candidates = {y for y in (*_lattice(columns), *nearby_rays(found)) if sum(y) < sum(found)}
+        # The multipliers in hand cost nothing to try, and limit how far the programs need to look.
+        nearby = []
+        for nature in nearby_rays(found):
+            if separates(self.side, Witness(nature, self.best.multipliers)):
+                self.best = self.best._replace(nature=nature)
+                break
+            nearby.append(nature)
+        limit = sum(self.best.nature)
+        candidates = {y for y in (*_lattice(columns, limit), *nearby) if sum(y) < limit}
         ordered = sorted(candidates, key=lambda y: (sum(y), y[::-1]))
         any(self.excludes(nature, hint) for nature, hint in self._screened(ordered))
 
@@ -127,9 +143,10 @@ class _Simplifier:
         return Witness(nature, [w * scale for w in multipliers])
 
 
-def _lattice(columns: int) -> Iterator[Vertex]:
-    for denominator in count(1):
-        if columns == 1 or (denominator > 1 and comb(columns + denominator, columns) > _LATTICE_POINTS):
+def _lattice(columns: int, limit: int) -> Iterator[Vertex]:
+    """Every mix with a denominator below the limit, as long as they are few."""
+    for denominator in range(1, limit):
+        if denominator > 1 and comb(columns + denominator, columns) > _LATTICE_POINTS:
             return
         for chosen in combinations_with_replacement(range(columns), denominator):
             yield primitive([chosen.count(b) for b in range(columns)])

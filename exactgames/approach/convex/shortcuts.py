@@ -1,0 +1,83 @@
+"""Proofs that need no subdivision: a pure column or one facet against, a fixed mix or pure actions for."""
+
+from collections.abc import Generator
+
+from exactgames.approach.convex import regions
+from exactgames.approach.convex.replies import constant_step, fixed_reply, refute
+from exactgames.approach.convex.side import Side
+from exactgames.approach.convex.witness import Excluded, Witness, try_mix
+from exactgames.checker.cells import orthant
+from exactgames.checker.reading import primitive
+from exactgames.exact.lp import solve_game
+from exactgames.model.certificates import Json
+
+# Up to this many entries, a few exact matrix games cost less than one call of numpy.
+_SMALL_TENSOR = 50
+
+
+def quick_cover(mixes: Side) -> list[Json] | None:
+    """The steps of a cover of Nature's mixes, if one is easy to see. Raises `Excluded` if a witness is."""
+    if mixes.size == 1:
+        try_mix(mixes, (1,))
+    if not mixes.target.has_facets_only:
+        return _fixed_mix(mixes)
+    small = mixes.size * mixes.actions * len(mixes.binding) <= _SMALL_TENSOR
+    _try_pure_columns(mixes, fully=small)
+    if (small or _fixed_mix_is_plausible(mixes)) and (steps := _fixed_mix(mixes)):
+        return steps
+    if small:
+        _try_single_facets(mixes)
+    return regions.cover_by_scores(mixes) if regions.answers_each_vertex(mixes) else None
+
+
+def _fixed_mix(mixes: Side) -> list[Json] | None:
+    fixed = fixed_reply(mixes, refuting=False)
+    return [constant_step(fixed.mix, fixed.lifts)] if fixed.mix else None
+
+
+def _fixed_mix_is_plausible(mixes: Side) -> bool:
+    from exactgames.approach.convex.interior import NOISE, propose
+
+    if not mixes.binding:
+        return True
+    every_column = mixes.scaled.tensor.reshape(1, 1, 1, -1, mixes.actions)
+    return bool(propose(every_column, seconds=mixes.deadline.remaining).upper[0] > -NOISE)
+
+
+def _facet(mixes: Side, k: int) -> list[int]:
+    return [int(j == k) for j in range(len(mixes.target.inequalities))]
+
+
+def _try_pure_columns(mixes: Side, *, fully: bool) -> None:
+    """Look for a column that breaks one facet whatever the row or, `fully`, for any column that excludes."""
+    for column, matrix in zip(orthant(mixes.size).vertices, mixes.system.slices):
+        if any(min(row, default=0) >= 0 for row in matrix):
+            continue
+        for k, values in enumerate(zip(*matrix)):
+            if max(values) < 0:
+                raise Excluded(Witness(column, _facet(mixes, k)))
+        if fully and (best := solve_game(matrix)).value < 0:
+            raise Excluded(Witness(column, best.column))
+
+
+def _try_single_facets(mixes: Side) -> None:
+    for k in mixes.binding:
+        best = solve_game([[row[k] for row in rows] for rows in zip(*mixes.system.slices)])
+        if best.value < 0:
+            raise Excluded(Witness(primitive(best.column), _facet(mixes, k)))
+
+
+def cover_without_margin(mixes: Side) -> Generator[None, None, list[Json] | None]:
+    """Exact methods for a polyhedron whose margin is zero on whole regions, where a local search sees nothing."""
+    for column in orthant(mixes.size).vertices:
+        try_mix(mixes, column)
+        yield
+    normals = Side("normals", mixes.game, mixes.target, mixes.deadline)
+    evenly = tuple(int(k in mixes.binding) for k in range(normals.size))
+    if nature := refute(normals, evenly):
+        raise Excluded(Witness(primitive(nature), evenly))
+    found = yield from regions.cover_by_walls(mixes)
+    if isinstance(found, list):
+        return found
+    try_mix(mixes, found)
+    return None
