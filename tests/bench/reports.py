@@ -12,6 +12,7 @@ from statistics import median
 
 import exactgames
 from exactgames.replay import replay
+from exactgames.reports import render
 from exactgames.strategies import make_strategy
 from tests.bench.startup import COMMAND, cpu_seconds
 
@@ -24,7 +25,7 @@ def api_seconds(result, problem=None):
     seconds = []
     for name in FORMATS:
         start = time.process_time()
-        exactgames.render(result, name, problem=problem)
+        render(result, name, problem=problem)
         seconds.append(time.process_time() - start)
     return max(seconds)
 

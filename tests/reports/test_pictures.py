@@ -53,6 +53,10 @@ def test_curves(target, length):
     assert not outline.is_area and 8 * drawn == pytest.approx(length, rel=0.02)
 
 
+def test_a_set_of_high_degree_is_left_out_whole():
+    assert not outlines("u <= 0 or (u + v - 1)^50 >= u")
+
+
 def test_each_mix_is_drawn_in_a_case_that_answers_it():
     problem = load("external-regret")
     cases = decide(problem.game, problem.target).response.cases()

@@ -14,7 +14,6 @@ from exactgames.checker.regions import convex_hull
 from exactgames.checker.sets import opposite
 from exactgames.exact.numbers import Vector, normalized
 from exactgames.model.game import Game
-from exactgames.model.nonconvex import pieces_of
 from exactgames.model.target import Target
 from exactgames.reports.figure import (
     BLUE,
@@ -30,7 +29,7 @@ from exactgames.reports.figure import (
     arrow,
     dot,
 )
-from exactgames.reports.pictures.outlines import Outline, convex_outline, piece_outline
+from exactgames.reports.pictures.outlines import Outline, convex_outline, piece_outline, traceable_pieces
 from exactgames.reports.pictures.plane import Plane, points_near
 
 TARGET = Style(GREEN, "#d3ecdf", 1)
@@ -54,7 +53,7 @@ def scene(game: Game, target: Target | None, also: Sequence[Vector] = ()) -> Pla
         )
         plane.legend(
             TARGET if any(outline.is_area for outline in outlines) else _THIN_TARGET,
-            "the target" if outlines else "the target (not visible)",
+            "the target" if outlines else "the target (not shown)",
         )
     return plane
 
@@ -191,7 +190,7 @@ def pruning(game: Game, target: Target, removals: Sequence[Removal]) -> Drawing:
                 plane.lower,
                 plane.upper,
             )
-            for piece in pieces_of(target)
+            for piece in traceable_pieces(target)
         ]
         for r in removals
     ]

@@ -13,11 +13,13 @@ from exactgames.checker.reading import Rational, dot
 from exactgames.exact.errors import InputError
 from exactgames.exact.numbers import Vector
 from exactgames.model.convex import ConvexSet
+from exactgames.model.nonconvex import pieces_of
 from exactgames.model.shapes import box
 from exactgames.model.target import Target
 
 _DIRECTIONS = 72
 _GRID = 141
+_HIGHEST_DEGREE = 16
 _MARGIN = Fraction(1, 6)
 _SQUARE = tuple((Fraction(s), Fraction(t)) for s, t in ((0, 0), (1, 0), (1, 1), (0, 1)))
 
@@ -89,6 +91,15 @@ def _shadow(convex: ConvexSet, lower: Vector, upper: Vector, shown: Sequence[int
         if corner := visible.support_point([direction.get(k, 0) for k in range(len(lower))]):
             corners.append(tuple(corner[k] for k in shown))
     return corners
+
+
+def traceable_pieces(target: Target) -> Sequence[Piece]:
+    """All the pieces, or none if one of them is beyond a grid: at a high degree, floats give noise."""
+    with suppress(InputError):  # a lifted or a large matrix constraint has no polynomials at hand
+        pieces = pieces_of(target)
+        if all(len(m) <= _HIGHEST_DEGREE for piece in pieces for f in piece.polynomials for m in f):
+            return pieces
+    return []
 
 
 def piece_outline(piece: Piece, lower: Vector, upper: Vector) -> Outline:

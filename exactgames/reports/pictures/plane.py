@@ -1,7 +1,6 @@
 """A framed part of the line or the plane of payoffs, on which sets can be painted."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from itertools import groupby, pairwise
@@ -9,13 +8,18 @@ from math import ceil, floor
 
 from exactgames.checker.reading import Rational
 from exactgames.exact.decimals import rounded
-from exactgames.exact.errors import InputError
 from exactgames.exact.numbers import Vector
-from exactgames.model.nonconvex import pieces_of
 from exactgames.model.polyhedron import Polyhedron
 from exactgames.model.target import Target
 from exactgames.reports.figure import GREY, Drawing, Label, Shape, Style, dot, rectangle, shortened
-from exactgames.reports.pictures.outlines import Outline, convex_outline, piece_outline, shadows_of, window
+from exactgames.reports.pictures.outlines import (
+    Outline,
+    convex_outline,
+    piece_outline,
+    shadows_of,
+    traceable_pieces,
+    window,
+)
 
 _LONGEST_SIDE, _HIGHEST, _LINE_HEIGHT = 8.0, 6.8, 3.0
 _MOST_DISTORTION = 3
@@ -89,8 +93,7 @@ class Plane(Frame):
     def outlines(self, target: Target) -> list[Outline]:
         found = []
         if target.dimension == len(self.shown) and not getattr(target, "auxiliary", 0):
-            with suppress(InputError):  # a matrix may be too large to be written by its minors
-                found = [piece_outline(piece, self.lower, self.upper) for piece in pieces_of(target)]
+            found = [piece_outline(piece, self.lower, self.upper) for piece in traceable_pieces(target)]
         if visible := [outline for outline in found if outline.lines]:
             return visible
         # What a grid misses, or what is described in more dimensions, can be found by its support points.
