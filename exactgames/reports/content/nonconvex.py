@@ -107,7 +107,12 @@ def _haven(game: Game, target: Target, haven: Target, proof: Json) -> list[Block
 def _removals(game: Game, target: Target, removals: Sequence[Removal]) -> list[Block]:
     names = notation.coordinates(game)
     rows = [
-        [str(k + 1), sets.in_line(region, names), notation.mix(nature, game.columns), Math(number(share))]
+        [
+            str(k + 1),
+            notation.some([sets.in_line(piece, names) for piece in pieces_of(region)], "; or "),
+            notation.mix(nature, game.columns),
+            Math(number(share)),
+        ]
         for k, (nature, share, region) in enumerate(removals[:_MOST_REMOVALS])
     ]
     blocks: list[Block] = [

@@ -183,17 +183,16 @@ def pruning(game: Game, target: Target, removals: Sequence[Removal]) -> Drawing:
     plane, count = scene(game, target), len(removals)
     hull = convex_hull({primitive((*g, 1)) for g in _payoffs(game)}, game.dimension).forms
     colours = [_blend(k / max(count - 1, 1)) for k in range(count)]
-    removed = [
-        [
-            piece_outline(
-                Piece(r.region.inequalities + piece.inequalities + hull, piece.polynomials),
-                plane.lower,
-                plane.upper,
-            )
-            for piece in traceable_pieces(target)
-        ]
-        for r in removals
-    ]
+    pieces = traceable_pieces(target)
+
+    def taken(region: Target) -> list[Outline]:
+        pairs = product(traceable_pieces(region), pieces)
+        parts = (
+            Piece(a.inequalities + b.inequalities + hull, a.polynomials + b.polynomials) for a, b in pairs
+        )
+        return [piece_outline(part, plane.lower, plane.upper) for part in parts]
+
+    removed = [taken(removal.region) for removal in removals]
     for outlines, colour in zip(removed[::-1], colours[::-1]):
         plane.paint(
             [outline for outline in outlines if outline.lines], Style(colour, colour, 0.3), thickness=3.4
