@@ -21,9 +21,14 @@ _REASON = re.compile(
     r"(?i)(?:^|[ ,;.(]+)(?:since|because|so|hence|thus|therefore|this|which|indeed|gives|works|excludes)\b"
 )
 _VECTOR = r"([(\[](?:[^()\[\]]|[(\[][^()\[\]]*[)\]])*[)\]])"
+_CHANCES = r"([\w' -]{1,40} with probability (?:[^.\n]|\.(?=\d))+)"
+_PLAYS = {
+    "response": r"\b(?:I|we|player) (?:play|use|choose|pick)s?",
+    "nature": r"\bNature (?:play|use|choose|pick)s?",
+}
 _IN_PROSE = {
-    "response": r"\bx\*?(?:\(y\))? ?=|\b(?:I|we|player) (?:play|use|choose|pick)s?",
-    "nature": r"\by\*? ?=|\bagainst|\bNature (?:play|use|choose|pick)s?",
+    "response": rf"\bx\*?(?:\(y\))? ?=|{_PLAYS['response']}",
+    "nature": rf"\by\*? ?=|\bagainst|{_PLAYS['nature']}",
     "point": r"\be ?=",
     "normal": r"\bp ?=",
     "measure": r"(?:\bpi|\bmu|π|μ) ?=|\b(?:measure|distribution) is",
@@ -140,7 +145,10 @@ def _from_prose(lines: list[str], verdict: str) -> dict[str, str]:
     """A vector of the side that the verdict goes against is part of an argument, not the answer."""
     prose, found = tidied("\n".join(lines)), {}
     for name, lead in _IN_PROSE.items():
-        if len(vectors := set(re.findall(rf"(?i)(?:{lead}) ?{_VECTOR}", prose))) == 1:
+        vectors = set(re.findall(rf"(?i)(?:{lead}) ?{_VECTOR}", prose))
+        if not vectors and name in _PLAYS:
+            vectors = set(map(_listed_chances, re.findall(rf"(?i){_PLAYS[name]} {_CHANCES}", prose)))
+        if len(vectors) == 1:
             found[name] = vectors.pop()
         elif vectors:
             raise InputError(
@@ -151,8 +159,26 @@ def _from_prose(lines: list[str], verdict: str) -> dict[str, str]:
         found.pop("response", None)
     elif claim == ("approachable", True) and "response" not in found:
         found.pop("nature", None)
-    bare = [line for line in lines if _MATHEMATICS.search(line) and not _PROSE.search(line)]
+    bare = [
+        _listed_chances(line) if " with probability " in line else line
+        for line in lines
+        if (_MATHEMATICS.search(line) and not _PROSE.search(line)) or _only_chances(line)
+    ]
     return found or ({"mix": "\n".join(bare)} if bare else {})
+
+
+def _listed_chances(sentence: str) -> str:
+    """A list with commas, from "L with probability 1/3 and R with probability 2/3, since ..."."""
+    return re.sub(",? and ", ", ", _REASON.split(sentence)[0])
+
+
+def _only_chances(line: str) -> bool:
+    """Whether the line gives several actions their chances. Labels of two words make it look like prose."""
+    parts = split(_listed_chances(tidied(line)), ",;")
+    return len(parts) > 1 and all(
+        re.fullmatch(_CHANCES, part) and not re.match(f"(?i).*(?:{'|'.join(_PLAYS.values())})", part)
+        for part in parts
+    )
 
 
 def _unquoted(value: str) -> str:

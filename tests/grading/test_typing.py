@@ -170,3 +170,22 @@ def test_any_text_is_graded_or_refused(start, words):
             assert grade(subject, start + " ".join(words)).status in ("right", "wrong", "undecided")
         except InputError as error:
             assert str(error)
+
+
+@pytest.mark.parametrize(("first", "second", "status"), [("1/4", "0.75", "right"), ("0.5", "1/2", "wrong")])
+@pytest.mark.parametrize(
+    ("subject", "source"),
+    [
+        (EXCLUDED, "Not approachable. Nature plays L with probability {} and R with probability {}."),
+        (EXCLUDED, "Excludable\nNature picks L with probability {}, since then u = 0. Hence the claim."),
+        (EXCLUDED, "Excludable\nL with probability {} and R with probability {}"),
+        (FIXED, "It is approachable.\nI choose T with probability {}, and B with probability {}"),
+        (
+            problem([[3, -1], [-3, 1]], "z1 >= 1e-9", columns=["shoot left", "shoot right"]),
+            "It is NOT approachable\nshoot left with probability {}, shoot right with probability {}",
+        ),
+    ],
+)
+def test_chances_in_a_sentence_are_graded(subject, source, first, second, status):
+    result = grade(subject, source.format(first, second))
+    assert result.status == status and result.kind != "verdict"
