@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from exactgames.cli import common
-from exactgames.exact.errors import located
+from exactgames.exact.errors import InputError, located
 
 
 def run(
@@ -26,9 +26,12 @@ def run(
 ) -> None:
     """Check claimed answers, and give a counterexample to each wrong one."""
     from exactgames.formats import load, load_problem
-    from exactgames.formats.answers import GradeSheet, grade_folder, read_answer
+    from exactgames.formats.answers import GradeSheet, grade_folder, is_answer_in, read_answer
     from exactgames.grading import Grader
 
+    common.require_writable(csv, file, str(answers))
+    if csv and is_answer_in(answers, csv):
+        raise InputError(f"{csv}: the output would replace one of the answers")
     values = common.parameters(assignments)
     problem = (
         load(file, values, rationalize)

@@ -17,6 +17,7 @@ from exactgames.grading.result import Status
 from exactgames.grading.typed import parse_answer
 
 MAX_ANSWER_LENGTH = 1_000_000
+_HEADER = ("file", "student", "status", "kind", "slips", "explanation")
 
 
 def read_answer(path: str | Path, rationalize: bool = False) -> dict[str, Any]:
@@ -43,8 +44,7 @@ class GradeSheet:
         return {status: found[status] for status in get_args(Status)}
 
     def write_csv(self, stream: TextIO) -> None:
-        header = ["file", "student", "status", "kind", "slips", "explanation"]
-        write_rows(stream, [header, *self._rows()])
+        write_rows(stream, [_HEADER, *self._rows()])
 
     def to_json(self) -> dict[str, Any]:
         return self.counts | {
@@ -67,6 +67,14 @@ class GradeSheet:
                 ", ".join(grade.slips),
                 grade.explanation,
             ]
+
+
+def is_answer_in(folder: Path, path: Path) -> bool:
+    """Whether the file is in or below the folder, and is not a table of grades from an earlier run."""
+    if not (path.is_file() and path.resolve().is_relative_to(folder.resolve())):
+        return False
+    with path.open(encoding="utf-8-sig", errors="replace") as stream:
+        return stream.readline(100).strip() != ",".join(_HEADER)
 
 
 def grade_folder(

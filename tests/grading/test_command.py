@@ -69,3 +69,21 @@ def test_json(run):
     result = json.loads(run("answers/c.toml", "--json").stdout)
     assert result["correct"] is False
     assert result["counterexample"] == {"nature": ["1", "0"], "mix": ["1/2", "1/2"], "payoff": ["1/2", "0"]}
+
+
+@pytest.mark.parametrize(
+    ("answers", "output"),
+    [("work", "problem.toml"), ("work", "work/ada.csv"), ("work/ada.csv", "work/ada.csv")],
+)
+def test_grades_never_replace_an_input(tmp_path, monkeypatch, answers, output):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "work").mkdir()
+    files = {tmp_path / "problem.toml": PROBLEM, tmp_path / "work/ada.csv": "x = (y2, y1)"}
+    for path, content in files.items():
+        path.write_text(content)
+    command = ["grade", "problem.toml", answers, "--csv"]
+    result = CliRunner().invoke(application(("grade",)), [*command, output])
+    assert result.exit_code == 2 and "would replace" in result.stderr
+    assert {path: path.read_text() for path in files} == files
+    for _ in range(2):  # an earlier table of grades may be replaced
+        assert CliRunner().invoke(application(("grade",)), [*command, "work/grades.csv"]).exit_code == 0
