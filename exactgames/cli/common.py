@@ -181,7 +181,8 @@ def require_writable(path: Path | None, *inputs: str) -> None:
         return
     if path.is_dir() or not path.parent.is_dir():
         raise InputError(f"{path}: {'this is a folder' if path.is_dir() else 'its folder does not exist'}")
-    if path.is_file() and any(Path(file).exists() and path.samefile(file) for file in inputs):
+    # An input may be a formula too long for a file's name, on which Path.exists raises.
+    if path.is_file() and any(map(path.samefile, filter(os.path.exists, inputs))):
         raise InputError(f"{path}: the output would replace the input")
 
 

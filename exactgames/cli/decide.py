@@ -48,7 +48,7 @@ def run(
     with located(file):
         goal = problem.required_target()
     proposal = None if subset is None else _read_subset(subset, problem, rationalize)
-    common.require_writable(certificate, file)
+    common.require_writable(certificate, file, subset or file)
     with common.cluster(scheduler) as executor, common.progress_display() as progress:
         decision = decide(
             problem.game,

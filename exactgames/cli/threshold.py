@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from exactgames.cli import common
+from exactgames.exact.errors import InputError
 
 
 def run(
@@ -27,6 +28,10 @@ def run(
     """Find the value of a parameter at which the verdict changes."""
     from exactgames.approach.threshold import threshold
 
+    for path in certificates or ():
+        common.require_writable(path, file)
+    if certificates and certificates[0].resolve() == certificates[1].resolve():
+        raise InputError("--certificates: the two ends need two files")
     problem = common.load_problem(file, assignments, rationalize, target)
     with common.progress_display() as progress:
         result = threshold(

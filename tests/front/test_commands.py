@@ -261,3 +261,19 @@ def test_progress_shows_on_a_terminal_after_a_second(monkeypatch, capsys, termin
         progress(0.5, "[cells]")
     output = capsys.readouterr()
     assert ("[cells]" in output.err, output.out) == (shown, "")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "threshold mine.toml t --between -1 1 --certificates low.json mine.toml",
+        "threshold mine.toml t --between -1 1 --certificates low.json missing/high.json",
+        "threshold mine.toml t --between -1 1 --certificates low.json ./low.json",
+        "decide pennies --subset mine.toml --certificate mine.toml",
+    ],
+)
+def test_outputs_are_refused_before_any_is_written(command):
+    source = PENNIES + 'target = "z1 >= t"\nparameters = { t = 0 }'
+    write("mine.toml", source)
+    assert run(*command.split()).exit_code == 2
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {"mine.toml": source}
