@@ -196,3 +196,11 @@ def test_the_drawing_shows_states_masses_and_rates_as_plain_text():
     figure.savefig(io.BytesIO(), format="png")
     shown = sorted(text.get_text() for text in figure.axes[0].texts)
     assert shown == sorted(["$\\frac$", "b", "c", "2/3", "1/3", "1", "2", "3", "4"])
+
+
+def test_a_certificate_is_tied_to_a_symbolic_table(saved, tmp_path):
+    path = saved(",off,on\noff,1-p,p\non,rate,1-rate\n")
+    assert invariant(path, "--symbols", "p,rate", "--certificate", tmp_path / "proof.json").exit_code == 0
+    certificate = json.loads((tmp_path / "proof.json").read_text())
+    assert certificate_is_about(certificate, path)
+    assert not certificate_is_about(certificate, saved(",off,on\noff,1-rate,rate\non,p,1-p\n"))
