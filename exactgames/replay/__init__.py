@@ -15,11 +15,12 @@ from exactgames.replay.natures import (
     make_nature,
 )
 from exactgames.replay.run import Run, replay
+from exactgames.replay.self_play import SelfPlay, self_play
 from exactgames.replay.stage import Stage
 from exactgames.replay.worst import WorstCase, worst_case
 
 __all__ = [
     "Check", "Cycle", "Excluding", "FixedMix", "Greedy", "Inequality", "Law", "Nature", "Rate", "Recorded",
-    "Run", "Stage", "Tail", "Tally", "WorstCase", "Zapechelnyuk", "distance", "law", "make_nature", "replay",
-    "standard_inequalities", "worst_case",
+    "Run", "SelfPlay", "Stage", "Tail", "Tally", "WorstCase", "Zapechelnyuk", "distance", "law",
+    "make_nature", "replay", "self_play", "standard_inequalities", "worst_case",
 ]  # fmt: skip

@@ -1,6 +1,8 @@
 import json
 import pickle
 import random
+import subprocess
+import sys
 from fractions import Fraction
 from itertools import product
 
@@ -246,3 +248,14 @@ def test_convex_problems_are_read_as_convex(path):
     assert isinstance(problem.target, ConvexSet)
     first = json.loads(path.read_text(encoding="utf-8"))["payoffs"][0][0]
     assert problem.game.payoffs[0][0] == tuple(map(F, first if isinstance(first, list) else [first]))
+
+
+@pytest.mark.parametrize("first", ["exactgames.replay.self_play", "exactgames.strategies.regret"])
+def test_public_names_are_functions_whatever_was_imported_first(first):
+    script = (
+        "import sys, exactgames as eg; eg.load('pennies'); assert 'exactgames.grading' not in sys.modules\n"
+        f"import {first}\n"
+        "names = eg.self_play, eg.grade_folder, eg.read_answer, eg.GradeSheet, eg.read_forecasts\n"
+        "assert all(map(callable, names))"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
