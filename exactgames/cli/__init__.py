@@ -4,11 +4,11 @@ import gc
 import io
 import sys
 from importlib import import_module
-from typing import Annotated
+from signal import SIGINT
+from typing import TYPE_CHECKING
 
-import typer
-
-from exactgames.cli.common import guarded
+if TYPE_CHECKING:
+    import typer
 
 COMMANDS = (
     "decide", "verify", "show", "check", "examples", "margin", "threshold", "bset", "weak-value",
@@ -17,7 +17,13 @@ COMMANDS = (
 )  # fmt: skip
 
 
-def application(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
+def application(names: tuple[str, ...] = COMMANDS) -> "typer.Typer":
+    # Imported here, so that `main` can catch a Ctrl-C that comes while they load.
+    import typer
+
+    from exactgames.cli.common import guarded
+    from exactgames.cli.overview import overview
+
     app = typer.Typer(
         no_args_is_help=True,
         add_completion=False,
@@ -25,29 +31,10 @@ def application(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["--help", "-h"]},
     )
-    app.callback()(_overview)
+    app.callback()(overview)
     for name in names:
         app.command(name)(guarded(import_module(f"{__name__}.{name.replace('-', '_')}").run))
     return app
-
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print(f"exactgames {version('exactgames')}")
-        raise typer.Exit
-
-
-def _overview(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
-    ] = False,
-) -> None:
-    """Exact answers, with proofs, on approachability, regret and calibration.
-
-    Start with `exactgames examples` and `exactgames decide two-machines`.
-    """
 
 
 def main() -> None:
@@ -57,5 +44,7 @@ def main() -> None:
     first = sys.argv[1] if len(sys.argv) > 1 else ""
     try:
         application((first,) if first in COMMANDS else () if first == "--version" else COMMANDS)()
+    except KeyboardInterrupt:
+        sys.exit(128 + SIGINT)
     finally:
         gc.freeze()  # spares the last collection, which takes as long as a small problem

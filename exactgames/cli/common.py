@@ -63,6 +63,7 @@ class Status(IntEnum):
     BAD_INPUT = 2
     UNDECIDED = 3
     INTERRUPTED = 130
+    CLOSED_PIPE = 141
 
 
 class Result(Protocol):
@@ -106,9 +107,13 @@ def guarded(run: Callable[..., None]) -> Callable[..., None]:
     @wraps(run)
     def command(**options: Any) -> None:
         try:
-            return run(**options)
-        except BrokenPipeError:  # the reader left, as `head` does; typer ends quietly
-            raise
+            try:
+                return run(**options)
+            finally:
+                sys.stdout.flush()
+        except BrokenPipeError:  # the reader left, as `head` does; typer's status 1 would say "false"
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
+            raise typer.Exit(Status.CLOSED_PIPE) from None
         except InputError as error:
             message, status = str(error), Status.BAD_INPUT
         except OSError as error:

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -277,3 +278,30 @@ def test_outputs_are_refused_before_any_is_written(command):
     write("mine.toml", source)
     assert run(*command.split()).exit_code == 2
     assert {path.name: path.read_text() for path in Path().iterdir()} == {"mine.toml": source}
+
+
+def test_ctrl_c_during_start_up_leaves_no_traceback():
+    script = (
+        "import sys\n"
+        "def interrupt(event, details):\n"
+        "    if event == 'import' and details[0] == 'typer': raise KeyboardInterrupt\n"
+        "sys.addaudithook(interrupt)\n"
+        "from exactgames.cli import main; main()"
+    )
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, check=False)
+    assert (result.returncode, result.stderr) == (130, b"")
+
+
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_a_closed_pipe_is_quiet_and_is_not_a_failed_check(unbuffered):
+    reader, writer = os.pipe()
+    os.close(reader)
+    result = subprocess.run(
+        [sys.executable, "-c", "from exactgames.cli import main; main()", "show", "pennies"],
+        stdout=writer,
+        stderr=subprocess.PIPE,
+        env=os.environ | {"PYTHONUNBUFFERED": unbuffered},
+        check=False,
+    )
+    os.close(writer)
+    assert (result.returncode, result.stderr) == (141, b"")
