@@ -15,7 +15,7 @@ from exactgames.exact.errors import InputError, located
 from exactgames.exact.expressions import quantity
 from exactgames.exact.numbers import Matrix, to_matrix
 from exactgames.formats import tables
-from exactgames.formats.documents import read_document
+from exactgames.formats.documents import read_subject
 from exactgames.formats.matrices import aligned, layout
 from exactgames.formats.shipped import locate
 from exactgames.model.chain import Chain, written
@@ -29,6 +29,7 @@ from exactgames.model.tables import (
 )
 
 KEYS = ("matrix", "states", "from", "parameters", "symbols", "title", "notes", "expect")
+_GAME_KEYS = {"payoffs", "question"}
 
 # Lines that sum to these are those of a stochastic matrix, of one in per cent, and of a generator.
 _TOTALS = (1, 100, 0)
@@ -82,9 +83,9 @@ def read_chain(
         if file.suffix.lower() in tables.SUFFIXES:
             table = tables.read_table(file, rationalize=rationalize)
             document = _from_table(table, {*symbols, *(parameters or ())})
-        else:
-            document = read_document(file, rationalize)
-        if "payoffs" in document:
+        elif (
+            file.suffix.lower() == ".nfg" or _GAME_KEYS & (document := read_subject(file, rationalize)).keys()
+        ):
             raise InputError("this is a game, and a chain is needed: a file with the key `matrix`")
         if origin:
             document["from"] = origin

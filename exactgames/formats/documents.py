@@ -74,6 +74,14 @@ def read_document(path: str | Path, rationalize: bool = False) -> dict[str, Any]
     return document
 
 
+def read_subject(path: str | Path, rationalize: bool = False) -> dict[str, Any]:
+    """As `read_document`, where a game or a chain is meant."""
+    document = read_document(path, rationalize)
+    if "proof" in document and "claim" in document:
+        raise InputError("this is a certificate; `exactgames verify` takes certificates")
+    return document
+
+
 def _parse_json(source: str, decimal: Callable[[str], Any]) -> Any:
     return json.loads(source, parse_float=decimal, parse_constant=unquoted, object_pairs_hook=_unique)
 

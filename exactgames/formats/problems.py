@@ -6,7 +6,7 @@ from typing import Any
 from exactgames.exact.errors import InputError, located
 from exactgames.formats import tables
 from exactgames.formats.chains import chain_from_document
-from exactgames.formats.documents import read_document
+from exactgames.formats.documents import read_subject
 from exactgames.formats.matrices import read_csv_game
 from exactgames.formats.nfg import read_nfg
 from exactgames.formats.shipped import locate
@@ -84,7 +84,7 @@ def _read_table(path: str | Path, rationalize: bool) -> Table:
     if file.suffix.lower() in tables.SUFFIXES:
         return _as_table(read_csv_game(file, rationalize=rationalize))
     with located(str(path)):
-        return read_document(file, rationalize)
+        return read_subject(file, rationalize)
 
 
 def _as_table(game: Game, title: str = "") -> dict[str, Any]:

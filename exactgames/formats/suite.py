@@ -14,6 +14,7 @@ from exactgames.formats.chains import ChainFile
 from exactgames.formats.documents import read_document
 from exactgames.formats.problems import from_table
 from exactgames.formats.shipped import locate
+from exactgames.formats.tables import SUFFIXES
 from exactgames.model.chain import written
 from exactgames.model.problem import Problem
 from exactgames.model.tables import Table
@@ -103,6 +104,8 @@ def _files(paths: Iterable[str | Path]) -> Iterator[str]:
 
 
 def _read(name: str, rationalize: bool) -> Table | InputError:
+    if Path(name).suffix.lower() in (".nfg", *SUFFIXES):  # these have no place for `expect`
+        return {}
     try:
         return read_document(locate(name), rationalize)
     except InputError as error:

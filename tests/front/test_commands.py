@@ -305,3 +305,21 @@ def test_a_closed_pipe_is_quiet_and_is_not_a_failed_check(unbuffered):
     )
     os.close(writer)
     assert (result.returncode, result.stderr) == (141, b"")
+
+
+@pytest.mark.parametrize(
+    ("command", "status", "message"),
+    [
+        ("decide proof.json", 2, "this is a certificate"),
+        ("invariant proof.json", 2, "this is a certificate"),
+        ("invariant chicken.nfg", 2, "this is a game"),
+        ("invariant calibration", 2, "this is a game"),
+        ("check chicken.nfg pennies", 0, "chicken.nfg: it has no `expect`"),
+        ("decide internal-regret --regret 1", 2, "without `question`"),
+    ],
+)
+def test_a_file_of_another_kind_is_named_as_such(command, status, message):
+    write("chicken.nfg", CHICKEN)
+    run("decide", "pennies", "--certificate", "proof.json")
+    result = run(*command.split())
+    assert result.exit_code == status and message in result.output
