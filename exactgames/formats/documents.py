@@ -22,6 +22,8 @@ _SLIPS = {
     r"^\s*(//|#)": "JSON has no comments, and TOML's start with #",
     r"\xa0": "replace the no-break spaces by ordinary ones",
     r"[“”„‘’]": "use straight quotes",
+    r"[\[,]\s*\(|\bpayoffs\s*=\s*\(": "a vector needs square brackets, as in [1, 0]",
+    r"[\[,=:]\s*-?\.[0-9]": "a decimal needs a digit before its point, as in 0.5",
     r"[0-9]\s?/\s?[0-9]": 'a fraction needs quotes, as in "1/3"',
     r"\b(True|False)\b": "write true and false in lower case",
     r"\bNone\b|=.*\bnull\b": 'write an unbounded side as "inf" or "-inf"',

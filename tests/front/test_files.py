@@ -120,6 +120,8 @@ def test_problems_can_be_sent_to_other_processes():
         ("payoffs = [[true]]", "not a number"),
         ("payoffs = [[2024-01-02]]", "not a rational number"),
         ("payoffs = [[1/3]]", 'a fraction needs quotes, as in "1/3"'),
+        ("payoffs = [[(1, 0), (0, 1)]]", "a vector needs square brackets"),
+        ('{"payoffs": [[1, -.5]]}', "a digit before its point"),
         ("title = “Two”", "straight quotes"),
         ("payoffs = [[1e999999999]]", "payoffs[0][0]: an exponent is beyond the limit"),
         ("payoffs = [[1" + "0" * 200_000 + "]]", "limit of 200000 digits"),
