@@ -15,25 +15,38 @@ def read_certificate(path: Path) -> Any:
         if path.stat().st_size > MAX_CERTIFICATE_BYTES:
             raise ValueError(f"the file is larger than the limit of {MAX_CERTIFICATE_BYTES // 10**6} MB")
         try:
-            return json.loads(stream.read(MAX_CERTIFICATE_BYTES))
+            return json.loads(stream.read(MAX_CERTIFICATE_BYTES), object_pairs_hook=_without_repeats)
         except (ValueError, RecursionError) as error:
             raise ValueError(f"a certificate is a JSON file, and this is not one: {error}") from None
 
 
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Of two values for one key, a referee might read the first and the checker the second."""
+    if len(table := dict(pairs)) < len(pairs):
+        raise ValueError("an object has the same key twice")
+    return table
+
+
 def main(arguments: list[str]) -> int:
-    """Exit with 0 if the certificate is valid, 1 if it is not, and 2 if it cannot be read."""
-    if len(arguments) != 1:
-        print("usage: python checker CERTIFICATE", file=sys.stderr)
+    """Exit with 0 if the certificate is valid, 1 if not, 2 if it cannot be read, and 3 if it is too costly."""
+    files = [argument for argument in arguments if argument != "--unlimited"]
+    if len(files) != 1:
+        print("usage: python checker CERTIFICATE [--unlimited]", file=sys.stderr)
         return 2
-    folder, path = Path(__file__).resolve().parent, Path(arguments[0])
+    folder, path = Path(__file__).resolve().parent, Path(files[0])
     if not __package__:  # run as a folder, so it is not yet imported as a package
         sys.path[0] = str(folder.parent)
+    package = __package__ or folder.name
+    limits = import_module(f"{package}.limits")
     try:
-        certificate = read_certificate(path)
+        with limits.limited(path, unlimited=files != arguments):
+            verification = import_module(package).check(read_certificate(path))
     except (OSError, ValueError) as error:
         print(f"error: {path}: {error}", file=sys.stderr)
         return 2
-    verification = import_module(__package__ or folder.name).check(certificate)
+    except limits.TooCostly as stop:
+        print(stop)
+        return 3
     print(verification)
     return 0 if verification.valid else 1
 

@@ -15,6 +15,7 @@ from .wording import combination, point
 Graph = Sequence[Iterable[int]]
 
 LARGEST_CHAIN_IN_WORDS = 12
+MOST_BITS_IN_WORDS = 500_000
 _DIGITS = re.compile("[-0-9]*")
 _HEXADECIMAL = re.compile("-?0x[0-9a-f]+")
 
@@ -35,8 +36,12 @@ def check(claim: str, problem: Any, proof: Any) -> str:
         check_balance(rates, dict(zip(chain(*classes), chain(*flows))))
     size = len(rates)
     conclusion = f"has exactly {len(classes)} extreme invariant measure{'s' * (len(classes) != 1)}"
-    if size > LARGEST_CHAIN_IN_WORDS:
-        return f"The {size} x {size} matrix that the certificate lists {conclusion}, which it lists too."
+    numbers = chain(denominators, *flows, *(row.values() for row in rates))
+    if size > LARGEST_CHAIN_IN_WORDS or sum(map(int.bit_length, numbers)) > MOST_BITS_IN_WORDS:
+        return (
+            f"The {size} x {size} matrix that the certificate lists {conclusion}: on each class, "
+            "up to scale, the listed flows times the denominators."
+        )
     matrix = (point(Fraction(row.get(j, 0), d) for j in range(size)) for row, d in zip(rates, denominators))
     measures = []
     for states, flow, period in zip(classes, flows, periods):

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from exactgames.checker.limits import TooCostly, limited
 from exactgames.cli import common
 from exactgames.exact.errors import InputError
 
@@ -19,6 +20,9 @@ def run(
     target: common.TargetFormula = None,
     regret: common.Regret = None,
     rationalize: common.Rationalize = False,
+    unlimited: Annotated[
+        bool, typer.Option("--unlimited", help="Lift the limits on time and memory.")
+    ] = False,
     as_json: common.AsJson = False,
 ) -> None:
     """Check a certificate, and say what it proves or at which step it fails."""
@@ -26,13 +30,16 @@ def run(
 
     if problem is None and (assignments or target is not None or regret is not None):
         raise InputError("--set, --target and --regret change the problem, so they need --problem FILE")
-    if problem is None or (target is None and regret is None):  # it may be a chain
-        verification = verify(
-            certificate, problem, parameters=common.parameters(assignments), rationalize=rationalize
-        )
-    else:
-        verification = verify(
-            certificate, common.load_problem(problem, assignments, rationalize, target, regret)
-        )
+    try:
+        with limited(certificate, unlimited=unlimited):
+            if problem is None or (target is None and regret is None):  # it may be a chain
+                parameters = common.parameters(assignments)
+                verification = verify(certificate, problem, parameters=parameters, rationalize=rationalize)
+            else:
+                changed = common.load_problem(problem, assignments, rationalize, target, regret)
+                verification = verify(certificate, changed)
+    except TooCostly as stop:
+        undecided = common.Output({"valid": None, "statement": str(stop)}, str(stop))
+        common.finish(undecided, as_json, common.Status.UNDECIDED)
     status = common.Status.ANSWERED if verification.valid else common.Status.FALSE
     common.finish(common.Output(verification._asdict(), str(verification)), as_json, status)

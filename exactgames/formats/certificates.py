@@ -81,8 +81,6 @@ def _other_game_or_set(written: Table, problem: Problem) -> str | None:
     target = problem.required_target()
     if read_setting({**written, "player": 1}).game != problem.game.scaled:
         return "another game"
-    if len(written["target"]) != 1:  # the checker might have read one, and the comparison the other
-        return "more than one set"
     if written["target"] == target.to_json() or _target(written["target"], target.dimension).same_set(target):
         return None
     return "another set, or one that is described too differently to be compared"
