@@ -6,19 +6,27 @@ from typing import Any, Literal, NamedTuple
 from exactgames.checker.equilibrium import SETS, Form
 from exactgames.checker.reading import text
 from exactgames.checker.wording import plain
+from exactgames.exact.errors import InputError
 from exactgames.exact.numbers import Vector
 from exactgames.model.certificates import Json, certify
 from exactgames.model.game import Game
 from exactgames.model.normal_form import NormalForm
+from exactgames.model.problem import Problem
 
 Concept = Literal["hannan", "correlated"]
 EVIDENCE = "Evidence: a certificate, accepted by the checker."
 
 
 def to_normal_form(game: Any) -> NormalForm:
-    """A `NormalForm`; or a `Game` or its payoffs, with one number (zero-sum) or a pair in each cell."""
+    """A `NormalForm`; or a `Problem`, `Game` or payoffs, with a number (zero-sum) or a pair in each cell."""
     if isinstance(game, NormalForm):
         return game
+    if isinstance(game, Problem):
+        if game.reduction is not None:  # its coordinates are no players' payoffs
+            raise InputError(
+                "this file asks a question about its game; give the game alone, without `question`"
+            )
+        return NormalForm.from_game(game.game, game.title, game.notes)
     return NormalForm.from_game(game if isinstance(game, Game) else Game(game))
 
 

@@ -23,15 +23,13 @@ def read_normal_form(
     path: str | Path, *, parameters: Table | None = None, rationalize: bool = False
 ) -> NormalForm:
     """The game in a .nfg file; or that of a CSV or problem file, as `NormalForm.from_game` takes it."""
+    from exactgames.equilibria.games import to_normal_form  # its package loads the solvers
+
     if (file := locate(path)).suffix.lower() == ".nfg" and not parameters:
         return read_nfg(file)
     problem = load_problem(path, parameters, rationalize)
     with located(str(path)):
-        if problem.reduction is not None:
-            raise InputError(
-                "this file asks a question about its game; give the game alone, without `question`"
-            )
-        return NormalForm.from_game(problem.game, problem.title, problem.notes)
+        return to_normal_form(problem)
 
 
 def certificate_is_about(

@@ -9,7 +9,7 @@ import pytest
 import z3
 from typer.testing import CliRunner
 
-from exactgames import checker
+from exactgames import checker, load
 from exactgames.cli import application
 from exactgames.equilibria import (
     NormalForm,
@@ -212,3 +212,10 @@ def test_the_commands(tmp_path):
     assert (status, outsider["deviation"]) == (0, {"player": 2, "old": None, "new": 1, "gain": "3"})
     assert answer("equilibrium", game, "--maximize", "u1 u2")[0] == 2
     assert answer("equilibrium", game, "--time-limit", 0) == (3, {"value": None, "evidence": None})
+
+
+def test_a_loaded_file_serves_as_a_game(tmp_path):
+    (tmp_path / "game.csv").write_text("4,1\n2,3\n")
+    assert zero_sum_value(load(tmp_path / "game.csv")).value == F(5, 2)
+    with pytest.raises(InputError, match="without `question`"):
+        optimal_correlated_equilibrium(load("external-regret"))
