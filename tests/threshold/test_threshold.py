@@ -208,3 +208,8 @@ def test_the_command(tmp_path):
     assert run("--between", 0, 1, "--precision", 0).exit_code == 2
     assert run("--between", 0, 1, "--time-limit", 0).exit_code == 3
     assert json.loads(run("--between", 1, 2, "--json").stdout)["lower"] is None
+
+
+def test_a_path_in_place_of_a_problem_is_bad_input():
+    with pytest.raises(InputError, match="a Problem is needed"):
+        threshold("two-machines", "t", 0, 1)

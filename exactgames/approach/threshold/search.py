@@ -84,6 +84,8 @@ def threshold(
 def _read_arguments(
     problem: Problem, name: str, low: Any, high: Any, precision: Any
 ) -> tuple[tuple[Fraction, Fraction], Fraction]:
+    if not isinstance(problem, Problem):
+        raise InputError("problem: a Problem is needed, such as load(path) gives for a game with a target")
     if not problem.parameters:
         raise InputError(
             f"the problem has no parameters: add one, such as parameters = {{ {name[:40]} = 0 }}"
