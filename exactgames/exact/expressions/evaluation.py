@@ -75,6 +75,10 @@ def substitute(formula: Node, values: Mapping[str, Any]) -> Node:
     """
     if formula.operation == "name":
         if formula.name not in values:
+            if 1 < len(formula.name) < 4 and all(letter in values for letter in formula.name):
+                raise formula.error(
+                    f"unknown name {formula.name!r}; for a product, write {'*'.join(formula.name)}"
+                )
             known = [*values, *FUNCTIONS] if values and len(formula.name) > 2 else values
             raise formula.error(unknown("name", formula.name, known))
         value = values[formula.name]

@@ -55,6 +55,13 @@ _CLOSING = dict(zip("([{|‖", ")]}|‖"))
 _ENDS_OF_OPERANDS = ("NUMBER", "NAME", "SUPERSCRIPT", "_CLOSE", "_RIGHT_BAR")
 _NUMBER_THEN_COMMA = re.compile(r"[=<>≤≥][-+−\d\s./]+,$")
 _COMMA_THEN_NUMBER = re.compile(r",[-+−\d\s./]+[=<>≤≥]")
+_INTERVAL = "; write an interval as 0 <= u <= 1"
+_ADVICE = {
+    "∈": _INTERVAL,
+    "\\": "; in place of LaTeX, write <=, >=, a/b and max(u, v)",
+    ";": "; join conditions by 'and', and separate arguments by commas",
+    "%": "; write 50% as 0.5",
+}
 _SYNONYMS = {"√": "sqrt", "ln": "log"}
 
 
@@ -66,6 +73,7 @@ def read_formula(text: str) -> Node:
     except UnexpectedCharacters as error:
         raise InputError(
             f"column {1 + (error.pos_in_stream or 0)}: {error.char!r} has no meaning here"
+            + _ADVICE.get(error.char, "")
         ) from None
     except UnexpectedToken as error:
         if error.token.type == "$END":
@@ -175,6 +183,8 @@ class _Builder(Transformer[Token, Node]):
     def adjacent_(self, *factors: Node) -> Node:
         for first, second in pairwise(factors):
             if first.operation == "name" and second.operation == "list":
+                if first.name == "in":
+                    raise first.error(f"'in' has no meaning here{_INTERVAL}")
                 raise first.error(unknown("function", first.name, FUNCTIONS))
         return apply("adjacent", *map(_checked, factors))
 
