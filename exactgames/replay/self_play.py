@@ -138,7 +138,7 @@ class SelfPlay:
 
 
 def self_play(
-    game: NormalForm, strategies: Any, stages: int, *, seed: int = 0, progress: Progress | None = None
+    game: Any, strategies: Any, stages: int, *, seed: int = 0, progress: Progress | None = None
 ) -> SelfPlay:
     """Let each player follow a regret strategy, and check each one's inequalities at each stage.
 
@@ -150,6 +150,9 @@ def self_play(
     >>> result.violations, max(result.internal_regrets) < 0.1
     ([], True)
     """
+    from exactgames.equilibria.games import to_normal_form  # its package loads the solvers
+
+    game = to_normal_form(game)
     size, stages = len(game.players), to_count(stages, "stages", 1, MAX_STAGES)
     given = list(strategies) if is_sequence(strategies) else [strategies] * size
     if len(given) != size:

@@ -72,3 +72,8 @@ def test_the_command(tmp_path):
     arguments = ["self-play", str(path), "--stages", "100", "--json"]
     result = json.loads(CliRunner().invoke(application(("self-play",)), arguments).stdout)
     assert result["violations"] == [] and F(result["distribution"][1][1]) > F(9, 10)
+
+
+def test_a_game_or_its_payoffs_will_do():
+    forms = NormalForm.from_game(ROCK_PAPER_SCISSORS), ROCK_PAPER_SCISSORS, ROCK_PAPER_SCISSORS.payoffs
+    assert len({tuple(self_play(game, "regret-matching", 30).internal_regrets) for game in forms}) == 1
