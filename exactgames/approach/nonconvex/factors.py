@@ -21,6 +21,8 @@ from exactgames.model.unions import forms_json
 
 Matrix = Sequence[Sequence[int]]
 
+_MOST_CELLS = 32
+
 
 def by_factors(arena: Arena, search: Callable[[Arena], Search]) -> Search:
     """A factor that is not approachable settles the product. Otherwise try the product of their B-sets."""
@@ -74,7 +76,9 @@ def _views(arena: Arena) -> list[Matrix]:
     if not arena.is_polyhedral or not arena.payoffs.summands:
         return []
     hull = Region.of(arena.payoffs.bounds, arena.dimension)
-    parts = summands([hull, *arena.cells]) or arena.payoffs.summands
+    # The hull may split more finely than the problem does, and a cell cut across the factors not at all.
+    products = [cell for cell in arena.cells[:_MOST_CELLS] if summands([hull, cell])]
+    parts = summands([hull, *products]) or arena.payoffs.summands
     return [
         null_space([v for part in parts if part is not own for v in part], arena.dimension) for own in parts
     ]

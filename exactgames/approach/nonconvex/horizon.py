@@ -7,12 +7,15 @@ from numbers import Integral
 from operator import add
 from typing import Any
 
+from flint import fmpq
+
 from exactgames.approach.decision import Progress, mix_in_words
 from exactgames.approach.nonconvex.atlas import written
 from exactgames.checker.reading import text
 from exactgames.exact.deadline import Deadline, OutOfTime
 from exactgames.exact.decimals import rounded
 from exactgames.exact.errors import InputError
+from exactgames.exact.linear import from_flint, to_flint
 from exactgames.exact.lp import GameValue, solve_game
 from exactgames.exact.numbers import Vector
 from exactgames.model.certificates import Json
@@ -26,7 +29,7 @@ Total = tuple[int, ...]
 """The sum of the payoffs so far, times the game's denominator."""
 
 MAX_STATES = 1_000_000
-_LONGEST_VALUE_IN_WORDS = 60
+_MOST_BITS_IN_WORDS = 100
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,7 @@ class HorizonValue:
     horizon: int
     player: int = 1
     value: Fraction | None = None
-    values: Sequence[dict[Total, Fraction]] = ()
+    values: Sequence[dict[Total, fmpq]] = ()
 
     def play(self, history: Iterable[tuple[int, int]] = ()) -> Play:
         """Optimal play after these moves, each the index of the player's action and that of Nature's."""
@@ -81,13 +84,13 @@ class HorizonValue:
         stages = f"{self.horizon} stage{'s' * (self.horizon != 1)}"
         if self.value is None:
             return f"Undecided: the value of the game of {stages} was not found in time."
-        played, first, exact = self.game.for_player(self.player), self.play(), text(self.value)
-        if len(exact) > _LONGEST_VALUE_IN_WORDS:
+        if self.value.denominator.bit_length() > _MOST_BITS_IN_WORDS:
             return (
                 f"Over {stages} the mean squared distance has a value near {rounded(self.value, 6, up=True)}."
             )
+        played, first = self.game.for_player(self.player), self.play()
         return (
-            f"Over {stages} the mean squared distance has the value {exact}.\n"
+            f"Over {stages} the mean squared distance has the value {text(self.value)}.\n"
             f"At the first stage the player's mix is ({mix_in_words(first.mix, played.rows)}), "
             f"and Nature's is ({mix_in_words(first.nature, played.columns)})."
         )
@@ -119,11 +122,11 @@ def finite_horizon_value(
     question = HorizonValue(game=game, target=target, horizon=horizon, player=player)
     try:
         totals = _totals({tuple(g) for row in played.payoffs for g in row}, horizon, deadline)
-        values = [dict[Total, Fraction]() for _ in totals]
+        values = [dict[Total, fmpq]() for _ in totals]
         for total in totals[-1]:
             deadline.check()
             average = [Fraction(entry, horizon * played.denominator) for entry in total]
-            values[-1][total] = target.squared_distance(average)
+            values[-1][total] = to_flint(target.squared_distance(average))
         for n in reversed(range(horizon)):
             for total in totals[n]:
                 deadline.check()
@@ -132,7 +135,7 @@ def finite_horizon_value(
                 progress(1 - sum(map(len, totals[:n])) / sum(map(len, totals)), f"stage {n + 1}")
     except (OutOfTime, KeyboardInterrupt):
         return question
-    return replace(question, value=values[0][(0,) * game.dimension], values=values)
+    return replace(question, value=from_flint(values[0][(0,) * game.dimension]), values=values)
 
 
 def _totals(payoffs: set[Total], horizon: int, deadline: Deadline) -> list[set[Total]]:
@@ -151,12 +154,12 @@ def _totals(payoffs: set[Total], horizon: int, deadline: Deadline) -> list[set[T
 
 
 def _continuations(
-    payoffs: Sequence[Sequence[Sequence[int]]], total: Total, later: dict[Total, Fraction]
-) -> list[list[Fraction]]:
+    payoffs: Sequence[Sequence[Sequence[int]]], total: Total, later: dict[Total, fmpq]
+) -> list[list[fmpq]]:
     return [[later[tuple(map(add, total, g))] for g in row] for row in payoffs]
 
 
-def _value(costs: list[list[Fraction]], deadline: Deadline) -> Fraction:
+def _value(costs: list[list[fmpq]], deadline: Deadline) -> fmpq:
     """The value for a row player who minimises. Most states have a saddle point or are 2 x 2."""
     upper = min(map(max, costs))
     if upper == max(map(min, zip(*costs))):
@@ -164,9 +167,9 @@ def _value(costs: list[list[Fraction]], deadline: Deadline) -> Fraction:
     if len(costs) == len(costs[0]) == 2:
         (a, b), (c, d) = costs
         return (a * d - b * c) / (a + d - b - c)
-    return _solved(costs, deadline).value
+    return to_flint(_solved(costs, deadline).value)
 
 
-def _solved(costs: list[list[Fraction]], deadline: Deadline) -> GameValue:
-    gain = solve_game([[-cost for cost in row] for row in costs], deadline)
+def _solved(costs: list[list[fmpq]], deadline: Deadline) -> GameValue:
+    gain = solve_game([[-from_flint(cost) for cost in row] for row in costs], deadline)
     return gain._replace(value=-gain.value)
