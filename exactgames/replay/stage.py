@@ -74,7 +74,8 @@ class Stage:
         values: list[Any] = [value(self.after(a, b)) for a in self.support]
         weights = [self.weights[a] for a in self.support]
         if any(type(entry) is Ball for entry in values):
-            return dot(weights, values) / Fraction(sum(weights))
+            total: Real = dot(weights, values)
+            return total / Fraction(sum(weights))
         numerators, denominator = over_common_denominator(values)
         return Fraction(dot(weights, numerators), denominator * sum(weights))
 
