@@ -31,7 +31,10 @@ def counterexample(check: Check, draw: Draw, examples: int, seed: int) -> Findin
         hypothesis.assume(finding(arguments).status not in _UNTESTED)
         return finding(arguments).status in _FALSE
 
-    settings = hypothesis.settings(max_examples=examples, database=None, deadline=None, derandomize=False)
+    phases = hypothesis.Phase.generate, hypothesis.Phase.shrink
+    settings = hypothesis.settings(
+        max_examples=examples, phases=phases, database=None, deadline=None, derandomize=False
+    )
     with suppress(NoSuchExample, Unsatisfiable):
         found = hypothesis.find(draw(), fails, settings=settings, random=Random(seed))
         return finding(_without_idle_actions(found, lambda arguments: finding(arguments).status in _FALSE))

@@ -3,8 +3,7 @@
 from fractions import Fraction
 from itertools import combinations
 
-from exactgames.model import ConvexSet, Game, Polyhedron, Target
-from exactgames.model.unions import PolyhedralUnion
+from exactgames.model import ConvexSet, Game, PolyhedralUnion, Polyhedron, Target
 from proofs_check.claims import Hypothesis
 from proofs_check.notation import b_set, corners, decision, dot, minus, pieces, plus, restricted
 

@@ -18,8 +18,7 @@ from exactgames.approach.nonconvex import bset
 from exactgames.exact import game_value
 from exactgames.exact.balls import Real, sqrt
 from exactgames.exact.numbers import Matrix, Vector
-from exactgames.model import Game, Polyhedron, Target, hull, intersect
-from exactgames.model.unions import PolyhedralUnion
+from exactgames.model import Game, PolyhedralUnion, Polyhedron, Target, hull, intersect
 
 _MOST_MIXES = 30
 

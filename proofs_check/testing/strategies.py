@@ -1,6 +1,7 @@
 """Hypothesis strategies for small exact objects. They shrink towards fewer actions and simpler numbers."""
 
 from fractions import Fraction
+from functools import cache
 from itertools import combinations_with_replacement
 
 from hypothesis import strategies as st
@@ -12,6 +13,7 @@ from exactgames.model import Game, Polyhedron, Target, box, halfspaces, hull, un
 Numbers = SearchStrategy[Fraction]
 
 
+@cache
 def numbers(largest: int = 3, max_denominator: int = 2) -> Numbers:
     """Fractions in [−largest, largest], few enough that ties and zeros are common."""
     denominators = range(1, max_denominator + 1)
@@ -19,10 +21,12 @@ def numbers(largest: int = 3, max_denominator: int = 2) -> Numbers:
     return st.sampled_from(sorted(values, key=lambda value: (value.denominator, abs(value), value < 0)))
 
 
+@cache
 def points(dimension: int, entries: Numbers | None = None) -> SearchStrategy[Vector]:
     return st.tuples(*[numbers() if entries is None else entries] * dimension)
 
 
+@cache
 def mixes(size: int) -> SearchStrategy[Vector]:
     """Probability vectors, with pure ones and other zeros among them."""
     return st.lists(st.integers(0, 4), min_size=size, max_size=size).filter(any).map(normalized)
@@ -51,11 +55,13 @@ def scalar_games(
     return games(max_rows, max_columns, 1, unit if entries is None else entries)
 
 
+@cache
 def polytopes(dimension: int, max_vertices: int = 4) -> SearchStrategy[Polyhedron]:
     """Non-empty convex hulls, often flat or a single point."""
     return st.lists(points(dimension), min_size=1, max_size=max_vertices).map(hull)
 
 
+@cache
 def polyhedra(dimension: int) -> SearchStrategy[Polyhedron]:
     """Polytopes, orthants and intersections of half-spaces, which may be empty or the whole space."""
     sides = st.lists(st.tuples(points(dimension), numbers()), min_size=1, max_size=3)
@@ -67,6 +73,7 @@ def polyhedra(dimension: int) -> SearchStrategy[Polyhedron]:
     )
 
 
+@cache
 def unions(dimension: int, max_pieces: int = 3) -> SearchStrategy[Target]:
     """Unions of points and segments, which are seldom convex."""
     return st.lists(polytopes(dimension, 2), min_size=2, max_size=max_pieces).map(

@@ -22,8 +22,8 @@ def overstated(): yield at_most(0, 1)
 @claim("faulty", "here", VERIFIED)
 def faulty(): yield at_most(1 // 0, 1)
 
-@claim("slow", "here", VERIFIED)
-def slow(): time.sleep(600)
+@claim("slow", "here", VERIFIED, on=scalar_games(instance("any", None)))
+def slow(game): time.sleep(600)
 
 @claim("positive", "here", VERIFIED, on=scalar_games())
 def positive(game): yield at_most(0, min(min(game.payoffs))[0])
@@ -75,6 +75,7 @@ def test_show_gives_the_counterexample_and_the_correction():
         ("sorin.b-set.w --problem pennies", "refuted", 0),
         ("positive --claims own.py --problem game.toml", "refuted", 1),
         ("perchet.cor-1.15 --search --examples 10", "verified", 0),
+        ("slow --claims own.py --search --time-limit 2", "undecided", 3),
         ("true --claims own.py", "verified", 0),
         ("overstated --claims own.py", "verified", 1),
         ("faulty --claims own.py", "failed", 1),
