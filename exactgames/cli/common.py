@@ -42,6 +42,10 @@ Regret = Annotated[
     str | None,
     typer.Option("--regret", metavar="PLAYER", help="Ask whether this player can have no external regret."),
 ]
+Origin = Annotated[
+    str | None,
+    typer.Option("--from", metavar="rows|columns", help="Which are the states that a chain's step leaves."),
+]
 TimeLimit = Annotated[
     float, typer.Option("--time-limit", metavar="SECONDS", help="Answer 'undecided' after this long.")
 ]

@@ -19,23 +19,26 @@ def run(
     ] = None,
     assignments: common.Assignments = None,
     target: common.TargetFormula = None,
+    origin: common.Origin = None,
     rationalize: common.Rationalize = False,
     player: common.Player = 1,
     time_limit: common.TimeLimit = 20.0,
     as_json: common.AsJson = False,
 ) -> None:
     """Check claimed answers, and give a counterexample to each wrong one."""
-    from exactgames.formats import load, load_problem
+    from exactgames.formats import load_problem, read_chain
     from exactgames.formats.answers import GradeSheet, grade_folder, is_answer_in, read_answer
+    from exactgames.formats.problems import holds_chain
     from exactgames.grading import Grader
 
     common.require_writable(csv, file, str(answers))
     if csv and is_answer_in(answers, csv):
         raise InputError(f"{csv}: the output would replace one of the answers")
     values = common.parameters(assignments)
+    is_chain = origin is not None or holds_chain(file) is not False  # a CSV matrix, unless it has a target
     problem = (
-        load(file, values, rationalize)
-        if target is None
+        read_chain(file, parameters=values, rationalize=rationalize, origin=origin)
+        if is_chain and target is None
         else load_problem(file, values, rationalize, target=target)
     )
     result: common.Result

@@ -14,10 +14,6 @@ if TYPE_CHECKING:
 
 _PICTURES = (".svg", ".pdf", ".png")
 
-Origin = Annotated[
-    str | None,
-    typer.Option("--from", metavar="rows|columns", help="Which are the states that a step leaves."),
-]
 Symbols = Annotated[
     str, typer.Option(metavar="P,Q,...", help="The names that stand as symbols in the entries.")
 ]
@@ -39,7 +35,7 @@ class _Derived(NamedTuple):
 def run(
     file: common.File,
     certificate: common.CertificatePath = None,
-    origin: Origin = None,
+    origin: common.Origin = None,
     symbols: Symbols = "",
     assignments: common.Assignments = None,
     trees: Trees = False,

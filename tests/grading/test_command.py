@@ -87,3 +87,15 @@ def test_grades_never_replace_an_input(tmp_path, monkeypatch, answers, output):
     assert {path: path.read_text() for path in files} == files
     for _ in range(2):  # an earlier table of grades may be replaced
         assert CliRunner().invoke(application(("grade",)), [*command, "work/grades.csv"]).exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("matrix", "options", "status"),
+    [("0.5,0.5\n0.25,0.75", [], 0), ("0.5,0.25\n0.5,0.75", ["--from", "columns"], 0), ("0,1\n1,0", [], 1)],
+)
+def test_a_table_without_a_target_is_a_chain(tmp_path, monkeypatch, matrix, options, status):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "chain.csv").write_text(matrix)
+    (tmp_path / "ada.txt").write_text("pi = (1/3, 2/3)")
+    result = CliRunner().invoke(application(("grade",)), ["grade", "chain.csv", "ada.txt", *options])
+    assert result.exit_code == status and "(measure)" in result.stdout
