@@ -7,7 +7,7 @@ import typer
 
 from exactgames.checker.wording import plain
 from exactgames.cli import common, playing
-from exactgames.cli.invariant import Origin, Symbols
+from exactgames.cli.invariant import Symbols
 from exactgames.exact.errors import InputError, located
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def run(
     target: common.TargetFormula = None,
     regret: common.Regret = None,
     player: common.Player = 1,
-    origin: Origin = None,
+    origin: common.Origin = None,
     symbols: Symbols = "",
     time_limit: common.TimeLimit = common.DEFAULT_TIME_LIMIT,
     rationalize: common.Rationalize = False,
