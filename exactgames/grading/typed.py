@@ -160,7 +160,7 @@ def _from_prose(lines: list[str], verdict: str) -> dict[str, str]:
     elif claim == ("approachable", True) and "response" not in found:
         found.pop("nature", None)
     bare = [
-        _listed_chances(line) if " with probability " in line else line
+        _listed_chances(line) if _only_chances(line) else line
         for line in lines
         if (_MATHEMATICS.search(line) and not _PROSE.search(line)) or _only_chances(line)
     ]
@@ -168,8 +168,20 @@ def _from_prose(lines: list[str], verdict: str) -> dict[str, str]:
 
 
 def _listed_chances(sentence: str) -> str:
-    """A list with commas, from "L with probability 1/3 and R with probability 2/3, since ..."."""
-    return re.sub(",? and ", ", ", _REASON.split(sentence)[0])
+    """The chances in a sentence, without the words after them.
+
+    >>> _listed_chances("L and M with probability 1/4 each, and R with probability 1/2 at every stage")
+    'L with probability 1/4, M with probability 1/4, R with probability 1/2'
+    """
+    chances, labels = [], []
+    for part in re.split(r"[,;]? and |[,;] (?![^()]*\))", _REASON.split(sentence)[0]):
+        label, given, chance = part.partition(" with probability ")
+        labels.append(label)
+        if given:
+            chance = re.split(r"(?<=[\w)]) [a-z]{2,}\b", chance)[0]
+            chances += [label + given + chance for label in labels]
+            labels = []
+    return ", ".join(chances)
 
 
 def _only_chances(line: str) -> bool:

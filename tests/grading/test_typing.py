@@ -178,6 +178,7 @@ def test_any_text_is_graded_or_refused(start, words):
     [
         (EXCLUDED, "Not approachable. Nature plays L with probability {} and R with probability {}."),
         (EXCLUDED, "Excludable\nNature picks L with probability {}, since then u = 0. Hence the claim."),
+        (EXCLUDED, "Excludable. Nature plays L with probability {} at every stage and wins."),
         (EXCLUDED, "Excludable\nL with probability {} and R with probability {}"),
         (FIXED, "It is approachable.\nI choose T with probability {}, and B with probability {}"),
         (
