@@ -22,6 +22,7 @@ _REASON = re.compile(
 )
 _VECTOR = r"([(\[](?:[^()\[\]]|[(\[][^()\[\]]*[)\]])*[)\]])"
 _CHANCES = r"([\w' -]{1,40} with probability (?:[^.\n]|\.(?=\d))+)"
+_ASIDE = re.compile(r" (?:each|(?:at|in|on) (?:each|every|all)|every|always|forever|independently)\b")
 _PLAYS = {
     "response": r"\b(?:I|we|player) (?:play|use|choose|pick)s?",
     "nature": r"\bNature (?:play|use|choose|pick)s?",
@@ -168,7 +169,7 @@ def _from_prose(lines: list[str], verdict: str) -> dict[str, str]:
 
 
 def _listed_chances(sentence: str) -> str:
-    """The chances in a sentence, without the words after them.
+    """The chances in a sentence, without asides. Other words stay, since "1 minus q" is not 1.
 
     >>> _listed_chances("L and M with probability 1/4 each, and R with probability 1/2 at every stage")
     'L with probability 1/4, M with probability 1/4, R with probability 1/2'
@@ -178,10 +179,10 @@ def _listed_chances(sentence: str) -> str:
         label, given, chance = part.partition(" with probability ")
         labels.append(label)
         if given:
-            chance = re.split(r"(?<=[\w)]) [a-z]{2,}\b", chance)[0]
+            chance = _ASIDE.split(chance)[0]
             chances += [label + given + chance for label in labels]
             labels = []
-    return ", ".join(chances)
+    return ", ".join(chances + labels)
 
 
 def _only_chances(line: str) -> bool:

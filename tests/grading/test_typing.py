@@ -178,7 +178,7 @@ def test_any_text_is_graded_or_refused(start, words):
     [
         (EXCLUDED, "Not approachable. Nature plays L with probability {} and R with probability {}."),
         (EXCLUDED, "Excludable\nNature picks L with probability {}, since then u = 0. Hence the claim."),
-        (EXCLUDED, "Excludable. Nature plays L with probability {} at every stage and wins."),
+        (EXCLUDED, "Excludable. Nature plays L with probability {} at every stage."),
         (EXCLUDED, "Excludable\nL with probability {} and R with probability {}"),
         (FIXED, "It is approachable.\nI choose T with probability {}, and B with probability {}"),
         (
@@ -190,3 +190,9 @@ def test_any_text_is_graded_or_refused(start, words):
 def test_chances_in_a_sentence_are_graded(subject, source, first, second, status):
     result = grade(subject, source.format(first, second))
     assert result.status == status and result.kind != "verdict"
+
+
+@pytest.mark.parametrize("chance", ["1 in 4", "25 percent", "1 minus 3/4", "1/4 and R with the rest"])
+def test_words_that_change_a_chance_are_not_dropped(chance):
+    with pytest.raises(InputError):
+        grade(EXCLUDED, f"Excludable. Nature plays L with probability {chance}.")
