@@ -25,7 +25,7 @@ _BOUNDS_SHARE, _BOUNDS_SECONDS = 0.1, 1.0
 
 def decide(
     game: Any,
-    target: Any,
+    target: Any = None,
     *,
     time_limit: float | None = 60,
     player: int = 1,
@@ -36,7 +36,7 @@ def decide(
 ) -> Decision:
     """Decide whether `player` can approach `target`, and whether Nature can exclude it.
 
-    The game is a `Game` or its payoffs, and the target is a set or a formula in the game's coordinates. A
+    The game is a `Game`, its payoffs or a whole `Problem`; the target is a set or a formula in its coordinates. A
     convex target gives a `ConvexDecision`; for any other, `subset` may propose a B-set inside it. Cells are
     spread over `jobs` threads, or over an `executor`. At the time limit, or on Ctrl-C, the answer is undecided.
 

@@ -1,6 +1,7 @@
 """Proofs of Blackwell's condition: a cover of an orthant by cells, with a response on each."""
 
 from itertools import combinations_with_replacement
+from operator import add
 from typing import Any
 
 from .cells import Cell, leaves
@@ -33,10 +34,12 @@ def linear_leaf(system: System, cell: Cell, step: Any) -> None:
     auxiliary = system.constraints.auxiliary
     lifted = iter(items(step["auxiliary"], len(pairs(cell))) if auxiliary else ())
     levels = chosen_levels(system, cell, step)
+
+    def met(i: int, j: int) -> list[int]:
+        return [dot(x[i], row) for row in matrices[j]] if any(x[i]) else [0] * len(matrices[j])
+
     for i, j in pairs(cell):
-        values: list[Rational] = [
-            dot(x[i], at_j) + dot(x[j], at_i) for at_i, at_j in zip(matrices[i], matrices[j])
-        ]
+        values: list[Rational] = list(map(add, met(i, j), met(j, i)))
         if auxiliary:
             u = vector(next(lifted), auxiliary)
             values = [value + dot(lift, u) for value, lift in zip(values, system.lifts)]

@@ -41,8 +41,7 @@ def limited(path: Path, *, unlimited: bool = False) -> Iterator[None]:
         now = getrusage(RUSAGE_SELF)
         grown = (now.ru_maxrss - start.ru_maxrss) * (1 if sys.platform == "darwin" else 1024)
         if now.ru_utime - start.ru_utime > seconds or grown > BYTES_PER_MEGABYTE * megabytes:
-            signal.setitimer(signal.ITIMER_PROF, 0)
-            raise TooCostly
+            raise TooCostly  # and again at the next look, should this land in a finaliser that drops it
 
     previous = signal.signal(signal.SIGPROF, look)
     signal.setitimer(signal.ITIMER_PROF, _SECONDS_BETWEEN_LOOKS, _SECONDS_BETWEEN_LOOKS)

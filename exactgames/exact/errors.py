@@ -26,6 +26,12 @@ def unknown(kind: str, name: str, valid: Iterable[str]) -> InputError:
     from difflib import get_close_matches
 
     by_folded = {option.casefold(): option for option in valid}
-    nearest = get_close_matches(name[:100].casefold(), by_folded, n=1, cutoff=0)
-    advice = f"; did you mean {by_folded[nearest[0]]!r}?" if nearest else ""
+    folded = name[:100].casefold()
+    if close := get_close_matches(folded, by_folded, n=1, cutoff=0.5 * (len(folded) > 2)):
+        advice = f"; did you mean {by_folded[close[0]]!r}?"
+    else:
+        nearest = ", ".join(
+            repr(by_folded[option]) for option in get_close_matches(folded, by_folded, n=6, cutoff=0)
+        )
+        advice = nearest and f"; the nearest valid ones are {nearest}"
     return InputError(f"unknown {kind} {name[:100]!r}{advice}")

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import isqrt
 
-from exactgames.checker.reading import Rational, dot, primitive
+from exactgames.checker.reading import Rational, dot, over_common_denominator, primitive
+from exactgames.checker.systems import weighted_sum
 from exactgames.exact.linear import solve
 from exactgames.exact.numbers import Vector, simplest_between
 
@@ -40,17 +41,18 @@ def nearby_rays(ray: Sequence[Rational]) -> Iterator[tuple[int, ...]]:
     yield exact
 
 
-def onto(forms: Sequence[Sequence[Rational]], point: Vector) -> Vector:
+def onto(forms: Sequence[Sequence[int]], point: Vector) -> Vector:
     """The nearest point at which each affine form vanishes, or the point itself if there is none."""
-    errors = [dot(form, (*point, 1)) for form in forms]
+    *scaled, one = whole = primitive((*point, 1))
+    errors = [dot(form, whole) for form in forms]
     if not any(errors):
         return point
     normals = [form[:-1] for form in forms]
-    weights = solve([[dot(first, second) for second in normals] for first in normals], errors)
-    return (
-        point
-        if weights is None
-        else tuple(v - dot(weights, column) for v, column in zip(point, zip(*normals)))
+    if (weights := solve([[dot(first, second) for second in normals] for first in normals], errors)) is None:
+        return point
+    numerators, scale = over_common_denominator(weights)
+    return tuple(
+        Fraction(v * scale - move, one * scale) for v, move in zip(scaled, weighted_sum(numerators, normals))
     )
 
 

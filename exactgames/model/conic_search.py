@@ -104,10 +104,11 @@ class ConicProgram:
 
     def point(self, guess: Guess) -> Vector | None:
         """A point that meets the constraints exactly, rounded from the guess as coarsely as its room allows."""
-        if self.room > TOLERANCE:
-            for bits in precisions(max(2, int(-log2(self.room))), guess.bits):
-                if self.conic.holds_at(point := onto(self.equations, on_grid(guess.point, bits))):
-                    return point
+        roomy = self.room > TOLERANCE
+        forms = self.equations if roomy else self.face(guess)
+        for bits in precisions(max(2, int(-log2(self.room))) if roomy else 5, guess.bits if roomy else 20):
+            if self.conic.holds_at(point := onto(forms, on_grid(guess.point, bits))):
+                return point
         return self.point_on_face(guess)
 
     def point_on_face(self, guess: Guess) -> Vector | None:

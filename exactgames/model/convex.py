@@ -57,8 +57,8 @@ class ConvexSet(Conic, Target):
             if c
         }
         stretches = {stretch for stretch, _ in axes.values()}
-        one_axis_each = (
-            sum(c != 0 for t in terms for c in t[:-1]) == len(terms) == len(axes) == self.dimension
+        one_axis_each = len(terms) == len(axes) == self.dimension and all(
+            sum(map(bool, t[:-1])) == 1 for t in terms
         )
         if (
             any(left[:-1] + right[:-1])

@@ -73,7 +73,9 @@ class Game(Displayed):
 
 def _table(payoffs: Any) -> tuple[Matrix, ...]:
     if not is_sequence(payoffs) or not (rows := list(payoffs)):
-        raise InputError("payoffs: a list of rows is needed, with at least one row")
+        raise InputError(
+            f"payoffs: a list of rows is needed, with at least one row, not this {type(payoffs).__name__}"
+        )
     table: list[Matrix] = []
     dimension = None
     for a, row in enumerate(rows):

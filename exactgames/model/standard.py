@@ -1,8 +1,10 @@
 """A set's constraints, rescaled and turned into the standard cones that numerical methods expect."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
+from itertools import product
+from math import isqrt
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,9 @@ from exactgames.exact.linear import from_flint, to_flint
 from exactgames.exact.numbers import Vector
 from exactgames.exact.rounding import on_grid, root_bounds
 
+# With more curved blocks than this, one cut for all of them has to do.
+_BLOCKS_APART = 12
+
 
 class Standard:
     """Standard coordinate r is Σ_k mixing[r][k]·(value of form k), up to square roots taken to `bits` bits.
@@ -24,6 +29,7 @@ class Standard:
 
     def __init__(self, conic: Conic, rows: Sequence[Sequence[int]] | None = None, bits: int = 64) -> None:
         self.conic, self.rows = conic, conic.forms if rows is None else rows
+        self.bits = bits
         sizes = [max(map(abs, row)) for row in self.rows]
         linear, cones, matrices = conic.blocks(range(len(sizes)))
         position = {tuple(self.rows[k]): k for k in linear if sizes[k]}
@@ -76,39 +82,65 @@ class Standard:
         """Multipliers for a tangent plane of each Lorentz cone that the point lies outside."""
         exact = [*map(to_flint, point), 1]
         found = []
-        for head, *tail in self.layout.spans()[0]:
-            values = [from_flint(dot(self.exact[i], exact)) for i in (head, *tail)]
-            if (top := max(map(abs, values[1:]))) and values[0] < root_bounds(
-                dot(values[1:], values[1:]), bits
-            )[0]:
-                normal = on_grid([-value / top for value in values[1:]], bits)
-                length = root_bounds(dot(normal, normal), bits)[1] + Fraction(1, 1 << bits)
-                dual = dict(zip((head, *tail), (length, *normal)))
-                found.append(self.multipliers([dual.get(i, 0) for i in range(len(self.mixing))]))
+        for span in self.layout.spans()[0]:
+            head, *tail = (from_flint(dot(self.exact[i], exact)) for i in span)
+            if any(tail) and head < root_bounds(dot(tail, tail), bits)[0]:
+                top = max(abs(value) for value in tail)
+                found.append(
+                    self._cut({span: _tangent(on_grid([-value / top for value in tail], bits), bits)})
+                )
         return list(filter(self.conic.in_dual_cone, found))
 
     def cuts(self, dual: Sequence[Rational], spread: Fraction) -> list[Vector]:
-        """Multipliers in the dual cone that surround `dual` on each curved block, and are zero elsewhere.
+        """Multipliers in the dual cone that surround `dual` on the curved blocks, and are zero elsewhere.
 
         They give a polyhedron around the set, on which an exact linear program can finish the job.
         """
         cones, matrices = self.layout.spans()
-        center = [int(entry) for entry in self.layout.center()]
-        directions = [[[i] for i in span[1:]] for span in cones]
-        directions += [
-            [[span[i * n + j], span[j * n + i]] for i in range(n) for j in range(i + 1)]
-            for n, span in zip(self.layout.matrices, matrices)
-        ]
-        found = []
-        for span, moves in zip([*cones, *matrices], directions):
-            middle = [dual[i] + 2 * spread * center[i] if i in span else 0 for i in range(len(dual))]
-            found.append(self.multipliers([entry * (i in span) for i, entry in enumerate(center)]))
-            found.append(self.multipliers(middle))
-            if self.conic.auxiliary:  # the auxiliary variables must cancel exactly, which takes some freedom
-                for move in moves:
-                    for step in (spread, -spread):
-                        found.append(self.multipliers([v + step * (i in move) for i, v in enumerate(middle)]))
+        bits = min(self.bits - 4, 2 * spread.denominator.bit_length())
+        nearby = {span: _around_vector(dual[span[1] : span.stop], spread, bits) for span in cones}
+        nearby |= {span: _around_matrix(dual[span.start : span.stop], spread) for span in matrices}
+        found = [self._cut({span: blocks[0] for span, blocks in nearby.items()})]
+        for span, blocks in nearby.items() if len(nearby) <= _BLOCKS_APART else ():
+            center = [int(entry) for entry in self.layout.center()[span]]
+            # Auxiliary variables must cancel exactly, which takes the freedom of the points around.
+            found += [
+                self._cut({span: block})
+                for block in [center, *(blocks if self.conic.auxiliary else blocks[:1])]
+            ]
         return list(filter(self.conic.in_dual_cone, found))
+
+    def _cut(self, blocks: Mapping[range, Sequence[Rational]]) -> Vector:
+        dual = {i: value for span, values in blocks.items() for i, value in zip(span, values)}
+        return self.multipliers([dual.get(i, 0) for i in range(len(self.mixing))])
+
+
+def _tangent(tail: Sequence[Rational], bits: int) -> list[Rational]:
+    """The point of the Lorentz cone with this tail that is just inside its boundary."""
+    return [root_bounds(dot(tail, tail), bits)[1] * (1 + Fraction(1, 1 << bits)), *tail]
+
+
+def _around_vector(tail: Sequence[Rational], spread: Fraction, bits: int) -> list[list[Rational]]:
+    """Staying on the boundary costs only the square of the error in the tail."""
+    moved = (
+        [v + step * (j == i) for j, v in enumerate(tail)]
+        for i in range(len(tail))
+        for step in (spread, -spread)
+    )
+    return [_tangent(values, bits) for values in (tail, *moved)]
+
+
+def _around_matrix(entries: Sequence[Rational], spread: Fraction) -> list[list[Rational]]:
+    n = isqrt(len(entries))
+    places = list(product(range(n), repeat=2))
+    middle: list[Rational] = [
+        Fraction(entries[i * n + j] + entries[j * n + i], 2) + 2 * spread * (i == j) for i, j in places
+    ]
+    moves = ((pair, step) for pair in places if pair[0] <= pair[1] for step in (spread, -spread))
+    return [
+        middle,
+        *([v + step * (pair in (p, p[::-1])) for v, p in zip(middle, places)] for pair, step in moves),
+    ]
 
 
 def _within_range(block: list[dict[int, Fraction]], sizes: Sequence[int]) -> list[dict[int, Fraction]]:

@@ -59,6 +59,10 @@ def test_room(target, norm, square):
     assert_encloses(*found.room, square, "1e-6")
 
 
+def test_a_simple_margin_is_its_own_upper_bound():
+    assert margin([[4, 1], [2, 3]], "z1 >= 3").upper == Fraction(1, 2)
+
+
 def test_room_in_curved_sets():
     four = families.diagonal([1, 1, 1, 1])
     assert_encloses(*margin(four, ball([0] * 4, "1/4")).room, Fraction(1, 64), "1e-6")

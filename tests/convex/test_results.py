@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from exactgames import Game, InputError, ball, decide, verify
+from exactgames import Game, InputError, ball, decide, load, verify
 from exactgames.approach.convex import linear_leaves
 from exactgames.checker.reading import dot
 from exactgames.exact.numbers import normalized
@@ -50,6 +50,12 @@ def test_whether_one_mix_is_enough():
     assert decide(MACHINES, "max(u, v) <= 1/2 - 1e-30").response.fixed_is_enough is False
     assert decide(MACHINES, "u^2 + v^2 <= 1/4").response.fixed == (Fraction(1, 2), Fraction(1, 2))
     assert decide(MACHINES, "u^2 + v^2 <= 1/5").response.fixed_is_enough is False
+
+
+def test_a_problem_brings_its_target_and_parameters():
+    problem = load("two-machines")
+    assert decide(problem).approachable
+    assert not decide(problem, "u + v <= t").approachable
 
 
 def test_reasons_use_the_labels():

@@ -7,6 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exactgames import InputError, ball, formula, semidefinite
+from exactgames.checker.sets import Cone
+from exactgames.model.convex import convex_set
 
 UV = ["u", "v"]
 
@@ -68,6 +70,12 @@ def test_discs_that_overlap_touch_or_miss(distance, empty):
     if empty:
         with pytest.raises(InputError, match="empty"):
             lens.project([0, 5])
+
+
+def test_a_strip_is_not_taken_for_a_ball():
+    strip = convex_set(2, cones=[Cone((0, 0, 2), (0, 0, 2), (1, 1), ((1, 1, 0), (0, 0, 0)))])
+    assert strip.as_ball is None
+    assert formula("(u - 1)^2 + v^2 <= 2", UV).as_ball == ((1, 0), 2)
 
 
 def test_support_point_is_inside_and_nearly_farthest():

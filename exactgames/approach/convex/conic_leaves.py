@@ -7,15 +7,25 @@ from math import lcm
 import numpy as np
 
 from exactgames.approach.convex.side import Side
-from exactgames.approach.convex.tree import Failure, Node
+from exactgames.approach.convex.tree import Failure, Node, Stuck
 from exactgames.checker.cover import pairs
 from exactgames.checker.reading import over_common_denominator, text
 from exactgames.model.conic_search import TOLERANCE, ConicProgram
+
+# A cell's program is written out in full, in Python integers.
+MAX_ENTRIES = 500_000
 
 
 def examine(side: Side, node: Node) -> Failure | None:
     """Close the cell if it has a linear response. The unknowns are the responses at the normalised vertices."""
     size, actions = len(node.live), side.actions
+    if (
+        len(pairs(node.cell))
+        * len(side.system.lifts)
+        * (size * actions + len(pairs(node.cell)) * side.constraints.auxiliary)
+        > MAX_ENTRIES
+    ):
+        raise Stuck
     masses = list(map(sum, node.vertices))
     common = lcm(*masses)
     matrices = [

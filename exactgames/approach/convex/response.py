@@ -18,7 +18,7 @@ from exactgames.checker.reading import dot, integers, primitive
 from exactgames.checker.sets import Form, opposite
 from exactgames.checker.systems import weighted_sum
 from exactgames.checker.wording import combination, plain
-from exactgames.exact.deadline import NEVER, Deadline
+from exactgames.exact.deadline import NEVER, Deadline, OutOfTime
 from exactgames.exact.errors import InputError
 from exactgames.exact.linear import inverse
 from exactgames.exact.lp import maximize
@@ -28,6 +28,7 @@ from exactgames.model.convex import ConvexSet
 from exactgames.model.game import Game
 
 _READABLE = 12
+_SECONDS_FOR_FIXED = 10
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,12 @@ class Response:
 
     @cached_property
     def _fixed(self) -> Answer:
-        return fixed_reply(self._side)
+        try:
+            return fixed_reply(
+                Side("mixes", self.game.scaled, self.target, Deadline.after(_SECONDS_FOR_FIXED))
+            )
+        except OutOfTime:
+            return Answer()
 
     @property
     def fixed(self) -> Vector | None:
@@ -111,7 +117,7 @@ class Response:
 
     @property
     def fixed_is_enough(self) -> bool | None:
-        """Whether one mix answers every y. None, only for a curved set, if that is too close to call."""
+        """Whether one mix answers every y. None if that is too close to call, or takes too long."""
         return True if self._fixed.mix else False if self._fixed.refutation else None
 
     @property

@@ -19,6 +19,7 @@ from exactgames.model.convex import ConvexSet
 from exactgames.model.game import Game
 
 _SECANT_STEPS = 30
+_SECONDS_FOR_SIMPLEST = 0.5
 # Coarser upper bounds come first, as shares of the estimate, so that a time-out still leaves a good one.
 _COARSE = (Fraction(1, 8), Fraction(1, 10**3), Fraction(1, 10**5))
 
@@ -108,6 +109,15 @@ class Bracket:
                 self.test(simplest_between(self.low.offset + third, self.high.offset - third))
             elif not self.high:
                 self.test(self.low.offset + max(self.unit, abs(start)))
+
+    def try_simplest(self, precision: Fraction) -> None:
+        """A fraction too simple to lie between the ends by chance is likely the offset itself."""
+        assert self.low and self.high
+        simplest = simplest_between(self.low.offset, self.high.offset)
+        if self._is_inside(simplest) and 1000 * simplest.denominator**2 * precision <= 1:
+            target = self.family(simplest)
+            if (outcome := prove(self.scaled, target, self.deadline.within(_SECONDS_FOR_SIMPLEST))).proof:
+                self._record(simplest, target, outcome)
 
     def _is_inside(self, offset: Fraction) -> bool:
         return (not self.low or self.low.offset < offset) and (not self.high or offset < self.high.offset)

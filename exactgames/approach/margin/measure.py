@@ -24,7 +24,7 @@ _FINEST_PRECISION = Fraction(1, 10**300)
 
 def margin(
     game: Any,
-    target: Any,
+    target: Any = None,
     *,
     precision: Any = "1e-6",
     norm: Any = 2,
@@ -60,6 +60,7 @@ def margin(
             if kind == 2 and not target.as_ball:
                 bracket.shortcut = partial(pushed, target)
             bracket.tighten(tolerance)
+            bracket.try_simplest(tolerance)
     low, high = bracket.low, bracket.high
     lower, upper, nature = low.offset if low else Fraction(0), high.offset if high else None, bracket.nature
     if high and upper == 0:
