@@ -57,10 +57,6 @@ class ChainFile:
         matrix = [[written(self.chain.entry(i, j)) for j in states] for i in states]
         return {"title": self.title, "states": list(self.chain.states), "matrix": matrix, "notes": self.notes}
 
-    def is_subject_of(self, certificate: Mapping[str, Any]) -> bool:
-        """Whether a valid certificate of kind "chain" has this matrix, whatever the labels."""
-        return _entries(certificate["problem"]) == _entries(self.chain.to_json())
-
     def __str__(self) -> str:
         states = self.chain.states
         lines = [self.title] if self.title else []
@@ -117,12 +113,13 @@ def certificate_is_about(
     path: str | Path,
     parameters: Table | None = None,
     rationalize: bool = False,
+    origin: str | None = None,
 ) -> bool:
-    """Whether a valid certificate of kind "chain" has the file's matrix."""
+    """Whether a valid certificate of kind "chain" has the file's matrix, whatever the labels."""
     is_table = locate(path).suffix.lower() in tables.SUFFIXES  # which cannot declare its own symbols
     symbols = certificate["problem"]["symbols"] if is_table else ()
-    file = read_chain(path, parameters=parameters, rationalize=rationalize, symbols=symbols)
-    return file.is_subject_of(certificate)
+    file = read_chain(path, parameters=parameters, rationalize=rationalize, origin=origin, symbols=symbols)
+    return _entries(certificate["problem"]) == _entries(file.chain.to_json())
 
 
 def _entries(problem: Any) -> object:

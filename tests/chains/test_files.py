@@ -204,3 +204,14 @@ def test_a_certificate_is_tied_to_a_symbolic_table(saved, tmp_path):
     certificate = json.loads((tmp_path / "proof.json").read_text())
     assert certificate_is_about(certificate, path)
     assert not certificate_is_about(certificate, saved(",off,on\noff,1-rate,rate\non,p,1-p\n"))
+
+
+def test_a_certificate_is_tied_to_a_table_whose_columns_are_from(saved, tmp_path):
+    path, proof = saved("0.5,0.25\n0.5,0.75\n"), tmp_path / "proof.json"
+    assert invariant(path, "--from", "columns", "--certificate", proof).exit_code == 0
+    command = ["verify", str(proof), "--problem", str(path)]
+    statuses = [
+        CliRunner().invoke(application(("verify",)), command + options).exit_code
+        for options in (["--from", "columns"], ["--from", "rows"], [])
+    ]
+    assert statuses == [0, 1, 2]
