@@ -92,7 +92,7 @@ def _failure_in_words(played: Game, failure: FailingPair) -> str:
     )
 
 
-def bset(game: Any, target: Any, *, time_limit: float | None = 60, player: int = 1) -> BSet:
+def bset(game: Any, target: Any = None, *, time_limit: float | None = 60, player: int = 1) -> BSet:
     """Decide whether each proximal normal p at each point e of the target has an x with
     ⟨p, g(x, y) − e⟩ <= 0 for all y (Perchet 2014, Lemma 1.2). The empty set does not count as a B-set.
 
