@@ -7,8 +7,7 @@ from typing import Any, cast
 from sympy import symbols
 
 from exactgames.approach import decide
-from exactgames.exact.balls import Real, sqrt
-from exactgames.exact.numbers import Vector
+from exactgames.exact import Real, Vector, sqrt
 from exactgames.model import Game, Polyhedron, Target, hull, intersect
 from exactgames.replay import Inequality, Stage, distance
 from exactgames.strategies import Averaging, Blackwell, Constant

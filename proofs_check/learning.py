@@ -10,11 +10,9 @@ from typing import Any
 import sympy
 
 from exactgames.chains import invariant_measures
-from exactgames.exact.balls import Real, exp, log, sqrt
-from exactgames.exact.numbers import Matrix, to_matrix
+from exactgames.exact import Matrix, Real, exp, log, sqrt, to_matrix
 from exactgames.model import Game
-from exactgames.replay import Inequality, Stage, standard_inequalities
-from exactgames.replay.inequalities import distance
+from exactgames.replay import Inequality, Stage, distance, standard_inequalities
 from exactgames.strategies import Strategy
 from exactgames.strategies.calibration.fixed_points import TOTAL
 from exactgames.strategies.regret import InternalRegretMatching

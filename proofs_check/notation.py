@@ -15,9 +15,7 @@ from typing import Any
 
 from exactgames.approach import decide
 from exactgames.approach.nonconvex import bset
-from exactgames.exact import game_value
-from exactgames.exact.balls import Real, sqrt
-from exactgames.exact.numbers import Matrix, Vector
+from exactgames.exact import Matrix, Real, Vector, game_value, sqrt
 from exactgames.model import Game, PolyhedralUnion, Polyhedron, Target, hull, intersect
 
 _MOST_MIXES = 30

@@ -1,4 +1,4 @@
-"""What the commands share: options, printing, exit statuses, output files and the progress display."""
+"""What the commands share: options, printing, exit statuses and the progress display."""
 
 import json
 import os
@@ -9,13 +9,14 @@ from contextlib import ExitStack, contextmanager
 from enum import IntEnum
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, NoReturn, Protocol, TextIO
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, NoReturn, Protocol
 
 import typer
 
 from exactgames.checker.wording import plain
 from exactgames.exact.deadline import OutOfTime
 from exactgames.exact.errors import InputError
+from exactgames.formats.output import output_file
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -160,28 +161,6 @@ def load_problem(
     from exactgames.formats import problems
 
     return problems.load_problem(file, parameters(assignments), rationalize, target=target, regret=regret)
-
-
-@contextmanager
-def output_file(path: Path) -> Iterator[TextIO]:
-    """A text stream whose content replaces the file at `path` only when the block ends without an error."""
-    if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
-        with path.open("w", encoding="utf-8", newline="") as stream:
-            yield stream
-        return
-    final = path.resolve()
-    draft = final.with_name(f".exactgames-{os.urandom(6).hex()}.part")
-    try:
-        with draft.open("x", encoding="utf-8", newline="") as stream:
-            yield stream
-        draft.replace(final)
-    except OSError as error:
-        if error.filename == str(draft):
-            error.filename = str(path)
-        raise
-    finally:
-        if draft.exists():
-            draft.unlink()
 
 
 def require_writable(path: Path | None, *inputs: str) -> None:

@@ -7,6 +7,7 @@ import typer
 
 from exactgames.checker.wording import plain
 from exactgames.cli import common
+from exactgames.formats.output import output_file
 
 Output = Annotated[Path, typer.Argument(metavar="OUT", help="A .nfg, .csv, .toml or .json file.")]
 RowPlayer = Annotated[
@@ -42,6 +43,6 @@ def run(
 
     common.require_writable(output, file)
     game = read_normal_form(file, parameters=common.parameters(assignments), rationalize=rationalize)
-    with common.output_file(output) as stream:
+    with output_file(output) as stream:
         write_game(stream, output.suffix.lower(), game, player, own)
     common.finish(_Written(output), as_json)

@@ -7,6 +7,7 @@ import typer
 
 from exactgames.cli import common
 from exactgames.exact.errors import InputError, located
+from exactgames.formats.output import output_file
 
 
 def run(
@@ -59,7 +60,7 @@ def run(
             result = grader.grade(read_answer(answers, rationalize))
         sheet = GradeSheet({answers.name: result})
     if csv:
-        with common.output_file(csv) as stream:
+        with output_file(csv) as stream:
             sheet.write_csv(stream)
     counts = sheet.counts
     status = common.Status.UNDECIDED if counts["undecided"] else common.Status.ANSWERED

@@ -8,6 +8,7 @@ import typer
 from exactgames.cli import common
 from exactgames.cli.timed import undecided_when_late
 from exactgames.exact.errors import InputError, located
+from exactgames.formats.output import output_file
 
 if TYPE_CHECKING:
     from exactgames.chains import InvariantMeasures, TreeFormula
@@ -66,7 +67,7 @@ def run(
         from exactgames.reports.chain_drawing import draw_chain
 
         figure = draw_chain(result)
-        with common.output_file(draw) as stream:
+        with output_file(draw) as stream:
             figure.savefig(stream.buffer, format=draw.suffix[1:].lower())
     common.write_certificate(certificate, result.certificate)
     common.finish(_Derived(result, formula) if formula else result, as_json)

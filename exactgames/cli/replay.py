@@ -8,6 +8,7 @@ import typer
 
 from exactgames.cli import common, playing
 from exactgames.exact.errors import InputError
+from exactgames.formats.output import output_file
 
 DEFAULT_STAGES = 1000
 _EXPORTS, _PICTURES = (".csv", ".jsonl"), (".png", ".svg", ".pdf")
@@ -69,7 +70,7 @@ def run(
     with ExitStack() as files, common.progress_display() as progress:
         observers: list[Any] = []
         for path in exports or ():
-            stream = files.enter_context(common.output_file(path))
+            stream = files.enter_context(output_file(path))
             observers.append(
                 CsvExport(stream, claims) if path.suffix.lower() == ".csv" else JsonLinesExport(stream)
             )
@@ -86,7 +87,7 @@ def run(
     if plot:
         from exactgames.reports.plots import plot_run
 
-        with common.output_file(plot) as stream:
+        with output_file(plot) as stream:
             plot_run(result).savefig(stream.buffer, format=plot.suffix.lower()[1:], dpi=150)
     status = common.Status.UNDECIDED if result.out_of_time else common.Status.ANSWERED
     common.finish(result, as_json, common.Status.FALSE if result.violations else status)

@@ -9,6 +9,7 @@ from exactgames.checker.wording import plain
 from exactgames.cli import common, playing
 from exactgames.cli.invariant import Symbols
 from exactgames.exact.errors import InputError, located
+from exactgames.formats.output import output_file
 
 if TYPE_CHECKING:
     from exactgames.model.problem import Problem
@@ -93,7 +94,7 @@ def run(
             answer = _settled(file, problem, is_b_set, player, time_limit)
     result, status = answer
     text = render(result, kind, problem=problem, title=title)
-    with common.output_file(output) as stream:
+    with output_file(output) as stream:
         stream.write(text)
     content = (result.to_json() if as_json else {}) | {"output": str(output)}
     words = f"{repr(result).splitlines()[0]}\nWrote {plain(str(output))}."

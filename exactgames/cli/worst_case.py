@@ -8,6 +8,7 @@ import typer
 from exactgames.cli import common, playing
 from exactgames.exact.deadline import OutOfTime
 from exactgames.exact.errors import InputError
+from exactgames.formats.output import output_file
 
 Eta = Annotated[
     str | None,
@@ -82,6 +83,6 @@ def run(
     if nature:
         common.finish(distribution, as_json)
     if attaining:
-        with common.output_file(attaining) as stream:
+        with output_file(attaining) as stream:
             write_nature(stream, result.nature)
     common.finish(result, as_json, common.Status.FALSE if result.violated else common.Status.ANSWERED)

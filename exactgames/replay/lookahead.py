@@ -50,8 +50,9 @@ def _from_box(strategy: Any, otherwise: Scores) -> Scores:
         weights = strategy.played(state)
         if (2 * far * (n + 1)) ** 2 * len(lower) * sum(weights) >= 2**62:
             return otherwise(n, state)
-        sums = payoffs + [box.denominator * total for total in state[summed]]
+        rows = [a for a, weight in enumerate(weights) if weight]
+        sums = payoffs.take(rows, 0) + [box.denominator * total for total in state[summed]]
         sums -= np.minimum(np.maximum(sums, lower * (n + 1)), upper * (n + 1))
-        return np.dot(weights, np.einsum("abk,abk->ab", sums, sums)).tolist()  # type: ignore[no-any-return]
+        return np.dot([weights[a] for a in rows], np.einsum("abk,abk->ab", sums, sums)).tolist()  # type: ignore[no-any-return]
 
     return scores

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from exactgames.exact.errors import InputError
+from exactgames.formats.output import output_file
 from exactgames.reports.document import Document
 from exactgames.reports.writers import html, latex, markdown
 
@@ -51,7 +52,8 @@ def report(result: Any, path: str | Path, *, problem: Any = None, title: str | N
     parameters and question.
     """
     text = render(result, format_of(Path(path)), problem=problem, title=title)
-    Path(path).write_text(text, encoding="utf-8")
+    with output_file(Path(path)) as stream:
+        stream.write(text)
 
 
 def notebook_html(result: Any) -> str:

@@ -13,7 +13,7 @@ from typing import Any
 
 from sympy import symbols
 
-from exactgames.exact.balls import Real, sqrt
+from exactgames.exact import Real, sqrt
 from exactgames.model import Game, Target, hull, intersect
 from exactgames.reductions import polytope_game
 from exactgames.replay import Inequality, Stage, distance, law

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from exactgames.exact.balls import exp, sqrt
+from exactgames.exact import exp, sqrt
 from exactgames.model import Game, Polyhedron, Target, box
 from exactgames.reductions import polytope_game
 from exactgames.replay import Inequality, Stage, distance, law

@@ -13,8 +13,7 @@ import sympy
 from sympy import symbols
 
 from exactgames.approach.margin import margin
-from exactgames.exact.balls import Real, between, sqrt
-from exactgames.exact.numbers import Matrix
+from exactgames.exact import Matrix, Real, between, sqrt
 from exactgames.model import Game, Polyhedron, Target, hull
 from exactgames.replay import distance
 from exactgames.strategies import Biased, Custom

@@ -9,7 +9,7 @@ from typing import Any
 
 from sympy import symbols
 
-from exactgames.exact.balls import Real
+from exactgames.exact import Real
 from exactgames.model import Game, Polyhedron, Target, halfspaces
 from exactgames.replay import Inequality, Stage
 from exactgames.strategies import InLaw

@@ -11,8 +11,7 @@ from itertools import product
 from typing import Any
 
 from exactgames.checker.reading import primitive
-from exactgames.exact import game_value
-from exactgames.exact.balls import sqrt
+from exactgames.exact import game_value, sqrt
 from exactgames.model import Game, Target, box
 from exactgames.reductions import activation_game
 from exactgames.replay import Inequality, Stage

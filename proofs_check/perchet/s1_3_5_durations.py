@@ -14,7 +14,7 @@ from typing import Any
 import sympy
 from sympy import symbols
 
-from exactgames.exact.balls import Real, sqrt
+from exactgames.exact import Real, sqrt
 from exactgames.model import Game, Target, box
 from exactgames.reductions import duration_game
 from exactgames.replay import Inequality, Stage

@@ -12,7 +12,7 @@ from typing import Any
 import sympy
 from sympy import symbols
 
-from exactgames.exact.balls import exp
+from exactgames.exact import exp
 from exactgames.model import Target, box
 from exactgames.replay import Inequality, Stage, law
 from exactgames.strategies import Constant, Weighted

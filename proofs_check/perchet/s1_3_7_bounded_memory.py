@@ -9,7 +9,7 @@ from functools import reduce
 from itertools import product
 from typing import Any, NamedTuple
 
-from exactgames.exact.numbers import Vector
+from exactgames.exact import Vector
 from exactgames.model import Game, Target
 from exactgames.strategies import Blackwell, BoundedMemory, Restarts
 from proofs_check import VERIFIED, Fact, Facts, at_most, claim, convex_problems, equal, holds, misreading

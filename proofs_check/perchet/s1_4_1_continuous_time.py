@@ -11,7 +11,7 @@ from typing import Any
 import sympy
 from sympy import symbols
 
-from exactgames.exact.numbers import Vector
+from exactgames.exact import Vector
 from exactgames.model import Game, Target
 from exactgames.replay import Inequality, Stage
 from exactgames.strategies import Blackwell

@@ -10,8 +10,7 @@ from typing import Any
 import sympy
 from sympy import symbols
 
-from exactgames.exact import linear_program
-from exactgames.exact.numbers import Matrix, Vector
+from exactgames.exact import Matrix, Vector, linear_program
 from exactgames.model import Game, Polyhedron, Target, ball, hull, union
 from exactgames.reductions import information_game
 from exactgames.strategies import Blackwell, Information

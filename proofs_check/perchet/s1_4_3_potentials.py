@@ -12,8 +12,7 @@ from typing import Any
 import sympy
 from sympy import symbols
 
-from exactgames.exact.balls import exp, log
-from exactgames.exact.numbers import Vector
+from exactgames.exact import Vector, exp, log
 from exactgames.model import Game, hull
 from exactgames.replay import Inequality, Stage, law
 from exactgames.strategies import Custom, Potential

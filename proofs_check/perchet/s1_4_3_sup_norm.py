@@ -12,8 +12,7 @@ from typing import Any
 import sympy
 from sympy import symbols
 
-from exactgames.exact.balls import Real, enclosure, exp, log, sqrt
-from exactgames.exact.numbers import Vector
+from exactgames.exact import Real, Vector, enclosure, exp, log, sqrt
 from exactgames.model import Game, Polyhedron, Target, box, hull
 from exactgames.replay import Inequality, Stage, law
 from exactgames.strategies import Constant, CumulativePotential, SoftMax

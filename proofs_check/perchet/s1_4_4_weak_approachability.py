@@ -9,8 +9,7 @@ from functools import cache
 from typing import Any
 
 from exactgames.approach.nonconvex import finite_horizon_value
-from exactgames.exact import game_value
-from exactgames.exact.numbers import Vector
+from exactgames.exact import Vector, game_value
 from exactgames.model import Game, Target
 from exactgames.strategies import Constant, Custom
 from proofs_check import (

@@ -12,7 +12,7 @@ from typing import Any
 import sympy
 from sympy import symbols
 
-from exactgames.exact.balls import exp, log, sqrt
+from exactgames.exact import exp, log, sqrt
 from exactgames.model import Game, hull
 from exactgames.replay import Stage, law
 from exactgames.strategies.regret import ExponentialWeights, ProjectedGradient, RegretMatching

@@ -11,7 +11,7 @@ from itertools import product
 from operator import getitem
 from typing import Any
 
-from exactgames.exact.numbers import Vector
+from exactgames.exact import Vector
 from exactgames.model import Game
 from exactgames.reductions import swap_maps
 from exactgames.strategies.regret import (

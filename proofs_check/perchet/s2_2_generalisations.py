@@ -7,7 +7,7 @@ from typing import Any
 
 from sympy import symbols
 
-from exactgames.exact.numbers import Vector, to_vector
+from exactgames.exact import Vector, to_vector
 from exactgames.model import Game, Target, box, hull, union
 from exactgames.strategies.regret import Experts, PhiRegretMatching, follow_experts
 from proofs_check import (

@@ -16,12 +16,11 @@ from exactgames.equilibria import (
     is_correlated_equilibrium,
     optimal_hannan_distribution,
 )
-from exactgames.exact.lp import game_value
-from exactgames.formats.games import read_normal_form
+from exactgames.exact import game_value
+from exactgames.formats import read_normal_form
 from exactgames.model import Game
 from exactgames.model.normal_form import nested
-from exactgames.replay import Stage
-from exactgames.replay.self_play import SelfPlay, self_play
+from exactgames.replay import SelfPlay, Stage, self_play
 from exactgames.strategies.regret import Experts
 from proofs_check import NOT_CHECKABLE, VERIFIED, Domain, Facts, agree, at_most, claim, equal, holds, instance
 from proofs_check.domains import UserFile

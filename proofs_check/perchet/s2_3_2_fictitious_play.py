@@ -12,8 +12,7 @@ from typing import Any
 import sympy
 from sympy import symbols
 
-from exactgames.exact.balls import exp, log, sqrt
-from exactgames.exact.numbers import Vector
+from exactgames.exact import Vector, exp, log, sqrt
 from exactgames.model import Game
 from exactgames.replay import law
 from exactgames.strategies import Strategy

@@ -13,7 +13,7 @@ from typing import Any
 from sympy import symbols
 
 from exactgames.equilibria import NormalForm, in_hannan_set
-from exactgames.exact.numbers import normalized
+from exactgames.exact import normalized
 from exactgames.strategies.calibration import (
     CheckingRule,
     CheckingRules,
@@ -207,6 +207,7 @@ def rounding(alter: Alter = as_given) -> Facts:
     "Section 3.3",
     REFUTED,
     case="one player with two actions",
+    step_of="perchet.prop-3.3",
     note="The size of the payoffs matters. With payoffs (0, 3), v = (1/4, 3/4), X(v) = (0, 1) and ε = 1/4, "
     "the loss at v is 3/4.",
 )

@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 from sympy import symbols
 
-from exactgames.exact.numbers import normalized
+from exactgames.exact import normalized
 from exactgames.model import Game
 from exactgames.strategies.regret import RegretMatching
 from proofs_check import PROVED, VERIFIED, Facts, claim, equal, identity

@@ -7,7 +7,7 @@ from typing import Any
 import sympy
 from sympy import symbols
 
-from exactgames.exact.numbers import to_vector
+from exactgames.exact import to_vector
 from exactgames.model import Game, box, hull
 from exactgames.reductions import blackwell_game
 from exactgames.replay import Stage

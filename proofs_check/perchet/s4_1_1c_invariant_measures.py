@@ -11,7 +11,7 @@ from typing import Any
 from sympy import symbols
 
 from exactgames.chains import invariant_measures
-from exactgames.exact.numbers import Matrix
+from exactgames.exact import Matrix
 from exactgames.model import Game
 from exactgames.reductions import internal_maps
 from exactgames.strategies.regret import (

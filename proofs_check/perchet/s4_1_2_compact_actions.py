@@ -106,6 +106,7 @@ def weighted_matching(power: int = 1) -> Facts:
     "perchet.alg-4.1.2.discretised",
     "Section 4.1.2",
     REFUTED,
+    step_of="perchet.thm-4.2",
     note="The error grows with q. Take U(a) = a, ε = 1/2, the grid {1/2}, the single map φ = 1, and q = 2.",
 )
 def rounding_the_maps() -> Facts:

@@ -12,8 +12,7 @@ from typing import Any
 
 from sympy import symbols
 
-from exactgames.exact.balls import exp, log, sqrt
-from exactgames.exact.numbers import to_vector
+from exactgames.exact import exp, log, sqrt, to_vector
 from exactgames.replay import Inequality
 from exactgames.strategies.calibration import Grid, GridCalibration, MinimaxCalibration, Record
 from exactgames.strategies.calibration.by_regret import brier_game
@@ -109,6 +108,7 @@ def _payoff_range(grid: Grid) -> Fraction:
     "perchet.rem-4.4",
     "Remark 4.4",
     REFUTED,
+    step_of="perchet.thm-4.3",
     note="The proof's constant is 3 times the range of the payoffs. With three outcomes, two point masses "
     "as forecasts, and ν = (1, −1), that range is 4. The rate itself is not refuted.",
 )

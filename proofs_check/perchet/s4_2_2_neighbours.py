@@ -11,8 +11,7 @@ from typing import Any
 
 from sympy import symbols
 
-from exactgames.exact.balls import sqrt
-from exactgames.exact.numbers import Vector, to_vector
+from exactgames.exact import Vector, sqrt, to_vector
 from exactgames.replay import Stage
 from exactgames.strategies.calibration import Grid, MinimaxCalibration, NeighbourCalibration
 from proofs_check import (

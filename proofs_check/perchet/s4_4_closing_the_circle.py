@@ -10,8 +10,7 @@ from typing import Any
 
 from sympy import symbols
 
-from exactgames.exact.balls import sqrt
-from exactgames.exact.numbers import normalized
+from exactgames.exact import normalized, sqrt
 from exactgames.model import Game, Target, hull, union
 from exactgames.replay import Stage
 from exactgames.strategies import Blackwell

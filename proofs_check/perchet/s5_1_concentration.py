@@ -12,8 +12,7 @@ import sympy
 from flint import arb
 from sympy import symbols
 
-from exactgames.exact.balls import Ball, exp, sqrt
-from exactgames.exact.lp import game_value
+from exactgames.exact import Ball, exp, game_value, sqrt
 from exactgames.model import Game, hull
 from exactgames.replay import Stage
 from exactgames.strategies.blackwell import Constant

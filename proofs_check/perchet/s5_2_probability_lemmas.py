@@ -14,8 +14,7 @@ from typing import Any
 import sympy
 from sympy import symbols
 
-from exactgames.exact.balls import exp, log
-from exactgames.exact.numbers import to_vector
+from exactgames.exact import exp, log, to_vector
 from exactgames.model import box, hull
 from proofs_check import (
     REFUTED,

@@ -6,7 +6,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from exactgames.exact.numbers import Vector
+from exactgames.exact import Vector
 from exactgames.model import Game, Polyhedron, Target, hull, intersect
 from exactgames.replay import distance
 from exactgames.strategies import Averaging, Blackwell

@@ -8,7 +8,7 @@ over n stages.
 from fractions import Fraction
 from typing import Any
 
-from exactgames.exact.numbers import Matrix
+from exactgames.exact import Matrix
 from exactgames.model import Game
 from exactgames.strategies import Strategy
 from exactgames.strategies.regret import InternalRegretMatching, RegretMatching

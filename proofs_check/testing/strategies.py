@@ -7,7 +7,7 @@ from itertools import combinations_with_replacement
 from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn, SearchStrategy
 
-from exactgames.exact.numbers import Matrix, Vector, normalized
+from exactgames.exact import Matrix, Vector, normalized
 from exactgames.model import Game, Polyhedron, Target, box, halfspaces, hull, union
 
 Numbers = SearchStrategy[Fraction]

@@ -88,10 +88,10 @@ def ratio(folder=None, seed=0):
         assert theirs in (None, decision.approachable)
         assert not z3 or z3[0] == decision.approachable
         ratios.append(scip / ours)
-        over = "over " * (theirs is None)
+        over, by_solver = "over " * (theirs is None), f"{z3[1]:.2f} s" if z3 else "over 3 s"
         print(
             f"| {len(game.rows)} x {len(game.columns)} | {len(tensor)} | {decision.approachable} | {ours:.3f} s | "
-            f"{checking / ours:.0%} | {over}{scip:.2f} s | {over}{ratios[-1]:.0f} | {f'{z3[1]:.2f} s' if z3 else 'over 3 s'} |",
+            f"{checking / ours:.0%} | {over}{scip:.2f} s | {over}{ratios[-1]:.0f} | {by_solver} |",
             flush=True,
         )
     print(

@@ -15,6 +15,7 @@ import exactgames
 from exactgames import checker
 from exactgames.checker import __main__ as standalone
 from exactgames.cli import application, common
+from exactgames.formats.output import output_file
 
 PENNIES = "payoffs = [[1, -1], [-1, 1]]\n"
 CHICKEN = 'NFG 1 R "Chicken" { "Ann" "Bob" } { 2 2 }\n6 6 7 2 2 7 0 0\n'
@@ -242,11 +243,11 @@ def test_version():
 
 def test_output_files_are_whole_or_absent():
     path = Path(write("out.txt", "old"))
-    with pytest.raises(KeyboardInterrupt), common.output_file(path) as stream:
+    with pytest.raises(KeyboardInterrupt), output_file(path) as stream:
         stream.write("half")
         raise KeyboardInterrupt
     assert path.read_text() == "old" and list(Path().iterdir()) == [path]
-    with common.output_file(path) as stream:
+    with output_file(path) as stream:
         stream.write("new")
     assert path.read_text() == "new" and list(Path().iterdir()) == [path]
 

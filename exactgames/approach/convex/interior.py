@@ -60,6 +60,10 @@ def propose(matrices: Floats, start: Start | None = None, seconds: float = math.
             known = given.reshape(count, -1)
             uniform += trust * (known / known.sum(1, keepdims=True) - uniform)
     slack, reduced = _inside(_payoffs(matrices, x)), _inside(-_prices(matrices, w))
+    order = size * actions + 1
+    workspace = _Workspace(
+        np.empty((count, size, size, constraints, actions)), np.empty((count, order, order))
+    )
     for iteration in range(_MAX_ITERATIONS + 1):
         lower, upper = _payoffs(matrices, x).min(1), _prices(matrices, w).max(1)
         enough = np.maximum(_ENOUGH * np.maximum(upper, -lower), NOISE / 4)
@@ -72,7 +76,7 @@ def propose(matrices: Floats, start: Start | None = None, seconds: float = math.
             active, matrices, x, w, slack, reduced = (
                 v[~done] for v in (active, matrices, x, w, slack, reduced)
             )
-        _newton_step(matrices, x, w, slack, reduced)
+        _newton_step(matrices, x, w, slack, reduced, workspace)
     return result
 
 
@@ -122,18 +126,26 @@ def _inside(values: Floats) -> Floats:
     return excess
 
 
-def _normal_matrix(matrices: Floats, weights: Floats, diagonal: Floats) -> Floats:
+class _Workspace(NamedTuple):
+    """The two large arrays of a step. Fresh memory at every step would cost more than the arithmetic."""
+
+    weighted: Floats
+    normal: Floats
+
+
+def _normal_matrix(matrices: Floats, weights: Floats, diagonal: Floats, workspace: _Workspace) -> Floats:
     """The Newton matrix for (x, value), assembled block by block."""
     count, _, size, constraints, actions = matrices.shape
-    normal = np.empty((count, size * actions + 1, size * actions + 1))
-    weighted = 2 * weights.reshape(count, size, size, constraints, 1) * matrices
-    crossed = weighted.mT @ matrices.swapaxes(1, 2)
-    if size == 1:
-        crossed *= 2
-    else:
+    weighted, normal = (array[:count] for array in workspace)
+    # With one vertex the two kinds of block coincide.
+    np.multiply(
+        (4 if size == 1 else 2) * weights.reshape(count, size, size, constraints, 1), matrices, out=weighted
+    )
+    blocks = normal[:, :-1, :-1].reshape(count, size, actions, size, actions).swapaxes(2, 3)  # a view
+    np.matmul(weighted.mT, matrices.swapaxes(1, 2), out=blocks)
+    if size > 1:
         stacked = (count, -1, size * constraints, actions)
-        crossed[:, range(size), range(size)] += weighted.reshape(stacked).mT @ matrices.reshape(stacked)
-    normal[:, :-1, :-1] = crossed.swapaxes(2, 3).reshape(count, size * actions, -1)
+        blocks[:, range(size), range(size)] += weighted.reshape(stacked).mT @ matrices.reshape(stacked)
     normal[:, -1, :-1] = normal[:, :-1, -1] = -_prices(matrices, weights)
     normal[:, -1, -1] = weights.sum(1)
     entries = normal.reshape(count, -1)[:, :: size * actions + 2]
@@ -142,7 +154,9 @@ def _normal_matrix(matrices: Floats, weights: Floats, diagonal: Floats) -> Float
     return normal
 
 
-def _newton_step(matrices: Floats, x: Floats, w: Floats, slack: Floats, reduced: Floats) -> None:
+def _newton_step(
+    matrices: Floats, x: Floats, w: Floats, slack: Floats, reduced: Floats, workspace: _Workspace
+) -> None:
     """One primal-dual step towards the central path, in place."""
     weights, diagonal = w / slack, reduced / x
     target = _CENTERING / 2 * (np.vecdot(x, reduced) + np.vecdot(w, slack))[:, None]
@@ -150,7 +164,7 @@ def _newton_step(matrices: Floats, x: Floats, w: Floats, slack: Floats, reduced:
     right = np.zeros((len(x), x.shape[1] + 1, 2))
     right[:, :-1, 0], right[:, -1, 0] = x_residual + _prices(matrices, w_residual), -w_residual.sum(1)
     right[:, :-1, 1] = 1
-    solved = np.linalg.solve(_normal_matrix(matrices, weights, diagonal), right)
+    solved = np.linalg.solve(_normal_matrix(matrices, weights, diagonal, workspace), right)
     totals = solved[:, :-1].sum(1)
     step = solved[..., 0] - totals[:, :1] / totals[:, 1:] * solved[..., 1]  # so that x still sums to 1
     dx = step[:, :-1]

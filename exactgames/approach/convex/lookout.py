@@ -106,7 +106,8 @@ class Lookout:
         point = self._point(nodes[peak.cell % len(nodes)], peak.point)
         if peak.height > NOISE:
             self._offer(point, peak.weights)
-        if peak.height > -_NEARLY_TIGHT or self.tight:
+        # The careful search is dear, so it waits for more evidence while the cells are few.
+        if peak.height > -_NEARLY_TIGHT * min(1, 0.15 + self.cells / 1000) or self.tight:
             self._ascend(self.side, point)
 
     def _ascend(self, side: Side, start: Vertex) -> None:
