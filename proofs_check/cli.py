@@ -1,8 +1,6 @@
 """The `proofs-check` command."""
 
-import io
 import json
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +8,7 @@ from typing import Annotated
 import typer
 
 from exactgames.checker.wording import plain
-from exactgames.cli import common
+from exactgames.cli import common, prepare_process
 from exactgames.cli.common import AsJson, Assignments, Rationalize, TimeLimit, guarded
 from exactgames.exact import InputError
 from proofs_check.catalogue import sections, select
@@ -182,8 +180,5 @@ def _with_bar(outcomes: Iterator[Outcome], total: int) -> Iterator[Outcome]:
 
 
 def main() -> None:
-    if isinstance(
-        sys.stdout, io.TextIOWrapper
-    ):  # statements hold symbols that a terminal's encoding may lack
-        sys.stdout.reconfigure(errors="backslashreplace")
+    prepare_process()
     app()

@@ -1,8 +1,7 @@
 """Is a set approachable?"""
 
-from collections.abc import Iterator
 from concurrent.futures import Executor
-from contextlib import contextmanager
+from contextlib import nullcontext
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -12,6 +11,7 @@ from exactgames.approach.convex.result import ConvexDecision
 from exactgames.approach.convex.search import Outcome, Search
 from exactgames.approach.decision import Decision, Progress
 from exactgames.checker.convex import check_exclusion
+from exactgames.exact.cores import processes
 from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError
 from exactgames.model.certificates import certify, problem_json
@@ -38,13 +38,15 @@ def decide(
 
     The game is a `Game`, its payoffs or a whole `Problem`; the target is a set or a formula in its coordinates. A
     convex target gives a `ConvexDecision`; for any other, `subset` may propose a B-set inside it. Cells are
-    spread over `jobs` threads, or over an `executor`. At the time limit, or on Ctrl-C, the answer is undecided.
+    spread over `jobs` processes, or over an `executor`. At the time limit, or on Ctrl-C, the answer is undecided.
 
     >>> decide([[1, -1], [-1, 1]], "z1 >= 1e-30").nature
     (Fraction(1, 2), Fraction(1, 2))
     """
     deadline = Deadline.after(time_limit)
     game, target = read_question(game, target)
+    if jobs < 1:
+        raise InputError(f"jobs: must be at least 1, not {jobs}")
     if not isinstance(target, ConvexSet):
         from exactgames.approach.nonconvex import decide_nonconvex
 
@@ -55,7 +57,7 @@ def decide(
     if subset is not None:
         raise InputError("subset: the target is convex, so it is a B-set as soon as it is approachable")
     reserve, interrupted = min(_BOUNDS_SECONDS, _BOUNDS_SHARE * deadline.remaining), False
-    with _workers(jobs, executor) as pool:
+    with processes(jobs) if jobs > 1 and not executor else nullcontext(executor) as pool:
         search = Search(
             game.for_player(player).scaled, target, Deadline(deadline.end - reserve), pool, progress
         )
@@ -75,20 +77,6 @@ def decide(
         covered=search.covered,
         bounds=bounds,
     )
-
-
-@contextmanager
-def _workers(jobs: int, executor: Executor | None) -> Iterator[Executor | None]:
-    """Threads are enough: the work is in numpy, which lets go of the interpreter."""
-    if jobs < 1:
-        raise InputError(f"jobs: must be at least 1, not {jobs}")
-    if executor or jobs == 1:
-        yield executor
-    else:
-        from concurrent.futures import ThreadPoolExecutor
-
-        with ThreadPoolExecutor(jobs) as pool:
-            yield pool
 
 
 def _confirmed(game: Game, target: ConvexSet, player: int, outcome: Outcome) -> ConvexDecision:

@@ -37,12 +37,19 @@ def application(names: tuple[str, ...] = COMMANDS) -> "typer.Typer":
     return app
 
 
-def main() -> None:
+def prepare_process() -> None:
+    from exactgames.exact.cores import start_without_blas_threads
+
+    start_without_blas_threads()
     if isinstance(sys.stdout, io.TextIOWrapper):  # labels may hold letters that the terminal's encoding lacks
         sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def main() -> None:
     # Loading only the command that was asked for keeps start-up short.
     first = sys.argv[1] if len(sys.argv) > 1 else ""
     try:
+        prepare_process()
         application((first,) if first in COMMANDS else () if first == "--version" else COMMANDS)()
     except KeyboardInterrupt:
         sys.exit(128 + SIGINT)

@@ -1,17 +1,12 @@
 """`exactgames check`."""
 
-import signal
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from exactgames.cli import common
 from exactgames.cli.common import Status
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
+from exactgames.exact.cores import processes
 
 
 def run(
@@ -27,7 +22,7 @@ def run(
     """Run files against their `expect`, as a regression suite."""
     from exactgames.formats import check_files
 
-    workers = _processes(jobs) if jobs > 1 and scheduler is None else common.cluster(scheduler)
+    workers = processes(jobs) if jobs > 1 and scheduler is None else common.cluster(scheduler)
     with workers as executor, common.progress_display() as progress:
         suite = check_files(
             paths, time_limit=time_limit, rationalize=rationalize, executor=executor, progress=progress
@@ -37,19 +32,3 @@ def run(
     if suite.count("unreadable"):
         common.finish(suite, as_json, Status.BAD_INPUT)
     common.finish(suite, as_json, Status.UNDECIDED if suite.count("undecided") else Status.ANSWERED)
-
-
-@contextmanager
-def _processes(jobs: int) -> Iterator["Executor | None"]:
-    """A pool whose processes stop at once, and without a word, on Ctrl-C."""
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import active_children, get_context
-
-    pool = ProcessPoolExecutor(jobs, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_DFL))
-    with pool:
-        try:
-            yield pool
-        except KeyboardInterrupt:
-            for process in active_children():
-                process.terminate()
-            raise

@@ -102,7 +102,7 @@ class Standard:
         nearby |= {span: _around_matrix(dual[span.start : span.stop], spread) for span in matrices}
         found = [self._cut({span: blocks[0] for span, blocks in nearby.items()})]
         for span, blocks in nearby.items() if len(nearby) <= _BLOCKS_APART else ():
-            center = [int(entry) for entry in self.layout.center()[span]]
+            center: list[Rational] = [int(entry) for entry in self.layout.center()[span]]
             # Auxiliary variables must cancel exactly, which takes the freedom of the points around.
             found += [
                 self._cut({span: block})
@@ -137,10 +137,10 @@ def _around_matrix(entries: Sequence[Rational], spread: Fraction) -> list[list[R
         Fraction(entries[i * n + j] + entries[j * n + i], 2) + 2 * spread * (i == j) for i, j in places
     ]
     moves = ((pair, step) for pair in places if pair[0] <= pair[1] for step in (spread, -spread))
-    return [
-        middle,
-        *([v + step * (pair in (p, p[::-1])) for v, p in zip(middle, places)] for pair, step in moves),
+    around: list[list[Rational]] = [
+        [v + step * (pair in (p, p[::-1])) for v, p in zip(middle, places)] for pair, step in moves
     ]
+    return [middle, *around]
 
 
 def _within_range(block: list[dict[int, Fraction]], sizes: Sequence[int]) -> list[dict[int, Fraction]]:

@@ -8,7 +8,6 @@ are bounded by B.
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate, product
-from math import prod
 from typing import Any
 
 import sympy
@@ -114,7 +113,7 @@ def _worst_sequence(activations: Sequence[Any], start: int, obey: bool, stages: 
         options = []
         for active, payoff in moves:
             shares = [X / (S + X) for X, S in zip(active, counts)]
-            if not obey or sum(map(prod, zip(shares, means, payoff))) <= 0:
+            if not obey or sum(t * f * g for t, f, g in zip(shares, means, payoff)) <= 0:
                 later = [f + t * (g - f) for f, t, g in zip(means, shares, payoff)]
                 options.append((mean(t * f * f for t, f in zip(shares, means)), square(later), later, active))
         gain, _, means, active = max(options)

@@ -15,6 +15,7 @@ from exactgames.approach.decision import Progress
 from exactgames.checker.games import Game
 from exactgames.checker.reading import Invalid
 from exactgames.checker.systems import facets_and_choices
+from exactgames.exact.cores import one_blas_thread
 from exactgames.exact.deadline import Deadline, OutOfTime
 from exactgames.model.certificates import Json
 from exactgames.model.convex import ConvexSet, as_set
@@ -101,6 +102,7 @@ class Search:
                 return Outcome(True, {"over": "mixes", "steps": steps})
             with ExitStack() as started:
                 runners = self._runners(mixes_only)
+                started.enter_context(one_blas_thread())
                 for runner in runners:
                     started.callback(runner.attempt.close)
                 if proof := self._race(runners):
