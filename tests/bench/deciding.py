@@ -7,7 +7,7 @@ above its threshold. `ratio FOLDER` runs a folder of problem files instead.
 import json
 import math
 import multiprocessing
-import resource
+import re
 import sys
 import time
 from fractions import Fraction
@@ -33,7 +33,8 @@ USUAL = [
 GROWTH = [
     *((rows, 10, 4) for rows in (10, 100, 300)),
     *((10, columns, 4) for columns in (100, 1000)),
-    *((15, 15, facets) for facets in (4, 8, 10, 12, 15)),
+    *((15, 15, facets) for facets in (4, 8, 12, 15)),
+    (20, 20, 20),
     *((size, size, 3) for size in (100, 300)),
 ]
 SECONDS = 60
@@ -111,7 +112,8 @@ def apart(work, *arguments, seconds):
 
 def measured(game, target):
     decision, seconds = timed(decide, game, target, time_limit=SECONDS)
-    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    # Linux's own figure, since getrusage would give the parent's peak if that is higher.
+    megabytes = int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
     return decision.approachable, seconds, megabytes, len(json.dumps(decision.certificate)) / 1000
 
 
@@ -122,7 +124,7 @@ def growth():
         verdict, seconds, megabytes, kilobytes = apart(measured, game, target, seconds=3 * SECONDS)
         tensor = violations(game, target)
         peers = [
-            apart(timed, by_scip, tensor, SECONDS, seconds=SECONDS),
+            apart(timed, by_scip, tensor, 30, seconds=30),
             apart(timed, by_z3, tensor, seconds=5),
         ]
         cells = [f"{seconds:.2f} s", f"{megabytes:.0f} MB", f"{kilobytes:,.0f} kB"]
@@ -130,7 +132,7 @@ def growth():
             cells[::2] = f"over {SECONDS} s", "none"
         cells += [
             f"{p[1]:.1f} s" if p and p[0] is not None else f"over {limit} s"
-            for p, limit in zip(peers, (SECONDS, 5))
+            for p, limit in zip(peers, (30, 5))
         ]
         print("| " + " | ".join(map(str, [*shape, *cells])) + " |", flush=True)
 
