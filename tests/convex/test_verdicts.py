@@ -87,6 +87,11 @@ def test_two_cones_that_leave_no_room_anywhere(speed):
     assert verdict(payoffs, target)
 
 
+def test_a_thin_margin_in_six_dimensions_gets_a_formula():
+    decision = decide(*families.loads([1] * 6, Fraction(-1, 10**5)))
+    assert [step["rule"] for step in decision.certificate["proof"]["steps"]] == ["polynomial"]
+
+
 def test_a_needle_is_found():
     assert not verdict(*families.needle(Random(2), 6))
 

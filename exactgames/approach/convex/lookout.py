@@ -16,6 +16,7 @@ from exactgames.checker.cells import Vertex
 from exactgames.checker.reading import primitive
 
 _STARTS = 8
+_MANY_CELLS = 700
 # Heights, on a scale of 1, that the quick and the careful local search cannot tell from zero.
 _NEARLY_TIGHT, _TIGHT = 3e-4, 1e-7
 
@@ -106,9 +107,13 @@ class Lookout:
         point = self._point(nodes[peak.cell % len(nodes)], peak.point)
         if peak.height > NOISE:
             self._offer(point, peak.weights)
-        # The careful search is dear, so it waits for more evidence while the cells are few.
-        if peak.height > -_NEARLY_TIGHT * min(1, 0.15 + self.cells / 1000) or self.tight:
+        if peak.height > -self._thin or self.tight:
             self._ascend(self.side, point)
+
+    @property
+    def _thin(self) -> float:
+        """The margin below which the careful search pays. It is dear, so that rises with the cells spent."""
+        return _NEARLY_TIGHT * (0.15 + self.cells / _MANY_CELLS)
 
     def _ascend(self, side: Side, start: Vertex) -> None:
         from exactgames.approach.convex.summit import Landscape
@@ -119,9 +124,10 @@ class Lookout:
         height = landscape.ascend(start)
         if height > _TIGHT:
             self._test(landscape.rough().point)
-        if abs(height) > _TIGHT:
+        # A formula may also cut short a long subdivision whose margin is thin but plain.
+        if height > _TIGHT or height < -(self._thin if self.cells > _MANY_CELLS else _TIGHT):
             return
-        self.tight = True
+        self.tight |= height > -_TIGHT
         if side is self.side and self.points.has_one_near(landscape.rough().point, 1e-5):
             return
         height_found, point = landscape.refined()

@@ -122,9 +122,10 @@ def _room(
     bracket = offsets(game, target, player, norm, precision, deadline)
     bracket.high = approachable
     with suppress(OutOfTime, KeyboardInterrupt):
-        depth = bracket.unit / 64
+        # A polyhedron without room is seen at once; a curved set is easier to exclude from farther in.
+        depth = precision / 2 if target.has_facets_only else bracket.unit / 64
         while target.forms and bracket.test(-depth):
-            depth *= 4
+            depth = max(4 * depth, bracket.unit / 64)
         if bracket.low:
             bracket.tighten(precision / 2)
     deepest = bracket.low and -bracket.low.offset * stretch
