@@ -34,7 +34,7 @@ GROWTH = [
     *((rows, 10, 4) for rows in (10, 100, 300)),
     *((10, columns, 4) for columns in (100, 1000)),
     *((15, 15, facets) for facets in (4, 8, 12, 15)),
-    (20, 20, 20),
+    *((size, size, size) for size in (20, 25)),
     *((size, size, 3) for size in (100, 300)),
 ]
 SECONDS = 60
