@@ -6,6 +6,10 @@ from random import Random
 import pytest
 
 from exactgames import InputError, ball, decide, margin, verify
+from exactgames.approach.margin import bracket
+from exactgames.approach.margin.measure import bounds_so_far
+from exactgames.exact.deadline import Deadline
+from exactgames.model.question import read_question
 from tests.convex import families
 
 MACHINES = families.diagonal([1, 1])
@@ -93,3 +97,34 @@ def test_a_random_game_changes_verdict_at_its_margin():
 def test_bad_questions_are_refused(target, options, cause):
     with pytest.raises(InputError, match=cause):
         margin(MACHINES, target, **options)
+
+
+def without_proofs(monkeypatch, verdict):
+    """Make every such verdict arrive as Z3's does: right, but with no proof."""
+    prove = bracket.prove
+
+    def by_solver(*arguments, **options):
+        outcome = prove(*arguments, **options)
+        return outcome._replace(proof=None) if outcome.approachable is verdict else outcome
+
+    monkeypatch.setattr(bracket, "prove", by_solver)
+
+
+def test_a_lower_bound_needs_a_certificate(monkeypatch):
+    without_proofs(monkeypatch, False)
+    found = margin(MACHINES, "max(z1, z2) <= 1/5")
+    assert (found.lower, found.nature, found.settled) == (0, None, False)
+    assert margin(MACHINES, "max(z1, z2) <= 1/3").room[1] is None
+
+
+def test_an_upper_bound_from_the_solver_is_labelled(monkeypatch):
+    without_proofs(monkeypatch, True)
+    assert margin(MACHINES, "max(z1, z2) <= 1/5").evidence == "solver"
+
+
+@pytest.mark.parametrize("verdict", [False, True])
+def test_what_is_proved_so_far_has_a_certificate(monkeypatch, verdict):
+    without_proofs(monkeypatch, verdict)
+    bounds = bounds_so_far(*read_question(MACHINES, "max(z1, z2) <= 1/4"), 1, Deadline.after(0.2))
+    assert bounds[verdict] is None
+    assert bounds[not verdict] is not None

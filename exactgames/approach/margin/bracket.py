@@ -67,7 +67,8 @@ class Bracket:
         return self._record(offset, target, prove(self.scaled, target, self.deadline, progress=self.progress))
 
     def _record(self, offset: Fraction, target: ConvexSet, outcome: Outcome) -> bool:
-        if outcome.approachable is None:
+        # A low end is reported with Nature's mix, which only a proof has. Z3 may vouch for a high end.
+        if outcome.approachable is None or not (outcome.approachable or outcome.proof):
             raise OutOfTime
         claim = "approachable" if outcome.approachable else "excludable"
         end = End(

@@ -137,7 +137,7 @@ def bounds_so_far(
 ) -> tuple[Fraction | None, Fraction | None]:
     """Offsets in the sup norm at which the target is excludable and approachable, as near 0 as time allows."""
     bracket = offsets(game, target, player, "inf", Fraction(1), deadline)
-    offset, signs = bracket.unit, [1, -1]
+    offset, signs, high = bracket.unit, [1, -1], None
     with suppress(KeyboardInterrupt):
         while signs and deadline.remaining:
             for sign in list(signs):
@@ -146,5 +146,7 @@ def bounds_so_far(
                     bracket.test(sign * offset)
                 except OutOfTime:
                     signs.remove(sign)
+                if bracket.high and bracket.high.certificate:  # these bounds are called proved
+                    high = bracket.high.offset
             offset /= 4
-    return bracket.low and bracket.low.offset, bracket.high and bracket.high.offset
+    return bracket.low and bracket.low.offset, high
