@@ -187,6 +187,8 @@ def test_stored_certificates_of_version_1_stay_valid(path):
         ("cut", "proof.steps.1.rule", "trust", "unknown rule"),
         ("normals", "proof.steps.2", linear([1, 0], [1, 1]), "step 3"),
         ("normals", "proof.over", "nothing", "over"),
+        ("normals", "problem.target.convex", facets(), "need a facet"),
+        ("normals", "problem.target.convex.matrices", [[[["0", "0", "-1"]]]], "has no variable"),
         ("normals", "problem.target.convex", DISC, "inequalities only"),
         ("squares", "proof.steps.0.terms", [], "condition 2"),
         ("squares", "proof.steps.0.response", [[], [["1", [0]], ["-1", [0]]]], "zero"),

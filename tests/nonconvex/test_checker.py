@@ -262,3 +262,41 @@ def test_a_difference_of_polytopes_loses_no_point_and_keeps_none_from_deep_insid
         is_in_cells, is_left = (any(r.contains(point) for r in regions) for regions in (cells, rest))
         if (depth := min(dot(form, point) for form in removed)) != 0:
             assert is_left == (is_in_cells and depth < 0)
+
+
+def nest_a_factor(certificate, proof):
+    next(entry for entry in proof["sets"] if "factors" in entry)["factors"][0]["factors"] = []
+
+
+def lift_the_subset(certificate, proof):
+    proof["convex"] = {"inequalities": [], "auxiliary": 1}
+
+
+def add_an_unknown_constraint(certificate, proof):
+    certificate["problem"]["target"]["union"][0]["strict"] = []
+
+
+def unbind_a_piece(certificate, proof):
+    certificate["problem"]["target"]["union"][0]["inequalities"] = proof["bounds"] = []
+
+
+def grow_from_nothing(certificate, proof):
+    proof["growth"]["steps"][0]["from"] = [["0", "0", "-1"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "damage", "complaint"),
+    [
+        ("factors", nest_a_factor, "a factor has factors"),
+        ("convex", lift_the_subset, "auxiliary variables"),
+        ("strata", add_an_unknown_constraint, "not known"),
+        ("fixed mix", unbind_a_piece, "unbounded"),
+        ("fixed mix", lambda _, proof: proof["removals"][0].update(share="1/2"), "its share is 1"),
+        ("fixed mix", lambda _, proof: proof.update(view=[]), "a view needs a row"),
+        ("neither", grow_from_nothing, "a polyhedron is empty"),
+    ],
+)
+def test_a_side_condition_that_is_not_met(name, damage, complaint):
+    certificate, proof = valid(name)
+    damage(certificate, proof)
+    assert_rejected(certificate, complaint)
