@@ -8,6 +8,7 @@ from fractions import Fraction
 from math import prod
 from typing import Any, NamedTuple
 
+from .games import LARGEST_GAME_IN_WORDS
 from .reading import (
     Invalid,
     Rational,
@@ -24,7 +25,6 @@ from .reading import (
 )
 from .wording import point
 
-LARGEST_GAME_IN_WORDS = 200
 SETS = {"hannan": "the Hannan set", "correlated": "the set of correlated equilibria"}
 
 

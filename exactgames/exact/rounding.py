@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from math import isqrt
+from itertools import combinations_with_replacement, count
+from math import gcd, isqrt
 
 from exactgames.checker.reading import Rational, dot, over_common_denominator, primitive
 from exactgames.checker.systems import weighted_sum
@@ -26,6 +27,14 @@ def precisions(first: int, last: int) -> Iterator[int]:
         yield first
         first += first // 2 + 1
     yield last
+
+
+def simple_rays(size: int) -> Iterator[tuple[int, ...]]:
+    """Every non-negative vector of coprime integers, by rising sum."""
+    for total in count(1) if size > 1 else [1]:
+        for chosen in combinations_with_replacement(range(size), total):
+            if gcd(*(counts := tuple(map(chosen.count, range(size))))) == 1:
+                yield counts
 
 
 def nearby_rays(ray: Sequence[Rational]) -> Iterator[tuple[int, ...]]:

@@ -15,6 +15,7 @@ from exactgames.formats.tables import write_rows
 from exactgames.grading import Grade, Grader
 from exactgames.grading.result import Status
 from exactgames.grading.typed import parse_answer
+from exactgames.model.columns import aligned
 
 MAX_ANSWER_LENGTH = 1_000_000
 _HEADER = ("file", "student", "status", "kind", "slips", "explanation")
@@ -52,9 +53,8 @@ class GradeSheet:
         }
 
     def __repr__(self) -> str:
-        rows = [list(map(plain, row)) for row in self._rows()]
-        widths = [max(map(len, column)) for column in zip(*rows)]
-        lines = ("  ".join(cell.ljust(w) for cell, w in zip(row, widths) if w).rstrip() for row in rows)
+        filled = (list(map(plain, column)) for column in zip(*self._rows()) if any(column))
+        lines = aligned(list(zip(*filled)))
         return "\n".join([*lines, ", ".join(f"{count} {status}" for status, count in self.counts.items())])
 
     def _rows(self) -> Iterator[list[str]]:

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations_with_replacement, count, islice, pairwise
-from math import gcd
+from itertools import islice, pairwise
 
 from flint import fmpq_mpoly, fmpq_poly
 
@@ -13,7 +12,7 @@ from exactgames.exact.linear import from_flint, to_flint
 from exactgames.exact.logic import And, Atom, Condition, Or, atoms, ring
 from exactgames.exact.lp import maximize
 from exactgames.exact.numbers import Vector, normalized
-from exactgames.exact.rounding import simplest_near
+from exactgames.exact.rounding import simple_rays, simplest_near
 from exactgames.exact.solver import satisfy
 from exactgames.model.formulas.cases import FALSE, TRUE
 from exactgames.model.formulas.quadratics import coefficients
@@ -64,10 +63,7 @@ def _without_constants(condition: Condition) -> Condition:
 
 def simple_mixes(size: int) -> Iterator[Vector]:
     """The pure actions, then the mixes with denominator 2, 3, and so on."""
-    for denominator in count(1) if size > 1 else [1]:
-        for chosen in combinations_with_replacement(range(size), denominator):
-            if gcd(*(counts := [chosen.count(i) for i in range(size)])) == 1:
-                yield normalized(counts)
+    return map(normalized, simple_rays(size))
 
 
 def find_mix(condition: Condition, size: int, deadline: Deadline) -> Vector | None:

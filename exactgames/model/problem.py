@@ -9,6 +9,7 @@ from exactgames.checker.reading import text
 from exactgames.checker.wording import plain, point
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.logic import Condition
+from exactgames.model.columns import aligned
 from exactgames.model.convex import ConvexSet
 from exactgames.model.display import Displayed
 from exactgames.model.formulas import to_target
@@ -190,5 +191,4 @@ def _payoff_lines(game: Game) -> Iterator[str]:
     cells = [["", *map(plain, game.columns)]]
     for label, row in zip(game.rows, game.payoffs):
         cells.append([plain(label), *(point(payoff) if payoff[1:] else text(payoff[0]) for payoff in row)])
-    widths = [min(max(map(len, column)), _WIDEST_COLUMN) for column in zip(*cells)]
-    return (("  " + "  ".join(map(str.ljust, row, widths))).rstrip() for row in cells)
+    return (f"  {line}".rstrip() for line in aligned(cells, _WIDEST_COLUMN))

@@ -8,6 +8,7 @@ from typing import Any
 from exactgames.checker.wording import plain
 from exactgames.exact.balls import Ball, Real, written
 from exactgames.exact.decimals import rounded
+from exactgames.model.columns import aligned
 from exactgames.replay.checks import Check, History, Tally
 from exactgames.strategies.machine import Strategy
 
@@ -32,9 +33,7 @@ def in_full(value: Real) -> str:
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
-    lines = [header, *([plain(cell) for cell in row] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*lines)]
-    return ["  ".join(cell.ljust(width) for cell, width in zip(line, widths)).rstrip() for line in lines]
+    return aligned([header, *([plain(cell) for cell in row] for row in rows)])
 
 
 def cited(claim: Any) -> str:

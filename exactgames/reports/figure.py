@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from exactgames.checker.wording import plain
 
-INK, GREY, PALE, WHITE = "#222222", "#777777", "#e4e4e4", "#ffffff"
+INK, GREY, WHITE = "#222222", "#777777", "#ffffff"
 GREEN, BLUE, ORANGE, RED, PURPLE = "#1b8a5a", "#2166ac", "#d97c0b", "#c2272d", "#7b4fa6"
 TINTS = ("#a6cee3", "#fdbf6f", "#b2df8a", "#cab2d6", "#fb9a99", "#ffe680")
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import combinations_with_replacement
+from itertools import takewhile
 from math import comb, gcd
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from exactgames.checker.cells import Vertex
 from exactgames.checker.reading import Rational, dot, primitive, text
 from exactgames.exact.deadline import OutOfTime
 from exactgames.exact.numbers import normalized
-from exactgames.exact.rounding import nearby_rays
+from exactgames.exact.rounding import nearby_rays, simple_rays
 from exactgames.model.certificates import Json
 from exactgames.model.polyhedron import Polyhedron
 
@@ -145,11 +145,14 @@ class _Simplifier:
 
 def _lattice(columns: int, limit: int) -> Iterator[Vertex]:
     """Every mix with a denominator below the limit, as long as they are few."""
-    for denominator in range(1, limit):
-        if denominator > 1 and comb(columns + denominator, columns) > _LATTICE_POINTS:
-            return
-        for chosen in combinations_with_replacement(range(columns), denominator):
-            yield primitive([chosen.count(b) for b in range(columns)])
+
+    def is_wanted(nature: Vertex) -> bool:
+        denominator = sum(nature)
+        return denominator < limit and (
+            denominator == 1 or comb(columns + denominator, columns) <= _LATTICE_POINTS
+        )
+
+    return takewhile(is_wanted, simple_rays(columns))
 
 
 def _simplest_ratio(goal: Vertex, works: Callable[[Vertex], bool]) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 from exactgames.checker.reading import text
 from exactgames.checker.wording import plain
 from exactgames.exact.balls import Ball, Real, enclosure
+from exactgames.model.columns import aligned
 from exactgames.strategies.calibration.grids import Grid, label
 from exactgames.strategies.calibration.scores import Record
 from exactgames.strategies.options import to_count, to_positive
@@ -73,7 +74,7 @@ class Scores:
             for name, v in self.scores.items()
             if v is not None
         ]
-        lines += ["", *_aligned([("score", "about", "exactly", "meaning"), *rows]), ""]
+        lines += ["", *aligned([("score", "about", "exactly", "meaning"), *rows]), ""]
         if len(self.record.counts) > _BINS_SHOWN:
             return "\n".join([*lines, "Scores by value need repeated forecasts: round them with --grid."])
         bins = [(label(p), text(stages), label(mean)) for p, mean, stages in self.record.bins()]
@@ -82,12 +83,7 @@ class Scores:
             if (shown := self.record.names[len(self.record.names) == 2 :])
             else ""
         )
-        return "\n".join(lines + _aligned([(f"forecast p{names}", "stages", "mean outcome ω̄"), *bins]))
-
-
-def _aligned(rows: list[Any]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+        return "\n".join(lines + aligned([(f"forecast p{names}", "stages", "mean outcome ω̄"), *bins]))
 
 
 def score(record: Record, *, epsilon: Any = "1/20", grid: Any = None) -> Scores:
