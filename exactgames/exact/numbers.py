@@ -47,7 +47,7 @@ def to_fraction(value: Any) -> Fraction:
     if isinstance(value, Decimal):
         return from_unquoted(value) if isinstance(value, Unquoted) else from_decimal(value)
     if isinstance(value, numbers.Real):
-        return from_unquoted(Decimal(str(value)))
+        return from_unquoted(_as_decimal(value))
     if isinstance(value, str):
         from exactgames.exact.expressions import constant
 
@@ -55,6 +55,14 @@ def to_fraction(value: Any) -> Fraction:
     if is_sequence(value) or isinstance(value, Mapping):
         raise InputError(f"a number is needed here, not a {'list' if is_sequence(value) else 'table'}")
     raise InputError(f"{repr(value)[:60]} is not a rational number")
+
+
+def _as_decimal(value: Any) -> Decimal:
+    if getattr(value, "is_Float", False):
+        from exactgames.exact.sympy_floats import decimal_of
+
+        return decimal_of(value)
+    return Decimal(str(value))
 
 
 def from_decimal(value: Decimal) -> Fraction:
@@ -121,7 +129,7 @@ def rationalize(values: Any) -> Any:
     if is_sequence(values):
         return [rationalize(value) for value in values]
     if isinstance(values, Decimal | numbers.Real) and not isinstance(values, numbers.Rational):
-        written = Decimal(str(values))
+        written = _as_decimal(values)
         return rounded_fraction(written) or from_decimal(written)
     return to_fraction(values)
 

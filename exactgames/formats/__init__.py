@@ -1,11 +1,10 @@
-"""Problem files, chain files, CSV and Gambit's .nfg, and sets given in cvxpy or sympy."""
+"""Problem files, chain files, CSV and Gambit's .nfg."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from exactgames.formats.certificates import verify
 from exactgames.formats.chains import read_chain
-from exactgames.formats.foreign import as_target
 from exactgames.formats.games import read_normal_form
 from exactgames.formats.matrices import read_csv_game
 from exactgames.formats.nfg import nfg_text, parse_nfg, read_nfg
@@ -32,7 +31,6 @@ else:
 
 __all__ = [
     "GradeSheet",
-    "as_target",
     "check_files",
     "gallery",
     "grade_folder",

@@ -9,7 +9,7 @@ from exactgames.model.polyhedron import Polyhedron
 from exactgames.model.problem import Problem
 from exactgames.model.shapes import ball, box, halfspaces, hull
 from exactgames.model.target import Target
-from exactgames.model.targets import semidefinite
+from exactgames.model.targets import as_target, semidefinite
 from exactgames.model.unions import PolyhedralUnion, PolynomialSet
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "Problem",
     "Projection",
     "Target",
+    "as_target",
     "ball",
     "box",
     "formula",

@@ -168,9 +168,14 @@ class _Entries:
         """A sympy expression, with its floats read as any others are, before arithmetic can round them."""
         from sympy import Float, Rational
 
-        self.seen |= {symbol.name: symbol for symbol in value.free_symbols}
-        exact: dict[Any, Any] = {x: float(x) if Float(float(x)) == x else str(x) for x in value.atoms(Float)}
-        exact |= {x: self.values[x.name] for x in value.free_symbols if x.name in self.values}
+        from exactgames.model.formulas.sympy_sets import note_symbols, require_assumptions
+
+        note_symbols(value, self.seen)
+        exact: dict[Any, Any] = {x: x for x in value.atoms(Float)}
+        for symbol in value.free_symbols:
+            if symbol.name in self.values:
+                require_assumptions(symbol, self.values[symbol.name])
+                exact[symbol] = self.values[symbol.name]
         replaced = value.xreplace({x: Rational(to_fraction(number)) for x, number in exact.items()})
         return replaced if replaced.free_symbols else to_fraction(replaced)
 

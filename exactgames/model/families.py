@@ -7,11 +7,12 @@ from typing import Any
 from flint import fmpq_poly
 
 from exactgames.exact.errors import InputError, located, unknown
-from exactgames.exact.expressions import Node, evaluate
+from exactgames.exact.expressions import Node, evaluate, substitute
 from exactgames.exact.expressions.tree import apply, number
 from exactgames.exact.linear import to_flint
 from exactgames.exact.numbers import is_infinite, is_sequence
 from exactgames.model.formulas import Names, coordinate, names_of, read_condition
+from exactgames.model.formulas.foreign import translated
 from exactgames.model.shapes import hull
 from exactgames.model.tables import Table, map_entries
 from exactgames.model.targets import form_of, members, read_matrix, read_quantity
@@ -39,13 +40,15 @@ class Family:
 
     def target(self) -> Node:
         with located("target"):
-            return self.formula(self.source["target"])
+            return self.formula(translated(self.source["target"], self.labels, self.parameters))
 
     @property
     def names(self) -> Names:
         return names_of(self.labels, self.parameters)
 
     def formula(self, written: Any) -> Node:
+        if isinstance(written, Node):
+            return substitute(written, self.names)
         if isinstance(written, str):
             return read_condition(written, self.names)
         form, content = form_of(written)

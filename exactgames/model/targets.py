@@ -1,4 +1,4 @@
-"""A target as a problem file states it: a formula, or a table."""
+"""A target as users state it: a formula, a table, or constraints in sympy or cvxpy."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
@@ -11,6 +11,8 @@ from exactgames.exact.numbers import is_infinite, is_sequence, to_fraction
 from exactgames.model import shapes
 from exactgames.model.convex import ConvexSet
 from exactgames.model.formulas import Names, coordinate_labels, names_of, read_condition, to_target
+from exactgames.model.formulas.foreign import translated
+from exactgames.model.game import Game
 from exactgames.model.nonconvex import intersect, union
 from exactgames.model.tables import Table, known_keys, map_entries, read_parameters, substituted
 from exactgames.model.target import Target
@@ -24,7 +26,22 @@ def read_target(written: Any, coordinates: Sequence[str] | int, parameters: Tabl
     >>> read_target({"box": {"upper": ["t", "inf"]}}, 2, {"t": "1/4"})
     <Polyhedron {4 z1 <= 1}>
     """
-    return _Reader(coordinate_labels(coordinates), read_parameters(parameters)).target(written)
+    labels, values = coordinate_labels(coordinates), read_parameters(parameters)
+    return _Reader(labels, values).target(translated(written, labels, values))
+
+
+def as_target(thing: Any, game: Game | Sequence[str] | int, parameters: Table | None = None) -> Target:
+    """The set that a function which takes a target makes of `thing`, for a game or in the given coordinates.
+
+    `thing` is a Target, a formula, a table as in problem files, a sympy relation in the coordinates' names,
+    a cvxpy constraint, or a list of these, which must all hold. The cvxpy constraints are on one vector
+    variable, or on scalar variables named as the coordinates. What cannot be taken exactly is refused.
+
+    >>> from sympy.abc import u, v
+    >>> as_target([u + v / 3 <= 1, "v >= 0"], ["u", "v"])
+    <Polyhedron {3 z1 + z2 <= 3, z2 >= 0}>
+    """
+    return read_target(thing, game.coordinates if isinstance(game, Game) else game, parameters)
 
 
 def semidefinite(matrix: Any, coordinates: Sequence[str] | int, parameters: Table | None = None) -> Target:
@@ -40,6 +57,10 @@ def form_of(written: Any) -> tuple[str, Any]:
     """Which of FORMS a table has, and its content. Of a hull, the content is the table itself."""
     if is_sequence(written):
         return "intersection", written
+    if isinstance(written, bool):
+        raise InputError(
+            f"a formula is needed, not {written}; in sympy, an equation is Eq(a, b) and not a == b"
+        )
     if not isinstance(written, Mapping):
         raise InputError(f"a formula in quotes is needed, or a table with one of {', '.join(FORMS)}")
     known_keys(written, (*FORMS, "rays"))
