@@ -7,7 +7,7 @@ from typing import Any
 from flint import fmpq_mpoly
 
 from exactgames.checker.cones import TooManyRays
-from exactgames.checker.pieces import Piece, affine, ray_of, read_union
+from exactgames.checker.pieces import Piece, affine, read_union
 from exactgames.checker.polynomials import MAX_DEGREE, Polynomial
 from exactgames.checker.regions import MAX_RAYS, dual
 from exactgames.checker.sets import Form
@@ -18,7 +18,7 @@ from exactgames.model.conditions import in_cone
 from exactgames.model.convex import ConvexSet, intersection, tidy
 from exactgames.model.polyhedron import Polyhedron
 from exactgames.model.target import Target
-from exactgames.model.unions import PolyhedralUnion, PolynomialSet, piece_key
+from exactgames.model.unions import PolyhedralUnion, PolynomialSet, piece_key, tidy_piece
 
 MAX_PIECES = 10_000
 """The most pieces that multiplying out one `and` of unions may give."""
@@ -57,7 +57,8 @@ def intersect(*targets: Target) -> Target:
 
 def from_pieces(dimension: int, pieces: Iterable[Piece]) -> Target:
     """The union of the pieces, as the class that fits it."""
-    distinct = tuple({piece_key(p): p for p in pieces if all(any(f[:-1]) for f in p.inequalities)}.values())
+    tidied = (tidy_piece(dimension, piece) for piece in pieces)
+    distinct = tuple({piece_key(p): p for p in tidied if all(any(f[:-1]) for f in p.inequalities)}.values())
     if any(piece.polynomials for piece in distinct):
         return PolynomialSet(dimension, distinct)
     if len(distinct) > 1:
@@ -91,17 +92,6 @@ def pieces_of(target: Target) -> Sequence[Piece]:
     )
 
 
-def _piece(dimension: int, constraints: Iterable[Polynomial]) -> Piece:
-    """The piece on which each of the polynomials is >= 0."""
-    flat, curved = [], {}
-    for f in constraints:
-        if max(map(len, f), default=0) <= 1:
-            flat.append([*(f.get((i,), 0) for i in range(dimension)), f.get((), 0)])
-        else:
-            curved[ray_of(f)] = dict[tuple[int, ...], Any](sorted(ray_of(f)))
-    return Piece(tidy(flat), tuple(curved.values()))
-
-
 def to_mpoly(polynomial: Polynomial, variables: Sequence[fmpq_mpoly]) -> fmpq_mpoly:
     """The polynomial with these put for its variables."""
     one = variables[0].context().constant(1)
@@ -131,7 +121,9 @@ def _normal_form(dimension: int, condition: Condition) -> Sequence[Piece]:
         if condition.relation == ">":
             raise InputError("a strict inequality is refused, because targets are closed")
         signs = (1, -1) if condition.relation == "=" else (1,)
-        return [_piece(dimension, (from_mpoly(sign * condition.polynomial) for sign in signs))]
+        return [
+            tidy_piece(dimension, Piece((), tuple(from_mpoly(sign * condition.polynomial) for sign in signs)))
+        ]
     unions = (_normal_form(dimension, part) for part in condition.parts)
     if isinstance(condition, And):
         return _multiply_out(dimension, unions)

@@ -8,12 +8,13 @@ from typing import Any
 
 from exactgames.checker.cones import TooManyRays
 from exactgames.checker.pieces import Piece, describe_union, ray_of, value_at
-from exactgames.checker.polynomials import Polynomial
+from exactgames.checker.polynomials import Polynomial, combine
 from exactgames.checker.reading import Rational, dot, primitive, text
 from exactgames.checker.regions import Region, dual, without
 from exactgames.checker.sets import Form, opposite
 from exactgames.exact.errors import InputError
 from exactgames.exact.numbers import Matrix, Vector, to_vector
+from exactgames.model.convex import tidy
 from exactgames.model.polyhedron import Polyhedron
 from exactgames.model.target import Target
 
@@ -24,6 +25,9 @@ class PolynomialSet(Target):
 
     dimension: int
     pieces: tuple[Piece, ...]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "pieces", tuple(tidy_piece(self.dimension, piece) for piece in self.pieces))
 
     def contains(self, point: Any) -> bool:
         z = to_vector(point, "point", self.dimension)
@@ -127,6 +131,19 @@ class PolyhedralUnion(PolynomialSet):
                 for cover in others:
                     left = without(left, cover.inequalities)
                 yield from (region for region in left if region.generators)
+
+
+def tidy_piece(dimension: int, piece: Piece) -> Piece:
+    """The same set without repeats or constraints that hold everywhere, and with the affine ones as forms."""
+    flat: list[Sequence[Rational]] = [*piece.inequalities]
+    curved = {}
+    for written in piece.polynomials:
+        f = combine((weight, {tuple(sorted(monomial)): 1}) for monomial, weight in written.items())
+        if max(map(len, f), default=0) <= 1:
+            flat.append([*(f.get((i,), 0) for i in range(dimension)), f.get((), 0)])
+        else:
+            curved[ray_of(f)] = dict[tuple[int, ...], Any](sorted(ray_of(f)))
+    return Piece(tidy(flat), tuple(curved.values()))
 
 
 def gradient(f: Polynomial, point: Sequence[Rational]) -> list[Rational]:

@@ -75,6 +75,8 @@ def _factored(piece: Piece, d: int) -> Condition:
     conditions: list[Condition] = []
     for f, is_equation in _signed(piece):
         constant, factors = to_mpoly(f, ring(d).gens()).factor()
+        if not constant:  # 0 >= 0 holds everywhere
+            continue
         cases: list[Condition] = [Atom(q, "=") for q, power in factors if is_equation or power % 2 == 0]
         odd = [q for q, power in factors if power % 2]
         for signs in () if is_equation else product((1, -1), repeat=len(odd)):
