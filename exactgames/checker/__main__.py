@@ -1,5 +1,6 @@
 """Check a certificate with nothing installed: `python checker cert.json` on a copy of this folder."""
 
+import io
 import json
 import sys
 from importlib import import_module
@@ -33,6 +34,8 @@ def main(arguments: list[str]) -> int:
     if len(files) != 1:
         print("usage: python checker CERTIFICATE [--unlimited]", file=sys.stderr)
         return 2
+    if isinstance(sys.stdout, io.TextIOWrapper):  # its encoding may lack the letters of a coordinate's name
+        sys.stdout.reconfigure(errors="backslashreplace")
     folder, path = Path(__file__).resolve().parent, Path(files[0])
     if not __package__:  # run as a folder, so it is not yet imported as a package
         sys.path[0] = str(folder.parent)

@@ -1,13 +1,30 @@
 """Numbers, labels and formulas in the words of a statement."""
 
+import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 from .reading import Rational, text
 
+# Unicode's default-ignorable letters and marks, and two blank symbols: printable, yet drawn as nothing.
+_BLANK = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\U0001d159\U000e0100-\U000e01ef]"
+)
+_OVERLAY = 1  # the combining class of marks that strike a character through
+
 
 def plain(label: str) -> str:
-    """A user's text on one line, with nothing in it that a terminal would obey."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in label)
+    """A user's text on one line, with nothing in it that a terminal would obey, hide or draw over a sign."""
+    if label.isascii() and label.isprintable():
+        return label
+    written, after_letter = [], False
+    for letter in label:
+        is_mark = unicodedata.category(letter).startswith("M")
+        is_stray = is_mark and (not after_letter or unicodedata.combining(letter) == _OVERLAY)
+        is_shown = letter.isprintable() and not is_stray and not _BLANK.match(letter)
+        written.append(letter if is_shown else ascii(letter)[1:-1])
+        after_letter = is_shown and (is_mark or letter.isalpha())
+    return "".join(written)
 
 
 def point(values: Iterable[Rational]) -> str:

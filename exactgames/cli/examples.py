@@ -1,5 +1,7 @@
 """`exactgames examples`."""
 
+import io
+import sys
 from typing import Annotated
 
 import typer
@@ -23,6 +25,8 @@ def run(
         if name not in files:
             raise unknown("example", name, files)
         source = read_text(files[name])
+        if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+            sys.stdout.reconfigure(encoding="utf-8")  # it is going to a file, and TOML is always UTF-8
         common.finish(common.Output({"name": name, "source": source}, source.rstrip()), as_json)
     titles = {example: read_document(path)["title"] for example, path in files.items()}
     entries = [{"name": name, "title": title, "path": str(files[name])} for name, title in titles.items()]

@@ -19,6 +19,7 @@ from exactgames.formats.documents import read_subject
 from exactgames.formats.matrices import aligned, layout
 from exactgames.formats.shipped import locate
 from exactgames.model.chain import Chain, written
+from exactgames.model.labels import shown
 from exactgames.model.tables import (
     Table,
     known_keys,
@@ -58,7 +59,7 @@ class ChainFile:
         return {"title": self.title, "states": list(self.chain.states), "matrix": matrix, "notes": self.notes}
 
     def __str__(self) -> str:
-        states = self.chain.states
+        states = list(map(shown, self.chain.states))
         lines = [self.title] if self.title else []
         lines.append(f"A chain on the states {', '.join(states)}, with these entries other than 0:")
         lines += [f"  {states[i]} -> {states[j]}: {written(entry)}" for i, j, entry in self.chain.edges()]

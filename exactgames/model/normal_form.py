@@ -11,6 +11,7 @@ from exactgames.checker.wording import plain, point
 from exactgames.exact.errors import InputError
 from exactgames.exact.numbers import Matrix, Vector, is_sequence, to_vector
 from exactgames.model.game import Game, to_labels
+from exactgames.model.labels import shown
 
 MAX_PLAYERS = 64
 
@@ -96,7 +97,7 @@ class NormalForm:
         return tuple(table[position] for table in self.tables)
 
     def profile_name(self, profile: Sequence[int]) -> str:
-        return "(" + ", ".join(labels[action] for labels, action in zip(self.actions, profile)) + ")"
+        return "(" + ", ".join(shown(labels[action]) for labels, action in zip(self.actions, profile)) + ")"
 
     def player_index(self, player: int | str) -> int:
         """The place, from 0, of a player given by name or by a number from 1."""
@@ -138,7 +139,10 @@ class NormalForm:
 
     def __str__(self) -> str:
         lines = [self.title] if self.title else []
-        lines += [f"{player}: {', '.join(labels)}" for player, labels in zip(self.players, self.actions)]
+        lines += [
+            f"{shown(player)}: {', '.join(map(shown, labels))}"
+            for player, labels in zip(self.players, self.actions)
+        ]
         lines += [
             f"{self.profile_name(profile)}: {point(payoff)}"
             for profile, payoff in zip(self.profiles(), zip(*self.tables))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
+from exactgames.checker.games import coordinate_names
 from exactgames.checker.reading import text
 from exactgames.checker.wording import plain, point
 from exactgames.exact.errors import InputError, located
@@ -15,6 +16,7 @@ from exactgames.model.display import Displayed
 from exactgames.model.formulas import to_target
 from exactgames.model.formulas.cases import expand
 from exactgames.model.game import Game
+from exactgames.model.labels import key_to_coordinates, shown
 from exactgames.model.tables import (
     Table,
     known_keys,
@@ -138,7 +140,7 @@ class Problem(Displayed):
             "approaching_player": "row",
             "question": self.reduction and self.reduction.question,
             "target": target and target.to_json(),
-            "target_in_words": target and target.describe(game.coordinates),
+            "target_in_words": target and target.describe(coordinate_names(game.coordinates)),
             "parameters": {name: text(value) for name, value in self.parameters.items()},
             "expect": dict(self.expect),
             "notes": self.notes,
@@ -152,23 +154,28 @@ class Problem(Displayed):
         return f"<Problem {self.title!r}: a {shape}>" if self.title else f"<Problem: a {shape}>"
 
     def _lines(self) -> Iterator[str]:
-        game = self.game
+        game, names = self.game, coordinate_names(self.game.coordinates)
         if self.title:
             yield self.title
         if self.reduction:
             yield f"Question: {self.reduction.question}"
-        yield f"The row player approaches; Nature chooses a column. Payoffs ({', '.join(game.coordinates)}):"
-        yield from ("", *_payoff_lines(game), "")
+        yield f"The row player approaches; Nature chooses a column. Payoffs ({', '.join(names)}):"
+        yield from ("", *_payoff_lines(game), "", *key_to_coordinates(game.coordinates))
         if self.target is None:
             yield "Target: none"
         else:
             kind = "convex" if isinstance(self.target, ConvexSet) else "not taken to be convex"
-            yield f"Target ({kind}): {self.target.describe(game.coordinates)}"
+            yield f"Target ({kind}): {self.target.describe(names)}"
         if self.parameters:
-            yield "Parameters: " + ", ".join(f"{name} = {text(v)}" for name, v in self.parameters.items())
+            yield "Parameters: " + ", ".join(
+                f"{shown(name)} = {text(v)}" for name, v in self.parameters.items()
+            )
         if self.expect:
             yield "Expected: " + ", ".join(f"{key} = {str(v).lower()}" for key, v in self.expect.items())
-        yield from f"Notes: {self.notes.strip()}".splitlines() if self.notes else ()
+        for k, line in enumerate(
+            self.notes.strip().splitlines()
+        ):  # indented, so that none passes for a target
+            yield f"{'' if k else 'Notes:':<6} {line}".rstrip()
 
 
 def _read_game(table: Table, parameters: Mapping[str, Fraction]) -> Game | None:
@@ -188,7 +195,7 @@ def _read_expectations(table: Any) -> dict[str, bool]:
 
 
 def _payoff_lines(game: Game) -> Iterator[str]:
-    cells = [["", *map(plain, game.columns)]]
+    cells = [["", *map(shown, game.columns)]]
     for label, row in zip(game.rows, game.payoffs):
-        cells.append([plain(label), *(point(payoff) if payoff[1:] else text(payoff[0]) for payoff in row)])
+        cells.append([shown(label), *(point(payoff) if payoff[1:] else text(payoff[0]) for payoff in row)])
     return (f"  {line}".rstrip() for line in aligned(cells, _WIDEST_COLUMN))
