@@ -16,7 +16,7 @@ from exactgames.model.normal_form import MAX_PLAYERS, NormalForm, nested
 MAX_PAYOFFS = 20_000_000
 
 # A string, a brace, a comma, a word, or a quote that is never closed.
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[{},]|[^\s{},"]+|"', re.DOTALL)
+_TOKEN = re.compile(r'"(?:\\"|[^"])*+"|[{},]|[^\s{},"]+|"')
 _NUMBER = re.compile(r"([-+]?[0-9]+)/([0-9]+)|[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 
 
@@ -79,7 +79,8 @@ def _first_fastest(shape: Sequence[int]) -> list[int]:
 
 
 def _quoted(label: str) -> str:
-    return '"' + re.sub(r'["\\]', r"\\\g<0>", label) + '"'
+    """Gambit escapes only quotes. A space keeps a last backslash from escaping the one that closes."""
+    return '"' + re.sub(r"\\ *\Z", r"\g<0> ", label).replace('"', r"\"") + '"'
 
 
 def _listed(labels: Sequence[str]) -> str:
@@ -120,7 +121,7 @@ class _Tokens:
     def string(self) -> str:
         if len(token := self.take()) < 2 or token[0] != '"':
             raise self.unexpected("text in quotes")
-        return re.sub(r'\\(["\\])', r"\1", token[1:-1])
+        return re.sub(r"(\\ *) \Z", r"\1", token[1:-1].replace(r"\"", '"'))
 
     def strings(self) -> list[str]:
         self.expect("{")

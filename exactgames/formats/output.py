@@ -10,20 +10,18 @@ from typing import TextIO
 @contextmanager
 def output_file(path: Path) -> Iterator[TextIO]:
     """A text stream whose content replaces the file at `path` only when the block ends without an error."""
-    if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
-        with path.open("w", encoding="utf-8", newline="") as stream:
-            yield stream
-        return
-    final = path.resolve()
-    draft = final.with_name(f".exactgames-{os.urandom(6).hex()}.part")
+    # A pipe or a device cannot be replaced.
+    final = None if path.exists() and not path.is_file() else path.resolve()
+    draft = final.with_name(f".exactgames-{os.urandom(6).hex()}.part") if final else path
     try:
-        with draft.open("x", encoding="utf-8", newline="") as stream:
+        with draft.open("x" if final else "w", encoding="utf-8", newline="") as stream:
             yield stream
-        draft.replace(final)
+        if final:
+            draft.replace(final)
     except OSError as error:
-        if error.filename == str(draft):
-            error.filename = str(path)
+        if error.errno and error.filename in (None, str(draft)):  # a write that fails names no file
+            error.filename, error.filename2 = str(path), None
         raise
     finally:
-        if draft.exists():
+        if final and os.path.lexists(draft):
             draft.unlink()

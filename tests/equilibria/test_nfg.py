@@ -109,3 +109,9 @@ def test_converting(tmp_path):
     assert read_normal_form(tmp_path / "b.nfg").payoff((1, 1)) == (108, -108)
     assert convert(source, tmp_path / "a.xls") == convert(source, source) == 2
     assert not (tmp_path / "a.xls").exists() and source.read_text() == THREE
+
+
+def test_only_quotes_are_escaped_as_in_gambit():
+    game = NormalForm([[1]], [r"$\alpha$"], [['a "b"']], "C:\\")
+    assert nfg_text(game).splitlines()[:2] == [r'NFG 1 R "C:\ " { "$\alpha$" }', r'{ { "a \"b\"" } }']
+    assert parse_nfg(nfg_text(game)).title == "C:\\"

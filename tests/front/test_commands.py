@@ -1,3 +1,4 @@
+import errno
 import json
 import os
 import shutil
@@ -324,3 +325,9 @@ def test_a_file_of_another_kind_is_named_as_such(command, status, message):
     run("decide", "pennies", "--certificate", "proof.json")
     result = run(*command.split())
     assert result.exit_code == status and message in result.output
+
+
+def test_a_write_that_fails_names_its_file():
+    with pytest.raises(OSError) as failure, output_file(Path("proof.json")):
+        raise OSError(errno.ENOSPC, "No space left on device")
+    assert failure.value.filename == "proof.json" and not any(Path().iterdir())
