@@ -7,11 +7,12 @@ from fractions import Fraction
 from itertools import count
 from typing import Any
 
-from flint import arb, ctx, fmpz, fmpz_poly
+from flint import arb, fmpz, fmpz_poly
 
 from exactgames.checker.reading import Rational, text
 from exactgames.checker.wording import combination
 from exactgames.exact.numbers import simplest_between
+from exactgames.exact.precision import working_precision
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ def _formula(weights: Sequence[Rational], names: Sequence[str]) -> str:
 
 def _real_roots(coefficients: Sequence[int], bits: int) -> list[arb]:
     """flint isolates the roots, and lists the real ones in order with an imaginary part of exactly 0."""
-    with ctx.workprec(bits):
+    with working_precision(bits):
         roots: Any = fmpz_poly(list(coefficients)).complex_roots()
     return [root.real for root, _ in roots if root.imag.is_zero()]
 

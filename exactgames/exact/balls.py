@@ -7,22 +7,39 @@ that it can compute them again with more bits until the answer is certain.
 import operator
 from collections.abc import Callable
 from fractions import Fraction
+from functools import wraps
 from math import floor, prod
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from exactgames.checker.reading import text
 from exactgames.exact.numbers import simplest_between
+from exactgames.exact.precision import STEADY, working_precision
 from exactgames.exact.rounding import root_bounds
 
 PRECISIONS = (64, 256, 1024, 4096)
 
 
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _steady(function: Callable[P, T]) -> Callable[P, T]:
+    """A function that rounds must not meet the precision of another thread, or runs would not repeat."""
+
+    @wraps(function)
+    def held(*arguments: P.args, **options: P.kwargs) -> T:
+        with STEADY:
+            return function(*arguments, **options)
+
+    return held
+
+
 def _arithmetic(operation: Callable[[arb, arb], arb]) -> tuple[Any, Any]:
     return (
-        lambda self, other: Ball(operation(self.ball, to_arb(other))),
-        lambda self, other: Ball(operation(to_arb(other), self.ball)),
+        _steady(lambda self, other: Ball(operation(self.ball, to_arb(other)))),
+        _steady(lambda self, other: Ball(operation(to_arb(other), self.ball))),
     )
 
 
@@ -39,14 +56,17 @@ class Ball:
     __mul__, __rmul__ = _arithmetic(operator.mul)
     __truediv__, __rtruediv__ = _arithmetic(operator.truediv)
 
+    @_steady
     def __pow__(self, exponent: int) -> "Ball":
         # Arb's own power of a ball around 0 is not a number.
         power = prod([self.ball] * abs(exponent), start=arb(1))
         return Ball(power if exponent >= 0 else 1 / power)
 
+    @_steady
     def __neg__(self) -> "Ball":
         return Ball(-self.ball)
 
+    @_steady
     def __abs__(self) -> "Ball":
         return Ball(abs(self.ball))
 
@@ -69,11 +89,13 @@ def to_arb(value: Real) -> arb:
     return arb(value) if type(value) is int else arb(fmpq(value.numerator, value.denominator))
 
 
+@_steady
 def between(lower: Real, upper: Real) -> Real:
     """A number known only to lie between two others."""
     return lower if lower == upper else Ball(to_arb(lower).union(to_arb(upper)))
 
 
+@_steady
 def sqrt(value: Real) -> Real:
     """The square root of a non-negative number, exactly if it is rational."""
     if isinstance(value, Ball):
@@ -82,18 +104,22 @@ def sqrt(value: Real) -> Real:
     return lower if lower == upper else Ball(to_arb(value).sqrt())
 
 
+@_steady
 def exp(value: Real) -> Real:
     return Fraction(1) if value == 0 else Ball(to_arb(value).exp())
 
 
+@_steady
 def log(value: Real) -> Real:
     return Fraction(0) if value == 1 else Ball(to_arb(value).log())
 
 
+@_steady
 def cosh(value: Real) -> Real:
     return Fraction(1) if value == 0 else Ball(to_arb(value).cosh())
 
 
+@_steady
 def maximum(*values: Real) -> Real:
     largest = values[0]
     for value in values[1:]:
@@ -144,7 +170,7 @@ def compare(sides: Callable[[], tuple[Real, Real]]) -> Comparison:
     -1
     """
     for bits in PRECISIONS:
-        with ctx.workprec(bits):
+        with working_precision(bits):
             left, right = sides()
             if (order := sign(right - left)) is not None:
                 break
@@ -154,7 +180,7 @@ def compare(sides: Callable[[], tuple[Real, Real]]) -> Comparison:
 def floor_of(compute: Callable[[], Real]) -> int:
     """The floor of a number, whatever the working precision. One too near an integer to tell counts as it."""
     for bits in PRECISIONS:
-        with ctx.workprec(bits):
+        with working_precision(bits):
             value = compute()
             if isinstance(value, Ball) and (whole := value.ball.floor().unique_fmpz()) is not None:
                 return int(whole)

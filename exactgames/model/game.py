@@ -9,7 +9,8 @@ from typing import Any
 from exactgames.checker import games
 from exactgames.checker.reading import dot, over_common_denominator
 from exactgames.exact.errors import InputError
-from exactgames.exact.numbers import Matrix, Vector, is_sequence, to_mix, to_vector
+from exactgames.exact.mixes import to_played_mix
+from exactgames.exact.numbers import Matrix, Vector, is_sequence, to_vector
 from exactgames.model.display import Displayed
 
 
@@ -53,11 +54,13 @@ class Game(Displayed):
 
     def against(self, nature: Any) -> Matrix:
         """g(a, y) for each row a, where y is Nature's mix."""
-        return tuple(map(tuple, self.scaled.against(to_mix(nature, "Nature's mix", len(self.columns)))))
+        return tuple(
+            map(tuple, self.scaled.against(to_played_mix(nature, "Nature's mix", len(self.columns))))
+        )
 
     def payoff(self, mix: Any, nature: Any) -> Vector:
         """The expected payoff g(x, y)."""
-        x = to_mix(mix, "the player's mix", len(self.rows))
+        x = to_played_mix(mix, "the player's mix", len(self.rows))
         return tuple(Fraction(dot(x, values)) for values in zip(*self.against(nature)))
 
     def transposed(self) -> "Game":

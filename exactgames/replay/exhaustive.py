@@ -5,9 +5,9 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
-from flint import ctx
 
 from exactgames.exact.balls import PRECISIONS, Real, between, compare, enclosure, sign
+from exactgames.exact.precision import working_precision
 from exactgames.replay.arrays import Array, Rationals
 from exactgames.replay.audit import examine
 from exactgames.replay.batch import has_arrays
@@ -79,7 +79,7 @@ class Plays:
                     )
                 )
             ]
-        with ctx.workprec(PRECISIONS[1]):
+        with working_precision(PRECISIONS[1]):
             lower, upper = zip(*(enclosure(to_real(quantity(at))) for at in self.reachable.stages(n)))
         return [Rationals.listing(side) for side in ([lower] if lower == upper else [lower, upper])]
 

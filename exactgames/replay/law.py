@@ -88,7 +88,7 @@ def _chances(move: int | Weights) -> list[tuple[int, Any]]:
 def _branches(
     strategy: Strategy, nature: Nature, n: int, state: State, memory: Any
 ) -> Iterator[tuple[Any, Any]]:
-    row, columns = nature.row(n, state), _chances(nature.move(n, state, memory))
+    row, columns = nature.row(n, state), _chances(nature.checked(n, state, memory))
     for a, p in _chances(strategy.played(state) if row is None else row):
         for b, q in columns:
             yield (strategy.step(state, a, b), nature.step(memory, a, b)), p * q

@@ -7,6 +7,8 @@ from typing import Any
 
 from exactgames import checker
 from exactgames.exact.errors import InputError, located, unknown
+from exactgames.exact.mixes import to_proportions
+from exactgames.exact.numbers import is_sequence
 from exactgames.replay.inequalities import family
 from exactgames.replay.stage import Stage
 from exactgames.strategies.machine import Averaging, State, Strategy, Weights
@@ -28,7 +30,16 @@ class Nature(ABC):
 
     @abstractmethod
     def move(self, n: int, state: State, memory: Any) -> int | Weights:
-        """After n stages: a column, or a mix as non-negative integers in its proportions."""
+        """After n stages: a column, or a mix as non-negative numbers in its proportions."""
+
+    def checked(self, n: int, state: State, memory: Any) -> int | Weights:
+        """`move`, as an index or as integers."""
+        move, columns = self.move(n, state, memory), self.strategy.columns
+        if type(move) is int and 0 <= move < len(columns):
+            return move
+        if is_sequence(move):
+            return to_proportions(move, "Nature's weights", len(columns))
+        return to_action(move, columns)
 
     def step(self, memory: Any, a: int, b: int) -> Any:
         return memory

@@ -37,7 +37,7 @@ class Play:
         for n in range(self.n, self.n + stages):
             states.append(state)
             mixes.append(weights := strategy.played(state))
-            move, a = nature.move(n, state, memory), nature.row(n, state)
+            move, a = nature.checked(n, state, memory), nature.row(n, state)
             moves.append(
                 (
                     a := self.draw(weights) if a is None else a,

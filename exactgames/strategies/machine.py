@@ -9,7 +9,7 @@ from typing import Any
 
 from exactgames.checker.reading import dot
 from exactgames.exact.balls import Real
-from exactgames.exact.errors import InputError
+from exactgames.exact.mixes import to_proportions
 from exactgames.exact.numbers import Vector, normalized
 from exactgames.model.game import Game
 from exactgames.model.question import read_question
@@ -50,13 +50,8 @@ class Strategy(ABC):
         return {}
 
     def checked(self, state: State) -> Weights:
-        """`weights`, refused unless they are what the protocol asks for."""
-        weights = self.weights(state)
-        if len(weights) != len(self.rows) or type(sum(weights)) is not int or min(weights) < 0:
-            raise InputError(
-                f"a strategy's weights must be {len(self.rows)} non-negative ints, not {weights}"
-            )
-        return weights
+        """`weights` as integers. A subclass may give floats or fractions."""
+        return to_proportions(self.weights(state), "a strategy's weights", len(self.rows))
 
     def played(self, state: State) -> Weights:
         """`weights`, with a free move played uniformly."""

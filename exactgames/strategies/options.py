@@ -8,7 +8,8 @@ from typing import Any
 
 from exactgames.checker.reading import primitive
 from exactgames.exact.errors import InputError, located, unknown
-from exactgames.exact.numbers import is_sequence, to_fraction, to_mix
+from exactgames.exact.mixes import to_played_mix
+from exactgames.exact.numbers import is_sequence, to_fraction
 
 
 def to_count(value: Any, name: str, least: int = 1, most: int | None = None) -> int:
@@ -73,7 +74,7 @@ def to_move(move: Any, labels: Sequence[str], name: str) -> Sequence[int]:
             given = move.items() if isinstance(move, Mapping) else [(move, 1)]
             chosen = {to_action(action, labels): weight for action, weight in given}
         move = [chosen.get(i, 0) for i in range(len(labels))]
-    return primitive(to_mix(move, name, len(labels)))
+    return primitive(to_played_mix(move, name, len(labels)))
 
 
 def to_table(value: Any) -> Any:

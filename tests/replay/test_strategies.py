@@ -225,9 +225,9 @@ def test_a_run_keeps_little_by_default():
     assert not run.records and len(run.trace) < 1000 and run.trace[-1].n == 30_000
 
 
-class Halves(Strategy):
+class Negative(Strategy):
     rows, columns, start = ("a", "b"), ("c",), 0
-    weights = staticmethod(lambda state: (0.5, 0.5))
+    weights = staticmethod(lambda state: (1.5, -0.5))
     step = staticmethod(lambda state, a, b: 0)
     squared_distance = staticmethod(lambda state: 0)
 
@@ -253,7 +253,7 @@ class Halves(Strategy):
         (lambda: replay(Blackwell(PENNIES, ORIGIN), "excluding", 1), "approachable"),
         (lambda: replay(Blackwell(PENNIES, ORIGIN), lambda at: -1, 1), "stage 1: the index -1"),
         (lambda: replay(Blackwell(PENNIES, ORIGIN), "random", -1), "stages"),
-        (lambda: replay(Halves(), "random", 1), "non-negative ints"),
+        (lambda: replay(Negative(), "random", 1), "non-negative numbers"),
     ],
 )
 def test_bad_input(attempt, message):

@@ -22,7 +22,8 @@ from exactgames.exact.deadline import NEVER, Deadline, OutOfTime
 from exactgames.exact.errors import InputError
 from exactgames.exact.linear import inverse
 from exactgames.exact.lp import maximize
-from exactgames.exact.numbers import Matrix, Vector, normalized, to_mix
+from exactgames.exact.mixes import to_played_mix
+from exactgames.exact.numbers import Matrix, Vector, normalized
 from exactgames.model.certificates import Json, certify, problem_json
 from exactgames.model.convex import ConvexSet
 from exactgames.model.game import Game
@@ -95,7 +96,7 @@ class Response:
         return Side("mixes", self.game.scaled, self.target, NEVER)
 
     def __call__(self, nature: Any) -> Vector:
-        y = to_mix(nature, "Nature's mix", len(self.game.columns))
+        y = to_played_mix(nature, "Nature's mix", len(self.game.columns))
         by_case = (mix for case in self._cases if (mix := case.at(y))) if self.proof else iter(())
         if mix := next(by_case, None) or common_reply(self._side, [primitive(y)]).mix:
             return mix

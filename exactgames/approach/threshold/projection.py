@@ -14,7 +14,7 @@ from itertools import combinations
 from math import comb, prod
 from typing import NamedTuple
 
-from flint import arb, ctx, fmpq_mpoly, fmpq_poly
+from flint import arb, fmpq_mpoly, fmpq_poly
 
 from exactgames.approach.threshold.family import Array, Family
 from exactgames.exact.algebraic import Algebraic
@@ -22,6 +22,7 @@ from exactgames.exact.deadline import Deadline
 from exactgames.exact.linear import to_flint
 from exactgames.exact.logic import ring
 from exactgames.exact.numbers import Vector
+from exactgames.exact.precision import working_precision
 from exactgames.model.convex import ConvexSet
 
 MAX_MINORS = 20_000
@@ -76,7 +77,7 @@ def _test_on_simplex(region: Region) -> Test:
     bits = 256 + 2 * max(end.denominator.bit_length() for end in (region.low, region.high))
 
     def may_vanish(polynomial: fmpq_mpoly) -> bool:
-        with ctx.workprec(bits):
+        with working_precision(bits):
             interval = arb(to_flint(region.low)).union(arb(to_flint(region.high)))
             values = [in_t.numer()(interval) for in_t in _by_monomial(polynomial)]
         return not (all(value > 0 for value in values) or all(value < 0 for value in values))

@@ -7,11 +7,10 @@ from functools import lru_cache
 from operator import add
 from typing import Any
 
-from flint import ctx
-
 from exactgames.checker.reading import dot, text
 from exactgames.exact.balls import Real, exp, log, sqrt
 from exactgames.exact.numbers import Vector
+from exactgames.exact.precision import working_bits
 from exactgames.replay.inequalities.distance import inner
 from exactgames.replay.inequality import Claim, Inequality, Rate, Sides, Tail
 from exactgames.replay.stage import Stage
@@ -129,7 +128,7 @@ def soft_max(strategy: SoftMax) -> list[Claim]:
         return strategy.rate(2**block - 1) * size**2 / 2 + rounding
 
     def step(at: Stage, b: int) -> Sides:
-        setting, sums = (ctx.prec, (at.n + 1).bit_length() - 1), tuple(strategy.block_sums(at.state))
+        setting, sums = (working_bits(), (at.n + 1).bit_length() - 1), tuple(strategy.block_sums(at.state))
         later = at.expect(
             lambda then: potential(*setting, tuple(map(add, sums, strategy.excesses[then.row][b]))), b
         )

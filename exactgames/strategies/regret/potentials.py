@@ -12,11 +12,12 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from math import isqrt
 
-from flint import arb, ctx, fmpq, fmpq_poly
+from flint import arb, fmpq, fmpq_poly
 
 from exactgames.checker.reading import Rational, primitive
 from exactgames.exact.balls import Ball, Real, log, sqrt, to_arb
 from exactgames.exact.linear import from_flint
+from exactgames.exact.precision import STEADY, working_precision
 from exactgames.strategies.machine import Weights
 
 # Hoeffding's lemma leaves a slack of about rate³/192, far above a rounding of this size at any horizon in
@@ -75,23 +76,25 @@ class Logit(Potential):
         return self._rate(n or 1)
 
     def gradient(self, n: int, regrets: Sequence[Rational]) -> Weights:
-        with ctx.workprec(self.bits + 32):
+        with working_precision(self.bits + 32):
             rate, top = to_arb(self.rate(n)), max(regrets)
             powers = ((rate * to_arb(regret - top)).exp() * (1 << self.bits) for regret in regrets)
             return [int(power.mid().floor().unique_fmpz() or 0) for power in powers]
 
     def value(self, n: int, regrets: Sequence[int]) -> Real:
-        rate, top = to_arb(self.rate(n)), max(regrets)
-        if top == min(regrets):
+        if (top := max(regrets)) == min(regrets):
             return top
-        total = sum(((rate * (regret - top)).exp() for regret in regrets), arb())
-        return Ball(top + (total / self.size).log() / rate)
+        with STEADY:
+            rate = to_arb(self.rate(n))
+            total = sum(((rate * (regret - top)).exp() for regret in regrets), arb())
+            return Ball(top + (total / self.size).log() / rate)
 
     def growth(self, n: int) -> Real:
         return self.rate(n) * Fraction(self.spread**2, 8)
 
     def shortfall(self, n: int) -> Real:
-        return Ball(to_arb(log(self.size)) / to_arb(self.rate(n)))
+        with STEADY:
+            return Ball(to_arb(log(self.size)) / to_arb(self.rate(n)))
 
 
 class UniformNoise(Potential):
