@@ -1,6 +1,7 @@
 """Users' numbers as fractions, and fractions as text."""
 
 import numbers
+from array import array
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
@@ -117,11 +118,40 @@ def from_unquoted(value: Decimal) -> Fraction:
     """A decimal that may have been through a float. Either reading of a rounded 1/3 can flip a verdict."""
     literal = from_decimal(value)
     if (simple := _rounded_from(value, literal)) is not None:
-        raise InputError(
-            f'{value} may mean that decimal exactly, or {simple} rounded. Write "{value}" in quotes for the '
-            f'decimal; for the fraction write "{simple}", or use --rationalize or exactgames.rationalize'
-        )
+        raise _ambiguous(value, simple)
     return literal
+
+
+def _ambiguous(value: Decimal, simple: Fraction) -> InputError:
+    return InputError(
+        f'{value} may mean that decimal exactly, or {simple} rounded. Write "{value}" in quotes for the '
+        f'decimal; for the fraction write "{simple}", or use --rationalize or exactgames.rationalize'
+    )
+
+
+def from_printed(value: Decimal, rationalize: bool) -> Fraction:
+    """A decimal in a table, which a program may have printed with more digits than its float has."""
+    literal = from_decimal(value)
+    simple = _rounded_from(value, literal) or _overprinted(value)
+    if simple is None or simple == literal:
+        return literal
+    if rationalize:
+        return simple
+    raise _ambiguous(value, simple)
+
+
+def _overprinted(value: Decimal) -> Fraction | None:
+    """The short decimal or small fraction whose float prints as `value`, as 0.3 does as 2.999999999999999889e-01."""
+    _, digits, exponent = value.as_tuple()
+    if len(digits) < _ROUNDED_DIGITS[-1] or exponent == 0:
+        return None
+    if Decimal(f"{(double := float(value)):.{len(digits) - 1}e}") != value:
+        return None
+    if float(short := f"{double:.{_ROUNDED_DIGITS[0] - 1}g}") == double:
+        return Fraction(short)
+    if array("f", [float(short := f"{double:.6g}")])[0] == double:  # single precision
+        return Fraction(short)
+    return rounded_fraction(Decimal(repr(double))) if len(digits) not in _ROUNDED_DIGITS else None
 
 
 def rationalize(values: Any) -> Any:

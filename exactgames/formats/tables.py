@@ -1,10 +1,10 @@
-"""CSV files as spreadsheets save them and as people type them."""
+"""The cells of a table file: CSV as programs save it and people type it, a spreadsheet, or a pasted matrix."""
 
 import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -13,11 +13,15 @@ from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from exactgames.checker.reading import Rational, text
+from exactgames.exact.choices import Read, Reading, to_choices
 from exactgames.exact.errors import InputError
-from exactgames.exact.numbers import from_decimal, from_unquoted, rounded_fraction
+from exactgames.exact.labels import are_counted
+from exactgames.exact.labels import folded as folded
+from exactgames.exact.numbers import from_decimal, from_printed
+from exactgames.formats import pasted, sheets
 from exactgames.formats.documents import read_text
 
-SUFFIXES = (".csv", ".tsv", ".txt")
+SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".md", ".tex", ".m", ".r", *sheets.SUFFIXES)
 SEPARATORS = "\t;,|"
 MAX_CELLS = 50_000_000
 _LINES_THAT_VOTE = 200
@@ -26,9 +30,12 @@ _USUAL_DECIMAL_MARK = {";": ","}
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _FORMULA_START = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
 _SIGNS = str.maketrans("−–\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}’", "--   '")
+_BRACKETED = re.compile(r"(?<![^\s,;|])(\([-+−\d\s./]+(?:[,;][-+−\d\s./]+)+\))(?![^\s,;|])")
 _RATIO = re.compile(r"([+-]?[0-9]+) ?/ ?([0-9]+)")
 # Too short to be a rounded fraction, and with no mark that could group thousands.
 _SHORT_AND_PLAIN = re.compile(r"(?=.{1,14}$)(?!-?[1-9][0-9]*[.,][0-9]{3}$)(-?[0-9]+)(?:[.,]([0-9]+))?")
+_DATE = re.compile(r"\d+([-/.])\d+\1\d+( [\d:]+)?|\d\d?[-. ]+[A-Z][a-z]{2}(-\d+)?|[A-Z][a-z]{2}-\d\d")
+_FAILED = re.compile(r"#[A-Z/0]+[!?]?|Err:\d+|[-+]?(nan|inf)|n/?a|null|-+|\?+|\.\.\.|[-+]?\d*\.\d+\W*", re.I)
 _DECIMAL = {
     mark: re.compile(
         rf"(?P<whole>[+-]?(?=[{mark}]?[0-9])(?:[1-9][0-9]{{0,2}}(?:[{group} '][0-9]{{3}})+|[0-9]*))"
@@ -47,9 +54,10 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    """The rows of a CSV file, all of one length, without its empty rows, empty margins and title rows.
+    """The rows of a file, all of one length, without its empty rows, empty margins and title rows.
 
-    A header, if the file has one, is rows[0].
+    A header, if the file has one, is rows[0]; a `bare` table is code, whose numbers are never labels. `reading`
+    says what was set aside.
 
     >>> table = parse_table("Rain, 2024\\n\\nDay;Forecast\\nMon;12,5 %\\n")
     >>> table.title, table.number(table.rows[1], table.column("forecast"))
@@ -62,6 +70,8 @@ class Table:
     margin: int
     quoted: frozenset[str]
     rationalize: bool
+    reading: Reading = ()
+    bare: bool = False
 
     def column(self, *names: str) -> int | None:
         """The column headed by the first of `names` that the header has, whatever its case and spacing."""
@@ -78,7 +88,10 @@ class Table:
 
     def number(self, row: Row, column: int) -> Fraction:
         """The cell's exact value: an integer, a fraction, or a decimal or percentage with either mark."""
-        cell = row.cells[column]
+        return self.value(row.cells[column], row, column)
+
+    def value(self, cell: str, row: Row, column: int) -> Fraction:
+        """As `number`, for any text that stands at this place."""
         if (value := self._values.get(cell)) is None:
             try:
                 value = self._values[cell] = self._read(cell)
@@ -101,11 +114,12 @@ class Table:
             return Fraction(top, bottom)
         readings = _readings(cell)
         if not readings:
-            raise InputError(f"{cell[:40]!r} is not a number" if cell else "a number is missing")
+            hint = "; a spreadsheet turns 1/2 into a date, so type =1/2" if _DATE.fullmatch(cell) else ""
+            raise InputError(f"{cell[:40]!r} is not a number{hint}" if cell else "a number is missing")
         value = readings.popitem()[1] if len(set(readings.values())) == 1 else readings[self._mark_in(cell)]
         if cell in self.quoted and self.separator not in cell:
             return from_decimal(value)
-        return rounded_fraction(value) or from_decimal(value) if self.rationalize else from_unquoted(value)
+        return from_printed(value, self.rationalize)
 
     def _mark_in(self, cell: str) -> str:
         """The decimal mark for a cell such as 1,250, which can be read with either."""
@@ -142,38 +156,66 @@ def is_number(cell: str) -> bool:
     return any(pattern.fullmatch(spelled) for pattern in (*_DECIMAL.values(), _RATIO))
 
 
-def folded(label: str) -> str:
-    """A heading or label without the differences of case and spacing that people do not mean."""
-    return " ".join(label.replace("_", " ").casefold().split())
+def is_failed_number(cell: str) -> bool:
+    """Whether the cell is what programs put in place of a number: an error, a gap, or a date made of 1/2."""
+    return bool(_FAILED.fullmatch(cell) or _DATE.fullmatch(cell))
 
 
-def read_table(path: str | Path, *, rationalize: bool = False) -> Table:
-    """Read a CSV file. Errors give the line; callers add the file's name with `located`."""
-    return parse_table(read_text(path), rationalize=rationalize)
+def is_table(path: str | Path) -> bool:
+    """Whether the file's name is that of a table, not of a document with keys."""
+    return Path(path).suffix.lower() in SUFFIXES
+
+
+def read_table(path: str | Path, *, rationalize: bool = False, read: Read = None) -> Table:
+    """Read a table file of any kind. Errors give the line; callers add the file's name with `located`."""
+    if Path(path).suffix.lower() not in sheets.SUFFIXES:
+        return parse_table(read_text(path), rationalize=rationalize)
+    sheet = sheets.read_sheet(Path(path), to_choices(read).sheet, MAX_CELLS)
+    return _table(_filled(enumerate(sheet.cells, 1)), "\t", sheet.texts, rationalize)
 
 
 def parse_table(source: str, *, rationalize: bool = False) -> Table:
     """With `rationalize`, a decimal such as 0.333333333333333 is read as the fraction that it rounds."""
+    if code := pasted.read_code(source):
+        quoted = frozenset(re.findall(r"""["']([^"',\s]+)["']""", source))
+        return _table(_filled(code.rows), ",", quoted, rationalize, code.bare)
+    source, separator = pasted.as_delimited(source)
     if declared := re.match(r'"?sep=([^\w\s"]|\t)"?$', source, re.IGNORECASE | re.MULTILINE):
-        source = source[declared.end() :]
-    separator = declared[1] if declared else _separator(source)
-    rows = _rows(source, separator)
+        source, separator = source[declared.end() :], declared[1]
+    if "(" in source and '"' not in source:  # a vector is one cell, whatever parts its entries
+        source = _BRACKETED.sub(r'"\1"', source)
+    separator = separator or _separator(source)
+    rows = _filled(_records(source, separator))
+    return _table(rows, separator, frozenset(_QUOTED.findall(source)), rationalize)
+
+
+def _table(
+    rows: list[Row], separator: str, quoted: frozenset[str], rationalize: bool, bare: bool = False
+) -> Table:
     if not rows:
         raise InputError("the file holds no table")
-    titles = _count_titles(rows)
+    rows = rows if bare else _with_corner(_whole_titles(rows) if separator == " " else rows)
+    titles = 0 if bare else _count_titles(rows)
     body = rows[titles:]
     margin = min(map(_indent, body))
     width = max(len(row.cells) for row in body)
     if len(body) * width > MAX_CELLS:
         raise InputError(f"the table has more cells than the limit of {MAX_CELLS}")
+    title = ", ".join(filter(None, rows[0].cells)) if titles else ""
     return Table(
         tuple(Row(line, (cells + ("",) * (width - len(cells)))[margin:]) for line, cells in body),
-        ", ".join(filter(None, rows[0].cells)) if titles else "",
+        title,
         separator,
         margin,
-        frozenset(_QUOTED.findall(source)),
+        quoted,
         rationalize,
+        (f"Set aside {lines_of(rows[:titles])} as a title: {title[:60]!r}.",) if titles else (),
+        bare,
     )
+
+
+def lines_of(rows: Sequence[Row]) -> str:
+    return f"line {rows[0].line}" if len(rows) == 1 else f"lines {rows[0].line} to {rows[-1].line}"
 
 
 def _separator(source: str) -> str:
@@ -181,31 +223,69 @@ def _separator(source: str) -> str:
     votes: Counter[str] = Counter()
     for line in _QUOTED.sub("", source).strip().split("\n", _LINES_THAT_VOTE)[:_LINES_THAT_VOTE]:
         line = line.strip()
-        if len(words := line.split()) > 1 and all(is_number(word) and "," not in word for word in words):
+        words = line.split()
+        numbers = words[1:] if len(words) > 2 else words  # the first may be a label
+        if len(words) > 1 and all(map(is_number, numbers)) and not any(mark in line for mark in ",;|"):
             votes["\t" if "\t" in line else " "] += len(words)
         elif separator := next((mark for mark in SEPARATORS if mark in line), None):
             votes[separator] += 1 + sum(is_number(cell.strip()) for cell in line.split(separator))
     return max(SEPARATORS + " ", key=votes.__getitem__) if votes else ","
 
 
-def _rows(source: str, separator: str) -> list[Row]:
-    """The rows that hold something, each up to its last cell that does."""
+def _records(source: str, separator: str) -> Iterator[tuple[int, Iterable[str]]]:
+    """The cells of each record, with the line on which it starts."""
+    if separator == " ":
+        source = source.replace("\t", " ")
     # The added empty line comes out as an empty record, unless an open quote swallows it.
     lines = io.StringIO(source + "\n\n", newline=None)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    rows, line, guarded = [], 1, "'" in source
+    line, guarded = 1, "'" in source
     try:
         for record in reader:
-            cells = [cell.strip() for cell in record]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                rows.append(Row(line, tuple(map(_unguarded, cells) if guarded else cells)))
+            yield line, (_unguarded(cell.strip()) for cell in record) if guarded else record
             start, line = line, reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"line {line}: {error}") from None
     if record:
         raise InputError(f"line {start}: a quote is never closed")
+
+
+def _filled(records: Iterable[tuple[int, Iterable[str]]]) -> list[Row]:
+    """The rows that hold something, each up to its last cell that does."""
+    rows = []
+    for line, record in records:
+        cells = [cell.strip() for cell in record]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            rows.append(Row(line, tuple(cells)))
+    return rows
+
+
+def _whole_titles(rows: list[Row]) -> list[Row]:
+    """Where spaces part the cells, a sentence or a comment is one cell, not a long row."""
+    width = max((len(cells) for _, cells in rows if is_number(cells[-1]) and cells[0] != "#"), default=0)
+    return [
+        Row(line, (" ".join(cells),))
+        if cells[0] == "#" or (len(cells) > width > 0 and not any(map(is_number, cells)))
+        else Row(line, cells)
+        for line, cells in rows
+    ]
+
+
+def _with_corner(rows: list[Row]) -> list[Row]:
+    """R and pandas leave out the cell above the rows' labels, so that their header is one cell short."""
+    width = len(rows[-1].cells)
+    start = next(i for i, row in enumerate(rows) if len(row.cells) >= width)
+    if not start or len(header := rows[start - 1].cells) != width - 1 or width < 3 or not all(header):
+        return rows
+    side = [row.cells[0] for row in rows[start:]]
+    if (
+        all(map(is_number, rows[start].cells[1:]))
+        and (are_counted(header) or not any(map(is_number, header)))
+        and (are_counted(side) or (all(side) and not any(map(is_number, side))))
+    ):
+        return [*rows[: start - 1], Row(rows[start - 1].line, ("", *header)), *rows[start:]]
     return rows
 
 

@@ -173,9 +173,9 @@ def test_files_as_they_are_saved(load):
 
 
 def test_unreadable_files(load, tmp_path, monkeypatch):
-    (wide := tmp_path / "wide.toml").write_text(GAME, encoding="utf-16")
+    (binary := tmp_path / "binary.toml").write_bytes(b"\x81\x90\xff")
     for path, message in [
-        (wide, "UTF-8"),
+        (binary, "UTF-8"),
         (tmp_path, "irectory|denied"),
         ("penies", "the example 'pennies'"),
     ]:
