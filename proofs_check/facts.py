@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any
 
+from proofs_check.notebook import notebook_form
 from proofs_check.reals import Real, in_words, sign
 
 
@@ -34,6 +35,10 @@ class Fact:
     def __str__(self) -> str:
         place = ", ".join(f"{name} = {in_words(value)}" for name, value in self.where.items())
         return f"at {place}, {self.words()}" if place else self.words()
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        word = {True: "Holds", False: "Fails", None: "Not settled"}[self.holds]
+        return notebook_form(self.holds, f"{word}: {self}")
 
     def __bool__(self) -> bool:
         raise TypeError("a fact may be unsettled: yield it, or test its `holds` attribute")

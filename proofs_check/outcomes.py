@@ -10,6 +10,7 @@ from proofs_check.claims import Check, Claim, Status
 from proofs_check.counterexamples import counterexample
 from proofs_check.domains import Instance, UserFile
 from proofs_check.findings import Finding, examine
+from proofs_check.notebook import notebook_form
 
 SEARCH_EXAMPLES = 100
 _IF_THE_CORRECTION_IS = {
@@ -18,6 +19,7 @@ _IF_THE_CORRECTION_IS = {
     Status.NOT_CHECKABLE: Status.FAILED,
     Status.UNDECIDED: Status.UNDECIDED,
 }
+_HOLDS = {Status.PROVED: True, Status.VERIFIED: True, Status.REFUTED: False, Status.FAILED: False}
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,6 +45,9 @@ class Outcome:
 
     def __repr__(self) -> str:
         return "\n".join(self.lines())
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        return notebook_form(_HOLDS.get(self.status), *self.lines())
 
 
 def run(claim: Claim) -> Outcome:

@@ -14,6 +14,7 @@ from exactgames.checker.wording import plain
 from exactgames.exact.errors import InputError
 from exactgames.model.certificates import Json
 from exactgames.model.chain import Chain, written
+from exactgames.model.display import Displayed
 
 MAX_CANDIDATES = 20_000
 MAX_STATES = 200
@@ -27,7 +28,7 @@ class Tree(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class TreeFormula:
+class TreeFormula(Displayed):
     """trees[i] are the spanning trees of i's closed class rooted at i; a transient state has none."""
 
     chain: Chain

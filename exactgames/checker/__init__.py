@@ -4,6 +4,7 @@ It uses the standard library only and nothing else of the project. docs/certific
 the argument that it is sound.
 """
 
+from html import escape
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -26,6 +27,9 @@ class Verification(NamedTuple):
 
     def __str__(self) -> str:
         return f"{'Valid' if self.valid else 'Not valid'}. {self.statement}"
+
+    def _repr_html_(self) -> str:
+        return f'<p class="tex2jax_ignore mathjax_ignore">{escape(str(self))}</p>'
 
 
 def check(certificate: Any) -> Verification:

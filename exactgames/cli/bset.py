@@ -9,6 +9,7 @@ def run(
     certificate: common.CertificatePath = None,
     assignments: common.Assignments = None,
     target: common.TargetFormula = None,
+    regret: common.Regret = None,
     player: common.Player = 1,
     time_limit: common.TimeLimit = common.DEFAULT_TIME_LIMIT,
     rationalize: common.Rationalize = False,
@@ -17,7 +18,7 @@ def run(
     """Decide whether the target is a B-set, with a proof or a normal that has no answer."""
     from exactgames.approach.nonconvex import bset
 
-    problem = common.load_problem(file, assignments, rationalize, target)
+    problem = common.load_problem(file, assignments, rationalize, target, regret)
     with located(file):
         goal = problem.required_target()
     common.require_writable(certificate, file)

@@ -63,7 +63,12 @@ def run(
     output = common.Output(decision.to_json(), str(decision))
     if problem.reduction:
         answer = problem.reduction.answer(decision)
-        output = common.Output(output.content | {"answer": answer.to_json()}, f"{answer}\n\n{output}")
+        parts = (
+            [answer, output]
+            if problem.reduction.opponent == "Nature"
+            else [answer, problem.reduction.step, output]
+        )
+        output = common.Output(output.content | {"answer": answer.to_json()}, "\n\n".join(map(str, parts)))
     common.write_certificate(certificate, decision.certificate)
     if cases:
         output = _with_cases(output, getattr(decision, "response", None), time_limit)

@@ -1,5 +1,6 @@
 """`exactgames report`."""
 
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -93,12 +94,32 @@ def run(
         else:
             answer = _settled(file, problem, is_b_set, player, time_limit)
     result, status = answer
-    text = render(result, kind, problem=problem, title=title)
+    asking = {
+        "--set": assignments,
+        "--target": target and " ".join(target.split()),
+        "--regret": regret,
+        "--player": None if player == 1 else player,
+        "--from": origin,
+        "--symbols": symbols,
+        "--rationalize": rationalize,
+        "--time-limit": time_limit if time_limit > common.DEFAULT_TIME_LIMIT else None,
+    }
+    command = _command("invariant" if is_chain else "bset" if is_b_set else "decide", file, asking)
+    text = render(result, kind, problem=problem, title=title, command=command)
     with output_file(output) as stream:
         stream.write(text)
     content = (result.to_json() if as_json else {}) | {"output": str(output)}
     words = f"{repr(result).splitlines()[0]}\nWrote {plain(str(output))}."
     common.finish(common.Output(content, words), as_json, status)
+
+
+def _command(name: str, file: str, options: dict[str, Any]) -> str:
+    """The command line with those of the options that were given."""
+    words = ["exactgames", name, file]
+    for option, given in options.items():
+        for value in filter(None, given if isinstance(given, list) else [given]):
+            words += [option] if value is True else [option, str(value)]
+    return shlex.join(words)
 
 
 def _replayed(

@@ -14,6 +14,7 @@ from exactgames.equilibria.games import EVIDENCE, EquilibriumSet, player_name
 from exactgames.exact.errors import InputError, located, unknown
 from exactgames.exact.numbers import Vector, is_sequence, to_fraction, to_mix
 from exactgames.model.certificates import Json
+from exactgames.model.display import Displayed
 from exactgames.model.normal_form import NormalForm, flattened
 
 
@@ -27,7 +28,7 @@ class BestDeviation(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Membership:
+class Membership(Displayed):
     """`distribution` is in the order of the game's `profiles()`. For a member, `deviation` is None."""
 
     set: EquilibriumSet

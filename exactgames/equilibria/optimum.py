@@ -17,6 +17,7 @@ from exactgames.exact.linear import from_flint, to_flint
 from exactgames.exact.lp import Solution, maximize
 from exactgames.exact.numbers import Vector, normalized
 from exactgames.model.certificates import Json
+from exactgames.model.display import Displayed
 from exactgames.model.normal_form import NormalForm, flattened, nested
 
 # Optimal weights of 1e-10 are common, and floats find the basis only if they are scaled clear of the solver's
@@ -25,7 +26,7 @@ _MASSES = (10**4, 10**7, 1)
 
 
 @dataclass(frozen=True, repr=False)
-class Optimum:
+class Optimum(Displayed):
     """`weights`, in the order of the game's `profiles()`, is an element of `set` of greatest `value`."""
 
     set: EquilibriumSet

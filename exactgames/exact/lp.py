@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 from exactgames.checker.reading import Rational, dot, over_common_denominator
 from exactgames.exact.deadline import NEVER, Deadline
 from exactgames.exact.errors import InputError
+from exactgames.exact.notebook import mimebundle
 from exactgames.exact.numbers import Vector, normalized, to_matrix, to_vector
 from exactgames.exact.simplex import Tableau
 
@@ -29,6 +30,9 @@ class Solution(NamedTuple):
     value: Fraction = Fraction(0)
     point: Vector = ()
     dual: Vector = ()
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        return mimebundle(self)
 
 
 class _Scaled(NamedTuple):
@@ -131,6 +135,9 @@ class GameValue(NamedTuple):
     value: Fraction
     row: Vector
     column: Vector
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        return mimebundle(self)
 
 
 def game_value(matrix: Any) -> GameValue:

@@ -19,6 +19,7 @@ from exactgames.formats.documents import read_subject
 from exactgames.formats.matrices import aligned, layout
 from exactgames.formats.shipped import locate
 from exactgames.model.chain import Chain, written
+from exactgames.model.display import Displayed
 from exactgames.model.labels import shown
 from exactgames.model.tables import (
     Table,
@@ -45,7 +46,7 @@ _AMBIGUOUS = (
 
 
 @dataclass(frozen=True)
-class ChainFile:
+class ChainFile(Displayed):
     """A chain, with rows as "from", and what its file says about it."""
 
     chain: Chain

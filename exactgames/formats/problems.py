@@ -1,5 +1,6 @@
 """Loading a file of any kind, by its path or its name in the gallery."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,8 @@ from exactgames.formats.matrices import read_csv_game
 from exactgames.formats.nfg import read_nfg
 from exactgames.formats.shipped import locate
 from exactgames.model.game import Game
+from exactgames.model.labels import shown
+from exactgames.model.normal_form import NormalForm
 from exactgames.model.problem import LABELS, Problem
 from exactgames.model.tables import Table
 
@@ -61,7 +64,9 @@ def load_problem(
             raise InputError("a question on regret has its own target; give one of the two")
         form = read_normal_form(path, parameters=parameters, rationalize=rationalize)
         game = _as_table(form.player_game(regret), form.title)
-        return Problem.from_table(game | {"question": "external-regret"}, None, _build)
+        return _for_player(
+            Problem.from_table(game | {"question": "external-regret"}, None, _build), form, regret
+        )
     table = _read_table(path, rationalize)
     with located(str(path)):
         if "matrix" in table:
@@ -69,6 +74,13 @@ def load_problem(
         if target is not None:
             table = {**table, "target": target, "expect": {}}
         return Problem.from_table(table, parameters, _build)
+
+
+def _for_player(problem: Problem, form: NormalForm, player: int | str) -> Problem:
+    """Say whose payoffs the table holds, since for any player but the first it has been turned."""
+    name = shown(form.players[form.player_index(player)])
+    whose = f"The row player is {name}, and Nature chooses for all the others."
+    return replace(problem, reduction=replace(problem.reduction, step=f"{whose} {problem.reduction.step}"))
 
 
 def holds_chain(path: str | Path) -> bool | None:

@@ -16,6 +16,7 @@ from exactgames.formats.problems import from_table
 from exactgames.formats.shipped import locate
 from exactgames.formats.tables import SUFFIXES
 from exactgames.model.chain import written
+from exactgames.model.display import Displayed
 from exactgames.model.problem import Problem
 from exactgames.model.tables import Table
 
@@ -38,7 +39,7 @@ class FileResult(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class SuiteResult:
+class SuiteResult(Displayed):
     """How each file fared. It is true if every file with `expect` passed, and there was at least one."""
 
     files: tuple[FileResult, ...]

@@ -12,6 +12,7 @@ from exactgames.checker.reading import text
 from exactgames.exact.errors import InputError, located, unknown
 from exactgames.exact.expressions import Node, quantity, quoted, substitute
 from exactgames.exact.numbers import is_infinite, is_sequence, to_fraction
+from exactgames.model.display import Displayed
 from exactgames.model.game import to_labels
 from exactgames.model.rational_functions import Quotient, bounded, ring
 from exactgames.model.square import read_square
@@ -24,7 +25,7 @@ _MISSING_VALUES = frozenset(["nan", "na", "null", "none", "true", "false"])
 
 
 @dataclass(frozen=True, init=False)
-class Chain:
+class Chain(Displayed):
     """A matrix whose entry from state i to state j is a rate, which must not be negative unless i = j.
 
     `matrix` is nested lists, a list of {j: rate}, {state: {state: rate}}, a numpy, scipy sparse, sympy or

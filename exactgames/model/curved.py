@@ -12,6 +12,7 @@ from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError
 from exactgames.exact.linear import solve
 from exactgames.exact.logic import And, combination, ring
+from exactgames.exact.notebook import mimebundle
 from exactgames.exact.numbers import Vector, to_fraction, to_vector
 from exactgames.exact.rounding import on_grid, onto, root_bounds, simplest_near
 from exactgames.model.conditions import in_cone
@@ -33,6 +34,9 @@ class Projection(NamedTuple):
     error: Fraction
     lower: Fraction
     upper: Fraction
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        return mimebundle(self)
 
 
 class _Chart(NamedTuple):

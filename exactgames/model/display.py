@@ -1,11 +1,12 @@
 """Formulas and figures in Jupyter."""
 
-from importlib import import_module
 from typing import Any
+
+from exactgames.exact.notebook import mimebundle
 
 
 class Displayed:
-    """A notebook shows an instance as its report. The reports, a higher layer, are loaded only then."""
+    """A notebook shows an instance as its report."""
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        return {"text/html": import_module("exactgames.reports.reporting").notebook_html(self)}
+        return mimebundle(self)

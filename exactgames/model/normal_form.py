@@ -10,6 +10,7 @@ from exactgames.checker.reading import text
 from exactgames.checker.wording import plain, point
 from exactgames.exact.errors import InputError
 from exactgames.exact.numbers import Matrix, Vector, is_sequence, to_vector
+from exactgames.model.display import Displayed
 from exactgames.model.game import Game, to_labels
 from exactgames.model.labels import shown
 
@@ -17,7 +18,7 @@ MAX_PLAYERS = 64
 
 
 @dataclass(frozen=True, init=False)
-class NormalForm:
+class NormalForm(Displayed):
     """A game in which the actions s1, s2, ... pay payoffs[i][s1][s2]... to the i-th player.
 
     Methods number the players from 1, or take a player's name. Actions are numbered from 0. `tables[i]` lists

@@ -159,6 +159,7 @@ class Problem(Displayed):
             yield self.title
         if self.reduction:
             yield f"Question: {self.reduction.question}"
+            yield self.reduction.step
         yield f"The row player approaches; Nature chooses a column. Payoffs ({', '.join(names)}):"
         yield from ("", *_payoff_lines(game), "", *key_to_coordinates(game.coordinates))
         if self.target is None:

@@ -4,8 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any
 
+from exactgames.model.display import Displayed
 
-class Target(ABC):
+
+class Target(Displayed, ABC):
     """A closed set of payoff vectors."""
 
     dimension: int

@@ -45,6 +45,12 @@ def activation_game(game: Any, target: Any, active: Any) -> Reduction:
         game=Game(payoffs, game.rows, game.columns, names),
         target=convex_set(2 * d, [*forms, *identity(2 * d + 1)[d:-1]]),
         goal="bring each coordinate's average over its active stages to the target",
+        given=game,
+        given_target=target,
+        step=(
+            "The new payoff is each coordinate times its chance of being active, followed by those chances. "
+            "The new target asks that the ratios be in the given one."
+        ),
         assumption=_idle_coordinates(game, patterns),
     )
 
@@ -104,6 +110,12 @@ def duration_game(game: Any, target: Any, durations: Any) -> Reduction:
         game=Game(payoffs, game.rows, game.columns, names),
         target=preimage(target, identity(d + 2)[:-1], domain),
         goal="bring the average payoff per unit of time to the target",
+        given=game,
+        given_target=target,
+        step=(
+            "The new payoff is the given one times the duration of the stage, followed by that duration. "
+            "The new target asks that the ratio be in the given one."
+        ),
     )
 
 
@@ -127,4 +139,10 @@ def information_game(game: Any, target: Any) -> Reduction:
         game=Game([masses[i : i + width] for i in range(0, pairs, width)], game.rows, game.columns, names),
         target=preimage(target, [*means, (*[0] * pairs, 1)], simplex),
         goal="steer the frequencies of the pairs of actions to those whose mean payoff is in the target",
+        given=game,
+        given_target=target,
+        step=(
+            "The new payoff marks the pair of actions that was played. The new target holds the frequencies "
+            "of pairs whose mean payoff is in the given one."
+        ),
     )

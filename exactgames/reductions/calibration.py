@@ -18,6 +18,12 @@ from exactgames.model.shapes import ball, box
 from exactgames.reductions.reduction import MAX_COORDINATES, Obstacle, Reduction, check_size, identity
 from exactgames.reductions.regret import internal_regret_game
 
+_FORECASTS = "The rows are the forecasts of the grid, and the columns are the outcomes."
+_BY_REGRET = (
+    f"{_FORECASTS} Each coordinate is the regret, in squared error, for one forecast against another."
+)
+_BY_ERRORS = f"{_FORECASTS} Each forecast has its own coordinates, which add up its errors when it is made."
+
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class CalibrationReduction(Reduction):
@@ -83,7 +89,9 @@ def calibration_game(
         ]
         regret = internal_regret_game(Game(brier, rows, columns))
         goal = "keep the frequencies after each forecast in that forecast's cell of the grid"
-        return CalibrationReduction(game=regret.game, target=regret.target, goal=goal, grid=forecasts)
+        return CalibrationReduction(
+            game=regret.game, target=regret.target, goal=goal, grid=forecasts, step=_BY_REGRET
+        )
 
     if weights is not None:
         raise InputError("weights: they shape the cells of the grid, so they do not go with a tolerance")
@@ -96,11 +104,13 @@ def calibration_game(
         names = [f"{side}[{place}]" for place in places for side in ("over", "under")]
         game = Game(_in_own_block(sides), rows, columns, names)
         goal = f"keep the frequencies after each forecast within {text(radius)} of it"
-        return CalibrationReduction(game=game, target=box(upper=[0] * len(names)), goal=goal, grid=forecasts)
+        return CalibrationReduction(
+            game=game, target=box(upper=[0] * len(names)), goal=goal, grid=forecasts, step=_BY_ERRORS
+        )
     game = Game(_in_own_block(errors), rows, columns, [f"error[{place}]" for place in places])
     target = ball([0] * len(places), radius, norm)
     goal = f"keep the {norm}-norm of the calibration errors at most {text(radius)}"
-    return CalibrationReduction(game=game, target=target, goal=goal, grid=forecasts)
+    return CalibrationReduction(game=game, target=target, goal=goal, grid=forecasts, step=_BY_ERRORS)
 
 
 def _in_own_block(blocks: Sequence[Sequence[Sequence[Fraction]]]) -> list[list[list[Fraction]]]:

@@ -21,6 +21,7 @@ class IncompleteInformation(Reduction):
 
     guarantee: Vector
     who: str = "the uninformed player"
+    opponent: str = "the informed player"
 
     def obstacle(self, nature: Vector) -> Obstacle:
         by_state = zip(*self.game.against(nature))
@@ -56,6 +57,12 @@ def incomplete_information_game(states: Any, guarantee: Any) -> IncompleteInform
         target=box(upper=bounds),
         goal=f"hold the payoff to {promises}",
         guarantee=bounds,
+        given=game,
+        step=(
+            "In the given table the informed player chooses a row and receives the payoff, which has one entry "
+            "for each state, and the uninformed player chooses a column. The table is now transposed: below, "
+            "the row player is the uninformed player, and Nature is the informed player."
+        ),
     )
 
 

@@ -72,6 +72,12 @@ def polytope_game(game: Any, target: Any, *, player: Any = None, nature: Any = N
         game=Game(payoffs, rows, columns, game.coordinates),
         target=target,
         goal="approach the target with the points of a polytope",
+        given=game,
+        given_target=target,
+        step=(
+            "The new rows and columns are the vertices of the two polytopes. The vertices x and u pay the sum "
+            "of x[i] u[j] times the given payoff in row i and column j."
+        ),
         player_vertices=own,
         nature_vertices=others,
     )

@@ -32,6 +32,7 @@ class Answer(Displayed):
     possible: bool | None
     statement: str
     decision: Decision
+    reduction: "Reduction" = field(compare=False)
     assumption: str | None = None
     witness: dict[str, Vector] = field(default_factory=dict)
 
@@ -51,9 +52,10 @@ class Answer(Displayed):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Reduction:
+class Reduction(Displayed):
     """`who` can reach `goal` if and only if the row player can approach `target` in `game`.
 
+    `given` and `given_target` are the user's own, and `step` says how they become `game` and `target`.
     An `assumption` is needed for "if" only: where the target is not approachable, the goal is out of reach.
     `written_out` gives the `payoffs` and `target` of an ordinary problem file, with a file's formulas for the
     tolerance or the guarantee left standing, so that `threshold` sees how they depend on a parameter.
@@ -63,6 +65,10 @@ class Reduction:
     target: Target
     goal: str
     who: str = "the player"
+    opponent: str = "Nature"
+    given: Game | None = None
+    given_target: Target | None = None
+    step: str = ""
     assumption: str | None = None
     written_out: Callable[[], Json] | None = field(default=None, compare=False)
 
@@ -86,16 +92,26 @@ class Reduction:
             raise InputError("the decision is about another game or target than this question")
         if decision.approachable is None:
             statement = f"Undecided: it is not settled whether {self.who} can {self.goal}."
-            return Answer(possible=None, statement=statement, decision=decision)
+            return Answer(reduction=self, possible=None, statement=statement, decision=decision)
         if decision.approachable:
             statement = f"Yes: {self.who} can {self.goal}."
-            return Answer(possible=True, statement=statement, decision=decision, assumption=self.assumption)
+            return Answer(
+                reduction=self,
+                possible=True,
+                statement=statement,
+                decision=decision,
+                assumption=self.assumption,
+            )
         statement = f"No: {self.who} cannot {self.goal}."
         if decision.nature is None:
-            return Answer(possible=False, statement=statement, decision=decision)
+            return Answer(reduction=self, possible=False, statement=statement, decision=decision)
         sentence, witness = self.obstacle(decision.nature)
         return Answer(
-            possible=False, statement=f"{statement}\n{sentence}", decision=decision, witness=witness
+            reduction=self,
+            possible=False,
+            statement=f"{statement}\n{sentence}",
+            decision=decision,
+            witness=witness,
         )
 
     def obstacle(self, nature: Vector) -> Obstacle:

@@ -135,6 +135,11 @@ def blackwell_game(
         game=Game(payoffs, game.rows, game.columns, ["payoff", *names]),
         target=halfspaces(normals, bounds),
         goal=_goal("external", slack),
+        given=game,
+        step=(
+            f"{_entries(losses)} The new payoff is the player's gain, followed by "
+            f"{'the gain of each row against' if form == 'outcomes' else 'a mark for'} the column that was played."
+        ),
     )
 
 
@@ -153,7 +158,16 @@ def _regret_game(
         target=box(upper=[slack] * len(maps)),
         goal=_goal(kind, slack),
         maps=tuple(maps),
+        given=game,
+        step=(
+            f"{_entries(losses)} Each new coordinate is a regret: what the player would have gained at this "
+            "stage by one way of changing rows."
+        ),
     )
+
+
+def _entries(losses: bool) -> str:
+    return f"The given entries are the row player's {'losses, and a gain is minus a loss' if losses else 'gains'}."
 
 
 def _goal(kind: str, tolerance: Fraction) -> str:

@@ -15,6 +15,7 @@ from exactgames.exact.balls import Ball, Real, enclosure, estimate, written
 from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError
 from exactgames.exact.linear import from_flint
+from exactgames.model.display import Displayed
 from exactgames.replay import wording
 from exactgames.replay.checks import to_real
 from exactgames.replay.natures import Nature, make_nature
@@ -27,7 +28,7 @@ _VALUES_SHOWN = 20
 
 
 @dataclass(frozen=True, repr=False)
-class Law:
+class Law(Displayed):
     """The probability of each state of a strategy after n stages."""
 
     strategy: Strategy

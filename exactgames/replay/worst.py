@@ -11,6 +11,7 @@ from exactgames.checker.reading import text
 from exactgames.exact.balls import Real, between, compare, maximum, written
 from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError
+from exactgames.model.display import Displayed
 from exactgames.replay import wording
 from exactgames.replay.checks import Check, Status, Tally, to_real
 from exactgames.replay.inequalities import claims_on
@@ -35,7 +36,7 @@ class Verdict(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class WorstCase:
+class WorstCase(Displayed):
     """The maxima over Nature of E d² at the horizon, and of P(d >= `eta` at some stage from `since` on).
 
     `plays` answers further questions about the same plays.

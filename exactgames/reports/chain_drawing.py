@@ -13,11 +13,11 @@ if TYPE_CHECKING:
 
 def draw_chain(result: InvariantMeasures) -> "Figure":
     """The states on a circle. Each closed class has a colour, and shows its states' masses."""
-    from matplotlib.figure import Figure
+    from exactgames.reports.canvas import ShownFigure
 
     drawing = graph(result)
     width, height = drawing.size.real, drawing.size.imag
-    figure = Figure(figsize=(width / (72 * POINT), height / (72 * POINT)), dpi=200)
+    figure = ShownFigure(figsize=(width / (72 * POINT), height / (72 * POINT)), dpi=200)
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(0, height))
     axes.set_axis_off()
     for mark in drawing.marks:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from exactgames.model.display import Displayed
 from exactgames.reports.figure import Drawing, Mark
 
 
@@ -32,6 +33,7 @@ class Code:
 Inline: TypeAlias = "str | Math | Strong | Code | Sequence[Inline]"
 Rows: TypeAlias = "list[list[Inline]]"
 Tone = Literal["yes", "no", "open"]
+TONES: dict[bool | None, Tone] = {True: "yes", False: "no", None: "open"}
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,7 @@ Block: TypeAlias = Paragraph | Display | Verdict | Table | Figure | Section | St
 
 
 @dataclass(frozen=True)
-class Document:
+class Document(Displayed):
     """A title and blocks. `exactgames.report` writes it as HTML, LaTeX or Markdown.
 
     >>> from exactgames.reports import render

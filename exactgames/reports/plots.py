@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from exactgames.checker.wording import plain
 from exactgames.exact.balls import Real, estimate, sqrt
 from exactgames.exact.errors import InputError
+from exactgames.replay.hypotheses import standing_rates
 from exactgames.replay.inequality import SQUARED_DISTANCE, Rate
 from exactgames.replay.run import Run
 from exactgames.reports.pictures.outlines import shadows_of, window
@@ -35,10 +36,10 @@ def _literal(label: str) -> str:
 
 
 def _figure(panels: int) -> tuple["Figure", list["Axes"]]:
-    from matplotlib.figure import Figure
+    from exactgames.reports.canvas import ShownAxes, ShownFigure
 
-    figure = Figure(figsize=(5 * panels, 4.4), layout="constrained")
-    return figure, list(figure.subplots(1, panels, squeeze=False)[0])
+    figure = ShownFigure(figsize=(5 * panels, 4.4), layout="constrained")
+    return figure, list(figure.subplots(1, panels, squeeze=False, subplot_kw={"axes_class": ShownAxes})[0])
 
 
 def plot_trajectory(run: Run, axes: "Axes | None" = None, coordinates: Sequence[Any] | None = None) -> "Axes":
@@ -91,16 +92,20 @@ def _plot_against(
 ) -> None:
     stages = [at.n for at in run.trace[1:]]
     axes.plot(stages, values, color=_PATH, linewidth=0.8, label="this run")
-    for k, rate in enumerate(rates):
+    standing, reason = standing_rates(run)
+    for k, rate in enumerate(rate for rate in rates if rate in standing):
         times = sampled_stages(run, rate)
         bounds = _floats([scale(rate.bound(n)) for n in times])
         axes.plot(times, bounds, "--", color=f"C{k + 1}", label=_literal(f"{rate.name} (in expectation)"))
     axes.set(xscale="log", xlabel="stage")
-    axes.legend()
+    axes.legend(title=reason and f"Published bounds are left out:\n{_literal(reason)}")
 
 
 def plot_distance(run: Run, axes: "Axes | None" = None) -> "Axes":
-    """The distance against the roots of the bounds on its mean square. One run may well cross them."""
+    """The distance against the roots of the bounds on its mean square. One run may well cross them.
+
+    A bound whose hypothesis is known to fail is left out, and the legend says why.
+    """
     axes = axes or _figure(1)[1][0]
     rates = [rate for rate in run.rates if rate.quantity is SQUARED_DISTANCE]
     _plot_against(run, axes, _floats([sqrt(at.squared_distance) for at in run.trace[1:]]), rates, sqrt)

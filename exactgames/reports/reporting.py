@@ -22,16 +22,22 @@ def format_of(path: Path) -> str:
     return suffix
 
 
-def _document(result: Any, problem: Any = None, title: str | None = None) -> Document:
+def _document(
+    result: Any, problem: Any = None, title: str | None = None, command: str | None = None
+) -> Document:
     if isinstance(result, Document):
         return Document(title or result.title, result.blocks)
     from exactgames.reports.content.results import document_of
 
-    return document_of(result, problem, title)
+    return document_of(result, problem, title, command)
 
 
-def render(result: Any, format: str, *, problem: Any = None, title: str | None = None) -> str:
+def render(
+    result: Any, format: str, *, problem: Any = None, title: str | None = None, command: str | None = None
+) -> str:
     """The text that `report` writes, in the format "html", "tex" or "md".
+
+    `command` is a command line that gives this result. The report tells its reader to run it.
 
     >>> from exactgames import decide
     >>> print(render(decide([[1, -1], [-1, 1]], "z1 >= 1/2"), "md"))
@@ -41,15 +47,14 @@ def render(result: Any, format: str, *, problem: Any = None, title: str | None =
     """
     if format not in _WRITERS:
         raise InputError(f"format: must be 'html', 'tex' or 'md', not {format!r}")
-    return _WRITERS[format](_document(result, problem, title))
+    return _WRITERS[format](_document(result, problem, title, command))
 
 
 def report(result: Any, path: str | Path, *, problem: Any = None, title: str | None = None) -> None:
     """Write a result as a proof to hand out: in HTML, LaTeX or Markdown, by the suffix of `path`.
 
-    `result` comes from `decide`, `bset`, `invariant_measures`, `replay`, `margin`, `threshold` or a
-    reduction, or it is a problem, a game or a `Document`. `problem`, from `load`, adds its title, notes,
-    parameters and question.
+    `result` is what a function of this library returned, or a `Document`. `problem`, from `load`, adds its
+    title, notes, parameters and question.
     """
     text = render(result, format_of(Path(path)), problem=problem, title=title)
     with output_file(Path(path)) as stream:

@@ -26,6 +26,7 @@ from exactgames.exact.mixes import to_played_mix
 from exactgames.exact.numbers import Matrix, Vector, normalized
 from exactgames.model.certificates import Json, certify, problem_json
 from exactgames.model.convex import ConvexSet
+from exactgames.model.display import Displayed
 from exactgames.model.game import Game
 
 _READABLE = 12
@@ -79,7 +80,7 @@ def _variables(game: Game) -> list[str]:
     return [f"y[{plain(label)}]" for label in game.columns]
 
 
-class Response:
+class Response(Displayed):
     """Call it on a mix y of Nature for a mix x with g(x, y) in the target.
 
     >>> from exactgames import Game, decide

@@ -6,6 +6,7 @@ from typing import Any
 
 from exactgames.chains import InvariantMeasures
 from exactgames.checker.polynomials import Polynomial
+from exactgames.model.chain import Chain
 from exactgames.reports.content import notation
 from exactgames.reports.content.notation import MOST_ROWS, counted, label, left_out
 from exactgames.reports.content.setting import evidence
@@ -36,8 +37,8 @@ _LONGEST_FORMULA = 600
 Writer = Callable[[Any], str]
 
 
-def chain_blocks(result: InvariantMeasures) -> list[Block]:
-    write, size = _writer(result.chain.symbols), len(result.states)
+def chain_blocks(result: InvariantMeasures, command: str | None = None) -> list[Block]:
+    write, size = writer(result.chain.symbols), len(result.states)
     claim = (
         "exactly one invariant measure"
         if len(result) == 1
@@ -58,13 +59,13 @@ def chain_blocks(result: InvariantMeasures) -> list[Block]:
     )
     return [
         Verdict(statement, "yes"),
-        Section("The chain", [*_matrix(result, write), *filter(None, [picture])]),
+        Section("The chain", [*matrix_blocks(result.chain), *filter(None, [picture])]),
         Section("The measures", _measures(result, write)),
-        *evidence("certificate", "invariant"),
+        *evidence("certificate", command),
     ]
 
 
-def _writer(symbols: Sequence[Any]) -> Writer:
+def writer(symbols: Sequence[Any]) -> Writer:
     """Numbers, or quotients of polynomials in the symbols."""
     names = [notation.symbol(symbol.name) or "" for symbol in symbols]
     if len(set(names)) < len(names) or any(name[:1] in ("", "π", "M", "N", "i", "j") for name in names):
@@ -88,8 +89,8 @@ def _polynomial(expression: Any, symbols: Sequence[Any], names: Sequence[str]) -
     return notation.polynomial(f, names)
 
 
-def _matrix(result: InvariantMeasures, write: Writer) -> list[Block]:
-    chain, shown = result.chain, range(min(len(result.states), _LARGEST_MATRIX))
+def matrix_blocks(chain: Chain) -> list[Block]:
+    write, shown = writer(chain.symbols), range(min(len(chain.states), _LARGEST_MATRIX))
     rows: Rows = [[label(chain.states[i]), *(Math(write(chain.entry(i, j))) for j in shown)] for i in shown]
     blocks: list[Block] = [
         say("The entry $M(i, j)$, in row $i$ and column $j$, is the rate from state $i$ to state $j$."),

@@ -12,7 +12,7 @@ from exactgames.exact.errors import InputError
 from exactgames.model.convex import ConvexSet
 from exactgames.model.game import Game
 from exactgames.model.problem import Problem
-from exactgames.reductions.reduction import Answer
+from exactgames.reductions.reduction import Answer, Reduction
 from exactgames.replay.run import Run
 from exactgames.reports.content.bsets import b_set_proof
 from exactgames.reports.content.chains import chain_blocks
@@ -21,31 +21,29 @@ from exactgames.reports.content.nonconvex import nonconvex_proof
 from exactgames.reports.content.notation import label, number
 from exactgames.reports.content.numbers import with_long_numbers_named
 from exactgames.reports.content.responses import approachable
-from exactgames.reports.content.setting import evidence, letter, notes, setting, who
+from exactgames.reports.content.setting import asked, evidence, letter, notes, sentences, setting, who
 from exactgames.reports.document import (
+    TONES,
     Block,
     Display,
     Document,
     Math,
     Paragraph,
     Section,
-    Tone,
     Verdict,
     prose,
 )
 from exactgames.reports.figure import shortened
 
-_TONES: dict[bool | None, Tone] = {True: "yes", False: "no", None: "open"}
 _LONGEST_TITLE = 300
-_LONGEST_SENTENCE = 1500
 _UNDECIDED = "**Undecided.** It is not settled whether {player} can approach {target}."
 _DECISIONS: dict[tuple[bool | None, bool | None], str] = {
     (
         True,
         False,
-    ): "**Approachable.** Whatever Nature does, {player} can bring the average payoff to {target}.",
+    ): "**Approachable.** Whatever {opponent} does, {player} can bring the average payoff to {target}.",
     (False, True): (
-        "**Excludable.** Whatever {player} does, Nature can keep the average payoff away from {target}."
+        "**Excludable.** Whatever {player} does, {opponent} can keep the average payoff away from {target}."
     ),
     (False, False): (
         "**Neither approachable nor excludable.** Nature can stop {player} from staying near {target}, but "
@@ -58,34 +56,42 @@ _DECISIONS: dict[tuple[bool | None, bool | None], str] = {
 }
 
 
-def document_of(result: Any, problem: Any = None, title: str | None = None) -> Document:
+def document_of(
+    result: Any, problem: Any = None, title: str | None = None, command: str | None = None
+) -> Document:
     """`problem` is what `load` gave, for its title, notes, parameters and question."""
     problem = result if isinstance(result, Problem) else problem
-    kind, blocks = _blocks(result, problem if isinstance(problem, Problem) else None)
+    kind, blocks = _blocks(result, problem if isinstance(problem, Problem) else None, command)
     title = shortened(" ".join((title or getattr(problem, "title", "")).split()) or kind, _LONGEST_TITLE)
     if not isinstance(result, Problem):  # notes tend to give the answer away
         blocks += notes(getattr(problem, "notes", ""))
     return with_long_numbers_named(Document(title, blocks))
 
 
-def _blocks(result: Any, problem: Problem | None) -> tuple[str, list[Block]]:
-    if isinstance(result, Decision | BSet) and problem:
+def _in_terms_of(problem: Problem, result: Any) -> Any:
+    """The answer to the problem's question, if it asks one."""
+    if isinstance(result, Decision | BSet):
         if problem.game != result.game or not (problem.target and problem.target.same_set(result.target)):
             raise InputError("problem: the result is about another game or target")
         if problem.reduction and isinstance(result, Decision):
-            result = problem.reduction.answer(result)
+            return problem.reduction.answer(result)
+    return result
+
+
+def _blocks(result: Any, problem: Problem | None, command: str | None) -> tuple[str, list[Block]]:
+    result = _in_terms_of(problem, result) if problem else result
     match result:
         case Answer():
             return "A question of approachability", [
-                *_sentences(result, result.possible),
-                *_decision(result.decision, problem),
+                *sentences(result, result.possible),
+                *_decision(result.decision, problem, command, result.reduction),
             ]
         case Decision():
-            return "Is the target approachable?", _decision(result, problem)
+            return "Is the target approachable?", _decision(result, problem, command)
         case BSet():
-            return "Is the target a B-set?", _b_set(result, problem)
+            return "Is the target a B-set?", _b_set(result, problem, command)
         case InvariantMeasures():
-            return "Invariant measures", chain_blocks(result)
+            return "Invariant measures", chain_blocks(result, command)
         case Run():
             from exactgames.reports.content.runs import run_blocks  # only runs need numpy
 
@@ -94,32 +100,39 @@ def _blocks(result: Any, problem: Problem | None) -> tuple[str, list[Block]]:
             return "The margin", _margin(result)
         case Threshold():
             return "A threshold", _threshold(result)
-        case Problem() | Game():
+        case Problem() | Game() | Reduction():
             game, target = (result, None) if isinstance(result, Game) else (result.game, result.target)
-            return "A game", [setting(game, target, 1, problem, folded=False)]
-    raise InputError(f"there is no report for a {type(result).__name__}")
+            question = [asked(result)] if isinstance(result, Reduction) else _question(problem)
+            return "A game", [*question, setting(game, target, 1, problem, folded=False)]
+    from exactgames.reports.content.summaries import summary  # it loads every kind of result
+
+    return summary(result)
 
 
-def _sentences(result: object, verdict: bool | None) -> list[Block]:
-    """A result in its own words, with the first line as the verdict."""
-    first, *others = (shortened(line, _LONGEST_SENTENCE) for line in repr(result).splitlines())
-    return [Verdict(first, _TONES[verdict]), *map(Paragraph, others)]
+def _question(problem: Problem | None) -> list[Block]:
+    return [asked(problem.reduction)] if problem and problem.reduction else []
 
 
-def _decision(decision: Decision, problem: Problem | None) -> list[Block]:
-    statement = _DECISIONS.get((decision.approachable, decision.excludable), _UNDECIDED)
-    statement = statement.format(
-        player=who(decision.player), target=f"the target ${letter(decision.target)}$"
+def _decision(
+    decision: Decision,
+    problem: Problem | None,
+    command: str | None = None,
+    reduction: Reduction | None = None,
+) -> list[Block]:
+    """With a reduction, the verdict follows the step that explains its players."""
+    statement = _DECISIONS.get((decision.approachable, decision.excludable), _UNDECIDED).format(
+        player=reduction.who if reduction else who(decision.player),
+        opponent=reduction.opponent if reduction else "Nature",
+        target=f"the target ${letter(decision.target)}$",
     )
-    blocks: list[Block] = [
-        Verdict(prose(statement), _TONES[decision.approachable]),
-        setting(decision.game, decision.target, decision.player, problem),
-    ]
+    verdict = Verdict(prose(statement), TONES[decision.approachable])
+    stage = setting(decision.game, decision.target, decision.player, problem)
+    blocks: list[Block] = [asked(reduction), stage, verdict] if reduction else [verdict, stage]
     if isinstance(decision, ConvexDecision):
         blocks += _convex_proof(decision)
     elif isinstance(decision, NonconvexDecision):
         blocks += nonconvex_proof(decision)
-    return blocks + evidence(decision.evidence, "decide")
+    return blocks + evidence(decision.evidence, command)
 
 
 def _convex_proof(decision: ConvexDecision) -> list[Block]:
@@ -131,7 +144,7 @@ def _convex_proof(decision: ConvexDecision) -> list[Block]:
     return [Section("What is known", list(map(Paragraph, decision.reasons())))]
 
 
-def _b_set(result: BSet, problem: Problem | None) -> list[Block]:
+def _b_set(result: BSet, problem: Problem | None, command: str | None) -> list[Block]:
     player, target = who(result.player), f"the target ${letter(result.target)}$"
     statement = {
         True: f"**A B-set.** For {player}, every proximal normal of {target} has an answer.",
@@ -139,10 +152,11 @@ def _b_set(result: BSet, problem: Problem | None) -> list[Block]:
         None: f"**Undecided.** It is not settled whether {target} is a B-set for {player}.",
     }[result.b_set]
     return [
-        Verdict(prose(statement), _TONES[result.b_set]),
+        Verdict(prose(statement), TONES[result.b_set]),
+        *_question(problem),
         setting(result.game, result.target, result.player, problem),
         *b_set_proof(result),
-        *evidence(result.evidence, "bset"),
+        *evidence(result.evidence, command),
     ]
 
 
@@ -150,7 +164,7 @@ def _margin(margin: Margin) -> list[Block]:
     bounds = rf"{number(margin.lower)} ≤ \mathrm{{max}}_{{y}} \mathrm{{min}}_{{x}} d(g(x, y), C)"
     upper = "" if margin.upper is None else f" ≤ {number(margin.upper)}"
     return [
-        *_sentences(margin, margin.upper == 0 if margin.upper == 0 or margin.lower else None),
+        *sentences(margin, margin.upper == 0 if margin.upper == 0 or margin.lower else None),
         Display(Math(bounds + upper)),
     ]
 
@@ -164,4 +178,4 @@ def _threshold(threshold: Threshold) -> list[Block]:
         )
         for end, value, decision in zip(("lower", "upper"), threshold.values, threshold.decisions)
     ]
-    return [*_sentences(threshold, threshold.changes or None), *ends]
+    return [*sentences(threshold, threshold.changes or None), *ends]

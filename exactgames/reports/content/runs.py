@@ -14,12 +14,13 @@ from exactgames.replay.arrays import integers
 from exactgames.replay.audit import examine
 from exactgames.replay.batch import Batch
 from exactgames.replay.checks import Check
-from exactgames.replay.inequality import Inequality
+from exactgames.replay.hypotheses import standing_rates
+from exactgames.replay.inequality import SQUARED_DISTANCE, Inequality
 from exactgames.replay.run import Run
 from exactgames.replay.stage import Stage
 from exactgames.reports.content import notation
 from exactgames.reports.content.notation import counted, label, number
-from exactgames.reports.content.setting import setting
+from exactgames.reports.content.setting import as_given, asked, setting
 from exactgames.reports.document import (
     Block,
     Figure,
@@ -41,6 +42,10 @@ from exactgames.strategies.machine import Averaging
 _MOST_STEPS = 100
 _LARGEST_DIMENSION_DRAWN = 12
 _LONGEST_STATEMENT = 300
+_BOUNDS = (
+    "If the inequalities hold at every history, the dashed lines bound the root mean square over all runs. "
+    "One run may cross them."
+)
 
 
 def run_blocks(run: Run, problem: Problem | None) -> list[Block]:
@@ -58,7 +63,7 @@ def run_blocks(run: Run, problem: Problem | None) -> list[Block]:
         Paragraph(
             [
                 f"The seed is {text(run.seed)}. At the end the squared distance is ",
-                _real(run.final.squared_distance),
+                real(run.final.squared_distance),
                 ". Expectations are exact, and are taken against every column, not only the one that "
                 "Nature played. A run tests a proof at the histories that it visits, and says nothing of "
                 "the others.",
@@ -66,20 +71,39 @@ def run_blocks(run: Run, problem: Problem | None) -> list[Block]:
         ),
     ]
     if isinstance(strategy, Averaging):
-        # A strategy may build a vector game of its own from the problem's.
-        as_given = problem if problem and problem.target is strategy.target else None
-        blocks.append(setting(strategy.game, strategy.target, 1, as_given))
+        blocks += _setting(strategy, problem)
     blocks.append(Section("The inequalities", _tallies(run)))
-    if run.stages > 1 and (drawing := pictures.decay(run)):
-        caption = (
-            "The dashed bounds are on the root mean square over all runs, so one run may cross them. "
-            "A distance of 0 is drawn at the bottom."
+    standing, reason = standing_rates(run)
+    if reason:
+        blocks.append(
+            Paragraph(f"The published bounds are left out, because their hypothesis fails: {reason}.")
         )
+    if run.stages > 1 and (drawing := pictures.decay(run, standing)):
+        caption = "A distance of 0 is drawn at the bottom."
+        if any(rate.quantity is SQUARED_DISTANCE for rate in standing):
+            caption = f"{_BOUNDS} {caption}"
         blocks.append(Section("The distance", [Figure(drawing, caption)], folded=True))
     return [*blocks, Section("Stage by stage", _stages(run))]
 
 
-def _real(value: Real) -> Inline:
+def _setting(strategy: Averaging, problem: Problem | None) -> list[Block]:
+    """A strategy may play the problem's game for either player, or build a vector game of its own from it."""
+    if problem is None:
+        return [setting(strategy.game, strategy.target, 1, None)]
+    for player in (1, 2):
+        if problem.game.for_player(player) == strategy.game:
+            stated = problem if problem.target is strategy.target else None
+            question = [asked(problem.reduction)] if stated and problem.reduction else []
+            return [*question, setting(problem.game, strategy.target, player, stated)]
+    given = problem.reduction.given if problem.reduction and problem.reduction.given else problem.game
+    step = "The strategy builds the game and the target below from this table."
+    if strategy.columns == given.rows != given.columns:
+        step += " It plays for the column player, whose actions become the rows."
+    own = Section("The game as given", [*as_given(given), Paragraph(step)], folded=True)
+    return [own, setting(strategy.game, strategy.target, 1, None)]
+
+
+def real(value: Real) -> Inline:
     """Exact if that is short, and else marked as rounded."""
     short = wording.short(value)
     return Math(number(Fraction(short))) if short.lstrip("-")[0].isdigit() else short.replace("-", "−")
@@ -93,7 +117,7 @@ def _where(run: Run, check: Check) -> str:
 def _sides(run: Run, check: Check) -> list[Inline]:
     signs = ("=", "≠") if run.tallies[check.name].inequality.identity else ("≤", ">")
     sign = "?" if check.holds is None else signs[not check.holds]
-    return [_where(run, check), _real(check.left), sign if check.holds else Strong(sign), _real(check.right)]
+    return [_where(run, check), real(check.left), sign if check.holds else Strong(sign), real(check.right)]
 
 
 def _tallies(run: Run) -> list[Block]:
@@ -165,9 +189,9 @@ def _frame(run: Run, at: Stage, checks: dict[str, Check]) -> list[Block]:
     strategy, words = run.strategy, list[Inline]()
     if isinstance(strategy, Averaging) and at.n:
         words += ["The average is ḡ = ", _point(at.average), ", and π = ", _point(at.nearest), ". "]
-    words += ["The squared distance is ", _real(at.squared_distance), ". "]
+    words += ["The squared distance is ", real(at.squared_distance), ". "]
     if at.n < run.stages or run.violations:
-        weights = [[label(row), ": ", _real(w)] for row, w in zip(strategy.rows, at.mix) if w]
+        weights = [[label(row), ": ", real(w)] for row, w in zip(strategy.rows, at.mix) if w]
         words += ["The next mix is ", notation.some(weights), ". "]
     if at.n < len(run.records) and (move := run.records[at.n].move):
         words.append(
@@ -183,4 +207,4 @@ def _frame(run: Run, at: Stage, checks: dict[str, Check]) -> list[Block]:
 
 
 def _point(z: Sequence[Real]) -> Inline:
-    return ["(", notation.some(list(map(_real, z))), ")"] if len(z) > 1 else _real(z[0])
+    return ["(", notation.some(list(map(real, z))), ")"] if len(z) > 1 else real(z[0])

@@ -7,10 +7,12 @@ from exactgames.model.convex import ConvexSet
 from exactgames.model.game import Game
 from exactgames.model.problem import Problem
 from exactgames.model.target import Target
+from exactgames.reductions.reduction import Reduction
 from exactgames.reports.content import notation
 from exactgames.reports.content.notation import MOST_ROWS, label, listed, number, vector
 from exactgames.reports.content.sets import definition
 from exactgames.reports.document import (
+    TONES,
     Block,
     Code,
     Figure,
@@ -20,6 +22,7 @@ from exactgames.reports.document import (
     Rows,
     Section,
     Table,
+    Verdict,
     joined,
     prose,
     say,
@@ -31,6 +34,7 @@ _MOST_COLUMNS = 8
 _MOST_ROWS = 12
 _LONGEST_FORMULA = 300
 _LONGEST_NOTES = 20_000
+_LONGEST_SENTENCE = 1500
 BLACKWELL = (
     "By Blackwell's theorem (Perchet 2014, Thm 1.3), the closed convex set $C$ is approachable if and only "
     "if every mix $y$ of Nature has a reply $x$ with $g(x, y) ∈ C$. "
@@ -54,10 +58,6 @@ def setting(
 ) -> Section:
     played = game.for_player(player)
     blocks: list[Block] = []
-    if problem and problem.reduction:
-        blocks.append(
-            Paragraph(f"{problem.reduction.question} The question comes down to this game and target.")
-        )
     if player == 2:
         blocks.append(
             say(
@@ -78,31 +78,56 @@ def setting(
     return Section("The game" + " and the target" * (target is not None), blocks, folded)
 
 
+def asked(reduction: Reduction) -> Section:
+    """The user's own table and target, and the step from them to the game that is decided."""
+    blocks: list[Block] = [Paragraph(shortened(reduction.question, _LONGEST_SENTENCE))]
+    if (game := reduction.given) is not None:
+        blocks += as_given(game)
+        if (target := reduction.given_target) is not None:
+            blocks += [say("The given target is"), *definition("T", target, notation.coordinates(game))]
+    step = Paragraph(
+        f"{reduction.step} The question comes down to the game and the target that follow.".strip()
+    )
+    return Section("The question", [*blocks, step], folded=True)
+
+
+def as_given(game: Game) -> list[Block]:
+    point, key = _payoff(game)
+    named = [prose(f", with payoffs ${point}$"), key] if game.dimension > 1 else []
+    return [Paragraph(["This is the table as it was given", named, "."]), *_table(game)]
+
+
+def _payoff(game: Game) -> tuple[str, Inline]:
+    """The payoff's coordinates as variables, and a key to those that could not keep their labels."""
+    names = notation.coordinates(game)
+    pairs = zip(names, game.coordinates)
+    key: Rows = [[Math(n), f" is “{label(given)}”"] for n, given in pairs if n != notation.symbol(given)]
+    return listed(names) if len(names) > 1 else names[0], [", where ", notation.some(key)] if key else ""
+
+
 def _game(game: Game) -> list[Block]:
-    names, weights = notation.coordinates(game), notation.nature_weights(game)
-    point = listed(names) if len(names) > 1 else names[0]
-    introduction: list[Inline] = [
+    point, key = _payoff(game)
+    introduction = [
         prose(
             "At each stage the player picks a row $i$ and Nature picks a column $j$. The table gives the "
             f"payoff $g(i, j) = {point}$"
-        )
+        ),
+        key,
+        prose(
+            f". For mixes $x$ of the rows and $y = {listed(notation.nature_weights(game))}$ of the columns, "
+            "$g(x, y)$ is its expectation."
+        ),
     ]
-    renamed = [(n, given) for n, given in zip(names, game.coordinates) if n != notation.symbol(given)]
-    if renamed:
-        introduction += [
-            ", where ",
-            notation.some([[Math(n), f" is “{label(given)}”"] for n, given in renamed]),
-        ]
-    introduction += prose(
-        f". For mixes $x$ of the rows and $y = {listed(weights)}$ of the columns, $g(x, y)$ is its "
-        "expectation."
-    )
+    return [Paragraph(introduction), *_table(game)]
+
+
+def _table(game: Game) -> list[Block]:
     columns = _MOST_COLUMNS if game.dimension <= 4 else _MOST_COLUMNS // 2
     rows: Rows = [
         [label(name), *(Math(vector(g)) for g in row[:columns])]
         for name, row in zip(game.rows[:_MOST_ROWS], game.payoffs)
     ]
-    blocks: list[Block] = [Paragraph(introduction), Table(["", *map(label, game.columns[:columns])], rows)]
+    blocks: list[Block] = [Table(["", *map(label, game.columns[:columns])], rows)]
     if len(game.rows) > _MOST_ROWS or len(game.columns) > columns:
         blocks.append(
             say(
@@ -130,19 +155,28 @@ def _origin(problem: Problem | None) -> Inline:
     return parts
 
 
-def evidence(kind: Evidence | None, command: str) -> list[Block]:
+def sentences(result: object, verdict: bool | None) -> list[Block]:
+    """A result in its own words, with the first line as the verdict."""
+    first, *others = (shortened(line, _LONGEST_SENTENCE) for line in repr(result).splitlines())
+    return [Verdict(first, TONES[verdict]), *map(Paragraph, others)]
+
+
+def evidence(kind: Evidence | None, command: str | None) -> list[Block]:
+    """`command` asks this very question, if it was asked on the command line."""
     if kind is None:
         return []
     words: Inline = "This verdict comes from the Z3 solver. It is exact, but gives no certificate to check."
     if kind == "certificate":
+        again: Inline = (
+            [Code(f"{command} --certificate OUT"), " writes it, and ", Code("exactgames verify OUT")]
+            if command
+            else ["It is the result's ", Code("certificate"), ", and ", Code("exactgames.verify")]
+        )
         words = [
             "The checker has accepted a certificate of this verdict in exact arithmetic, including whatever "
             "is only summarised here. ",
-            *(Code(f"exactgames {command} FILE --certificate OUT"), " writes it, and "),
-            *(
-                Code("exactgames verify OUT"),
-                " checks it again. Figures are drawn in floating point, and prove nothing.",
-            ),
+            again,
+            " checks it again. Figures are drawn in floating point, and prove nothing.",
         ]
     return [Section("Evidence", [Paragraph(words)], folded=True)]
 

@@ -1,5 +1,6 @@
 """A run as a path among the payoffs, and its distance against the bounds."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from math import log10
 
@@ -67,10 +68,10 @@ def sampled_stages(run: Run, rate: Rate) -> list[int]:
     return sorted(n for n in stages if n >= rate.first)
 
 
-def decay(run: Run) -> Drawing | None:
+def decay(run: Run, standing: Sequence[Rate]) -> Drawing | None:
     """The distance and the roots of the bounds on its mean square, on log scales. None if all are 0."""
     curves = [("this run", Style(BLUE), [(at.n, estimate(at.squared_distance)) for at in run.trace[1:]])]
-    rates = (rate for rate in run.rates if rate.quantity is SQUARED_DISTANCE and rate.first <= run.stages)
+    rates = (rate for rate in standing if rate.quantity is SQUARED_DISTANCE and rate.first <= run.stages)
     for rate, colour in zip(rates, _BOUND_COLOURS):
         bounds = [(n, estimate(rate.bound(n))) for n in sampled_stages(run, rate)]
         curves.append((shortened(rate.name, 24), Style(colour, dashed=True), bounds))

@@ -14,6 +14,7 @@ from exactgames.checker.reading import dot, primitive
 from exactgames.exact.balls import Real, maximum, sqrt
 from exactgames.exact.errors import InputError
 from exactgames.exact.numbers import Matrix, Vector, to_fraction, to_vector
+from exactgames.model.display import Displayed
 from exactgames.strategies.calibration.grids import (
     Grid,
     as_forecast,
@@ -46,7 +47,7 @@ class _Error(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Record:
+class Record(Displayed):
     """How often each outcome followed each forecast. Norms are Euclidean unless a score says otherwise.
 
     Below, f is the frequency of a forecast p, and ω̄ the mean outcome after it. With two outcomes every score

@@ -9,6 +9,7 @@ from exactgames.checker.reading import text
 from exactgames.checker.wording import plain
 from exactgames.exact.balls import Ball, Real, enclosure
 from exactgames.model.columns import aligned
+from exactgames.model.display import Displayed
 from exactgames.strategies.calibration.grids import Grid, label
 from exactgames.strategies.calibration.scores import Record
 from exactgames.strategies.options import to_count, to_positive
@@ -32,7 +33,7 @@ MEANINGS = {
 
 
 @dataclass(frozen=True, repr=False)
-class Scores:
+class Scores(Displayed):
     """The scores of `MEANINGS` by name; None where one does not apply or is past its limit."""
 
     record: Record
@@ -62,13 +63,17 @@ class Scores:
             ],
         }
 
+    def heading(self) -> list[str]:
+        """What was scored."""
+        rounding = f", rounded to multiples of 1/{text(self.steps)}" if self.steps else ""
+        made = f"{self.record.stages} forecasts with {len(self.record.counts)} different values{rounding}"
+        return [f"{made}; ε = {text(self.epsilon)}."]
+
     def __repr__(self) -> str:
         def exactly(value: Real) -> str:
             return "" if isinstance(value, Ball) or len(text(value)) > _LONGEST_SHOWN else text(value)
 
-        rounding = f", rounded to multiples of 1/{text(self.steps)}" if self.steps else ""
-        made = f"{self.record.stages} forecasts with {len(self.record.counts)} different values{rounding}"
-        lines = [f"{made}; ε = {text(self.epsilon)}."]
+        lines = self.heading()
         rows = [
             (name, f"{float(v):.6f}", exactly(v), MEANINGS[name])
             for name, v in self.scores.items()
