@@ -109,7 +109,9 @@ def run(
     with output_file(output) as stream:
         stream.write(text)
     content = (result.to_json() if as_json else {}) | {"output": str(output)}
-    words = f"{repr(result).splitlines()[0]}\nWrote {plain(str(output))}."
+    reduction = None if is_chain or is_replay or is_b_set else problem.reduction
+    headline = repr(reduction.answer(result) if reduction else result).splitlines()[0]
+    words = f"{headline}\nWrote {plain(str(output))}."
     common.finish(common.Output(content, words), as_json, status)
 
 

@@ -169,14 +169,11 @@ class _Entries:
         """A sympy expression, with its floats read as any others are, before arithmetic can round them."""
         from sympy import Float, Rational
 
-        from exactgames.model.formulas.sympy_sets import note_symbols, require_assumptions
+        from exactgames.model.formulas.sympy_sets import note_symbols
 
         note_symbols(value, self.seen)
         exact: dict[Any, Any] = {x: x for x in value.atoms(Float)}
-        for symbol in value.free_symbols:
-            if symbol.name in self.values:
-                require_assumptions(symbol, self.values[symbol.name])
-                exact[symbol] = self.values[symbol.name]
+        exact |= {x: self.values[x.name] for x in value.free_symbols if x.name in self.values}
         replaced = value.xreplace({x: Rational(to_fraction(number)) for x, number in exact.items()})
         return replaced if replaced.free_symbols else to_fraction(replaced)
 

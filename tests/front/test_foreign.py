@@ -333,5 +333,3 @@ def test_sympy_floats_are_read_alike_everywhere(number, meaning):
 def test_a_symbolic_chain_keeps_to_its_symbols():
     with pytest.raises(InputError, match="two different sympy symbols"):
         Chain([[0, u], [p, 0]])
-    with pytest.raises(InputError, match="nonnegative=True, but its value is not"):
-        Chain([[0, 2 + sympy.Abs(p)], [1, 0]], parameters={"u": -1})

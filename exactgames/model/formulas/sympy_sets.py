@@ -76,7 +76,7 @@ def _assumed(symbol: Any, meaning: Node | Fraction | None) -> Iterator[Node]:
     """The assumptions of a coordinate as conditions. Those of a parameter are checked on its value."""
     facts, z, zero = symbol.assumptions0.items(), variable(symbol.name), number(0)
     if isinstance(meaning, Fraction):
-        require_assumptions(symbol, meaning)
+        _require_assumptions(symbol, meaning)
     elif symbol.is_zero:
         yield apply("=", z, zero)
     elif meaning is None or facts <= _REAL:  # an unknown name is refused where it stands
@@ -92,7 +92,7 @@ def _assumed(symbol: Any, meaning: Node | Fraction | None) -> Iterator[Node]:
         )
 
 
-def require_assumptions(symbol: Any, value: Fraction) -> None:
+def _require_assumptions(symbol: Any, value: Fraction) -> None:
     """sympy simplifies by a symbol's assumptions, so an expression means nothing at a value that breaks them."""
     exact = sympy.Rational(value.numerator, value.denominator)
     facts = symbol.assumptions0.items()
