@@ -180,7 +180,7 @@ def transposed(matrix: Any) -> Any:
 
 def balance(matrix: Matrix, alter: Alter) -> Facts:
     """There is an invariant measure, and each extreme one balances the flows."""
-    measures = invariant_measures(alter(matrix))
+    measures = invariant_measures(alter(matrix), origin="rows", read="rates")
     yield at_most(1, len(measures), "the number of measures")
     for measure in measures:
         yield equal(
@@ -198,7 +198,7 @@ def external_geometry(share: Any) -> Fact:
 def internal_geometry(matrix: Matrix, alter: Alter) -> Facts:
     """⟨M, E R⟩ = 0 for symbolic payoffs, at each extreme invariant measure."""
     U, pairs = sympy.symbols(f"U:{len(matrix)}"), list(product(range(len(matrix)), repeat=2))
-    for measure in invariant_measures(alter(matrix)):
+    for measure in invariant_measures(alter(matrix), origin="rows", read="rates"):
         yield identity(sum(matrix[a][c] * measure[a] * (U[c] - U[a]) for a, c in pairs), 0)
 
 

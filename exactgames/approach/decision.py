@@ -9,7 +9,7 @@ from exactgames.checker.reading import text
 from exactgames.checker.wording import plain
 from exactgames.exact.numbers import Vector
 from exactgames.model.certificates import Json
-from exactgames.model.display import Displayed
+from exactgames.model.display import AboutATable
 from exactgames.model.game import Game
 from exactgames.model.target import Target
 
@@ -24,7 +24,7 @@ Progress = Callable[[float, str], None]
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Decision(Displayed):
+class Decision(AboutATable):
     """Whether `player` can approach `target` in `game`, and whether Nature can exclude it; None is undecided.
 
     With evidence "certificate" the checker has accepted `certificate`. `nature` is a fixed mix that excludes.

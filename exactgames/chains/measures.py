@@ -14,11 +14,13 @@ from exactgames.chains.classes import closed_classes
 from exactgames.chains.symbolic import polynomial_flows
 from exactgames.checker.chain import depths, period
 from exactgames.checker.wording import plain
+from exactgames.exact.choices import Read, Reading, reading_json
 from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError
 from exactgames.model.certificates import Json, certify
 from exactgames.model.chain import Chain, written
 from exactgames.model.display import Displayed
+from exactgames.model.question import to_chain
 from exactgames.model.rational_functions import bounded
 
 Measure = tuple[Any, ...]
@@ -49,6 +51,10 @@ class InvariantMeasures(Sequence[Measure], Displayed):
     @property
     def states(self) -> tuple[str, ...]:
         return self.chain.states
+
+    @property
+    def reading(self) -> Reading:
+        return self.chain.reading
 
     @cached_property
     def transient(self) -> tuple[int, ...]:
@@ -105,6 +111,7 @@ class InvariantMeasures(Sequence[Measure], Displayed):
             "transient": list(self.transient),
             "conditions": list(map(str, self.conditions)),
             "evidence": "certificate",
+            **reading_json(self.reading),
         }
 
     def _lines(self) -> Iterator[str]:
@@ -117,14 +124,14 @@ class InvariantMeasures(Sequence[Measure], Displayed):
             yield from (f"  {self.states[i]}: {written(mass)}" for i, mass in zip(states, masses))
 
     def __str__(self) -> str:
-        return "\n".join([*map(plain, self._lines()), "Evidence: a certificate, accepted by the checker."])
+        lines = map(plain, (*self.reading, *self._lines()))
+        return "\n".join([*lines, "Evidence: a certificate, accepted by the checker."])
 
     def __repr__(self) -> str:
         if len(self.states) <= _MOST_LINES:
             return str(self)
-        return (
-            f"{plain(next(self._lines()))} There are {len(self.states)} states: use print() to see them all."
-        )
+        summary = f"{next(self._lines())} There are {len(self.states)} states: use print() to see them all."
+        return "\n".join(map(plain, (*self.reading, summary)))
 
 
 def invariant_measures(
@@ -132,16 +139,21 @@ def invariant_measures(
     states: Sequence[Hashable] | None = None,
     *,
     parameters: Mapping[str, Any] | None = None,
+    origin: str | None = None,
+    read: Read = None,
+    weight: str | int | None = None,
+    rationalize: bool = False,
     time_limit: float | None = None,
 ) -> InvariantMeasures:
     """Every extreme point of {μ in the simplex : Σ_i μ_i·M[i][j] = μ_j·Σ_k M[j][k] for every j}.
 
     This is invariance as in Perchet 2014, Sect. 4.1, and Sorin 2015. Rows are "from", they need not sum to 1,
     and the diagonal plays no part, so M may be stochastic, a generator or a regret matrix. `matrix` is a
-    `Chain` or what makes one, and a sparse one stays sparse. The certificate proves balance, and that no
+    `Chain`, or what makes one with these options, and a sparse one stays sparse.
+    The certificate proves balance, and that no
     measure is missing. Past `time_limit` seconds, OutOfTime is raised.
 
-    >>> invariant_measures([["1/2", "1/2", 0], [1, 0, 0], [1, 1, 1]], ["sun", "rain", "snow"])
+    >>> invariant_measures([["1/2", "1/2", 0], [1, 0, 0], [0, "1/4", "3/4"]], ["sun", "rain", "snow"])
     One invariant measure.
     Transient: snow
     Closed class 1, aperiodic:
@@ -152,7 +164,9 @@ def invariant_measures(
     (q/(p + q), p/(p + q))
     """
     deadline = Deadline.after(time_limit)
-    chain = to_chain(matrix, states, parameters)
+    chain = to_chain(
+        matrix, states, parameters, origin=origin, read=read, weight=weight, rationalize=rationalize
+    )
     classes = closed_classes(chain.rates)
     solved = [_solve_class(chain, members, deadline) for members in classes]
     proof = [
@@ -161,15 +175,6 @@ def invariant_measures(
     ]
     certificate = certify("chain", "measures", chain.to_json(), {"classes": proof})
     return InvariantMeasures(chain, tuple(classes), tuple(masses for _, masses in solved), certificate)
-
-
-def to_chain(matrix: Any, states: Sequence[Hashable] | None, parameters: Mapping[str, Any] | None) -> Chain:
-    """A `Chain`, from one, from something that holds one (such as a chain file), or from a matrix."""
-    if not isinstance(chain := getattr(matrix, "chain", matrix), Chain):
-        return Chain(matrix, states, parameters)
-    if states is not None:
-        raise InputError("states: this chain has its labels already")
-    return chain.at(parameters) if parameters else chain
 
 
 def _solve_class(chain: Chain, members: Sequence[int], deadline: Deadline) -> tuple[list[Any], Measure]:

@@ -8,13 +8,15 @@ from math import prod
 from typing import Any, NamedTuple
 
 from exactgames.chains.classes import closed_classes
-from exactgames.chains.measures import Measure, to_chain
+from exactgames.chains.measures import Measure
 from exactgames.checker.chain import depths
 from exactgames.checker.wording import plain
+from exactgames.exact.choices import Reading
 from exactgames.exact.errors import InputError
 from exactgames.model.certificates import Json
 from exactgames.model.chain import Chain, written
-from exactgames.model.display import Displayed
+from exactgames.model.display import AboutATable
+from exactgames.model.question import to_chain
 
 MAX_CANDIDATES = 20_000
 MAX_STATES = 200
@@ -28,12 +30,16 @@ class Tree(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class TreeFormula(Displayed):
+class TreeFormula(AboutATable):
     """trees[i] are the spanning trees of i's closed class rooted at i; a transient state has none."""
 
     chain: Chain
     classes: tuple[tuple[int, ...], ...]
     trees: tuple[tuple[Tree, ...], ...]
+
+    @property
+    def reading(self) -> Reading:
+        return self.chain.reading
 
     @property
     def weights(self) -> Measure:
@@ -82,16 +88,16 @@ class TreeFormula(Displayed):
         return "\n".join(lines)
 
 
-def spanning_trees(matrix: Any, states: Sequence[str] | None = None) -> TreeFormula:
+def spanning_trees(matrix: Any, states: Sequence[str] | None = None, **options: Any) -> TreeFormula:
     """The Markov chain tree theorem, tree by tree. It solves no equations, so it checks `invariant_measures`.
 
     Within a closed class, the mass of state i is proportional to the sum, over the spanning trees whose edges
-    lead to i, of the product of their edges' rates (Leighton and Rivest 1986).
+    lead to i, of the product of their edges' rates (Leighton and Rivest 1986). `options` are those of `Chain`.
 
     >>> spanning_trees([[0, 1, 2], [3, 0, 0], [0, 4, 0]]).weights
     (Fraction(12, 1), Fraction(12, 1), Fraction(6, 1))
     """
-    chain = to_chain(matrix, states, None)
+    chain = to_chain(matrix, states, **options)
     classes = closed_classes(chain.rates)
     exits = [[j for j in row if j != i] for i, row in enumerate(chain.rates)]
     if (

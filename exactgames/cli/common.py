@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, NoReturn, Protocol
 import typer
 
 from exactgames.checker.wording import plain
+from exactgames.exact.choices import Reading, reading_json
 from exactgames.exact.deadline import OutOfTime
 from exactgames.exact.errors import InputError
 from exactgames.formats.output import output_file
@@ -35,6 +36,14 @@ Assignments = Annotated[
 ]
 Rationalize = Annotated[
     bool, typer.Option("--rationalize", help="Read a rounded decimal such as 0.3333333333333333 as 1/3.")
+]
+Read = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--read",
+        metavar="WORD",
+        help="Choose between two readings of a table, such as header, no-header, counts, rates or sheet=NAME.",
+    ),
 ]
 TargetFormula = Annotated[
     str | None, typer.Option("--target", metavar="FORMULA", help="The target, in place of the file's.")
@@ -88,6 +97,20 @@ class Output(NamedTuple):
 
     def __str__(self) -> str:
         return self.text
+
+
+class AsRead(NamedTuple):
+    """A result under the sentences on how its table was read, unless it starts with them itself."""
+
+    reading: Reading
+    result: Result
+
+    def to_json(self) -> dict[str, Any]:
+        return self.result.to_json() | reading_json(self.reading)
+
+    def __str__(self) -> str:
+        preface = "".join(f"{plain(sentence)}\n" for sentence in self.reading)
+        return preface + str(self.result).removeprefix(preface)
 
 
 def finish(result: Result, as_json: bool, status: Status = Status.ANSWERED) -> NoReturn:
@@ -156,11 +179,14 @@ def load_problem(
     rationalize: bool = False,
     target: str | None = None,
     regret: str | None = None,
+    read: list[str] | None = None,
 ) -> "Problem":
     """The game, and the target if there is one, in a file or a gallery example."""
     from exactgames.formats import problems
 
-    return problems.load_problem(file, parameters(assignments), rationalize, target=target, regret=regret)
+    return problems.load_problem(
+        file, parameters(assignments), rationalize, target=target, regret=regret, read=read
+    )
 
 
 def require_writable(path: Path | None, *inputs: str) -> None:

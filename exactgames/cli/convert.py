@@ -36,13 +36,16 @@ def run(
     own: Own = False,
     assignments: common.Assignments = None,
     rationalize: common.Rationalize = False,
+    read: common.Read = None,
     as_json: common.AsJson = False,
 ) -> None:
     """Write a game as Gambit's .nfg, as CSV or as a problem file."""
     from exactgames.formats.games import read_normal_form, write_game
 
     common.require_writable(output, file)
-    game = read_normal_form(file, parameters=common.parameters(assignments), rationalize=rationalize)
+    game = read_normal_form(
+        file, parameters=common.parameters(assignments), rationalize=rationalize, read=read
+    )
     with output_file(output) as stream:
         write_game(stream, output.suffix.lower(), game, player, own)
-    common.finish(_Written(output), as_json)
+    common.finish(common.AsRead(game.reading, _Written(output)), as_json)

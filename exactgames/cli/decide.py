@@ -39,12 +39,14 @@ def run(
     jobs: common.Jobs = 1,
     scheduler: common.Scheduler = None,
     rationalize: common.Rationalize = False,
+    read: common.Read = None,
     as_json: common.AsJson = False,
 ) -> None:
     """Decide whether the target is approachable, with a proof either way."""
     from exactgames.approach import decide
+    from exactgames.model.display import own_lines
 
-    problem = common.load_problem(file, assignments, rationalize, target, regret)
+    problem = common.load_problem(file, assignments, rationalize, target, regret, read=read)
     with located(file):
         goal = problem.required_target()
     proposal = None if subset is None else _read_subset(subset, problem, rationalize)
@@ -60,7 +62,7 @@ def run(
             executor=executor,
             progress=progress,
         )
-    output = common.Output(decision.to_json(), str(decision))
+    output = common.Output(decision.to_json(), "\n".join(own_lines(decision)))
     if problem.reduction:
         answer = problem.reduction.answer(decision)
         parts = (
@@ -72,7 +74,7 @@ def run(
     common.write_certificate(certificate, decision.certificate)
     if cases:
         output = _with_cases(output, getattr(decision, "response", None), time_limit)
-    common.finish(output, as_json, common.answered(decision.approachable))
+    common.finish(common.AsRead(problem.reading, output), as_json, common.answered(decision.approachable))
 
 
 def _with_cases(output: common.Output, response: "Response | None", time_limit: float) -> common.Output:

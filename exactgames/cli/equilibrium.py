@@ -34,6 +34,7 @@ def run(
     assignments: common.Assignments = None,
     time_limit: common.TimeLimit = common.DEFAULT_TIME_LIMIT,
     rationalize: common.Rationalize = False,
+    read: common.Read = None,
     as_json: common.AsJson = False,
 ) -> None:
     """Find the best correlated equilibrium or element of the Hannan set, or test a distribution."""
@@ -45,7 +46,9 @@ def run(
     if distribution is not None and maximize is not None:
         raise InputError("give --distribution to test one, or --maximize to find one, but not both")
     common.require_writable(certificate, file, distribution or file)
-    game = read_normal_form(file, parameters=common.parameters(assignments), rationalize=rationalize)
+    game = read_normal_form(
+        file, parameters=common.parameters(assignments), rationalize=rationalize, read=read
+    )
     equilibria = EquilibriumSet.of(game, "hannan" if hannan else "correlated", player)
     result: Membership | Optimum
     if distribution is not None:
@@ -54,4 +57,4 @@ def run(
         with undecided_when_late("value", as_json):
             result = optimum(equilibria, maximize, time_limit)
     common.write_certificate(certificate, result.certificate)
-    common.finish(result, as_json)
+    common.finish(common.AsRead(game.reading, result), as_json)

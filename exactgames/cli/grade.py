@@ -22,6 +22,7 @@ def run(
     target: common.TargetFormula = None,
     origin: common.Origin = None,
     rationalize: common.Rationalize = False,
+    read: common.Read = None,
     player: common.Player = 1,
     time_limit: common.TimeLimit = 20.0,
     as_json: common.AsJson = False,
@@ -36,11 +37,13 @@ def run(
     if csv and is_answer_in(answers, csv):
         raise InputError(f"{csv}: the output would replace one of the answers")
     values = common.parameters(assignments)
-    is_chain = origin is not None or holds_chain(file) is not False  # a CSV matrix, unless it has a target
+    is_chain = (
+        origin is not None or holds_chain(file, read) is not False
+    )  # a CSV matrix, unless it has a target
     problem = (
-        read_chain(file, parameters=values, rationalize=rationalize, origin=origin)
+        read_chain(file, parameters=values, rationalize=rationalize, origin=origin, read=read)
         if is_chain and target is None
-        else load_problem(file, values, rationalize, target=target)
+        else load_problem(file, values, rationalize, target=target, read=read)
     )
     result: common.Result
     if answers.is_dir():
@@ -64,4 +67,8 @@ def run(
             sheet.write_csv(stream)
     counts = sheet.counts
     status = common.Status.UNDECIDED if counts["undecided"] else common.Status.ANSWERED
-    common.finish(result, as_json, common.Status.FALSE if counts["wrong"] or counts["unreadable"] else status)
+    common.finish(
+        common.AsRead(problem.reading, result),
+        as_json,
+        common.Status.FALSE if counts["wrong"] or counts["unreadable"] else status,
+    )

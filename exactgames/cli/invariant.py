@@ -30,7 +30,9 @@ class _Derived(NamedTuple):
         return self.measures.to_json() | self.formula.to_json()
 
     def __str__(self) -> str:
-        return f"{self.measures}\n\n{self.formula}"
+        from exactgames.model.display import own_lines
+
+        return "\n".join([str(self.measures), "", *own_lines(self.formula)])
 
 
 def run(
@@ -43,6 +45,7 @@ def run(
     draw: Drawing = None,
     time_limit: common.TimeLimit = common.DEFAULT_TIME_LIMIT,
     rationalize: common.Rationalize = False,
+    read: common.Read = None,
     as_json: common.AsJson = False,
 ) -> None:
     """Find every extreme invariant measure of a matrix, with its classes and periods."""
@@ -59,6 +62,7 @@ def run(
         rationalize=rationalize,
         origin=origin,
         symbols=symbols.replace(",", " ").split(),
+        read=read,
     ).chain
     with located(file), undecided_when_late("measures", as_json):
         formula = spanning_trees(chain) if trees else None

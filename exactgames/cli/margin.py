@@ -20,12 +20,13 @@ def run(
     player: common.Player = 1,
     time_limit: common.TimeLimit = common.DEFAULT_TIME_LIMIT,
     rationalize: common.Rationalize = False,
+    read: common.Read = None,
     as_json: common.AsJson = False,
 ) -> None:
     """Bound how far a convex target is from being approachable, or how much room it has."""
     from exactgames.approach.margin import margin
 
-    problem = common.load_problem(file, assignments, rationalize, target)
+    problem = common.load_problem(file, assignments, rationalize, target, read=read)
     with located(file), common.progress_display() as progress:
         bounds = margin(
             problem.game,
@@ -36,4 +37,4 @@ def run(
             time_limit=time_limit,
             progress=progress,
         )
-    common.finish(bounds, as_json, common.answered(bounds.settled or None))
+    common.finish(common.AsRead(problem.reading, bounds), as_json, common.answered(bounds.settled or None))

@@ -44,6 +44,7 @@ def run(
     player: common.Player = 1,
     time_limit: playing.TimeLimit = None,
     rationalize: common.Rationalize = False,
+    read: common.Read = None,
     listing: playing.Listing = False,
     as_json: common.AsJson = False,
 ) -> None:
@@ -51,7 +52,7 @@ def run(
     from exactgames.formats.runs import CsvExport, JsonLinesExport
     from exactgames.replay import Rate, replay
 
-    problem = common.load_problem(file, assignments, rationalize, target)
+    problem = common.load_problem(file, assignments, rationalize, target, read=read)
     played = playing.strategy_for(problem, strategy, options, player)
     opponent, inputs = playing.nature_for(problem, played, nature)
     claims = playing.claims_for(played, formulas, skipped)
@@ -90,4 +91,6 @@ def run(
         with output_file(plot) as stream:
             plot_run(result).savefig(stream.buffer, format=plot.suffix.lower()[1:], dpi=150)
     status = common.Status.UNDECIDED if result.out_of_time else common.Status.ANSWERED
-    common.finish(result, as_json, common.Status.FALSE if result.violations else status)
+    common.finish(
+        common.AsRead(problem.reading, result), as_json, common.Status.FALSE if result.violations else status
+    )

@@ -55,6 +55,7 @@ def run(
     symbols: Symbols = "",
     time_limit: common.TimeLimit = common.DEFAULT_TIME_LIMIT,
     rationalize: common.Rationalize = False,
+    read: common.Read = None,
     as_json: common.AsJson = False,
 ) -> None:
     """Write the answer and its proof as HTML, LaTeX or Markdown.
@@ -62,6 +63,8 @@ def run(
     The question is the file's: whether its target is approachable, or the invariant measures of its chain.
     """
     from exactgames.formats.problems import holds_chain
+    from exactgames.formats.tables import is_table
+    from exactgames.model.display import own_lines
     from exactgames.reports.reporting import format_of, render
 
     kind = format_of(output)
@@ -70,7 +73,7 @@ def run(
     if is_replay and is_b_set:
         raise InputError("--bset and the options of a replay ask for different reports; give one of the two")
     of_game = is_replay or is_b_set or target is not None or regret is not None or player != 1
-    is_chain = not of_game and holds_chain(file) is not False  # a bare matrix has no target
+    is_chain = not of_game and (holds_chain(file, read) is not False or bool(origin and is_table(file)))
     if not is_chain and (origin or symbols):
         raise InputError("--from and --symbols are for a chain, and this report is on a game")
     problem: Any
@@ -79,11 +82,13 @@ def run(
         from exactgames.formats.chains import read_chain
 
         names, values = symbols.replace(",", " ").split(), common.parameters(assignments)
-        problem = read_chain(file, parameters=values, rationalize=rationalize, origin=origin, symbols=names)
+        problem = read_chain(
+            file, parameters=values, rationalize=rationalize, origin=origin, symbols=names, read=read
+        )
         with located(file):
             answer: _Answer = invariant_measures(problem.chain, time_limit=time_limit), common.Status.ANSWERED
     else:
-        problem = common.load_problem(file, assignments, rationalize, target, regret)
+        problem = common.load_problem(file, assignments, rationalize, target, regret, read=read)
         if is_replay:
             strategy, nature = strategy or "blackwell", nature or "random"
             title = title or f"{problem.title or 'A replay'}: {strategy} against {nature}"
@@ -102,6 +107,7 @@ def run(
         "--from": origin,
         "--symbols": symbols,
         "--rationalize": rationalize,
+        "--read": read,
         "--time-limit": time_limit if time_limit > common.DEFAULT_TIME_LIMIT else None,
     }
     command = _command("invariant" if is_chain else "bset" if is_b_set else "decide", file, asking)
@@ -110,9 +116,9 @@ def run(
         stream.write(text)
     content = (result.to_json() if as_json else {}) | {"output": str(output)}
     reduction = None if is_chain or is_replay or is_b_set else problem.reduction
-    headline = repr(reduction.answer(result) if reduction else result).splitlines()[0]
+    headline = own_lines(reduction.answer(result) if reduction else result)[0]
     words = f"{headline}\nWrote {plain(str(output))}."
-    common.finish(common.Output(content, words), as_json, status)
+    common.finish(common.AsRead(problem.reading, common.Output(content, words)), as_json, status)
 
 
 def _command(name: str, file: str, options: dict[str, Any]) -> str:

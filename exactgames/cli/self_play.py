@@ -21,14 +21,21 @@ def run(
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same play.")] = 0,
     assignments: common.Assignments = None,
     rationalize: common.Rationalize = False,
+    read: common.Read = None,
     as_json: common.AsJson = False,
 ) -> None:
     """Let every player learn, by default with regret matching, and check each one's inequalities."""
     from exactgames.formats.games import read_normal_form
     from exactgames.replay.self_play import self_play
 
-    game = read_normal_form(file, parameters=common.parameters(assignments), rationalize=rationalize)
+    game = read_normal_form(
+        file, parameters=common.parameters(assignments), rationalize=rationalize, read=read
+    )
     names = strategy or ["regret-matching"]
     with common.progress_display() as progress:
         result = self_play(game, names if names[1:] else names[0], stages, seed=seed, progress=progress)
-    common.finish(result, as_json, common.Status.FALSE if result.violations else common.Status.ANSWERED)
+    common.finish(
+        common.AsRead(game.reading, result),
+        as_json,
+        common.Status.FALSE if result.violations else common.Status.ANSWERED,
+    )

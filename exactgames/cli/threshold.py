@@ -22,6 +22,7 @@ def run(
     assignments: common.Assignments = None,
     target: common.TargetFormula = None,
     rationalize: common.Rationalize = False,
+    read: common.Read = None,
     time_limit: common.TimeLimit = common.DEFAULT_TIME_LIMIT,
     as_json: common.AsJson = False,
 ) -> None:
@@ -32,7 +33,7 @@ def run(
         common.require_writable(path, file)
     if certificates and certificates[0].resolve() == certificates[1].resolve():
         raise InputError("--certificates: the two ends need two files")
-    problem = common.load_problem(file, assignments, rationalize, target)
+    problem = common.load_problem(file, assignments, rationalize, target, read=read)
     with common.progress_display() as progress:
         result = threshold(
             problem,
@@ -45,4 +46,8 @@ def run(
         )
     for path, decision in zip(certificates or (), result.decisions):
         common.write_certificate(path, decision.certificate)
-    common.finish(result, as_json, common.Status.ANSWERED if result.settled else common.Status.UNDECIDED)
+    common.finish(
+        common.AsRead(problem.reading, result),
+        as_json,
+        common.Status.ANSWERED if result.settled else common.Status.UNDECIDED,
+    )

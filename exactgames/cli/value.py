@@ -11,6 +11,7 @@ def run(
     assignments: common.Assignments = None,
     time_limit: common.TimeLimit = common.DEFAULT_TIME_LIMIT,
     rationalize: common.Rationalize = False,
+    read: common.Read = None,
     as_json: common.AsJson = False,
 ) -> None:
     """Find the value of a zero-sum game, and an optimal mix for each player."""
@@ -18,8 +19,10 @@ def run(
     from exactgames.formats.games import read_normal_form
 
     common.require_writable(certificate, file)
-    game = read_normal_form(file, parameters=common.parameters(assignments), rationalize=rationalize)
+    game = read_normal_form(
+        file, parameters=common.parameters(assignments), rationalize=rationalize, read=read
+    )
     with located(file), undecided_when_late("value", as_json):
         result = zero_sum_value(game, time_limit=time_limit)
     common.write_certificate(certificate, result.certificate)
-    common.finish(result, as_json)
+    common.finish(common.AsRead(game.reading, result), as_json)

@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from exactgames.checker import Verification
 from exactgames.checker.limits import TooCostly, limited
 from exactgames.cli import common
 from exactgames.exact.errors import InputError
@@ -22,13 +21,14 @@ def run(
     regret: common.Regret = None,
     origin: common.Origin = None,
     rationalize: common.Rationalize = False,
+    read: common.Read = None,
     unlimited: Annotated[
         bool, typer.Option("--unlimited", help="Lift the limits on time and memory.")
     ] = False,
     as_json: common.AsJson = False,
 ) -> None:
     """Check a certificate, and say what it proves or at which step it fails."""
-    from exactgames.formats import verify
+    from exactgames.formats.certificates import verify_as_read
 
     if problem is None and (assignments or target is not None or regret is not None):
         raise InputError("--set, --target and --regret change the problem, so they need --problem FILE")
@@ -37,34 +37,16 @@ def run(
     parameters = common.parameters(assignments)
     try:
         with limited(certificate, unlimited=unlimited):
-            if problem is not None and origin is not None:
-                verification = _verify_chain(certificate, problem, origin, parameters, rationalize)
-            elif problem is None or (target is None and regret is None):  # it may be a chain
-                verification = verify(certificate, problem, parameters=parameters, rationalize=rationalize)
+            if problem is None or (target is None and regret is None):  # it may be a chain
+                verification, reading = verify_as_read(
+                    certificate, problem, parameters, rationalize, origin, read
+                )
             else:
-                changed = common.load_problem(problem, assignments, rationalize, target, regret)
-                verification = verify(certificate, changed)
+                changed = common.load_problem(problem, assignments, rationalize, target, regret, read)
+                verification, reading = verify_as_read(certificate, changed, None, False, None, None)
     except TooCostly as stop:
         undecided = common.Output({"valid": None, "statement": str(stop)}, str(stop))
         common.finish(undecided, as_json, common.Status.UNDECIDED)
     status = common.Status.ANSWERED if verification.valid else common.Status.FALSE
-    common.finish(common.Output(verification._asdict(), str(verification)), as_json, status)
-
-
-def _verify_chain(
-    path: Path, problem: str, origin: str, parameters: dict[str, str], rationalize: bool
-) -> Verification:
-    """Tie a certificate to a file that does not itself say which states are "from"."""
-    from exactgames.checker.__main__ import read_certificate
-    from exactgames.formats import chains, verify
-
-    if not (verification := verify(path)).valid:
-        return verification
-    certificate = read_certificate(path)
-    if certificate["kind"] == "chain" and chains.certificate_is_about(
-        certificate, problem, parameters, rationalize, origin
-    ):
-        return verification
-    return Verification(
-        False, f"The certificate is about another problem. It proves: {verification.statement}"
-    )
+    output = common.Output(verification._asdict(), str(verification))
+    common.finish(common.AsRead(reading, output), as_json, status)

@@ -18,12 +18,13 @@ def run(
     player: common.Player = 1,
     time_limit: common.TimeLimit = common.DEFAULT_TIME_LIMIT,
     rationalize: common.Rationalize = False,
+    read: common.Read = None,
     as_json: common.AsJson = False,
 ) -> None:
     """Solve the game of N stages whose payoff is the final squared distance to the target."""
     from exactgames.approach.nonconvex import finite_horizon_value
 
-    problem = common.load_problem(file, assignments, rationalize, target)
+    problem = common.load_problem(file, assignments, rationalize, target, read=read)
     with located(file), common.progress_display() as progress:
         answer = finite_horizon_value(
             problem.game,
@@ -33,4 +34,4 @@ def run(
             player=player,
             progress=progress,
         )
-    common.finish(answer, as_json, common.answered(answer.value))
+    common.finish(common.AsRead(problem.reading, answer), as_json, common.answered(answer.value))

@@ -46,6 +46,7 @@ def run(
     player: common.Player = 1,
     time_limit: playing.TimeLimit = None,
     rationalize: common.Rationalize = False,
+    read: common.Read = None,
     listing: playing.Listing = False,
     as_json: common.AsJson = False,
 ) -> None:
@@ -53,7 +54,7 @@ def run(
     from exactgames.formats.runs import write_nature
     from exactgames.replay import law, worst_case
 
-    problem = common.load_problem(file, assignments, rationalize, target)
+    problem = common.load_problem(file, assignments, rationalize, target, read=read)
     played = playing.strategy_for(problem, strategy, options, player)
     if nature and any([formulas, skipped, eta, since, worst_free, attaining]):
         raise InputError(
@@ -79,10 +80,14 @@ def run(
         unknown = common.Output(
             dict.fromkeys(["mean_square", "lower", "upper"]), "Undecided: the time limit was reached."
         )
-        common.finish(unknown, as_json, common.Status.UNDECIDED)
+        common.finish(common.AsRead(problem.reading, unknown), as_json, common.Status.UNDECIDED)
     if nature:
-        common.finish(distribution, as_json)
+        common.finish(common.AsRead(problem.reading, distribution), as_json)
     if attaining:
         with output_file(attaining) as stream:
             write_nature(stream, result.nature)
-    common.finish(result, as_json, common.Status.FALSE if result.violated else common.Status.ANSWERED)
+    common.finish(
+        common.AsRead(problem.reading, result),
+        as_json,
+        common.Status.FALSE if result.violated else common.Status.ANSWERED,
+    )

@@ -11,10 +11,11 @@ from exactgames.checker.equilibrium import gains
 from exactgames.checker.reading import text
 from exactgames.checker.wording import plain
 from exactgames.equilibria.games import EVIDENCE, EquilibriumSet, player_name
+from exactgames.exact.choices import Reading
 from exactgames.exact.errors import InputError, located, unknown
 from exactgames.exact.numbers import Vector, is_sequence, to_fraction, to_mix
 from exactgames.model.certificates import Json
-from exactgames.model.display import Displayed
+from exactgames.model.display import AboutATable
 from exactgames.model.normal_form import NormalForm, flattened
 
 
@@ -28,13 +29,17 @@ class BestDeviation(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Membership(Displayed):
+class Membership(AboutATable):
     """`distribution` is in the order of the game's `profiles()`. For a member, `deviation` is None."""
 
     set: EquilibriumSet
     distribution: Vector
     deviation: BestDeviation | None
     certificate: Json
+
+    @property
+    def reading(self) -> Reading:
+        return self.set.game.reading
 
     @property
     def member(self) -> bool:
@@ -100,8 +105,8 @@ def membership(equilibria: EquilibriumSet, distribution: Any) -> Membership:
 
 def _joint(game: NormalForm, distribution: Any) -> Vector:
     size = prod(game.shape)
-    if not isinstance(distribution, Mapping):
-        return to_mix(flattened(distribution, game.shape, "distribution"), "distribution", size)
+    if not isinstance(distribution, Mapping) or hasattr(distribution, "tocoo"):
+        return to_mix(flattened(distribution, game.shape, "distribution", game.actions), "distribution", size)
     weights = [Fraction(0)] * size
     for profile, weight in distribution.items():
         with located(f"distribution[{profile!r}]"):

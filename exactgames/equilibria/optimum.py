@@ -10,6 +10,7 @@ from exactgames.checker.equilibrium import Deviation, gain_by_profile, gains
 from exactgames.checker.reading import Rational, dot, text
 from exactgames.checker.wording import plain, point
 from exactgames.equilibria.games import EVIDENCE, EquilibriumSet
+from exactgames.exact.choices import Reading
 from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.expressions import evaluate, quantity
@@ -17,7 +18,7 @@ from exactgames.exact.linear import from_flint, to_flint
 from exactgames.exact.lp import Solution, maximize
 from exactgames.exact.numbers import Vector, normalized
 from exactgames.model.certificates import Json
-from exactgames.model.display import Displayed
+from exactgames.model.display import AboutATable
 from exactgames.model.normal_form import NormalForm, flattened, nested
 
 # Optimal weights of 1e-10 are common, and floats find the basis only if they are scaled clear of the solver's
@@ -26,13 +27,17 @@ _MASSES = (10**4, 10**7, 1)
 
 
 @dataclass(frozen=True, repr=False)
-class Optimum(Displayed):
+class Optimum(AboutATable):
     """`weights`, in the order of the game's `profiles()`, is an element of `set` of greatest `value`."""
 
     set: EquilibriumSet
     value: Fraction
     weights: Vector
     certificate: Json
+
+    @property
+    def reading(self) -> Reading:
+        return self.set.game.reading
 
     @property
     def distribution(self) -> list[Any]:
@@ -127,7 +132,7 @@ def _costs(game: NormalForm, objective: Any) -> Vector:
     if objective is None:
         return tuple(sum(payoff, Fraction(0)) for payoff in zip(*game.tables))
     if not isinstance(objective, str):
-        return flattened(objective, game.shape, "objective")
+        return flattened(objective, game.shape, "objective", game.actions)
     names = tuple(f"u{i + 1}" for i in range(len(game.players)))
     ring = fmpq_mpoly_ctx.get(names, "lex")
     with located("objective"):

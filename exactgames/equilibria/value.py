@@ -12,12 +12,12 @@ from exactgames.exact.errors import InputError
 from exactgames.exact.lp import solve_game
 from exactgames.exact.numbers import Vector
 from exactgames.model.certificates import Json
-from exactgames.model.display import Displayed
+from exactgames.model.display import AboutATable
 from exactgames.model.normal_form import NormalForm, nested
 
 
 @dataclass(frozen=True, repr=False)
-class Value(Displayed):
+class Value(AboutATable):
     """The first player gets at least `value` with the mix `row`, and at most that against `column`."""
 
     game: NormalForm

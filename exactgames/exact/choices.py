@@ -61,7 +61,13 @@ def to_choices(read: Read) -> Choices:
     return Choices(frozenset(words), **names)
 
 
+def reading_json(reading: Reading) -> dict[str, list[str]]:
+    """The key that a result's JSON gains where its table was interpreted."""
+    return {"reading": list(reading)} if reading else {}
+
+
 def two_readings(cause: str, ways: Mapping[str, str]) -> InputError:
     """The refusal of an ambiguous table. `ways` maps the words that choose a reading to when it is right."""
     options = ", or ".join(f"--read {words} {when}" for words, when in ways.items())
-    return InputError(f'{cause}. Give {options} (in Python, read="{next(iter(ways))}" and so on)')
+    in_python = f'in Python, load, Game and Chain take read="{next(iter(ways))}"'
+    return InputError(f"{cause}. Give {options} ({in_python})")

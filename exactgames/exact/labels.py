@@ -6,6 +6,17 @@ from typing import Any
 
 from exactgames.exact.errors import InputError
 
+FROM = re.compile(r"(from|source|src|origin|prev|previous|current|today|before|row)( ?(state|node))?|state")
+TO = re.compile(r"(to|target|dst|dest|destination|next|tomorrow|after|col|column)( ?(state|node))?")
+_HEADS_THE_LABELS = re.compile(
+    r"|(row|action|strategy|player|state|from|to|id|index|name|label)s?|strategies|unnamed: 0|\D+[\\/]\D+"
+)
+_MARGIN = re.compile(
+    r"((row|col|column|grand)s?\W*)?((?P<sum>totals?|sums?|all|margin(al)?|σ|∑)|(?P<mean>mean|average|avg)"
+    r"|(?P<min>min|minim(um|a)|maximin|worst( case)?|security level)|(?P<max>max|maxim(um|a)|minimax))"
+    r"(\W*(of |per )?(row|col|column)s?)?\W*"
+)
+
 
 def folded(label: Any) -> str:
     """A heading or label without the differences of case and spacing that people do not mean."""
@@ -52,3 +63,34 @@ def are_alike(labels: Sequence[Any]) -> bool:
 def are_counted(labels: Sequence[Any], starts: Sequence[int] = (0, 1)) -> bool:
     """Whether the labels are the whole numbers from 0 or from 1, in order."""
     return any(all(str(label) == str(start + k) for k, label in enumerate(labels)) for start in starts)
+
+
+def heads_labels(heading: str) -> bool:
+    """Whether this is what people write above the rows' labels."""
+    return _HEADS_THE_LABELS.fullmatch(folded(heading)) is not None
+
+
+def is_word(entry: Any) -> bool:
+    """Whether the entry is text that starts as a name does."""
+    return isinstance(entry, str) and entry[:1].isalpha()
+
+
+def margin_kind(label: Any) -> str | None:
+    """Which summary of the other rows or columns the label announces: sum, mean, min or max."""
+    match = _MARGIN.fullmatch(folded(label)) if isinstance(label, str) else None
+    return next(filter(match.group, match.groupdict())) if match else None
+
+
+def origin_of(corner: str, rows: Sequence[Any] | None, columns: Sequence[Any] | None) -> str | None:
+    """Whether the labels say that a step leaves the "rows" or the "columns"."""
+    side, _, top = (part.strip(" ↓→") for part in folded(corner).replace("\\", "/").partition("/"))
+    for origin, (start, end), (starts, ends) in (
+        ("rows", (side, top), (rows, columns)),
+        ("columns", (top, side), (columns, rows)),
+    ):
+        if FROM.fullmatch(start) and TO.fullmatch(end):
+            return origin
+        for labels, word in ((starts, "from "), (ends, "to ")):
+            if labels and all(folded(label).startswith(word) for label in labels):
+                return origin
+    return None

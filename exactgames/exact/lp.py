@@ -5,10 +5,13 @@ from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
 from exactgames.checker.reading import Rational, dot, over_common_denominator
+from exactgames.exact.choices import Read, to_choices
+from exactgames.exact.containers import listed, read_array
 from exactgames.exact.deadline import NEVER, Deadline
 from exactgames.exact.errors import InputError
 from exactgames.exact.notebook import mimebundle
 from exactgames.exact.numbers import Vector, normalized, to_matrix, to_vector
+from exactgames.exact.payoffs import read_payoffs
 from exactgames.exact.simplex import Tableau
 
 Row = Sequence[Rational] | Mapping[int, Rational]
@@ -50,11 +53,11 @@ def linear_program(objective: Any, rows: Any, bounds: Any, *, nonnegative: bool 
     >>> linear_program([1, 1], [[2, 1], [1, 3]], [1, 1]).value
     Fraction(3, 5)
     """
-    costs = to_vector(objective, "objective")
-    matrix = to_matrix(rows, "rows", len(costs))
-    return maximize(
-        costs, matrix, to_vector(bounds, "bounds", len(matrix)), free=0 if nonnegative else len(costs)
-    )
+    table = read_array(rows, "rows")
+    costs = to_vector(objective, "objective", labels=table.columns)
+    matrix = to_matrix(table, "rows", len(costs))
+    limits = to_vector(bounds, "bounds", len(matrix), table.rows)
+    return maximize(costs, matrix, limits, free=0 if nonnegative else len(costs))
 
 
 def maximize(
@@ -140,13 +143,19 @@ class GameValue(NamedTuple):
         return mimebundle(self)
 
 
-def game_value(matrix: Any) -> GameValue:
+def game_value(matrix: Any, *, read: Read = None) -> GameValue:
     """Solve the zero-sum game in which the row player receives matrix[row][column].
+
+    The result cannot say that a margin was set aside, so a table with one needs read="drop-margins".
 
     >>> game_value([[3, 0], [0, 1]]).value
     Fraction(3, 4)
     """
-    payoffs = to_matrix(matrix)
+    choices = to_choices(read)
+    table = read_payoffs(matrix, "matrix", choices)
+    if not choices.says("drop-margins") and any(line.startswith("Set aside") for line in table.reading):
+        raise InputError('matrix: has a margin, which read="drop-margins" sets aside')
+    payoffs = to_matrix([listed(row, f"matrix[{i}]") for i, row in enumerate(table.entries)])
     if not payoffs or not payoffs[0]:
         raise InputError("matrix: a game needs at least one row and one column")
     return solve_game(payoffs)

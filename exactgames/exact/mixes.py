@@ -7,15 +7,23 @@ from typing import Any
 
 from exactgames.checker.reading import primitive
 from exactgames.exact.errors import InputError, located
-from exactgames.exact.numbers import Vector, is_sequence, normalized, rationalize, to_mix, to_vector
+from exactgames.exact.numbers import (
+    Vector,
+    is_sequence,
+    normalized,
+    rationalize,
+    to_entries,
+    to_mix,
+    to_vector,
+)
 
 # Enough for a softmax in single precision, and far below a slip such as 0.33 for a third.
 _ROUNDING = Fraction(1, 10**6)
 
 
-def to_played_mix(weights: Any, name: str, length: int) -> Vector:
-    """A mix. If there are floats among its weights, their sum need only be 1 up to rounding."""
-    entries = list(weights) if is_sequence(weights) else [weights]
+def to_played_mix(weights: Any, name: str, labels: Sequence[str]) -> Vector:
+    """A mix of these actions. If there are floats among its weights, their sum need only be 1 up to rounding."""
+    entries, length = to_entries(weights, name, labels) if is_sequence(weights) else [weights], len(labels)
     if not any(map(_is_float, entries)):
         return to_mix(entries, name, length)
     exact = _exact(entries, name, length)

@@ -2,14 +2,17 @@
 
 import numbers
 from array import array
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
 from exactgames.checker.reading import MAX_DIGITS, Rational, over_common_denominator
-from exactgames.exact.errors import InputError
+from exactgames.exact.containers import described, read_array
+from exactgames.exact.containers import is_sequence as is_sequence
+from exactgames.exact.errors import InputError, located
+from exactgames.exact.labels import margin_kind
 
 Vector = tuple[Fraction, ...]
 Matrix = tuple[Vector, ...]
@@ -55,6 +58,8 @@ def to_fraction(value: Any) -> Fraction:
         return constant(value)
     if is_sequence(value) or isinstance(value, Mapping):
         raise InputError(f"a number is needed here, not a {'list' if is_sequence(value) else 'table'}")
+    if isinstance(value, set | frozenset):
+        raise InputError(f"a number is needed here, not {described(value)}")
     raise InputError(f"{repr(value)[:60]} is not a rational number")
 
 
@@ -155,13 +160,34 @@ def _overprinted(value: Decimal) -> Fraction | None:
 
 
 def rationalize(values: Any) -> Any:
-    """Floats, alone or in nested lists or arrays, as fractions; a rounded 1/3 or 0.1 + 0.2 is undone."""
+    """Floats, alone or in any table, as fractions; a rounded 1/3 or 0.1 + 0.2 is undone.
+
+    pandas objects and dicts keep their labels, and a tuple of matrices stays one. Anything else gives lists.
+    """
+    if hasattr(values, "iloc"):
+        return _rationalized_frame(values)
+    if isinstance(values, Mapping) and not hasattr(values, "tocoo"):
+        return {key: rationalize(value) for key, value in values.items()}
     if is_sequence(values):
-        return [rationalize(value) for value in values]
+        members = [rationalize(value) for value in read_array(values, "values").entries]
+        if isinstance(values, tuple) and any(len(getattr(value, "shape", ())) == 2 for value in values):
+            from numpy import array  # by which they are known as the players' matrices
+
+            return tuple(array(m, dtype=object) if isinstance(m, list) else m for m in members)
+        return tuple(members) if isinstance(values, tuple) and not any(map(is_sequence, members)) else members
     if isinstance(values, Decimal | numbers.Real) and not isinstance(values, numbers.Rational):
         written = _as_decimal(values)
         return rounded_fraction(written) or from_decimal(written)
     return to_fraction(values)
+
+
+def _rationalized_frame(frame: Any) -> Any:
+    """Columns of text stay as they are, since they may be labels."""
+    if frame.ndim == 1:
+        entries = [v if isinstance(v, str) else rationalize(v) for v in read_array(frame, "values").entries]
+        return type(frame)(entries, frame.index, dtype=object, name=frame.name)
+    columns = [_rationalized_frame(column).tolist() for _, column in frame.items()]
+    return type(frame)(list(zip(*columns)), frame.index, frame.columns, dtype=object)
 
 
 def is_infinite(value: Any) -> bool:
@@ -171,18 +197,30 @@ def is_infinite(value: Any) -> bool:
     return str(value).strip().lower().lstrip("+-−") in ("inf", "infinity", "∞", "oo")
 
 
-def is_sequence(value: Any) -> bool:
-    if isinstance(value, list | tuple):
-        return True
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping | set | frozenset)
+def to_entries(values: Any, name: str, labels: Sequence[Any] | None = None) -> Sequence[Any]:
+    """A vector's entries as they were given. A matrix of one row or one column will do.
+
+    Where the container has labels of its own, they are matched with `labels`.
+    """
+    if type(values) is list or type(values) is tuple:
+        return values
+    table = read_array(values, name)
+    with located(name):
+        if len(shape := list(getattr(values, "shape", ()))) != 2 or 1 not in shape:
+            return table.in_order(labels).entries
+        lines = table.in_order(None, labels) if shape[0] == 1 else table.in_order(labels)
+        return [entry for line in lines.entries for entry in line]
 
 
-def to_vector(values: Any, name: str = "vector", length: int | None = None) -> Vector:
-    """A list of numbers; a bare number is a list of one. Errors give the entry as name[i]."""
+def to_vector(
+    values: Any, name: str = "vector", length: int | None = None, labels: Sequence[Any] | None = None
+) -> Vector:
+    """A list of numbers, as `to_entries` takes it; a bare number is a list of one. Errors give name[i]."""
     bare = not is_sequence(values)
+    values = [values] if bare else to_entries(values, name, labels)
     entries: list[Fraction] = []
     try:
-        for value in [values] if bare else values:
+        for value in values:
             entries.append(to_fraction(value))
     except InputError as error:
         raise InputError(f"{name}{'' if bare else [len(entries)]}: {error}") from None
@@ -191,12 +229,20 @@ def to_vector(values: Any, name: str = "vector", length: int | None = None) -> V
     return tuple(entries)
 
 
-def to_matrix(rows: Any, name: str = "matrix", width: int | None = None) -> Matrix:
-    """A list of rows of one length."""
-    if not is_sequence(rows):
-        raise InputError(f"{name}: a list of lists is needed")
+def to_matrix(
+    rows: Any,
+    name: str = "matrix",
+    width: int | None = None,
+    labels: tuple[Sequence[Any] | None, Sequence[Any] | None] = (None, None),
+) -> Matrix:
+    """Rows of one length, from any container. Its own labels, if it has any, are matched with `labels`."""
+    table = read_array(rows, name)
+    with located(name):
+        for label in filter(margin_kind, (*(table.rows or ()), *(table.columns or ()))):
+            raise InputError(f"{label!r} looks like a summary. Remove it, or give it another label")
+        table = table.in_order(*labels)
     matrix: list[Vector] = []
-    for i, row in enumerate(rows):
+    for i, row in enumerate(table.entries):
         matrix.append(to_vector(row, f"{name}[{i}]", len(matrix[0]) if matrix else width))
     return tuple(matrix)
 

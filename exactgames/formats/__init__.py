@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from exactgames.formats.certificates import verify
 from exactgames.formats.chains import read_chain
+from exactgames.formats.game_tables import read_csv_game
 from exactgames.formats.games import read_normal_form
-from exactgames.formats.matrices import read_csv_game
 from exactgames.formats.nfg import nfg_text, parse_nfg, read_nfg
 from exactgames.formats.problems import load, load_problem
 from exactgames.formats.shipped import gallery

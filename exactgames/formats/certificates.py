@@ -7,30 +7,35 @@ from exactgames.checker import Verification, check
 from exactgames.checker.__main__ import read_certificate
 from exactgames.checker.games import read_setting
 from exactgames.checker.sets import read_convex
+from exactgames.exact.choices import Read, Reading
 from exactgames.exact.errors import InputError
 from exactgames.formats import chains, games
 from exactgames.formats.problems import holds_chain, load_problem
+from exactgames.formats.shipped import locate
+from exactgames.formats.tables import is_table
+from exactgames.model.chain import Chain
 from exactgames.model.convex import convex_set
 from exactgames.model.nonconvex import union_from_json
+from exactgames.model.normal_form import NormalForm
 from exactgames.model.problem import Problem
+from exactgames.model.question import to_chain
 from exactgames.model.tables import Table
 from exactgames.model.target import Target
-
-_READERS = {"chain": chains, "equilibrium": games}
-_OTHER_KIND = "another kind of problem"
 
 
 def verify(
     certificate: Any,
-    problem: Problem | str | Path | None = None,
+    problem: Any = None,
     *,
     parameters: Table | None = None,
     rationalize: bool = False,
+    origin: str | None = None,
+    read: Read = None,
 ) -> Verification:
     """Check a certificate, or the file that holds one, and say in words what it proves.
 
-    With a `problem`, or its file, it is valid only if it speaks of that game and that set, or of that chain.
-    Labels play no part.
+    With a `problem`, which is a file or what `load` gave, it is valid only if it speaks of that game and that
+    set, or of that chain. Labels play no part. The other options are for reading the problem.
 
     >>> import exactgames
     >>> problem = exactgames.load("pennies")
@@ -38,18 +43,35 @@ def verify(
     >>> verify(certificate, problem).valid, verify(certificate, problem.with_parameters(t=1)).valid
     (True, False)
     """
+    return verify_as_read(certificate, problem, parameters, rationalize, origin, read)[0]
+
+
+def verify_as_read(
+    certificate: Any,
+    problem: Any,
+    parameters: Table | None,
+    rationalize: bool,
+    origin: str | None,
+    read: Read,
+) -> tuple[Verification, Reading]:
+    """As `verify`, with the sentences on how the problem's table was read."""
     if isinstance(certificate, str | Path):
         certificate = _read(Path(certificate))
     elif certificate is None:
         raise InputError("there is no certificate: a result has one only if its evidence is 'certificate'")
     verification = check(certificate)
     if problem is None or not verification.valid:
-        return verification
-    if difference := _difference(certificate, problem, parameters, rationalize):
-        return Verification(
-            False, f"The certificate is about {difference}. It proves: {verification.statement}"
-        )
-    return verification
+        return verification, ()
+    if isinstance(problem, str | Path):
+        problem = _loaded(certificate, problem, parameters, rationalize, origin, read)
+    elif isinstance(problem, Problem) and certificate["kind"] == "chain" and problem.target is None:
+        problem = to_chain(problem, origin=origin, read=read)
+    elif isinstance(problem, Problem) and parameters:
+        problem = problem.with_parameters(**parameters)
+    if difference := _difference(certificate, problem):
+        statement = f"The certificate is about {difference}. It proves: {verification.statement}"
+        verification = Verification(False, statement)
+    return verification, problem.reading if problem else ()
 
 
 def _read(path: Path) -> Any:
@@ -59,22 +81,43 @@ def _read(path: Path) -> Any:
         raise InputError(f"{path}: {getattr(error, 'strerror', error)}") from None
 
 
-def _difference(
-    certificate: Table, problem: Problem | str | Path, parameters: Table | None, rationalize: bool
-) -> str | None:
+def _loaded(
+    certificate: Table,
+    path: str | Path,
+    parameters: Table | None,
+    rationalize: bool,
+    origin: str | None,
+    read: Read,
+) -> Any:
+    """The file as the kind of problem that the certificate speaks of. None if it is of another kind."""
+    kind, table = certificate["kind"], is_table(locate(path))
+    if (not table and holds_chain(path) != (kind == "chain")) or (origin and kind != "chain"):
+        return None
+    if kind == "chain":
+        symbols = certificate["problem"]["symbols"] if table else ()  # which cannot declare its own
+        return chains.read_chain(
+            path, parameters=parameters, rationalize=rationalize, origin=origin, symbols=symbols, read=read
+        )
+    if kind == "equilibrium":
+        return games.read_normal_form(path, parameters=parameters, rationalize=rationalize, read=read)
+    return load_problem(path, parameters, rationalize, read=read)
+
+
+def _difference(certificate: Table, problem: Any) -> str | None:
     """What an accepted certificate speaks of, if that is not the problem."""
     kind = certificate["kind"]
-    if isinstance(problem, Problem):
-        problem = problem.with_parameters(**parameters) if parameters else problem
-        return _OTHER_KIND if kind in _READERS else _other_game_or_set(certificate["problem"], problem)
-    if not isinstance(problem, str | Path):
-        raise InputError("problem: a Problem is needed, or the path of a file")
-    if holds_chain(problem) == (kind != "chain"):
-        return _OTHER_KIND
-    if kind in _READERS:
-        same = _READERS[kind].certificate_is_about(certificate, problem, parameters, rationalize)
-        return None if same else "another problem"
-    return _other_game_or_set(certificate["problem"], load_problem(problem, parameters, rationalize))
+    if not isinstance(problem := getattr(problem, "chain", problem), Problem | Chain | NormalForm | None):
+        raise InputError("problem: the path of a file is needed, or what `load` gave")
+    if kind == "equilibrium" and isinstance(problem, Problem) and problem.target is None:
+        problem = NormalForm.from_game(problem.game)
+    match kind, problem:
+        case "chain", Chain():
+            return None if chains.certificate_is_about(certificate, problem) else "another problem"
+        case "equilibrium", NormalForm():
+            return None if games.certificate_is_about(certificate, problem) else "another problem"
+        case _, Problem() if kind not in ("chain", "equilibrium"):
+            return _other_game_or_set(certificate["problem"], problem)
+    return "another kind of problem"
 
 
 def _other_game_or_set(written: Table, problem: Problem) -> str | None:

@@ -1,7 +1,7 @@
-"""Chain files: TOML or JSON with the key `matrix`, or CSV."""
+"""Chain files: TOML or JSON with the key `matrix`, or a table."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -9,18 +9,23 @@ from pathlib import Path
 from typing import Any
 from unicodedata import lookup
 
-from exactgames.checker.chain import read_matrix, reversed_graph
+from exactgames.checker.chain import read_matrix
 from exactgames.checker.wording import plain
+from exactgames.exact.choices import Choices, Read, Reading, to_choices
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.expressions import quantity
+from exactgames.exact.labels import aligned
 from exactgames.exact.numbers import Matrix, to_matrix
 from exactgames.formats import tables
 from exactgames.formats.documents import read_subject
-from exactgames.formats.matrices import aligned, layout
+from exactgames.formats.game_tables import game_from_table
+from exactgames.formats.matrices import Layout, edges_in, is_square, layout
 from exactgames.formats.shipped import locate
 from exactgames.model.chain import Chain, written
 from exactgames.model.display import Displayed
 from exactgames.model.labels import shown
+from exactgames.model.row_sums import RowSums
+from exactgames.model.square import Square, from_edge_list, from_labelled, have_different_labels
 from exactgames.model.tables import (
     Table,
     known_keys,
@@ -30,19 +35,8 @@ from exactgames.model.tables import (
     substituted,
 )
 
-KEYS = ("matrix", "states", "from", "parameters", "symbols", "title", "notes", "expect")
+KEYS = ("matrix", "states", "from", "read", "parameters", "symbols", "title", "notes", "expect")
 _GAME_KEYS = {"payoffs", "question"}
-
-# Lines that sum to these are those of a stochastic matrix, of one in per cent, and of a generator.
-_TOTALS = (1, 100, 0)
-# Rounded entries must not hide that a matrix is the wrong way round. This only ever causes a refusal.
-_ROUNDING = Fraction(1, 50)
-_CORNERS = {"from\\to": "rows", "to\\from": "columns"}
-_AMBIGUOUS = (
-    'the matrix is ambiguous: its columns sum to {} and its rows do not, but rows are read as "from". State '
-    'which are "from" with --from columns or --from rows, with the key from = "columns" or "rows", or in the '
-    "corner of a CSV file with to\\from or from\\to"
-)
 
 
 @dataclass(frozen=True)
@@ -53,6 +47,10 @@ class ChainFile(Displayed):
     title: str = ""
     notes: str = ""
     expected: Matrix | None = None
+
+    @property
+    def reading(self) -> Reading:
+        return self.chain.reading
 
     def to_json(self) -> dict[str, Any]:
         states = range(len(self.chain.states))
@@ -74,19 +72,23 @@ def read_chain(
     rationalize: bool = False,
     origin: str | None = None,
     symbols: Collection[str] = (),
+    read: Read = None,
 ) -> ChainFile:
-    """Read a chain file. `origin` and `symbols` replace its keys `from` and `symbols`."""
+    """Read a chain file. `origin`, `symbols` and `read` replace its keys `from`, `symbols` and `read`."""
     file = locate(path)
     with located(str(path)):
-        if file.suffix.lower() in tables.SUFFIXES:
-            table = tables.read_table(file, rationalize=rationalize)
-            document = _from_table(table, {*symbols, *(parameters or ())})
+        if tables.is_table(file):
+            table = tables.read_table(file, rationalize=rationalize, read=read)
+            matrix = _square(table, to_choices(read), {*symbols, *(parameters or ())})
+            document: dict[str, Any] = {"title": table.title, "matrix": matrix}
         elif (
             file.suffix.lower() == ".nfg" or _GAME_KEYS & (document := read_subject(file, rationalize)).keys()
         ):
             raise InputError("this is a game, and a chain is needed: a file with the key `matrix`")
         if origin:
             document["from"] = origin
+        if read:
+            document["read"] = read
         if symbols:
             document["symbols"] = list(symbols)
         return chain_from_document(document, parameters=parameters)
@@ -98,11 +100,13 @@ def chain_from_document(document: Table, parameters: Table | None = None) -> Cha
     own = read_parameters(document.get("parameters"))
     overrides = {name: value for name, value in (parameters or {}).items() if name in own}
     values = read_parameters(document.get("parameters"), overrides)
-    chain = Chain(document["matrix"], read_labels(document.get("states"), "states"), values)
+    matrix, states = document["matrix"], read_labels(document.get("states"), "states")
+    choices = to_choices(document.get("read"))
     if others := {name: value for name, value in (parameters or {}).items() if name not in own}:
-        chain = chain.at(others)
+        as_it_is = choices._replace(words=choices.words - {"counts"} | {"rates"})
+        Chain(matrix, states, values, origin="rows", read=as_it_is).at(others)  # refuses an unknown name
+    chain = Chain(matrix, states, values | others, origin=document.get("from"), read=choices)
     _require_declared(chain, document.get("symbols", []))
-    chain = _oriented(chain, document.get("from"))
     with located("expect"):
         expected = known_keys(document.get("expect", {}), ["measures"]).get("measures")
         if expected is not None:
@@ -110,18 +114,9 @@ def chain_from_document(document: Table, parameters: Table | None = None) -> Cha
     return ChainFile(chain, read_text_entry(document, "title"), read_text_entry(document, "notes"), expected)
 
 
-def certificate_is_about(
-    certificate: Mapping[str, Any],
-    path: str | Path,
-    parameters: Table | None = None,
-    rationalize: bool = False,
-    origin: str | None = None,
-) -> bool:
-    """Whether a valid certificate of kind "chain" has the file's matrix, whatever the labels."""
-    is_table = locate(path).suffix.lower() in tables.SUFFIXES  # which cannot declare its own symbols
-    symbols = certificate["problem"]["symbols"] if is_table else ()
-    file = read_chain(path, parameters=parameters, rationalize=rationalize, origin=origin, symbols=symbols)
-    return _entries(certificate["problem"]) == _entries(file.chain.to_json())
+def certificate_is_about(certificate: Mapping[str, Any], chain: Chain) -> bool:
+    """Whether a valid certificate of kind "chain" has this matrix, whatever the labels."""
+    return _entries(certificate["problem"]) == _entries(chain.to_json())
 
 
 def _entries(problem: Any) -> object:
@@ -153,31 +148,29 @@ def _is_letter(name: str) -> bool:
         return False
 
 
-def _oriented(chain: Chain, origin: Any) -> Chain:
-    if origin is not None:
-        if str(origin).lower() not in ("rows", "columns"):
-            raise InputError('from: must be "rows" or "columns"')
-        return chain if origin.lower() == "rows" else chain.transposed()
-    states = range(len(chain.states))
-    row_sums = [
-        chain.quotient(sum(row.values(), 0 * d), d) for row, d in zip(chain.rates, chain.denominators)
-    ]
-    starts = reversed_graph(chain.rates)
-    for total in _TOTALS:
-        for slack in (0,) if chain.symbols or not total else (0, total * _ROUNDING):
-            column_sums = (sum(chain.entry(i, j) for i in starts[j]) for j in states)
-            if not _all_near(row_sums, total, slack) and _all_near(column_sums, total, slack):
-                raise InputError(_AMBIGUOUS.format(f"about {total}" if slack else total))
-    return chain
+def table_holds_chain(table: tables.Table, choices: Choices) -> bool | None:
+    """True if the table names from and to, or shares out probabilities. False if it is a game's alone."""
+    try:
+        if listing := edges_in(table, choices):
+            return listing.is_directed or {a for a, _, _ in listing.edges} >= {b for _, b, _ in listing.edges}
+        cells = layout(table, choices, fits=is_square).cells
+        square = _square(table, choices, ())
+        sums = RowSums(chain := Chain(square, origin=square.origin or "rows", read="rates"))
+    except InputError:
+        try:
+            game_from_table(table, choices)
+        except InputError:
+            return None  # a symbolic chain, or a faulty table of either kind
+        return False
+    if square.origin:
+        return True
+    if have_different_labels(cells):
+        return False
+    return True if sums.all_at(1, roughly=True) and set(chain.denominators) != {1} else None
 
 
-def _all_near(sums: Iterable[Any], total: int, slack: int | Fraction) -> bool:
-    differences = (value - total for value in sums)
-    return all(d.cancel() == 0 if hasattr(d, "cancel") else abs(d) <= slack for d in differences)
-
-
-def _from_table(table: tables.Table, symbols: Collection[str]) -> dict[str, Any]:
-    """The document that a CSV file stands for."""
+def _square(table: tables.Table, choices: Choices, symbols: Collection[str]) -> Square:
+    """The matrix of a table file. What would be refused later is refused here, where its line is known."""
 
     @cache
     def is_formula(cell: str) -> bool:
@@ -191,34 +184,48 @@ def _from_table(table: tables.Table, symbols: Collection[str]) -> dict[str, Any]
             return False
         return names.issubset(symbols) and (bool(names) or has_power)
 
+    def is_entry(cell: str) -> bool:
+        return tables.is_number(cell) or is_formula(cell)
+
     def entry(row: tables.Row, j: int) -> Any:
         cell = row.cells[j]
         return 0 if cell == "0" else cell if is_formula(cell) else table.number(row, j)
 
-    rows, columns, states, ends, corner = layout(table, lambda c: tables.is_number(c) or is_formula(c))
-    ends_of_rows = (max(j for j, cell in enumerate(row.cells) if cell) + 1 for row in rows)
-    matrix = [[entry(row, j) for j in range(columns[0], end)] for row, end in zip(rows, ends_of_rows)]
-    for row, entries in zip(rows, matrix):
-        if len(entries) != len(rows):
-            raise InputError(
-                f"line {row.line}: has {len(entries)} entries, but there are {len(rows)} rows (lines "
-                f"{rows[0].line} to {rows[-1].line}). The matrix must be square, with its zeros and no totals"
-            )
+    if listing := edges_in(table, choices, is_entry):
+        return from_edge_list(listing)
+    found = layout(table, choices, is_entry, is_square)
+    _require_square(found, entry)
+    matrix = found.read(entry)
     with located(f"line {table.rows[0].line}"):
-        if ends and len(ends) != len(rows):
-            raise InputError(
-                f"has {len(ends)} labels, but there are {len(rows)} rows; the matrix must be square"
-            )
-        order = aligned(states, ends) if states else range(len(rows))
-    matrix = [[entries[k] for k in order] for entries in matrix]
-    for i, (row, entries) in enumerate(zip(rows, matrix)):
-        for j, value in enumerate(entries):
+        if have_different_labels(matrix) and all(
+            map(tables.is_number, (*(matrix.rows or ()), *(matrix.columns or ())))
+        ):
+            raise InputError("the columns are not numbered as the rows are, so they are not the same states")
+        order = aligned(matrix.rows, matrix.columns, len(found.rows))
+        square = from_labelled(matrix)
+    for i, (row, entries) in enumerate(zip(found.rows, square.rows)):
+        for j, value in entries.items():
             if j != i and not isinstance(value, str) and value.numerator < 0:
-                place = table.place(row, columns[order[j]])
+                place = table.place(row, found.columns[order[j]])
                 raise InputError(f"{place}: the rate is negative, and only the diagonal may be")
-    return {
-        "title": table.title,
-        "states": states or ends,
-        "from": _CORNERS.get(corner.lower().replace(" ", "")),
-        "matrix": matrix,
-    }
+    return square
+
+
+def _require_square(found: Layout, entry: Callable[[tables.Row, int], Any]) -> None:
+    rows, size = found.rows, len(found.rows)
+    for row, cells in zip(rows, found.cells.entries):
+        count = next((j + 1 for j in reversed(range(len(cells))) if cells[j]), 0)
+        if count != size:
+            for line in rows:  # a cell that is no number is the likelier cause
+                for j in (j for j in found.columns if any(line.cells[j:])):
+                    entry(line, j)
+            edges = "; for lines of from, to and rate, give --read edges" if count == 3 else ""
+            raise InputError(
+                f"line {row.line}: has {count} entries, but there are {size} rows ({tables.lines_of(rows)}). "
+                f"The matrix must be square, with its zeros{edges}"
+            )
+    if len(found.columns) != size:
+        raise InputError(
+            f"line {rows[0].line - 1}: has {len(found.columns)} labels, but there are {size} rows; "
+            "the matrix must be square"
+        )

@@ -8,10 +8,11 @@ from typing import Any, TextIO
 
 from exactgames.checker.equilibrium import read_form
 from exactgames.checker.reading import text
+from exactgames.exact.choices import Read, to_choices
 from exactgames.exact.errors import InputError, located
 from exactgames.formats import tables
 from exactgames.formats.documents import read_document
-from exactgames.formats.matrices import aligned, layout
+from exactgames.formats.matrices import layout
 from exactgames.formats.nfg import nfg_text, read_nfg
 from exactgames.formats.problems import load_problem
 from exactgames.formats.shipped import locate
@@ -20,26 +21,20 @@ from exactgames.model.tables import Table, known_keys
 
 
 def read_normal_form(
-    path: str | Path, *, parameters: Table | None = None, rationalize: bool = False
+    path: str | Path, *, parameters: Table | None = None, rationalize: bool = False, read: Read = None
 ) -> NormalForm:
     """The game in a .nfg file; or that of a CSV or problem file, as `NormalForm.from_game` takes it."""
     from exactgames.equilibria.games import to_normal_form  # its package loads the solvers
 
     if (file := locate(path)).suffix.lower() == ".nfg" and not parameters:
         return read_nfg(file)
-    problem = load_problem(path, parameters, rationalize)
+    problem = load_problem(path, parameters, rationalize, read=read)
     with located(str(path)):
         return to_normal_form(problem)
 
 
-def certificate_is_about(
-    certificate: Mapping[str, Any],
-    path: str | Path,
-    parameters: Table | None = None,
-    rationalize: bool = False,
-) -> bool:
-    """Whether a valid certificate of kind "equilibrium" has the file's payoffs."""
-    game = read_normal_form(path, parameters=parameters, rationalize=rationalize)
+def certificate_is_about(certificate: Mapping[str, Any], game: NormalForm) -> bool:
+    """Whether a valid certificate of kind "equilibrium" has this game's payoffs."""
     shape, payoffs = read_form(certificate["problem"])
     return tuple(shape) == game.shape and tuple(map(tuple, payoffs)) == game.tables
 
@@ -59,18 +54,16 @@ def read_distribution(source: str, game: NormalForm, *, rationalize: bool = Fals
     if len(game.shape) != 2:
         raise InputError(f"for {len(game.shape)} players, give the distribution in a TOML or JSON file")
     with located(source[:60]):
-        if suffix in tables.SUFFIXES:
+        if tables.is_table(source):
             table = tables.read_table(source, rationalize=rationalize)
         else:
-            table = tables.parse_table(source.replace(";", "\n"), rationalize=rationalize)
-        rows, columns, row_labels, column_labels, _ = layout(table)
-        weights = [[table.number(row, j) for j in columns] for row in rows]
-        if (len(rows), len(columns)) != game.shape:
-            raise InputError(
-                f"it is {len(rows)} x {len(columns)}, but the game is {game.shape[0]} x {game.shape[1]}"
-            )
-        row_order, column_order = map(aligned, game.actions, (row_labels, column_labels))
-        return [[weights[a][b] for b in column_order] for a in row_order]
+            rows = source if source.lstrip().startswith("[") else source.replace(";", "\n")
+            table = tables.parse_table(rows, rationalize=rationalize)
+        for margins in ("keep-margins", "drop-margins"):  # the game's shape says which
+            found = layout(table, to_choices(margins), fits=lambda *shape: shape == game.shape)
+            if (shape := (len(found.rows), len(found.columns))) == game.shape:
+                return found.read(table.number).in_order(*game.actions)
+        raise InputError(f"it is {shape[0]} x {shape[1]}, but the game is {game.shape[0]} x {game.shape[1]}")
 
 
 def write_game(

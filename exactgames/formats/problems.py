@@ -4,11 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from exactgames.exact.choices import Read, Reading, to_choices
 from exactgames.exact.errors import InputError, located
 from exactgames.formats import tables
-from exactgames.formats.chains import chain_from_document
+from exactgames.formats.chains import chain_from_document, read_chain, table_holds_chain
 from exactgames.formats.documents import read_subject
-from exactgames.formats.matrices import read_csv_game
+from exactgames.formats.game_tables import game_from_table
 from exactgames.formats.nfg import read_nfg
 from exactgames.formats.shipped import locate
 from exactgames.model.game import Game
@@ -18,12 +19,15 @@ from exactgames.model.problem import LABELS, Problem
 from exactgames.model.tables import Table
 
 
-def load(path: str | Path, parameters: Table | None = None, rationalize: bool = False) -> Any:
+def load(
+    path: str | Path, parameters: Table | None = None, rationalize: bool = False, *, read: Read = None
+) -> Any:
     """What a file, or the gallery's example of this name, holds.
 
-    That is a `Problem` for a problem file or a CSV matrix, a `ChainFile` for a file with the key `matrix`,
-    and a `NormalForm` for Gambit's .nfg. `parameters` override the file's own. With `rationalize`, a decimal
-    such as 0.3333333333333333 is read as the fraction that was rounded to it.
+    That is a `Problem` for a problem file, a `ChainFile` for a file with the key `matrix`, and a `NormalForm`
+    for Gambit's .nfg. A table gives a `Problem`, which the functions on chains take too, unless it can only be
+    a chain. `parameters` override the file's own. With `rationalize`, a decimal such as 0.3333333333333333 is
+    read as the fraction that was rounded to it. `read` chooses between a table's readings, as --read does.
 
     >>> load("two-machines", parameters={"t": "1/5"}).target
     <Polyhedron {5 z1 <= 1, 5 z2 <= 1}>
@@ -31,16 +35,24 @@ def load(path: str | Path, parameters: Table | None = None, rationalize: bool = 
     file = locate(path)
     if file.suffix.lower() == ".nfg" and not parameters:
         return read_nfg(file)
-    table = _read_table(path, rationalize)
-    with located(str(path)):
-        return from_table(table, parameters)
+    if not tables.is_table(file):
+        table, _ = _read_table(path, rationalize, read)
+        with located(str(path)):
+            return from_table({**table, "read": read} if read and "matrix" in table else table, parameters)
+    if not _said_chain(read):
+        try:
+            return load_problem(path, parameters, rationalize, read=read)
+        except InputError:
+            if not holds_chain(path, read):
+                raise
+    return read_chain(path, parameters=parameters, rationalize=rationalize, read=read)
 
 
 def from_table(table: Table, parameters: Table | None = None) -> Any:
     """The chain or the problem that a file's table describes."""
     if "matrix" in table:
         return chain_from_document(table, parameters)
-    return Problem.from_table(table, parameters, _build)
+    return Problem.from_table(table, parameters)
 
 
 def load_problem(
@@ -50,6 +62,7 @@ def load_problem(
     *,
     target: Any = None,
     regret: int | str | None = None,
+    read: Read = None,
 ) -> Problem:
     """As `load`, but always a `Problem`. `target`, a formula or a table, replaces the file's.
 
@@ -62,18 +75,18 @@ def load_problem(
 
         if target is not None:
             raise InputError("a question on regret has its own target; give one of the two")
-        form = read_normal_form(path, parameters=parameters, rationalize=rationalize)
+        form = read_normal_form(path, parameters=parameters, rationalize=rationalize, read=read)
         game = _as_table(form.player_game(regret), form.title)
-        return _for_player(
-            Problem.from_table(game | {"question": "external-regret"}, None, _build), form, regret
-        )
-    table = _read_table(path, rationalize)
+        problem = Problem.from_table(game | {"question": "external-regret"}).with_reading(form.reading)
+        return _for_player(problem, form, regret)
+    table, reading = _read_table(path, rationalize, read)
     with located(str(path)):
         if "matrix" in table:
             raise InputError("this is a chain, and a game is needed; `exactgames invariant` takes chains")
         if target is not None:
             table = {**table, "target": target, "expect": {}}
-        return Problem.from_table(table, parameters, _build)
+        problem = Problem.from_table(table, parameters)
+    return problem.with_reading(reading)
 
 
 def _for_player(problem: Problem, form: NormalForm, player: int | str) -> Problem:
@@ -83,27 +96,38 @@ def _for_player(problem: Problem, form: NormalForm, player: int | str) -> Proble
     return replace(problem, reduction=replace(problem.reduction, step=f"{whose} {problem.reduction.step}"))
 
 
-def holds_chain(path: str | Path) -> bool | None:
-    """Whether the file is a chain, or a game. A CSV file can be either, and gives None."""
-    return None if locate(path).suffix.lower() in tables.SUFFIXES else "matrix" in _read_table(path, False)
+def holds_chain(path: str | Path, read: Read = None) -> bool | None:
+    """Whether the file is a chain, or a game. None for a table that can be either, such as a square of counts.
+
+    A table is a chain if it names from and to, or its rows are probabilities. It is a game if it is not
+    square, has a negative entry off the diagonal, or names its rows and its columns apart.
+    """
+    if not tables.is_table(file := locate(path)):
+        return "matrix" in _read_table(path, False, None)[0]
+    if (said := _said_chain(read)) is not None:
+        return said
+    with located(str(path)):
+        return table_holds_chain(tables.read_table(file, rationalize=True, read=read), to_choices(read))
 
 
-def _read_table(path: str | Path, rationalize: bool) -> Table:
+def _said_chain(read: Read) -> bool | None:
+    choices = to_choices(read)
+    return True if choices.says("counts") is not None else choices.says("chain")
+
+
+def _read_table(path: str | Path, rationalize: bool, read: Read) -> tuple[Table, Reading]:
     file = locate(path)
     if file.suffix.lower() == ".nfg":
         form = read_nfg(file)
-        return _as_table(form.vector_game(), form.title)
-    if file.suffix.lower() in tables.SUFFIXES:
-        return _as_table(read_csv_game(file, rationalize=rationalize))
+        return _as_table(form.vector_game(), form.title), ()
     with located(str(path)):
-        return read_subject(file, rationalize)
+        if not tables.is_table(file):
+            return read_subject(file, rationalize), ()
+        if _said_chain(read):
+            raise InputError("--read chain, counts and rates are for a chain, and a game is needed here")
+        game = game_from_table(tables.read_table(file, rationalize=rationalize, read=read), read)
+    return _as_table(game), game.reading
 
 
 def _as_table(game: Game, title: str = "") -> dict[str, Any]:
     return {"title": title} | {key: getattr(game, key) for key in (*LABELS, "payoffs")}
-
-
-def _build(*arguments: Any, **options: Any) -> Any:
-    from exactgames.reductions import build  # only files with a question need the builders
-
-    return build(*arguments, **options)

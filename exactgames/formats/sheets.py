@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from exactgames.exact.choices import two_readings
+from exactgames.exact.containers import MAX_CELLS
 from exactgames.exact.errors import InputError, unknown
 
 SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -18,7 +19,7 @@ class Sheet(NamedTuple):
     texts: frozenset[str]
 
 
-def read_sheet(path: Path, name: str | None, most_cells: int) -> Sheet:
+def read_sheet(path: Path, name: str | None) -> Sheet:
     """The sheet of this name, or else the only visible one that holds something. Formulas give their values."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -39,8 +40,8 @@ def read_sheet(path: Path, name: str | None, most_cells: int) -> Sheet:
         ways = {f"sheet={sheet.name}": f"for sheet {k}" for k, sheet in enumerate(sheets[:10], 1)}
         raise two_readings(f"{len(sheets)} sheets hold something", ways)
     [sheet] = sheets
-    if sheet.total_height * sheet.total_width > most_cells:
-        raise InputError(f"the table has more cells than the limit of {most_cells}")
+    if sheet.total_height * sheet.total_width > MAX_CELLS:
+        raise InputError(f"the table has more cells than the limit of {MAX_CELLS}")
     rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     texts = frozenset(value.strip() for row in rows for value in row if isinstance(value, str))
     return Sheet(sheet.name, [list(map(_written, row)) for row in rows], texts)

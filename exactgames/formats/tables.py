@@ -14,6 +14,7 @@ from typing import NamedTuple, TextIO
 
 from exactgames.checker.reading import Rational, text
 from exactgames.exact.choices import Read, Reading, to_choices
+from exactgames.exact.containers import MAX_CELLS
 from exactgames.exact.errors import InputError
 from exactgames.exact.labels import are_counted
 from exactgames.exact.labels import folded as folded
@@ -23,7 +24,6 @@ from exactgames.formats.documents import read_text
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".md", ".tex", ".m", ".r", *sheets.SUFFIXES)
 SEPARATORS = "\t;,|"
-MAX_CELLS = 50_000_000
 _LINES_THAT_VOTE = 200
 _USUAL_DECIMAL_MARK = {";": ","}
 
@@ -88,15 +88,19 @@ class Table:
 
     def number(self, row: Row, column: int) -> Fraction:
         """The cell's exact value: an integer, a fraction, or a decimal or percentage with either mark."""
-        return self.value(row.cells[column], row, column)
+        known = self._values.get(cell := row.cells[column])
+        return self.value(cell, row, column) if known is None else known
 
     def value(self, cell: str, row: Row, column: int) -> Fraction:
         """As `number`, for any text that stands at this place."""
+        try:
+            return self.parse(cell)
+        except InputError as error:
+            raise InputError(f"{self.place(row, column)}: {error}") from None
+
+    def parse(self, cell: str) -> Fraction:
         if (value := self._values.get(cell)) is None:
-            try:
-                value = self._values[cell] = self._read(cell)
-            except InputError as error:
-                raise InputError(f"{self.place(row, column)}: {error}") from None
+            value = self._values[cell] = self._read(cell)
         return value
 
     @cached_property
@@ -170,7 +174,7 @@ def read_table(path: str | Path, *, rationalize: bool = False, read: Read = None
     """Read a table file of any kind. Errors give the line; callers add the file's name with `located`."""
     if Path(path).suffix.lower() not in sheets.SUFFIXES:
         return parse_table(read_text(path), rationalize=rationalize)
-    sheet = sheets.read_sheet(Path(path), to_choices(read).sheet, MAX_CELLS)
+    sheet = sheets.read_sheet(Path(path), to_choices(read).sheet)
     return _table(_filled(enumerate(sheet.cells, 1)), "\t", sheet.texts, rationalize)
 
 

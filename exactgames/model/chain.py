@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
-from math import lcm
+from math import gcd, lcm
 from typing import Any
 
 from exactgames.checker.reading import text
+from exactgames.exact.choices import Read, Reading, to_choices
 from exactgames.exact.errors import InputError, located, unknown
 from exactgames.exact.expressions import Node, quantity, quoted, substitute
-from exactgames.exact.numbers import is_infinite, is_sequence, to_fraction
+from exactgames.exact.numbers import is_infinite, is_sequence, rationalize, to_fraction
 from exactgames.model.display import Displayed
 from exactgames.model.game import to_labels
 from exactgames.model.rational_functions import Quotient, bounded, ring
-from exactgames.model.square import read_square
+from exactgames.model.row_sums import RowSums, as_rates, check_direction
+from exactgames.model.square import Square, read_square
 
 MAX_SYMBOLS = 200
 
@@ -28,9 +30,10 @@ _MISSING_VALUES = frozenset(["nan", "na", "null", "none", "true", "false"])
 class Chain(Displayed):
     """A matrix whose entry from state i to state j is a rate, which must not be negative unless i = j.
 
-    `matrix` is nested lists, a list of {j: rate}, {state: {state: rate}}, a numpy, scipy sparse, sympy or
-    pandas matrix, or a networkx graph with the edge attribute "weight". Entries may be quotients of
-    polynomials, as text or in sympy; `parameters` gives some of their names values.
+    `matrix` is any table, a list of {j: rate}, {state: {state: rate}}, a list of edges, or a networkx graph whose
+    rates are the edge attribute `weight`. Entries may be quotients of polynomials, as text or in sympy;
+    `parameters` gives some of their names values. `origin` says whether "rows" or "columns" are "from", and
+    `read` chooses between other readings, such as "rates" and "counts". `reading` says what was interpreted.
 
     Row i is kept as rates[i][j]/denominators[i], without its zeros: integers, or polynomials in `symbols`.
 
@@ -43,29 +46,62 @@ class Chain(Displayed):
     denominators: tuple[Any, ...]
     states: tuple[str, ...]
     symbols: tuple[Any, ...]
+    reading: Reading = field(default=(), compare=False)
 
     def __init__(
         self,
         matrix: Any,
         states: Sequence[Hashable] | None = None,
         parameters: Mapping[str, Any] | None = None,
+        *,
+        origin: str | None = None,
+        read: Read = None,
+        weight: str | int | None = None,
+        rationalize: bool = False,
     ) -> None:
         if states is not None and not is_sequence(states):
             raise InputError("states: a list of labels is needed")
-        rows, labels = read_square(matrix, states)
-        reader = _Entries(parameters or {})
-        rows = [reader.row(i, row) for i, row in enumerate(rows)]
+        if origin is not None and str(origin).lower() not in ("rows", "columns"):
+            raise InputError('from: must be "rows" or "columns"')
+        choices = to_choices(read) if weight is None else to_choices(read)._replace(weight=str(weight))
+        states = None if states is None else list(states)
+        square = read_square(matrix, states, choices)
+        reader = _Entries(parameters or {}, rationalize)
+        rows = [reader.row(i, row) for i, row in enumerate(square.rows)]
+        origin = origin.lower() if origin else square.origin
         symbols = reader.symbols()
         names = [symbol.name for symbol in symbols]
         scaled = [
-            _in_polynomials(i, row, names) if names else _in_integers(row) for i, row in enumerate(rows)
+            _in_polynomials(i, row, names) if names else _in_integers(row)
+            for i, row in enumerate(_transposed(rows) if origin == "columns" else rows)
         ]
-        given: Any = states if labels is None else labels
+        given: Any = states if square.labels is None else square.labels
         object.__setattr__(self, "states", to_labels(given, "states", len(rows), ""))
         object.__setattr__(self, "symbols", symbols)
+        self._keep(scaled)
+        self._require_non_negative()
+        object.__setattr__(
+            self, "reading", (*self._interpret(origin, choices.says("counts")), *square.reading)
+        )
+
+    def _keep(self, scaled: Sequence[tuple[dict[int, Any], Any]]) -> None:
         object.__setattr__(self, "rates", tuple(rates for rates, _ in scaled))
         object.__setattr__(self, "denominators", tuple(denominator for _, denominator in scaled))
-        self._require_non_negative()
+
+    def _interpret(self, origin: str | None, are_counts: bool | None) -> Reading:
+        """Make the checks that the user's words have not settled, and scale counts."""
+        if origin is None or are_counts is None:
+            sums = RowSums(self)
+            if origin is None:
+                check_direction(sums)
+            if are_counts is None:
+                return as_rates(sums)
+        if not are_counts:
+            return ()
+        if self.symbols or any(row.get(i, 0) < 0 for i, row in enumerate(self.rates)):
+            raise InputError("matrix: counts are numbers that are not negative, on the diagonal too")
+        self._keep(list(map(_as_shares, self.rates)))
+        return ("Read as counts: each row was scaled to sum to 1.",)
 
     def _require_non_negative(self) -> None:
         for i, row in enumerate(self.rates):
@@ -90,10 +126,10 @@ class Chain(Displayed):
         return ((i, j, self.entry(i, j)) for i, row in enumerate(self.rates) for j in row)
 
     def transposed(self) -> "Chain":
-        columns: list[dict[int, Any]] = [{} for _ in self.states]
-        for i, j, entry in self.edges():
-            columns[j][i] = entry
-        return Chain(columns, self.states)
+        return Chain(Square(self._rows()), self.states, origin="columns", read="rates")
+
+    def _rows(self) -> list[dict[int, Any]]:
+        return [{j: self.entry(i, j) for j in row} for i, row in enumerate(self.rates)]
 
     def at(self, parameters: Mapping[str, Any]) -> "Chain":
         """The chain with values for some or all of the symbols."""
@@ -101,8 +137,7 @@ class Chain(Displayed):
         for name in parameters:
             if str(name) not in names:
                 raise unknown("symbol", str(name), names)
-        rows = [{j: self.entry(i, j) for j in row} for i, row in enumerate(self.rates)]
-        return Chain(rows, self.states, parameters)
+        return Chain(Square(self._rows(), None, "rows", self.reading), self.states, parameters, read="rates")
 
     def to_json(self) -> dict[str, Any]:
         """The `problem` of a certificate."""
@@ -138,13 +173,14 @@ def written(entry: Any) -> str:
 class _Entries:
     """Turns entries into numbers or formulas, and collects the symbols that these use."""
 
-    def __init__(self, parameters: Mapping[str, Any]) -> None:
+    def __init__(self, parameters: Mapping[str, Any], undo_rounding: bool) -> None:
+        self.exact = rationalize if undo_rounding else to_fraction
         self.values: dict[str, Fraction] = {}
         for name, value in parameters.items():
             with located(f"parameters.{name}"):
                 self.values[str(name)] = to_fraction(value)
         self.seen: dict[str, Any] = {}
-        self.number = lru_cache(maxsize=4096, typed=True)(to_fraction)
+        self.number = lru_cache(maxsize=4096, typed=True)(self.exact)
 
     def row(self, i: int, row: dict[int, Any]) -> dict[int, Any]:
         if _EXACT.issuperset(map(type, row.values())):
@@ -163,7 +199,7 @@ class _Entries:
                 return self.formula(value)
         if isinstance(value, str | float):
             return self.number(value)
-        return self.expression(value) if hasattr(value, "is_Symbol") else to_fraction(value)
+        return self.expression(value) if hasattr(value, "is_Symbol") else self.exact(value)
 
     def expression(self, value: Any) -> Any:
         """A sympy expression, with its floats read as any others are, before arithmetic can round them."""
@@ -172,9 +208,9 @@ class _Entries:
         from exactgames.model.formulas.sympy_sets import note_symbols
 
         note_symbols(value, self.seen)
-        exact: dict[Any, Any] = {x: x for x in value.atoms(Float)}
+        exact: dict[Any, Any] = {x: self.exact(x) for x in value.atoms(Float)}
         exact |= {x: self.values[x.name] for x in value.free_symbols if x.name in self.values}
-        replaced = value.xreplace({x: Rational(to_fraction(number)) for x, number in exact.items()})
+        replaced = value.xreplace({x: Rational(number) for x, number in exact.items()})
         return replaced if replaced.free_symbols else to_fraction(replaced)
 
     def formula(self, source: str) -> Fraction | Node:
@@ -196,6 +232,21 @@ class _Entries:
         from sympy import Symbol
 
         return tuple(Symbol(name) if self.seen[name] is None else self.seen[name] for name in free)
+
+
+def _transposed(rows: Sequence[dict[int, Any]]) -> list[dict[int, Any]]:
+    columns: list[dict[int, Any]] = [{} for _ in rows]
+    for i, row in enumerate(rows):
+        for j, entry in row.items():
+            columns[j][i] = entry
+    return columns
+
+
+def _as_shares(counts: dict[int, int]) -> tuple[dict[int, int], int]:
+    """A state that was never left keeps its empty row."""
+    common = gcd(*counts.values())
+    shares = {j: count // common for j, count in counts.items()}
+    return shares, sum(shares.values()) or 1
 
 
 def _in_integers(row: dict[int, Any]) -> tuple[dict[int, Any], Any]:

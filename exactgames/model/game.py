@@ -1,16 +1,20 @@
 """Two-player games with vector payoffs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 from exactgames.checker import games
 from exactgames.checker.reading import dot, over_common_denominator
-from exactgames.exact.errors import InputError
+from exactgames.exact.choices import Read, Reading, to_choices
+from exactgames.exact.containers import listed
+from exactgames.exact.errors import InputError, located
 from exactgames.exact.mixes import to_played_mix
 from exactgames.exact.numbers import Matrix, Vector, is_sequence, to_vector
+from exactgames.exact.payoffs import read_payoffs
 from exactgames.model.display import Displayed
 
 
@@ -18,7 +22,9 @@ from exactgames.model.display import Displayed
 class Game(Displayed):
     """A game in which row a and column b pay the vector payoffs[a][b]. A bare number is a vector of length 1.
 
-    The row player approaches, and Nature chooses the column.
+    The row player approaches, and Nature chooses the column. `payoffs` is any table, or a tuple with a matrix for
+    each coordinate. Its own labels are kept, or matched with those given. `read` chooses between two readings,
+    and `reading` says what was interpreted.
 
     >>> Game([[[1, 0], [0, 0]], [[0, 0], [0, 1]]]).payoff(["1/2", "1/2"], [1, 0])
     (Fraction(1, 2), Fraction(0, 1))
@@ -28,6 +34,7 @@ class Game(Displayed):
     rows: tuple[str, ...]
     columns: tuple[str, ...]
     coordinates: tuple[str, ...]
+    reading: Reading = field(default=(), compare=False, repr=False)
 
     def __init__(
         self,
@@ -35,12 +42,25 @@ class Game(Displayed):
         rows: Sequence[str] | None = None,
         columns: Sequence[str] | None = None,
         coordinates: Sequence[str] | None = None,
+        *,
+        read: Read = None,
     ) -> None:
-        table = _table(payoffs.tolist() if hasattr(payoffs, "tolist") else payoffs)
-        object.__setattr__(self, "payoffs", table)
-        object.__setattr__(self, "rows", to_labels(rows, "rows", len(table), "row "))
-        object.__setattr__(self, "columns", to_labels(columns, "columns", len(table[0]), "column "))
-        object.__setattr__(self, "coordinates", to_labels(coordinates, "coordinates", len(table[0][0]), "z"))
+        given = read_payoffs(payoffs, "payoffs", to_choices(read))
+        if given.rows is not None or given.columns is not None:
+            with located("payoffs"):
+                given = given.in_order(
+                    *(labels if is_sequence(labels) else None for labels in (rows, columns))
+                )
+        object.__setattr__(self, "payoffs", table := _table(given.entries))
+        for name, labels, count, prefix in (
+            ("rows", rows, len(table), "row "),
+            ("columns", columns, len(table[0]), "column "),
+            ("coordinates", coordinates, len(table[0][0]), "z"),
+        ):
+            if labels is None and not isinstance(own := getattr(given, name), range):
+                labels = own
+            object.__setattr__(self, name, to_labels(labels, name, count, prefix))
+        object.__setattr__(self, "reading", given.reading)
 
     @property
     def dimension(self) -> int:
@@ -54,14 +74,16 @@ class Game(Displayed):
 
     def against(self, nature: Any) -> Matrix:
         """g(a, y) for each row a, where y is Nature's mix."""
-        return tuple(
-            map(tuple, self.scaled.against(to_played_mix(nature, "Nature's mix", len(self.columns))))
-        )
+        return tuple(map(tuple, self.scaled.against(to_played_mix(nature, "Nature's mix", self.columns))))
 
     def payoff(self, mix: Any, nature: Any) -> Vector:
         """The expected payoff g(x, y)."""
-        x = to_played_mix(mix, "the player's mix", len(self.rows))
+        x = to_played_mix(mix, "the player's mix", self.rows)
         return tuple(Fraction(dot(x, values)) for values in zip(*self.against(nature)))
+
+    def with_reading(self, reading: Reading) -> "Game":
+        object.__setattr__(game := copy(self), "reading", reading)
+        return game
 
     def transposed(self) -> "Game":
         """The same game as the column player sees it."""
@@ -74,15 +96,13 @@ class Game(Displayed):
         return self if player == 1 else self.transposed()
 
 
-def _table(payoffs: Any) -> tuple[Matrix, ...]:
-    if not is_sequence(payoffs) or not (rows := list(payoffs)):
-        raise InputError(
-            f"payoffs: a list of rows is needed, with at least one row, not this {type(payoffs).__name__}"
-        )
+def _table(rows: Sequence[Any]) -> tuple[Matrix, ...]:
+    if not rows:
+        raise InputError("payoffs: a list of rows is needed, with at least one row")
     table: list[Matrix] = []
     dimension = None
     for a, row in enumerate(rows):
-        if not is_sequence(row) or not (cells := list(row)):
+        if not is_sequence(row) or not (cells := listed(row, f"payoffs[{a}]")):
             raise InputError(f"payoffs[{a}]: a row is a list of payoffs, one for each column")
         if table and len(cells) != len(table[0]):
             raise InputError(f"payoffs[{a}]: has {len(cells)} columns, but payoffs[0] has {len(table[0])}")
@@ -97,6 +117,6 @@ def to_labels(labels: Sequence[str] | None, name: str, count: int, prefix: str) 
         return tuple(f"{prefix}{i + 1}" for i in range(count))
     if not is_sequence(labels):
         raise InputError(f"{name}: a list of labels is needed")
-    if len(labels) != count:
+    if len(labels := list(labels)) != count:
         raise InputError(f"{name}: has {len(labels)} labels, but {count} are needed")
     return tuple(map(str, labels))

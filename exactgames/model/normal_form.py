@@ -1,15 +1,18 @@
 """Games of any number of players, in normal form."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import product
 from math import prod
 from typing import Any
 
 from exactgames.checker.reading import text
 from exactgames.checker.wording import plain, point
-from exactgames.exact.errors import InputError
+from exactgames.exact.choices import Choices, Reading
+from exactgames.exact.containers import Labelled, listed, read_array
+from exactgames.exact.errors import InputError, located
 from exactgames.exact.numbers import Matrix, Vector, is_sequence, to_vector
+from exactgames.exact.payoffs import stacked
 from exactgames.model.display import Displayed
 from exactgames.model.game import Game, to_labels
 from exactgames.model.labels import shown
@@ -36,6 +39,7 @@ class NormalForm(Displayed):
     actions: tuple[tuple[str, ...], ...]
     title: str
     notes: str
+    reading: Reading = field(default=(), compare=False, repr=False)
 
     def __init__(
         self,
@@ -44,8 +48,16 @@ class NormalForm(Displayed):
         actions: Sequence[Sequence[str] | None] | None = None,
         title: str = "",
         notes: str = "",
+        reading: Reading = (),
     ) -> None:
         arrays = _entries(payoffs, "payoffs")
+        if len(arrays) == 2 and any(hasattr(array, "iloc") for array in arrays):
+            both = stacked({f"payoffs[{i}]": array for i, array in enumerate(arrays)}, Choices())
+            arrays = [
+                replace(both, entries=[[cell[i] for cell in row] for row in both.entries]) for i in (0, 1)
+            ]
+            own = [None if isinstance(labels, range) else labels for labels in (both.rows, both.columns)]
+            actions, reading = actions or own, (*reading, *both.reading)
         if len(arrays) > MAX_PLAYERS:
             raise InputError(f"payoffs: the limit is {MAX_PLAYERS} players")
         shape, part = [], arrays
@@ -54,7 +66,7 @@ class NormalForm(Displayed):
             shape.append(len(part))
         if actions is not None and len(actions) != len(shape):
             raise InputError(f"actions: {len(shape)} lists of labels are needed, one for each player")
-        tables = tuple(flattened(array, shape, f"payoffs[{i}]") for i, array in enumerate(arrays))
+        tables = tuple(flattened(array, shape, f"payoffs[{i}]", actions) for i, array in enumerate(arrays))
         labels = tuple(
             to_labels(actions[i] if actions else None, f"actions[{i}]", count, "")
             for i, count in enumerate(shape)
@@ -64,6 +76,7 @@ class NormalForm(Displayed):
         object.__setattr__(self, "actions", labels)
         object.__setattr__(self, "title", title)
         object.__setattr__(self, "notes", notes)
+        object.__setattr__(self, "reading", reading)
 
     @classmethod
     def from_game(cls, game: Game, title: str = "", notes: str = "") -> "NormalForm":
@@ -72,7 +85,7 @@ class NormalForm(Displayed):
             raise InputError(f"payoffs have {game.dimension} coordinates, but there are only two players")
         first = [[cell[0] for cell in row] for row in game.payoffs]
         second = [[cell[1] if cell[1:] else -cell[0] for cell in row] for row in game.payoffs]
-        return cls([first, second], actions=[game.rows, game.columns], title=title, notes=notes)
+        return cls([first, second], None, [game.rows, game.columns], title, notes, game.reading)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -126,7 +139,7 @@ class NormalForm(Displayed):
         for profile, payoff in zip(self.profiles(), payoffs):
             rows[profile[i]].append(payoff)
         columns = [" ".join(joint) for joint in product(*self.actions[:i], *self.actions[i + 1 :])]
-        return Game(rows, self.actions[i], columns, coordinates)
+        return Game(Labelled(rows, reading=self.reading), self.actions[i], columns, coordinates)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -151,8 +164,12 @@ class NormalForm(Displayed):
         return "\n".join(map(plain, lines))
 
 
-def flattened(array: Any, shape: Sequence[int], name: str) -> Vector:
-    """The numbers array[s1][s2]..., with the last index changing fastest."""
+def flattened(array: Any, shape: Sequence[int], name: str, actions: Sequence[Any] | None = None) -> Vector:
+    """The numbers array[s1][s2]..., with the last index changing fastest. Labels are matched with `actions`."""
+    if actions and (isinstance(array, Labelled) or hasattr(array, "iloc")):
+        table = read_array(array, name)
+        with located(name):
+            array = table.in_order(*actions[:2]).entries
     if len(shape) == 1:
         return to_vector(_entries(array, name), name, shape[0])
     if len(parts := _entries(array, name)) != shape[0]:
@@ -170,7 +187,7 @@ def nested(values: Sequence[Any], shape: Sequence[int]) -> list[Any]:
     return [nested(values[start : start + step], shape[1:]) for start in range(0, len(values), step)]
 
 
-def _entries(array: Any, name: str) -> list[Any]:
-    if not is_sequence(array) or not (entries := list(array)):
+def _entries(array: Any, name: str) -> Sequence[Any]:
+    if not (is_sequence(array) or isinstance(array, Labelled)) or not (entries := listed(array, name)):
         raise InputError(f"{name}: a list is needed here, since there is one index for each player")
     return entries

@@ -1,13 +1,15 @@
 """A game with its target, its parameters and the answers that are expected."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from exactgames.checker.games import coordinate_names
 from exactgames.checker.reading import text
 from exactgames.checker.wording import plain, point
+from exactgames.exact.choices import Reading
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.logic import Condition
 from exactgames.model.columns import aligned
@@ -60,27 +62,24 @@ class Problem(Displayed):
     notes: str
     source: Table
     reduction: Any = None
-    build: Callable[..., Any] | None = None
 
     @classmethod
-    def from_table(
-        cls, table: Table, parameters: Table | None = None, build: Callable[..., Any] | None = None
-    ) -> "Problem":
+    def from_table(cls, table: Table, parameters: Table | None = None) -> "Problem":
         """Read the keys of a problem file. `parameters` override the table's own."""
         known_keys(table, KEYS, () if "question" in table else ["payoffs"])
         values = read_parameters(table.get("parameters"), parameters)
         if parameters:
             table = {**table, "parameters": {**table["parameters"], **parameters}}
         game, target, reduction = _read_game(table, values), None, None
+        reading = game.reading if game else ()
         if table.get("target") is not None:
             if game is None:
                 raise InputError("target: needs `payoffs`")
             with located("target"):
                 target = read_target(table["target"], game.coordinates, values)
         if "question" in table or game is None:
-            if build is None:
-                raise InputError("question: read this table with exactgames.load")
-            reduction = build(
+            # The builders are a higher layer, which only a table with a question loads.
+            reduction = import_module("exactgames.reductions").build(
                 table["question"],
                 game,
                 target,
@@ -97,12 +96,19 @@ class Problem(Displayed):
             notes=read_text_entry(table, "notes"),
             source=table,
             reduction=reduction,
-            build=build,
-        )
+        ).with_reading(reading)
+
+    @property
+    def reading(self) -> Reading:
+        return self.game.reading
+
+    def with_reading(self, reading: Reading) -> "Problem":
+        """The problem, with the sentences on how its table was read."""
+        return replace(self, game=self.game.with_reading(reading)) if reading else self
 
     def with_parameters(self, /, **values: Any) -> "Problem":
         """The same problem, read again at other values of some parameters."""
-        return self.from_table(self.source, values, self.build)
+        return self.from_table(self.source, values)
 
     def required_target(self) -> Target:
         if self.target is None:

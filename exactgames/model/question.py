@@ -1,10 +1,13 @@
-"""A game and a target, as users pass them to a function."""
+"""A game and a target, or a chain, as users pass them to a function."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
+from exactgames.exact.containers import Labelled
 from exactgames.exact.errors import InputError
-from exactgames.model.game import Game
+from exactgames.model.chain import Chain
+from exactgames.model.game import Game, to_labels
+from exactgames.model.normal_form import NormalForm
 from exactgames.model.problem import Problem
 from exactgames.model.target import Target
 from exactgames.model.targets import read_target
@@ -19,7 +22,7 @@ def read_question(game: Any, target: Any = None) -> tuple[Game, Target]:
             game.parameters,
             game.required_target() if target is None else target,
         )
-    game = game if isinstance(game, Game) else Game(game)
+    game = to_game(game)
     if target is None:
         raise InputError("target: is missing")
     if not isinstance(target, Target):
@@ -29,3 +32,40 @@ def read_question(game: Any, target: Any = None) -> tuple[Game, Target]:
             f"target: has dimension {target.dimension}, but the payoffs have dimension {game.dimension}"
         )
     return game, target
+
+
+def to_game(game: Any) -> Game:
+    """A `Game`, from one, from payoffs, or from what `load` gives."""
+    if isinstance(game, Problem | NormalForm):
+        return game.game if isinstance(game, Problem) else game.vector_game()
+    return game if isinstance(game, Game) else Game(game)
+
+
+def to_chain(
+    matrix: Any,
+    states: Sequence[Hashable] | None = None,
+    parameters: Mapping[str, Any] | None = None,
+    **options: Any,
+) -> Chain:
+    """A `Chain`, from one, from a matrix with the `options` of `Chain`, or from what `load` gives."""
+    if isinstance(matrix, Problem | Game):
+        matrix = _bare_table(matrix)
+    if not isinstance(chain := getattr(matrix, "chain", matrix), Chain):
+        return Chain(matrix, states, parameters, **options)
+    if states is not None:
+        raise InputError("states: this chain has its labels already")
+    for name in filter(options.get, options):
+        raise InputError(f"{name}: this chain has been read already; give the option to Chain or read_chain")
+    return chain.at(parameters) if parameters else chain
+
+
+def _bare_table(given: Problem | Game) -> Labelled:
+    """A table file is loaded as a game, since it does not say which it is."""
+    game = to_game(given)
+    if game.dimension != 1 or getattr(given, "target", None) is not None:
+        raise InputError("matrix: this is a game with a target or with vector payoffs, and a chain is needed")
+    rows, columns = (
+        None if labels == to_labels(None, prefix, len(labels), prefix) else labels
+        for labels, prefix in ((game.rows, "row "), (game.columns, "column "))
+    )
+    return Labelled([[cell[0] for cell in row] for row in game.payoffs], rows, columns, reading=game.reading)

@@ -7,12 +7,14 @@ from typing import Any
 from exactgames.checker.cones import TooManyRays
 from exactgames.checker.reading import Rational, dot, over_common_denominator
 from exactgames.checker.sets import Cone
+from exactgames.exact.containers import read_array
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.numbers import (
     Matrix,
     Vector,
     is_infinite,
     is_sequence,
+    to_entries,
     to_fraction,
     to_matrix,
     to_vector,
@@ -26,8 +28,8 @@ MAX_FACETS = 300
 
 def halfspaces(A: Any, b: Any, dimension: int | None = None) -> Polyhedron:
     """{z : A z <= b}. With no rows it is the whole space, and `dimension` is needed."""
-    normals = to_matrix(A, "A", dimension)
-    bounds = to_vector(b, "b", len(normals))
+    normals = to_matrix(table := read_array(A, "A"), "A", dimension)
+    bounds = to_vector(b, "b", len(normals), table.rows)
     if not normals and dimension is None:
         raise InputError("A: has no rows, so the dimension must be given")
     forms = [(*(-entry for entry in normal), bound) for normal, bound in zip(normals, bounds)]
@@ -36,11 +38,11 @@ def halfspaces(A: Any, b: Any, dimension: int | None = None) -> Polyhedron:
 
 def hull(vertices: Any, rays: Any = (), dimension: int | None = None) -> Polyhedron:
     """co(vertices) + cone(rays). With no vertices it is empty, and `dimension` is needed."""
-    points = to_matrix(vertices, "vertices", dimension)
+    points = to_matrix(table := read_array(vertices, "vertices"), "vertices", dimension)
     if not points and dimension is None:
         raise InputError("vertices: there are none, so the dimension must be given")
     dimension = dimension or len(points[0])
-    directions = to_matrix(rays, "rays", dimension)
+    directions = to_matrix(rays, "rays", dimension, (None, table.columns))
     if directions and not points:
         raise InputError("vertices: rays need a vertex to start from; for a cone, give the origin")
     try:
@@ -63,10 +65,11 @@ def _lifted_hull(points: Matrix, directions: Matrix) -> Polyhedron:
 def box(lower: Any = None, upper: Any = None, dimension: int | None = None) -> Polyhedron:
     """{z : lower <= z <= upper}. A side or an entry that is None or infinite is unbounded."""
     forms: list[list[Rational]] = []
+    labels = read_array(lower, "lower").rows if is_sequence(lower) else None
     for name, side, sign in (("lower", lower, 1), ("upper", upper, -1)):
         if side is None:
             continue
-        entries = list(side) if is_sequence(side) else [side] * (dimension or 1)
+        entries = to_entries(side, name, labels) if is_sequence(side) else [side] * (dimension or 1)
         dimension = dimension or len(entries)
         if len(entries) != dimension:
             raise InputError(f"{name}: has length {len(entries)}, but length {dimension} is needed")

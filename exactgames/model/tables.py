@@ -1,11 +1,13 @@
 """The tables that input files hold: their keys, and numbers that depend on parameters."""
 
 from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
 from fractions import Fraction
 from numbers import Number
 from typing import Any
 
 from exactgames.checker.reading import text
+from exactgames.exact.containers import listed, read_array
 from exactgames.exact.errors import InputError, located, unknown
 from exactgames.exact.expressions import constant
 from exactgames.exact.numbers import is_sequence, to_fraction
@@ -74,7 +76,7 @@ def read_parameters(table: Any, overrides: Table | None = None) -> dict[str, Fra
 def map_entries(read: Callable[[Any], Any], value: Any, place: str) -> Any:
     """Nested lists with `read` applied to each entry. Errors give the entry as place[i][j]."""
     if is_sequence(value):
-        return [map_entries(read, entry, f"{place}[{i}]") for i, entry in enumerate(value)]
+        return [map_entries(read, entry, f"{place}[{i}]") for i, entry in enumerate(listed(value, place))]
     try:
         return read(value)
     except InputError as error:
@@ -85,4 +87,5 @@ def substituted(value: Any, parameters: Mapping[str, Fraction], place: str) -> A
     """Nested lists of numbers, with formulas in the parameters worked out."""
     if not parameters:
         return value
-    return map_entries(lambda entry: read_number(entry, parameters), value, place)
+    entries = map_entries(lambda entry: read_number(entry, parameters), value, place)
+    return replace(read_array(value, place), entries=entries) if hasattr(value, "columns") else entries

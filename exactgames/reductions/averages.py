@@ -5,7 +5,8 @@ from fractions import Fraction
 from typing import Any
 
 from exactgames.checker.wording import plain
-from exactgames.exact.errors import InputError
+from exactgames.exact.containers import listed, read_array
+from exactgames.exact.errors import InputError, located
 from exactgames.exact.numbers import Matrix, is_sequence, to_matrix, to_vector
 from exactgames.model.convex import convex_set
 from exactgames.model.game import Game
@@ -56,14 +57,22 @@ def activation_game(game: Any, target: Any, active: Any) -> Reduction:
 
 
 def _read_activation(active: Any, game: Game) -> list[Matrix]:
-    rows = active.tolist() if hasattr(active, "tolist") else list(active) if is_sequence(active) else []
+    with located("active"):
+        rows = (
+            read_array(active, "it").in_order(game.rows, game.columns).entries if is_sequence(active) else []
+        )
+    rows = [listed(row, f"active[{a}]") if is_sequence(row) else row for a, row in enumerate(rows)]
     if len(rows) != len(game.rows) or not all(is_sequence(r) and len(r) == len(game.columns) for r in rows):
         raise InputError(
             f"active: needs {len(game.rows)} rows of {len(game.columns)} entries, as the payoffs"
         )
 
     def chances(a: int, b: int) -> tuple[Fraction, ...]:
-        cell = rows[a][b] if is_sequence(rows[a][b]) else [rows[a][b]] * game.dimension
+        cell = (
+            listed(rows[a][b], f"active[{a}][{b}]")
+            if is_sequence(rows[a][b])
+            else [rows[a][b]] * game.dimension
+        )
         numbers = [int(entry) if isinstance(entry, bool) else entry for entry in cell]
         values = to_vector(numbers, f"active[{a}][{b}]", game.dimension)
         if not 0 <= min(values) <= max(values) <= 1:
@@ -97,7 +106,10 @@ def duration_game(game: Any, target: Any, durations: Any) -> Reduction:
     '{z - 3 w <= 0, w >= 1, w <= 2}'
     """
     game, target = read_question(game, target)
-    lengths, d = to_matrix(durations, "durations", len(game.columns)), game.dimension
+    lengths, d = (
+        to_matrix(durations, "durations", len(game.columns), (game.rows, game.columns)),
+        game.dimension,
+    )
     if len(lengths) != len(game.rows):
         raise InputError(f"durations: has {len(lengths)} rows, but the payoffs have {len(game.rows)}")
     shortest, longest = min(map(min, lengths)), max(map(max, lengths))

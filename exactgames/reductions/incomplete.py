@@ -7,9 +7,12 @@ from typing import Any
 from exactgames.approach.decision import mix_in_words
 from exactgames.checker.reading import dot, text
 from exactgames.checker.wording import plain
+from exactgames.exact.choices import Choices
+from exactgames.exact.containers import listed
 from exactgames.exact.errors import InputError
 from exactgames.exact.lp import solve_game
-from exactgames.exact.numbers import Vector, is_sequence, to_matrix, to_vector
+from exactgames.exact.numbers import Vector, is_sequence, to_vector
+from exactgames.exact.payoffs import stacked
 from exactgames.model.game import Game
 from exactgames.model.shapes import box
 from exactgames.reductions.reduction import Obstacle, Reduction
@@ -48,7 +51,7 @@ def incomplete_information_game(states: Any, guarantee: Any) -> IncompleteInform
     'Can the uninformed player hold the payoff to 1/4 in A and 1/4 in B?'
     """
     game = states if isinstance(states, Game) else _stacked(states)
-    bounds = to_vector(guarantee, "guarantee", game.dimension)
+    bounds = to_vector(guarantee, "guarantee", game.dimension, game.coordinates)
     promises = " and ".join(
         f"{text(bound)} in {plain(state)}" for bound, state in zip(bounds, game.coordinates)
     )
@@ -69,10 +72,8 @@ def incomplete_information_game(states: Any, guarantee: Any) -> IncompleteInform
 def _stacked(states: Any) -> Game:
     """One matrix for each state, as a game with one coordinate for each state."""
     if is_sequence(states):
-        states = {f"state {k + 1}": matrix for k, matrix in enumerate(states)}
+        states = {f"state {k + 1}": matrix for k, matrix in enumerate(listed(states, "states"))}
     if not isinstance(states, Mapping) or not states:
         raise InputError("states: a matrix is needed for each state, in a list or by name")
-    matrices = [to_matrix(matrix, f"states[{name!r}]") for name, matrix in states.items()]
-    if len({(len(matrix), *map(len, matrix[:1])) for matrix in matrices}) > 1:
-        raise InputError("states: the matrices must all have the same numbers of rows and of columns")
-    return Game([list(zip(*lines)) for lines in zip(*matrices)], coordinates=list(states))
+    matrices = {f"states[{name!r}]": matrix for name, matrix in states.items()}
+    return Game(stacked(matrices, Choices()), coordinates=list(states))

@@ -90,7 +90,7 @@ def _vertices(polytope: Any, name: str, labels: Sequence[str]) -> tuple[Matrix, 
         if not isinstance(polytope, Polyhedron) or polytope.generators.rays or polytope.generators.lines:
             raise InputError(f"{name}: the action set must be a bounded polyhedron")
         polytope = sorted(polytope.generators.vertices)
-    if not (vertices := to_matrix(polytope, name, len(labels))):
+    if not (vertices := to_matrix(polytope, name, len(labels), (None, labels))):
         raise InputError(f"{name}: the action set is empty")
     return vertices, list(map(point, vertices))
 

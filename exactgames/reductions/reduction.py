@@ -124,10 +124,6 @@ class Reduction(Displayed):
         return f"<Reduction to a {shape}: {self.question}>"
 
 
-def as_game(game: Any) -> Game:
-    return game if isinstance(game, Game) else Game(game)
-
-
 def identity(size: int) -> Matrix:
     zero, one = Fraction(0), Fraction(1)
     return tuple((zero,) * i + (one,) + (zero,) * (size - 1 - i) for i in range(size))

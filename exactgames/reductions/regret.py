@@ -10,12 +10,14 @@ from typing import Any
 from exactgames.approach.decision import mix_in_words
 from exactgames.checker.reading import text
 from exactgames.checker.wording import plain
+from exactgames.exact.containers import listed
 from exactgames.exact.errors import InputError, located, unknown
 from exactgames.exact.lp import solve_game
 from exactgames.exact.numbers import Matrix, Vector, is_sequence, to_fraction
 from exactgames.model.game import Game
+from exactgames.model.question import to_game
 from exactgames.model.shapes import box, halfspaces
-from exactgames.reductions.reduction import Obstacle, Reduction, as_game, check_size, identity
+from exactgames.reductions.reduction import Obstacle, Reduction, check_size, identity
 
 Map = tuple[int, ...]
 """A map φ from actions to actions, as (φ(0), φ(1), ...)."""
@@ -63,7 +65,7 @@ def external_regret_game(game: Any, *, tolerance: Any = 0, losses: bool = False)
     >>> external_regret_game([[3, 0], [0, 2]]).game.payoffs[0][1]
     (Fraction(0, 1), Fraction(2, 1))
     """
-    game = as_game(game)
+    game = to_game(game)
     return _regret_game(game, "external", external_maps(len(game.rows)), tolerance, losses, game.rows)
 
 
@@ -73,7 +75,7 @@ def internal_regret_game(game: Any, *, tolerance: Any = 0, losses: bool = False)
     >>> internal_regret_game(Game([[3, 0], [0, 2]], rows=["T", "B"])).game.coordinates
     ('regret[T->B]', 'regret[B->T]')
     """
-    game = as_game(game)
+    game = to_game(game)
     actions = len(game.rows)
     check_size(actions, len(game.columns), actions * (actions - 1))
     return _regret_game(game, "internal", internal_maps(actions) or [(0,)], tolerance, losses)
@@ -81,7 +83,7 @@ def internal_regret_game(game: Any, *, tolerance: Any = 0, losses: bool = False)
 
 def swap_regret_game(game: Any, *, tolerance: Any = 0, losses: bool = False) -> RegretReduction:
     """Φ-regret for all the A^A maps from actions to actions."""
-    game = as_game(game)
+    game = to_game(game)
     actions = len(game.rows)
     check_size(actions, len(game.columns), actions**actions)
     return _regret_game(game, "swap", swap_maps(actions), tolerance, losses)
@@ -96,8 +98,8 @@ def phi_regret_game(game: Any, maps: Any, *, tolerance: Any = 0, losses: bool = 
     >>> phi_regret_game(Game([[3, 0], [0, 2]], rows=["T", "B"]), [{"T": "B"}, [1, 0]]).game.coordinates
     ('regret[T->B]', 'regret[T->B, B->T]')
     """
-    game = as_game(game)
-    if not is_sequence(maps) or not (written := list(maps)):
+    game = to_game(game)
+    if not is_sequence(maps) or not (written := listed(maps, "maps")):
         raise InputError("maps: a list of at least one map is needed")
     read = [_read_map(phi, game.rows, f"maps[{i}]") for i, phi in enumerate(written)]
     return _regret_game(game, "Φ", read, tolerance, losses)
@@ -114,7 +116,7 @@ def blackwell_game(
     >>> blackwell_game([[3, 0], [0, 2]]).target.contains([2, 2, 1])
     True
     """
-    game = as_game(game)
+    game = to_game(game)
     gains, slack = _gains(game, losses), _tolerance(tolerance)
     if form == "outcomes":
         names = [f"payoff[{row}]" for row in game.rows]

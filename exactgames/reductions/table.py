@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from exactgames.checker.reading import text
+from exactgames.exact.containers import listed
 from exactgames.exact.errors import InputError, located, unknown
 from exactgames.exact.numbers import is_sequence, to_fraction
 from exactgames.model.game import Game
@@ -134,6 +135,9 @@ def _read_keys(table: Any) -> tuple[str, Kind, dict[str, Any]]:
 
 def _numbers(value: Any, place: str, number: Callable[[Any], Any], depth: int = 3) -> Any:
     if depth and is_sequence(value):
-        return [_numbers(entry, f"{place}[{i}]", number, depth - 1) for i, entry in enumerate(value)]
+        return [
+            _numbers(entry, f"{place}[{i}]", number, depth - 1)
+            for i, entry in enumerate(listed(value, place))
+        ]
     with located(place):
         return value if isinstance(value, bool) else number(value)

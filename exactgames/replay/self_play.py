@@ -14,7 +14,7 @@ from exactgames.checker.reading import text
 from exactgames.checker.wording import plain
 from exactgames.exact.errors import InputError
 from exactgames.exact.numbers import Vector, is_sequence
-from exactgames.model.display import Displayed
+from exactgames.model.display import AboutATable
 from exactgames.model.game import Game
 from exactgames.model.normal_form import NormalForm, nested
 from exactgames.replay import wording
@@ -73,7 +73,7 @@ def learner(strategy: Strategy, name: Any = "regret-matching") -> Nature:
 
 
 @dataclass(frozen=True, repr=False)
-class SelfPlay(Displayed):
+class SelfPlay(AboutATable):
     """One play of all the learners: how often each profile occurred, and each player's checked run.
 
     The largest external regret is how far `distribution` is from the Hannan set's constraints, and the

@@ -15,10 +15,9 @@ from exactgames.model.convex import ConvexSet
 from exactgames.model.game import Game
 from exactgames.model.nonconvex import intersect
 from exactgames.model.polyhedron import Polyhedron
-from exactgames.model.question import read_question
+from exactgames.model.question import read_question, to_game
 from exactgames.model.shapes import box, hull
 from exactgames.model.target import Target
-from exactgames.reductions.reduction import as_game
 from exactgames.strategies.machine import Averaging, State, Weights
 from exactgames.strategies.options import to_flag, to_move, to_positive
 from exactgames.strategies.projected import ProjectedGame
@@ -161,7 +160,7 @@ class Minimax(Blackwell):
     """
 
     def __init__(self, game: Game, level: Any = None) -> None:
-        if (game := as_game(game)).dimension != 1:
+        if (game := to_game(game)).dimension != 1:
             raise InputError(f"the payoffs must be numbers, not vectors of length {game.dimension}")
         matrix = [[entry for (entry,) in row] for row in game.payoffs]
         with located("level"):

@@ -74,7 +74,7 @@ def to_move(move: Any, labels: Sequence[str], name: str) -> Sequence[int]:
             given = move.items() if isinstance(move, Mapping) else [(move, 1)]
             chosen = {to_action(action, labels): weight for action, weight in given}
         move = [chosen.get(i, 0) for i in range(len(labels))]
-    return primitive(to_played_mix(move, name, len(labels)))
+    return primitive(to_played_mix(move, name, labels))
 
 
 def to_table(value: Any) -> Any:

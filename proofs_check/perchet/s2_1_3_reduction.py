@@ -126,7 +126,7 @@ def reduction_has_a_fixed_point(alter: Alter = as_given) -> Facts:
     """For every θ some mix p equals Σ θ^φ·p∘φ⁻¹."""
     for maps in (swap_maps(2), internal_maps(3), [(1, 2, 0), (0, 0, 2), (1, 1, 1)]):
         for theta in mixes(len(maps), 3):
-            p = invariant_measures(alter(matrix := theta_matrix(maps, theta)))[0]
+            p = invariant_measures(alter(matrix := theta_matrix(maps, theta)), origin="rows", read="rates")[0]
             yield equal([dot(p, column) for column in zip(*matrix)], p, "the image of p", A=len(p))
 
 

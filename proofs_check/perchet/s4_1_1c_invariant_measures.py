@@ -129,7 +129,8 @@ def reduction_of_matching(matrix: Matrix, alter: Alter = as_given) -> Facts:
     size = len(matrix)
     weights = [alter(matrix)[a][other] for a, other in permutations(range(size), 2)]
     chain = theta_matrix(internal_maps(size), weights) if weights else matrix
-    yield equal(list(invariant_measures(chain)), list(invariant_measures(matrix)), "the extreme fixed points")
+    fixed, invariant = (invariant_measures(m, origin="rows", read="rates") for m in (chain, matrix))
+    yield equal(list(fixed), list(invariant), "the extreme fixed points")
 
 
 def _families(game: Game) -> list[Any]:

@@ -92,7 +92,7 @@ def test_whatever_survives_damage_is_still_true():
             for entry in changed["proof"]["classes"]:
                 weights = {i: int(y, 0) * denominators[i] for i, y in zip(entry["states"], entry["flows"])}
                 claimed.append(tuple(F(weights.get(i, 0), sum(weights.values())) for i in range(len(rows))))
-            assert sorted(claimed) == sorted(spanning_trees(rows).measures)
+            assert sorted(claimed) == sorted(spanning_trees(rows, origin="rows", read="rates").measures)
     assert 0 < accepted < 500
 
 

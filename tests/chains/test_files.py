@@ -13,8 +13,8 @@ from typer.testing import CliRunner
 from exactgames.chains import invariant_measures
 from exactgames.cli import application
 from exactgames.exact.errors import InputError
-from exactgames.formats.chains import certificate_is_about, read_chain
-from exactgames.formats.matrices import game_from_table
+from exactgames.formats import read_chain, verify
+from exactgames.formats.game_tables import game_from_table
 from exactgames.formats.tables import parse_table, write_rows
 from exactgames.reports.chain_drawing import draw_chain
 from tests.chains.mutations import mistyped
@@ -76,7 +76,7 @@ def test_labels_and_title_are_kept(saved):
         ("Title\n\n0.5,0.5\n-0.1,1.1\n", "line 4, column 1: the rate is negative"),
         ("0.5,0.5,0\n0.5,0.5,0\n", "line 1: has 3 entries.*2 rows.*square"),
         ("1\n0.5,0.5\n", "line 1: has 1 entries"),
-        ("0,1\n1,0\n1,0\n", "square"),
+        ("1,0\n0,1\n1,0\n", "square"),
         ("a,b,c\n1,0\n0,1\n", "line 1: has 3 labels"),
         (",1,2\n1,,3\n2,3,\n", "line 2, column 2: a number is missing"),
         ("O.5,0.5\n0.5,0.5\n", "line 1, column 1: 'O.5' is not a number"),
@@ -89,7 +89,7 @@ def test_labels_and_title_are_kept(saved):
         ("0.33,0.5\n0.66,0.5\n", "columns sum to about 1"),
         ("-1,2\n1,-2\n", "columns sum to 0"),
         (",rain,snow\nsun,1,0\nrain,0,1\n", "'rain' stands where 'sun'"),
-        (",a,b,Total\na,1,0,1\nb,0,1,1\nTotal,1,1,2\n", "summary"),
+        (",a,b,Total\na,1,0,1\nb,0,1,1\nTotal,1,2,3\n", "summary"),
         ("\n,,\n", "no table"),
         ('1,0\n0,"1\n1,1\n', "line 2: a quote is never closed"),
     ],
@@ -170,8 +170,8 @@ def test_document_refusals(saved, content, message):
 
 def test_a_certificate_is_tied_to_its_matrix_whatever_the_labels(saved):
     certificate = invariant_measures([["1/2", "1/2"], [1, 0]], ["a", "b"]).certificate
-    assert certificate_is_about(certificate, saved("0.5,0.5\n1,0\n"))
-    assert not certificate_is_about(certificate, saved("0.75,0.25\n0.5,0.5\n"))
+    assert verify(certificate, saved("0.5,0.5\n1,0\n")).valid
+    assert not verify(certificate, saved("0.75,0.25\n0.5,0.5\n")).valid
 
 
 def test_the_command(saved, tmp_path):
@@ -181,7 +181,7 @@ def test_the_command(saved, tmp_path):
         file, "--json", "--trees", "--certificate", tmp_path / "c.json", "--draw", tmp_path / "a.svg"
     )
     assert json.loads(result.stdout)["measures"] == [[f"{n}/{n[:-1]}1", f"1/{n[:-1]}1"]]
-    assert certificate_is_about(json.loads((tmp_path / "c.json").read_text()), file)
+    assert verify(json.loads((tmp_path / "c.json").read_text()), file).valid
     assert (tmp_path / "a.svg").read_text().rstrip().endswith("</svg>")
 
     columns = saved("1-p,q\np,1-q\n")
@@ -202,8 +202,8 @@ def test_a_certificate_is_tied_to_a_symbolic_table(saved, tmp_path):
     path = saved(",off,on\noff,1-p,p\non,rate,1-rate\n")
     assert invariant(path, "--symbols", "p,rate", "--certificate", tmp_path / "proof.json").exit_code == 0
     certificate = json.loads((tmp_path / "proof.json").read_text())
-    assert certificate_is_about(certificate, path)
-    assert not certificate_is_about(certificate, saved(",off,on\noff,1-rate,rate\non,p,1-p\n"))
+    assert verify(certificate, path).valid
+    assert not verify(certificate, saved(",off,on\noff,1-rate,rate\non,p,1-p\n")).valid
 
 
 def test_a_certificate_is_tied_to_a_table_whose_columns_are_from(saved, tmp_path):

@@ -20,7 +20,7 @@ from exactgames.equilibria import (
     zero_sum_value,
 )
 from exactgames.exact.errors import InputError
-from exactgames.formats.games import certificate_is_about
+from exactgames.formats import verify
 from exactgames.formats.nfg import read_nfg
 from exactgames.model.normal_form import nested
 from tests.chains.mutations import damaged
@@ -203,7 +203,7 @@ def test_the_commands(tmp_path):
     other.write_text("3,0,0,1\n")
     assert answer("value", game, "--certificate", proof)[1]["value"] == "3/4"
     certificate = json.loads(proof.read_text())
-    assert certificate_is_about(certificate, game) and not certificate_is_about(certificate, other)
+    assert verify(certificate, game).valid and not verify(certificate, other).valid
 
     assert answer("equilibrium", game, "--maximize", "2u1 + 1")[1]["value"] == "5/2"
     joint.write_text(";R;L\nB;56,25%;18,75%\nT;18,75%;6,25%\n")

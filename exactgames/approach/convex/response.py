@@ -97,7 +97,7 @@ class Response(Displayed):
         return Side("mixes", self.game.scaled, self.target, NEVER)
 
     def __call__(self, nature: Any) -> Vector:
-        y = to_played_mix(nature, "Nature's mix", len(self.game.columns))
+        y = to_played_mix(nature, "Nature's mix", self.game.columns)
         by_case = (mix for case in self._cases if (mix := case.at(y))) if self.proof else iter(())
         if mix := next(by_case, None) or common_reply(self._side, [primitive(y)]).mix:
             return mix

@@ -8,13 +8,13 @@ from exactgames.checker.reading import text
 from exactgames.exact.decimals import interval
 from exactgames.exact.numbers import Vector
 from exactgames.model.certificates import Json
-from exactgames.model.display import Displayed
+from exactgames.model.display import AboutATable
 from exactgames.model.game import Game
 from exactgames.model.offsets import Norm
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Margin(Displayed):
+class Margin(AboutATable):
     """`lower` <= max_y min_x d(g(x, y), C) <= `upper`. `settled` says that they are as close as was asked.
 
     Against `nature` the distance is at least `lower`. For an approachable set, `room` bounds the largest r for

@@ -21,7 +21,7 @@ from exactgames.exact.decimals import rounded
 from exactgames.exact.numbers import Vector, simplest_between
 from exactgames.model.certificates import Json, certify, problem_json
 from exactgames.model.convex import ConvexSet
-from exactgames.model.display import Displayed
+from exactgames.model.display import AboutATable
 from exactgames.model.game import Game
 from exactgames.model.nonconvex import pieces_of
 from exactgames.model.polyhedron import Polyhedron
@@ -30,7 +30,7 @@ from exactgames.model.target import Target
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class BSet(Displayed):
+class BSet(AboutATable):
     """Whether `target` is a B-set for `player` in `game`; None is undecided.
 
     If it is not, `failure` holds a rational pair without an answer. Where only irrational ones were found,

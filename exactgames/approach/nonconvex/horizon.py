@@ -19,7 +19,7 @@ from exactgames.exact.linear import from_flint, to_flint
 from exactgames.exact.lp import GameValue, solve_game
 from exactgames.exact.numbers import Vector
 from exactgames.model.certificates import Json
-from exactgames.model.display import Displayed
+from exactgames.model.display import AboutATable
 from exactgames.model.game import Game
 from exactgames.model.polyhedron import Polyhedron
 from exactgames.model.question import read_question
@@ -43,7 +43,7 @@ class Play:
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HorizonValue(Displayed):
+class HorizonValue(AboutATable):
     """The value of the game in which the player pays the squared distance from the average payoff of
     `horizon` stages to the target; None if time ran out. `values[n]` holds that of each total after n stages.
     """

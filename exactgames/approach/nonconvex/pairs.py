@@ -21,7 +21,7 @@ from exactgames.exact.errors import InputError
 from exactgames.exact.lp import solve_game
 from exactgames.exact.numbers import Vector, to_vector
 from exactgames.model.certificates import Json
-from exactgames.model.display import Displayed
+from exactgames.model.display import AboutATable
 from exactgames.model.game import Game
 from exactgames.model.nonconvex import pieces_of
 from exactgames.model.polyhedron import Polyhedron
@@ -39,7 +39,7 @@ class FailingPair(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PairCheck(Displayed):
+class PairCheck(AboutATable):
     """`value` is min_x max_y ⟨normal, g(x, y) − point⟩, and `mix` and `nature` are optimal for it.
 
     `proximal` tells whether the open ball of centre point + normal and radius |normal| misses the set.

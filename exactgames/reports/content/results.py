@@ -65,7 +65,8 @@ def document_of(
     title = shortened(" ".join((title or getattr(problem, "title", "")).split()) or kind, _LONGEST_TITLE)
     if not isinstance(result, Problem):  # notes tend to give the answer away
         blocks += notes(getattr(problem, "notes", ""))
-    return with_long_numbers_named(Document(title, blocks))
+    reading = getattr(problem, "reading", ()) or getattr(result, "reading", ())
+    return with_long_numbers_named(Document(title, [*map(Paragraph, reading), *blocks]))
 
 
 def _in_terms_of(problem: Problem, result: Any) -> Any:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from exactgames.approach.decision import Evidence
 from exactgames.model.convex import ConvexSet
+from exactgames.model.display import own_lines
 from exactgames.model.game import Game
 from exactgames.model.problem import Problem
 from exactgames.model.target import Target
@@ -157,7 +158,7 @@ def _origin(problem: Problem | None) -> Inline:
 
 def sentences(result: object, verdict: bool | None) -> list[Block]:
     """A result in its own words, with the first line as the verdict."""
-    first, *others = (shortened(line, _LONGEST_SENTENCE) for line in repr(result).splitlines())
+    first, *others = (shortened(line, _LONGEST_SENTENCE) for line in own_lines(result))
     return [Verdict(first, TONES[verdict]), *map(Paragraph, others)]
 
 

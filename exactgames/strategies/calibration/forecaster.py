@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from numbers import Number
 from typing import Any
 
 from exactgames.checker.reading import dot
 from exactgames.exact.balls import Real
 from exactgames.exact.errors import InputError
-from exactgames.exact.numbers import Vector, is_sequence
-from exactgames.model.game import Game
-from exactgames.reductions.reduction import as_game
+from exactgames.exact.numbers import Vector
+from exactgames.model.question import to_game
 from exactgames.strategies.calibration.grids import Grid
 from exactgames.strategies.calibration.scores import Bin, Record
 from exactgames.strategies.machine import State, Strategy
@@ -20,9 +20,9 @@ MAX_OUTCOMES = 100
 
 def outcomes_of(game: Any) -> tuple[str, ...]:
     """The labels of the outcomes: the columns of a game, or 0, 1, ... if `game` is their number."""
-    if not isinstance(game, Game) and not is_sequence(game):
+    if isinstance(game, Number | str):
         return tuple(map(str, range(to_count(game, "outcomes", 2, MAX_OUTCOMES))))
-    if not 2 <= len(columns := as_game(game).columns) <= MAX_OUTCOMES:
+    if not 2 <= len(columns := to_game(game).columns) <= MAX_OUTCOMES:
         raise InputError(f"the outcomes are the game's columns, of which there must be 2 to {MAX_OUTCOMES}")
     return columns
 

@@ -9,8 +9,8 @@ from exactgames.chains.weights import invariant_weights
 from exactgames.checker.reading import dot
 from exactgames.exact.balls import Real
 from exactgames.exact.errors import unknown
+from exactgames.model.question import to_game
 from exactgames.reductions import regret
-from exactgames.reductions.reduction import as_game
 from exactgames.strategies.machine import Averaging, State, Weights
 
 STATES_CACHED = 5000
@@ -42,7 +42,7 @@ class RegretStrategy(Averaging):
     """
 
     def __init__(self, game: Any, maps: Any = "external") -> None:
-        self.scalar_game = as_game(game)
+        self.scalar_game = to_game(game)
         reduction = regret_game(self.scalar_game, maps)
         super().__init__(reduction.game, reduction.target)
         self.maps = reduction.maps

@@ -1,0 +1,114 @@
+"""What the sums of a chain's rows show: a matrix the wrong way round, a slip in one row, or rates.
+
+Nothing here settles an answer. It only refuses, or says how the matrix was read.
+"""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from exactgames.checker.reading import text
+from exactgames.exact.choices import Reading, two_readings
+from exactgames.exact.errors import InputError
+
+if TYPE_CHECKING:
+    from exactgames.model.chain import Chain
+
+# Lines that sum to these are those of a stochastic matrix, of one in per cent, and of a generator.
+_TOTALS = (1, 100, 0)
+# Rounded entries may miss a total by one part in this many.
+_ROUNDING = 50
+_SMALL = 20
+_WRONG_WAY = (
+    'the matrix is ambiguous: {} and its rows do not, but rows are read as "from". State which are "from" with '
+    '--from columns or --from rows, with origin="columns" or "rows" in Python, with the key from = "columns" or '
+    '"rows", or in the corner of a table with to\\from or from\\to'
+)
+
+
+class RowSums:
+    """The sum of row i is tops[i]/denominators[i]."""
+
+    def __init__(self, chain: "Chain") -> None:
+        self.chain, self.tops = chain, [sum(row.values()) for row in chain.rates]
+
+    def all_at(self, total: int, roughly: bool = False) -> bool:
+        return all(map(self._test(total, roughly), self.tops, self.chain.denominators))
+
+    def missing(self, total: int, roughly: bool = True) -> list[int]:
+        """The rows that have another sum."""
+        hits = map(self._test(total, roughly), self.tops, self.chain.denominators)
+        return [i for i, hit in enumerate(hits) if not hit]
+
+    def _test(self, total: int, roughly: bool) -> Callable[[Any, Any], bool]:
+        if roughly and not self.chain.symbols:
+            return lambda top, bottom: abs(top - total * bottom) * _ROUNDING <= total * bottom
+        return lambda top, bottom: total * bottom == top
+
+    def slip(self) -> tuple[int, int] | None:
+        """A total that at least half of the rows share out among several states, and a row that misses it."""
+        rates, denominators = self.chain.rates, self.chain.denominators
+        for total in _TOTALS:
+            if not 0 < len(off := self.missing(total)) <= len(rates) / 2 or not any(rates[i] for i in off):
+                continue
+            split = sum(len(row) > 1 for row in rates) - sum(len(rates[i]) > 1 for i in off)
+            # One such row may be chance among whole numbers, but hardly among probabilities.
+            if split > 1 or (split and total == 1 and any(denominators[i] != 1 for i in off)):
+                return total, next(i for i in off if rates[i])
+        return None
+
+    def in_words(self, i: int) -> str:
+        total = self.chain.quotient(self.tops[i] + 0 * self.chain.denominators[i], self.chain.denominators[i])
+        written = text(total) if isinstance(total, Fraction) else str(total)
+        return f"the row {self.chain.states[i][:40]!r} sums to {written if len(written) <= 40 else 'another number'}"
+
+
+def check_direction(rows: RowSums) -> None:
+    """Refuse a matrix whose columns have the sums that its rows should have."""
+    chain = rows.chain
+    if any(map(rows.all_at, _TOTALS)) or (len(chain.states) > _SMALL and not _may_be_transposed(chain)):
+        return
+    columns = RowSums(chain.transposed())
+    for total in _TOTALS:
+        for roughly in (False, True):
+            if columns.all_at(total, roughly) and not rows.all_at(total, roughly):
+                raise InputError(
+                    _WRONG_WAY.format(f"its columns sum to {'about ' if roughly else ''}{total}")
+                )
+    slip = None if chain.symbols else columns.slip()
+    if slip and len(rows.missing(slip[0])) == len(chain.states) > 2 * len(columns.missing(slip[0])):
+        raise InputError(_WRONG_WAY.format(f"most of its columns sum to {slip[0]}"))
+
+
+def _may_be_transposed(chain: "Chain") -> bool:
+    """Two columns' sums spare most large matrices the work of all of them."""
+    if chain.symbols:
+        return True
+    sums = (
+        sum((Fraction(row[j], d) for row, d in zip(chain.rates, chain.denominators) if j in row), Fraction(0))
+        for j in (0, 1)
+    )
+    return any(abs(value - total) * _ROUNDING <= total for value in sums for total in _TOTALS)
+
+
+def as_rates(rows: RowSums) -> Reading:
+    """What to say of rows that are taken as rates without the user's word. A likely slip is refused."""
+    if rows.all_at(1) or rows.all_at(0):
+        return ()
+    if rows.all_at(100):
+        return ("Every row sums to 100, as percentages do.",)
+    if slip := rows.slip():
+        raise two_readings(
+            f"{rows.in_words(slip[1])}, though others sum to {slip[0]}, which may be a slip",
+            {"rates": "to take the entries as they are", "counts": "to scale each row to sum to 1"},
+        )
+    example = rows.in_words(_first_off(rows))
+    scale = (
+        "" if rows.chain.symbols else ' To scale each row to sum to 1, give --read counts (read="counts").'
+    )
+    return (f"Read as rates, since the rows do not all sum to 1: {example}.{scale}",)
+
+
+def _first_off(rows: RowSums) -> int:
+    pairs: Sequence[Any] = rows.chain.denominators
+    return next(i for i, (top, bottom) in enumerate(zip(rows.tops, pairs)) if bottom != top)
