@@ -283,6 +283,7 @@ def test_random_cvxpy_expressions_agree_with_their_own_evaluation(attributes, is
         for step in steps:
             expression = step(expression)
         constraint = compared(expression)
+        conditions = [*expression.domain, constraint]
         x.save_value(np.ones(2))
         assert all(np.shape(part.value) == part.shape for part in parts(constraint.expr))
     except Exception:  # cvxpy refuses these shapes, or its own evaluation does not keep to them
@@ -295,7 +296,7 @@ def test_random_cvxpy_expressions_agree_with_their_own_evaluation(attributes, is
     for _ in range(8):
         point = [Fraction(draw.randint(-200, 200), 101) for _ in range(2)]
         x.save_value(np.array(point, dtype=float))  # as a solver does, without the check of attributes
-        expected = all(np.all(c.violation() <= 1e-9) for c in (*expression.domain, constraint))
+        expected = all(np.all(c.violation() <= 1e-9) for c in conditions)
         assert is_member(target, point) == expected
 
 

@@ -13,8 +13,10 @@ from exactgames.approach.nonconvex.conditions import inside, outside
 from exactgames.approach.nonconvex.gradients import _factored
 from exactgames.checker import polynomials
 from exactgames.checker.pieces import Piece
+from exactgames.checker.sets import Cone, Conic
 from exactgames.exact import solver
-from exactgames.exact.logic import Or, ring
+from exactgames.exact.logic import And, Or, ring
+from exactgames.model.conditions import in_cone
 
 FACTORS = st.sampled_from(
     [{}, {(): -1}, {(): 2}, {(0,): 1}, {(0,): -1}, {(1,): 1, (): -1}, {(0, 1): 1, (): 1}]
@@ -66,3 +68,17 @@ def test_a_zero_form_does_not_empty_its_piece():
     ):
         assert bset(game, PolynomialSet(2, (piece,))).b_set is False
     assert [5] in union(Polyhedron(1, ((0, 0), (1, -4))), box(upper=0))
+
+
+@given(st.lists(FORMS, min_size=7, max_size=7))
+def test_cones_and_matrices_with_degenerate_forms(forms):
+    left, right, term, a, b, c, flat = forms
+    conic = Conic(2, (flat,), 0, (Cone(left, right, (2,), (term,)),), (((a, b), (b, c)),))
+
+    def expected(z):
+        left, right, term, a, b, c, flat = (p * z[0] + q * z[1] + r for p, q, r in forms)
+        return min(flat, left, right, left * right - 2 * term**2, a, c, a * c - b * b) >= 0
+
+    u, v = ring(2).gens()
+    values = [p * u + q * v + r for p, q, r in conic.forms]
+    assert by_z3(And(in_cone(conic, values))) == list(map(expected, POINTS))
