@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from exactgames.cli.common import AsRead, Result
 from exactgames.exact.errors import InputError, located, unknown
 
 if TYPE_CHECKING:
@@ -108,6 +109,11 @@ def nature_for(problem: "Problem", strategy: "Strategy", nature: str) -> tuple[A
                 raise InputError(verification.statement)
             return Excluding(strategy, read_document(Path(path))), [path]
     return nature, []
+
+
+def as_read(problem: Any, nature: Any, result: Result, as_json: bool) -> AsRead:
+    """A history's reading is for people: in JSON, the replay of an exported run is that run."""
+    return AsRead((*problem.reading, *(() if as_json else getattr(nature, "reading", ()))), result)
 
 
 def claims_for(

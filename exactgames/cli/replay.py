@@ -92,5 +92,7 @@ def run(
             plot_run(result).savefig(stream.buffer, format=plot.suffix.lower()[1:], dpi=150)
     status = common.Status.UNDECIDED if result.out_of_time else common.Status.ANSWERED
     common.finish(
-        common.AsRead(problem.reading, result), as_json, common.Status.FALSE if result.violations else status
+        playing.as_read(problem, opponent, result, as_json),
+        as_json,
+        common.Status.FALSE if result.violations else status,
     )

@@ -77,6 +77,7 @@ def run(
     if not is_chain and (origin or symbols):
         raise InputError("--from and --symbols are for a chain, and this report is on a game")
     problem: Any
+    opponent = None
     if is_chain:
         from exactgames.chains import invariant_measures
         from exactgames.formats.chains import read_chain
@@ -118,7 +119,7 @@ def run(
     reduction = None if is_chain or is_replay or is_b_set else problem.reduction
     headline = own_lines(reduction.answer(result) if reduction else result)[0]
     words = f"{headline}\nWrote {plain(str(output))}."
-    common.finish(common.AsRead(problem.reading, common.Output(content, words)), as_json, status)
+    common.finish(playing.as_read(problem, opponent, common.Output(content, words), as_json), as_json, status)
 
 
 def _command(name: str, file: str, options: dict[str, Any]) -> str:

@@ -5,16 +5,27 @@ from typing import Annotated
 
 import typer
 
-from exactgames.cli.common import AsJson, Rationalize, finish
+from exactgames.cli.common import AsJson, Rationalize, Read, finish
 
 
 def run(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A CSV file of forecasts and outcomes.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A table of forecasts and outcomes.")],
     forecast: Annotated[
         list[str] | None,
         typer.Option(metavar="COLUMN", help="The column of chances. Repeat it for each of many outcomes."),
     ] = None,
-    outcome: Annotated[str | None, typer.Option(metavar="COLUMN", help="The column of outcomes.")] = None,
+    outcome: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="COLUMN", help="The column of outcomes. Repeat it if each has a column of 0 and 1."
+        ),
+    ] = None,
+    count: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="The column that says how often each line happened.")
+    ] = None,
+    ignore: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN", help="Set this column aside. May be repeated.")
+    ] = None,
     event: Annotated[
         str | None, typer.Option(metavar="LABEL", help="The outcome whose chance was forecast.")
     ] = None,
@@ -26,6 +37,7 @@ def run(
         bool, typer.Option("--normalize", help="Scale each row's chances to sum to 1.")
     ] = False,
     rationalize: Rationalize = False,
+    read: Read = None,
     as_json: AsJson = False,
 ) -> None:
     """Score the calibration of a record of forecasts and outcomes, exactly."""
@@ -36,8 +48,11 @@ def run(
         file,
         forecast=forecast or (),
         outcome=outcome,
+        count=count,
+        ignore=ignore or (),
         event=event,
         normalize=normalize,
         rationalize=rationalize,
+        read=read,
     )
     finish(score(record, epsilon=epsilon, grid=grid), as_json)

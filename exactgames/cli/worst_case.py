@@ -69,7 +69,8 @@ def run(
                 "progress": progress,
             }
             if nature:
-                distribution = law(played, playing.nature_for(problem, played, nature)[0], horizon, **limits)
+                opponent, _ = playing.nature_for(problem, played, nature)
+                distribution = law(played, opponent, horizon, **limits)
             else:
                 claims = playing.claims_for(played, formulas, skipped)
                 free: Any = "worst" if worst_free else "uniform"
@@ -82,7 +83,7 @@ def run(
         )
         common.finish(common.AsRead(problem.reading, unknown), as_json, common.Status.UNDECIDED)
     if nature:
-        common.finish(common.AsRead(problem.reading, distribution), as_json)
+        common.finish(playing.as_read(problem, opponent, distribution, as_json), as_json)
     if attaining:
         with output_file(attaining) as stream:
             write_nature(stream, result.nature)

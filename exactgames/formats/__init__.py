@@ -15,12 +15,13 @@ from exactgames.formats.suite import check_files
 # These load the grader or the forecasters, which reading a problem should not wait for.
 _LATE = {
     "GradeSheet": "answers", "grade_folder": "answers", "read_answer": "answers",
-    "read_forecasts": "forecasts",
+    "read_forecasts": "forecasts", "read_history": "histories",
 }  # fmt: skip
 
 if TYPE_CHECKING:
     from exactgames.formats.answers import GradeSheet, grade_folder, read_answer
     from exactgames.formats.forecasts import read_forecasts
+    from exactgames.formats.histories import read_history
 else:
 
     def __getattr__(name: str) -> Any:
@@ -42,6 +43,7 @@ __all__ = [
     "read_chain",
     "read_csv_game",
     "read_forecasts",
+    "read_history",
     "read_nfg",
     "read_normal_form",
     "verify",

@@ -1,11 +1,14 @@
-"""A recorded history of actions, from CSV."""
+"""A recorded history of actions, from a table."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path
+from os import PathLike
+from typing import Any, NamedTuple
 
-from exactgames.exact.errors import InputError, located
-from exactgames.formats.tables import Row, Table, folded, read_table
+from exactgames.exact.choices import Read, Reading
+from exactgames.exact.errors import InputError
+from exactgames.exact.labels import are_counted
+from exactgames.formats.logs import ignored, log_table, may_count, named
+from exactgames.formats.tables import Row, Table, folded
 from exactgames.replay.natures import Recorded
 from exactgames.strategies.machine import Strategy
 
@@ -14,36 +17,83 @@ PLAYER_HEADINGS = ("row", "player", "player 1", "a")
 _HEADER_LINES = 5
 
 
-def read_history(path: str | Path, strategy: Strategy) -> Recorded:
-    """The Nature that repeats a history. Each line has her column, or a row and then a column.
+class _Layout(NamedTuple):
+    """The lines of the stages, and where the row and the column stand in them."""
+
+    lines: Sequence[Row]
+    row: int | None
+    column: int
+    reading: Reading = ()
+
+
+def read_history(path: Any, strategy: Strategy, *, read: Read = None) -> Recorded:
+    """The Nature that repeats a file or a data frame. Each line has her column, or a row and then a column.
 
     Under a header with `column`, and optionally `row`, other columns are ignored, so an exported run can be
-    read. Recorded rows replace the strategy's draws.
+    read. Recorded rows replace the strategy's draws. Her `reading` says which columns were used.
     """
-    with located(str(path)):
-        table = read_table(path)
-        lines, row, column = _layout(table, {folded(label) for label in (*strategy.rows, *strategy.columns)})
+    with log_table(path, read=read) as table:
+        lines, row, column, reading = _layout(table, strategy)
         moves = [(None if row is None else line.cells[row] or None, line.cells[column]) for line in lines]
         if moves and moves[-1] == (None, ""):  # the last stage of an exported run
             moves.pop()
         if not moves:
             raise InputError("the history has no stages")
-    return Recorded(strategy, moves, [f"{path}: line {line.line}" for line in lines])
+    source = f"{path}: " if isinstance(path, str | PathLike) else ""
+    places = [f"{source}line {line.line}" for line in lines]
+    return Recorded(strategy, moves, places, (*table.reading, *reading))
 
 
-def _layout(table: Table, actions: set[str]) -> tuple[Sequence[Row], int | None, int]:
-    """The lines of the stages, and where the row and the column stand in them."""
+def _layout(table: Table, strategy: Strategy) -> _Layout:
+    rows, columns = set(map(folded, strategy.rows)), set(map(folded, strategy.columns))
     for k, header in enumerate(table.rows[:_HEADER_LINES]):
-        if actions.issuperset(map(folded, header.cells)):
+        if (rows | columns).issuperset(map(folded, header.cells)):
             break
-        headed = replace(table, rows=table.rows[k:])
-        if (column := headed.column(*NATURE_HEADINGS)) is not None:
-            return headed.rows[1:], headed.column(*PLAYER_HEADINGS), column
+        if (column := _headed(header, NATURE_HEADINGS)) is not None:
+            return _under(header, table.rows[:k], table.rows[k + 1 :], column)
     first = table.rows[0]
     if len(first.cells) > 2 and len(table.rows) == 1:
-        return [Row(first.line, (cell,)) for cell in first.cells], None, 0
-    if len(first.cells) > 2 or folded(table.title) in actions:
+        return _Layout([Row(first.line, (cell,)) for cell in first.cells], None, 0)
+    if len(first.cells) not in (1, 2) or folded(table.title) in rows | columns:
         raise InputError(
             f"line {first.line}: each line needs a column, or each a row and a column; or add a header"
         )
-    return table.rows, 0 if len(first.cells) == 2 else None, len(first.cells) - 1
+    if len(first.cells) == 1:
+        return _Layout(table.rows, None, 0)
+    side = [line.cells[0] for line in table.rows]
+    if are_counted(side) if side[1:] else folded(side[0]) in columns:
+        raise InputError(
+            f"line {first.line}: {side[0]!r} may be the player's row, or a stage; "
+            "add the header row,column or stage,column, or give one column on each line"
+        )
+    return _Layout(table.rows, 0, 1, ("Read each line as the player's action and then Nature's.",))
+
+
+def _headed(header: Row, headings: Sequence[str]) -> int | None:
+    """The first of `headings` is never in doubt, and any other serves only alone."""
+    found = [j for j, cell in enumerate(header.cells) if folded(cell) in headings]
+    found = [j for j in found if folded(header.cells[j]) == headings[0]] or found
+    if found[1:]:
+        raise InputError(
+            f"line {header.line}: {named(header.cells[j] for j in found)} could each be meant; "
+            f"give just one of them the heading {headings[0]!r}"
+        )
+    return found[0] if found else None
+
+
+def _under(header: Row, above: Sequence[Row], lines: Sequence[Row], column: int) -> _Layout:
+    names, row = header.cells, _headed(header, PLAYER_HEADINGS)
+    for j in (j for j, name in enumerate(names) if may_count(name) and name[:1] != "["):
+        if not are_counted([line.cells[j] for line in lines]):  # else it numbers the stages
+            raise InputError(
+                f"line {header.line}: {names[j]!r} may say how often each line happened, but a history has "
+                "one line for each stage; repeat the lines, or remove that column"
+            )
+    own = "" if row is None else f", and the player's from {names[row]!r}"
+    skipped = [f"Set aside the lines above the header, which is line {header.line}."] if above else []
+    reading = (
+        *skipped,
+        f"Read Nature's actions from {names[column]!r}{own}.",
+        *ignored(names, [row, column]),
+    )
+    return _Layout(lines, row, column, reading)

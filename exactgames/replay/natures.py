@@ -6,6 +6,8 @@ from inspect import signature
 from typing import Any
 
 from exactgames import checker
+from exactgames.exact.choices import Reading
+from exactgames.exact.containers import listed
 from exactgames.exact.errors import InputError, located, unknown
 from exactgames.exact.mixes import to_proportions
 from exactgames.exact.numbers import is_sequence
@@ -24,6 +26,8 @@ class Nature(ABC):
     start: Any = None
     length: int | None = None
     """The number of stages that she can play, if there is a limit."""
+    reading: Reading = ()
+    """How her table was read, if she came from one."""
 
     def __init__(self, strategy: Strategy) -> None:
         self.strategy = strategy
@@ -138,10 +142,18 @@ class Recorded(Nature):
     """A history: for each stage a column, or a row and a column. `places` name the stages in errors."""
 
     def __init__(
-        self, strategy: Strategy, history: Iterable[Any], places: Sequence[str] | None = None
+        self,
+        strategy: Strategy,
+        history: Iterable[Any],
+        places: Sequence[str] | None = None,
+        reading: Reading = (),
     ) -> None:
         super().__init__(strategy)
-        self.places = places
+        if len(getattr(history, "shape", ())) == 2:
+            if hasattr(history, "columns"):
+                raise InputError("a data frame's columns are found by their headings: use read_history")
+            history = [line[0] if len(line) == 1 else line for line in listed(history, "history")]
+        self.places, self.reading = places, reading
         self.moves: list[tuple[int | None, int]] = []
         known: dict[Any, tuple[int | None, int]] = {}
         for n, move in enumerate(history):

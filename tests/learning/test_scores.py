@@ -5,6 +5,8 @@ import math
 from fractions import Fraction as F
 from itertools import combinations_with_replacement, product
 
+import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -80,8 +82,6 @@ def test_grid_scores():
 
 
 def test_outcomes_may_be_booleans_or_arrays():
-    import numpy as np
-
     assert score(Record.of(np.array([0.25, 0.5]), np.array([True, False])))["brier"] == F(13, 32)
 
 
@@ -104,6 +104,12 @@ def saved(tmp_path, text):
             "sky,chance\nRain,0.7\ndry,0.7\nfog,0.2\n",
             {"forecast": ["Chance"], "outcome": "sky", "event": "rain"},
         ),
+        ("forecast,outcome,count\n0.7,1,1\n0.7,0,1\n0.2,0,1\n0.9,1,0\n", {}),
+        ("forecast,outcome,n\n0.7,1,5\n0.7,0,1\n0.2,0,3\n", {"ignore": "n"}),
+        ("forecast,outcome\n0.7,1.0\n0.7,2\n0.2,0\n", {"event": "1"}),
+        ("actual,prediction,confidence\n1,1,0.7\n0,1,0.7\n0,0,0.2\n", {"forecast": "confidence"}),
+        ("a,b,c,d\n.3,.7,0,1\n.3,.7,1,0\n.8,.2,1,0\n", {"forecast": ["a", "b"], "outcome": ["c", "d"]}),
+        ("p_dry,p_rain,rained,dry\n.3,.7,1,0\n.3,.7,0,1\n.8,.2,0,1\n", {}),
         ("dry,rain,outcome\n0.3,0.7,rain\n0.3,0.7,dry\n0.8,0.2,dry\n", {}),
         ("dry,rain,outcome\n3,7,rain\n30,70,dry\n4,1,dry\n", {"normalize": True}),
     ],
@@ -122,6 +128,19 @@ def test_one_record_as_people_write_it(tmp_path, text, options):
         ("forecast,outcome\n0.5,rain\n0.5,dry\n", {"event": "rian"}, "did you mean 'rain'"),
         ("forecast,outcome\n0.3333333333333333,1\n", {}, "--rationalize"),
         ("prediction,prob,outcome\n1,0.6,1\n", {}, "could both be meant"),
+        ("forecast,outcome\n0.9,rain\n0.1,dry\n0.9,NA\n", {"event": "rain"}, "line 4, column 2: .* missing"),
+        ("forecast,outcome\n0.9,rain\n0.9,None\n", {"event": "rain"}, "missing"),
+        ("forecast,outcome,weight\n0.8,1,80\n", {}, "--count, or set it aside with --ignore"),
+        ("forecast,outcome,count\n0.8,1,0.5\n", {}, "line 2, column 3: a count must be a whole number"),
+        ("actual,prediction,confidence\n1,1,0.8\n0,0,0.3\n", {}, "'confidence' may hold the chances"),
+        ("day,forecast,outcome\nMon,0.5,1\nMean,0.5,1\n", {}, "summary"),
+        ("a,b,c,d\n.3,.7,0,1\n", {}, "in the same order"),
+        (
+            "p_a,p_b,a,b\n.3,.7,0,1\n",
+            {"forecast": ["p_a", "p_b"], "outcome": ["b", "a"]},
+            "in the same order",
+        ),
+        ("p_a,p_b,a,b\n.3,.7,1,1\n", {}, "line 2: of 'a', 'b', one must be 1"),
         ("a,b\n0.5,1\n", {}, "--outcome"),
         ("a,outcome\n0.5,1\n", {}, "--forecast"),
         ("1,0.5,1\n2,0.5,0\n", {}, "needs a header"),
@@ -147,3 +166,36 @@ def test_the_command(tmp_path):
     assert float(F(three["mean_error"]["lower"])) == pytest.approx(root) and three["ball_score"] is None
     assert "mean_error" in invoke("0.5,1\n").stdout
     assert invoke("0.5,1\n", "--epsilon", "0").exit_code == 2
+
+
+def test_counts_weigh_their_lines(tmp_path):
+    scores = score(read_forecasts(saved(tmp_path, "day,forecast,outcome,count\nx,0.8,1,80\ny,0.8,0,20\n")))
+    assert (scores["brier"], scores["mean_error"]) == (F(4, 25), 0)
+    assert str(scores).splitlines()[:4] == [
+        "Read the forecasts from 'forecast', and the outcomes from 'outcome'.",
+        "Counted each line as often as 'count' says.",
+        "Ignored 'day'.",
+        "A forecast is the chance of yes. Read '1' as yes, and '0' as no.",
+    ]
+
+
+def test_one_hot_outcomes(tmp_path):
+    text = "season,p_home,home_won,p_draw,drawn,p_away,away_won\n"
+    text += "2020,0.6,1.0,0.2,0.0,0.2,0.0\n2020,0.25,0.0,0.25,1.0,0.5,0.0\n"
+    assert read_forecasts(saved(tmp_path, text)).brier() == (F("0.24") + F("0.875")) / 2
+
+
+def test_the_brier_score_is_not_rounded():
+    assert score(Record.of([0.7, 0.2], [1, 0]), grid=2)["brier"] == (F("0.09") + F("0.04")) / 2
+
+
+def test_frames_and_arrays_are_read_as_files_are():
+    expected = Record.of([0.7, 0.7, 0.2], [1, 0, 0])
+    frame = pd.DataFrame({"outcome": ["rain", "dry", "dry"], "dry": [0.3, 0.3, 0.8], "rain": [0.7, 0.7, 0.2]})
+    assert read_forecasts(frame) == read_forecasts(frame, forecast="rain", event="rain") == expected
+    assert read_forecasts(frame.assign(day=pd.date_range("2020", periods=3))) == expected
+    assert read_forecasts(np.array([[0.7, 1], [0.7, 0], [0.2, 0]], np.float32)) == expected
+    assert Record.of(frame[["dry", "rain"]], frame.outcome) == expected
+    assert Record.of(frame.rain, (frame.outcome == "rain")[::-1]) == expected
+    with pytest.raises(InputError, match="missing"):
+        read_forecasts(pd.DataFrame({"forecast": [0.5, 0.5], "outcome": [1, None]}), event=1)

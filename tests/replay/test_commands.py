@@ -5,9 +5,11 @@ import json
 from fractions import Fraction
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
+import exactgames
 from exactgames.cli import application
 from exactgames.model.game import Game
 from exactgames.model.nonconvex import union
@@ -111,6 +113,10 @@ def test_a_history_as_people_save_it(history):
         ("first,L\nfirst,L\n", "line 2: the strategy never plays 'first'"),
         ("row,column\nfirst,\nfirst,L\n", "line 2: an action is missing"),
         ("L\nfirst,L\nsecond,R\n", "each line needs"),
+        ("action,outcome\nL,R\n", "'action', 'outcome' could each be meant"),
+        ("column,count\nL,80\nR,20\n", "'count' may say how often"),
+        ("1,L\n2,R\n", "may be the player's row, or a stage"),
+        ("L,R\n", "may be the player's row, or a stage"),
         ("column\n", "no stages"),
         ("", "no table"),
     ],
@@ -172,3 +178,17 @@ def test_plots_show_the_run():
     forecasts = replay(make_strategy("foster", 2, cells=2), "fixed:1", 20)
     assert plot_calibration(forecasts).collections[0].get_offsets()[-1].tolist() == [0.75, 1]
     assert len(plot_run(replay(make_strategy("soft-max", PENNIES, ORIGIN), "random", 0)).axes) == 3
+
+
+def test_a_history_says_how_it_was_read():
+    Path("history.csv").write_text("day,nature\nMon,L\nTue,R\n")
+    printed = (
+        CliRunner()
+        .invoke(application(("replay",)), "replay two-machines --nature recorded:history.csv")
+        .stdout
+    )
+    assert printed.splitlines()[:2] == ["Read Nature's actions from 'nature'.", "Ignored 'day'."]
+    problem = exactgames.load("two-machines")
+    strategy = exactgames.make_strategy("blackwell", problem.game, problem.target)
+    frame = pd.DataFrame({"column": ["R", "L"], "n": [1, 2]})
+    assert exactgames.read_history(frame, strategy).moves == [(None, 1), (None, 0)]

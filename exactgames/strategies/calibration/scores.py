@@ -1,7 +1,8 @@
 """How well forecasts matched the outcomes (Perchet 2014, Section 3)."""
 
+import numbers
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -12,8 +13,10 @@ from typing import Any, NamedTuple
 
 from exactgames.checker.reading import dot, primitive
 from exactgames.exact.balls import Real, maximum, sqrt
-from exactgames.exact.errors import InputError
-from exactgames.exact.numbers import Matrix, Vector, to_fraction, to_vector
+from exactgames.exact.choices import Reading
+from exactgames.exact.containers import is_sequence, read_array
+from exactgames.exact.errors import InputError, located, unknown
+from exactgames.exact.numbers import Matrix, Vector, to_entries, to_fraction, to_vector
 from exactgames.model.display import Displayed
 from exactgames.strategies.calibration.grids import (
     Grid,
@@ -62,19 +65,30 @@ class Record(Displayed):
     outcomes: Matrix
     names: tuple[str, ...] = field(default=(), compare=False)
     """Of the outcomes, if they have any."""
+    reading: Reading = field(default=(), compare=False)
 
     @classmethod
-    def of(cls, forecasts: Iterable[Any], outcomes: Iterable[Any]) -> "Record":
-        """Forecasts are laws, or chances of outcome 1 of two. Outcomes are numbered from 0."""
-        made, happened = [to_forecast(p, f"forecasts[{i}]") for i, p in enumerate(forecasts)], list(outcomes)
+    def of(cls, forecasts: Any, outcomes: Any) -> "Record":
+        """Forecasts are laws, or chances of outcome 1 of two. Outcomes are numbered from 0.
+
+        If the forecasts are a data frame, an outcome is instead the label of one of its columns.
+        """
+        if not is_sequence(forecasts) or not is_sequence(outcomes):
+            raise InputError("a record needs a list of forecasts and a list of outcomes")
+        table = read_array(forecasts if hasattr(forecasts, "shape") else list(forecasts), "forecasts")
+        made = [to_forecast(p, f"forecasts[{i}]") for i, p in enumerate(table.entries)]
+        happened = to_entries(
+            outcomes if hasattr(outcomes, "shape") else list(outcomes), "outcomes", table.rows
+        )
         if not made or len(made) != len(happened) or len(set(map(len, made))) > 1:
             raise InputError("a record needs one outcome for each forecast, and forecasts of one length")
         size = len(as_law(made[0]))
+        labels = list(table.columns) if table.columns is not None and len(table.columns) == size else None
         counts: dict[Vector, list[int]] = defaultdict(lambda: [0] * size)
         for i, (forecast, outcome) in enumerate(zip(made, happened)):
-            number = int(outcome) if outcome in (False, True) else outcome
-            counts[forecast][to_count(number, f"outcomes[{i}]", 0, size - 1)] += 1
-        return cls(dict(counts), point_masses(size))
+            counts[forecast][_outcome(outcome, labels, size, f"outcomes[{i}]")] += 1
+        names = () if isinstance(table.columns, range) else tuple(map(str, labels or ()))
+        return cls(dict(counts), point_masses(size), names)
 
     @cached_property
     def stages(self) -> int:
@@ -132,7 +146,7 @@ class Record(Displayed):
             key = tuple(node)
             merged[key] = tuple(map(add, counts, merged[key])) if key in merged else counts
         forecasts = (as_forecast([Fraction(k, steps) for k in node]) for node in merged)
-        return Record(dict(zip(forecasts, merged.values())), self.outcomes, self.names)
+        return Record(dict(zip(forecasts, merged.values())), self.outcomes, self.names, self.reading)
 
     def brier(self) -> Fraction:
         """The mean of ‖ω − p‖² over the stages."""
@@ -247,6 +261,25 @@ class Record(Displayed):
             for node, weight in hats(p if p[1:] else (self._unit - p[0], *p), steps).items():
                 sums[node] = [old + weight * entry for old, entry in zip(sums[node], total)]
         return self._scale / self._unit * sqrt(max((dot(s, s) for s in sums.values()), default=0))
+
+
+def _outcome(outcome: Any, labels: Sequence[Any] | None, size: int, name: str) -> int:
+    if is_sequence(outcome):
+        raise InputError(
+            f"{name}: one outcome is needed; read_forecasts takes a table with columns of 0 and 1"
+        )
+    if labels is None:
+        return to_count(
+            int(outcome) if str(outcome) in ("True", "False") and not isinstance(outcome, str) else outcome,
+            name,
+            0,
+            size - 1,
+        )
+    for k, label in enumerate(labels):
+        if str(label) == str(outcome) or (isinstance(outcome, numbers.Real) and label == outcome):
+            return k
+    with located(name):
+        raise unknown("outcome", str(outcome), map(str, labels))
 
 
 def _norm(vector: Sequence[int]) -> Real:

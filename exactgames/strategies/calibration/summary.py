@@ -8,6 +8,8 @@ from typing import Any
 from exactgames.checker.reading import text
 from exactgames.checker.wording import plain
 from exactgames.exact.balls import Ball, Real, enclosure
+from exactgames.exact.choices import reading_json
+from exactgames.exact.errors import InputError
 from exactgames.model.columns import aligned
 from exactgames.model.display import Displayed
 from exactgames.strategies.calibration.grids import Grid, label
@@ -52,6 +54,7 @@ class Scores(Displayed):
             return None if value is None else text(value)
 
         return {
+            **reading_json(self.record.reading),
             "stages": self.record.stages,
             "outcomes": list(self.record.names) or None,
             "epsilon": text(self.epsilon),
@@ -67,7 +70,8 @@ class Scores(Displayed):
         """What was scored."""
         rounding = f", rounded to multiples of 1/{text(self.steps)}" if self.steps else ""
         made = f"{self.record.stages} forecasts with {len(self.record.counts)} different values{rounding}"
-        return [f"{made}; ε = {text(self.epsilon)}."]
+        as_given = ["brier and smooth_score are those of the forecasts as given."] if self.steps else []
+        return [*map(plain, self.record.reading), f"{made}; ε = {text(self.epsilon)}.", *as_given]
 
     def __repr__(self) -> str:
         def exactly(value: Real) -> str:
@@ -92,17 +96,21 @@ class Scores(Displayed):
 
 
 def score(record: Record, *, epsilon: Any = "1/20", grid: Any = None) -> Scores:
-    """The calibration scores of a record. With `grid`, its forecasts are rounded to multiples of 1/grid.
+    """The calibration scores of a record. With `grid`, those that need bins round to multiples of 1/grid.
 
     >>> score(Record.of([0.7, 0.7, 0.2], [1, 0, 0]))["mean_error"]
     Fraction(1, 5)
     """
+    if not isinstance(record, Record):
+        raise InputError(
+            "a Record is needed: make one with read_forecasts(table), or Record.of(forecasts, outcomes)"
+        )
     radius, size = to_positive(epsilon, "epsilon"), len(record.outcomes)
     steps = None if grid is None else to_count(grid, "grid")
     made = record.rounded(steps) if steps else record
     scored = steps and comb(steps + size - 1, size - 1) <= _MAX_GRID_SCORED
     scores = {
-        "brier": made.brier(),
+        "brier": record.brier(),
         "squared_error": made.squared_error(),
         "mean_error": made.mean_error(),
         "largest_error": made.largest_error(),
