@@ -9,7 +9,8 @@ import typer
 
 from exactgames.checker.wording import plain
 from exactgames.cli import common, prepare_process
-from exactgames.cli.common import AsJson, Assignments, Rationalize, TimeLimit, guarded
+from exactgames.cli.common import AsJson, Assignments, Rationalize, TimeLimit
+from exactgames.cli.running import guarded
 from exactgames.exact import InputError
 from proofs_check.catalogue import sections, select
 from proofs_check.claims import Claim, Status

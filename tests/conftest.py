@@ -1,4 +1,7 @@
+import pytest
 from hypothesis import HealthCheck, settings
+
+from exactgames.exact.cores import supervised
 
 settings.register_profile(
     "seeded",
@@ -9,3 +12,11 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def no_workers():
+    """Searches run in the test's own process, where they see what it has patched."""
+    token = supervised.set(True)
+    yield
+    supervised.reset(token)

@@ -1,19 +1,23 @@
 """Is a set approachable?"""
 
+from collections.abc import Callable
 from concurrent.futures import Executor
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
+from exactgames.approach.convex.replies import Answer
 from exactgames.approach.convex.response import Response
 from exactgames.approach.convex.result import ConvexDecision
 from exactgames.approach.convex.search import Outcome, Search
 from exactgames.approach.decision import Decision, Progress
+from exactgames.approach.size import needs_own_process
 from exactgames.checker.convex import check_exclusion
-from exactgames.exact.cores import processes
-from exactgames.exact.deadline import Deadline
+from exactgames.exact.deadline import Deadline, OutOfTime
 from exactgames.exact.errors import InputError
+from exactgames.exact.limits import Overrun, apart, is_ctrl_c, time_limited
 from exactgames.model.certificates import certify, problem_json
 from exactgames.model.convex import ConvexSet
 from exactgames.model.game import Game
@@ -21,8 +25,10 @@ from exactgames.model.question import read_question
 
 # An undecided search ends this much early, to leave time for bounds.
 _BOUNDS_SHARE, _BOUNDS_SECONDS = 0.1, 1.0
+_BOUNDS_SECONDS_AFTER_CTRL_C = 0.4
 
 
+@time_limited
 def decide(
     game: Any,
     target: Any = None,
@@ -47,39 +53,63 @@ def decide(
     game, target = read_question(game, target)
     if jobs < 1:
         raise InputError(f"jobs: must be at least 1, not {jobs}")
-    if not isinstance(target, ConvexSet):
-        from exactgames.approach.nonconvex import decide_nonconvex
+    if isinstance(target, ConvexSet):
+        if subset is not None:
+            raise InputError("subset: the target is convex, so it is a B-set as soon as it is approachable")
+        search: Callable[..., Decision] = partial(
+            _decide_convex, game, target, player, deadline, jobs, executor
+        )
+        undecided: type[Decision] = ConvexDecision
+    else:
+        from exactgames.approach.nonconvex import NonconvexDecision, decide_nonconvex
 
         proposal = None if subset is None else read_question(game, subset)[1]
-        return decide_nonconvex(
-            game, target, deadline=deadline, player=player, progress=progress, subset=proposal
-        )
-    if subset is not None:
-        raise InputError("subset: the target is convex, so it is a B-set as soon as it is approachable")
+        search = partial(decide_nonconvex, game, target, deadline=deadline, player=player, subset=proposal)
+        undecided, executor = NonconvexDecision, None
+    try:  # an executor cannot be handed to another process
+        return apart(search, progress, needed=not executor and needs_own_process(game, target))
+    except (OutOfTime, KeyboardInterrupt) as stop:
+        return undecided(game=game, target=target, player=player, interrupted=is_ctrl_c(stop))
+
+
+def _decide_convex(
+    game: Game,
+    target: ConvexSet,
+    player: int,
+    deadline: Deadline,
+    jobs: int,
+    executor: Executor | None,
+    progress: Progress | None = None,
+) -> ConvexDecision:
     reserve, interrupted = min(_BOUNDS_SECONDS, _BOUNDS_SHARE * deadline.remaining), False
-    with processes(jobs) if jobs > 1 and not executor else nullcontext(executor) as pool:
+    with _pool(jobs) if jobs > 1 and not executor else nullcontext(executor) as pool:
         search = Search(
             game.for_player(player).scaled, target, Deadline(deadline.end - reserve), pool, progress
         )
         try:
             if (outcome := search.run()).approachable is not None:
-                return _confirmed(game, target, player, outcome)
-        except KeyboardInterrupt:
-            interrupted = True
+                return _confirmed(game, target, player, outcome, search.fixed)
+        except KeyboardInterrupt as stop:
+            interrupted, reserve = is_ctrl_c(stop), min(reserve, _BOUNDS_SECONDS_AFTER_CTRL_C)
     from exactgames.approach.margin.measure import bounds_so_far
 
-    bounds = bounds_so_far(game, target, player, Deadline.after(reserve))
     return ConvexDecision(
         game=game,
         target=target,
         player=player,
         interrupted=interrupted,
         covered=search.covered,
-        bounds=bounds,
+        bounds=bounds_so_far(game, target, player, deadline.within(reserve)),
     )
 
 
-def _confirmed(game: Game, target: ConvexSet, player: int, outcome: Outcome) -> ConvexDecision:
+def _pool(jobs: int) -> Executor:
+    from exactgames.exact.pool import Pool
+
+    return Pool(jobs)
+
+
+def _confirmed(game: Game, target: ConvexSet, player: int, outcome: Outcome, fixed: Answer) -> ConvexDecision:
     """Have the checker confirm an outcome, and put it in the user's terms."""
     approachable, proof, played = outcome.approachable, outcome.proof, game.for_player(player)
     claim = "approachable" if approachable else "excludable"
@@ -93,7 +123,10 @@ def _confirmed(game: Game, target: ConvexSet, player: int, outcome: Outcome) -> 
         certificate=proof and certify("convex", claim, problem_json(game, target, player), proof),
     )
     if approachable:
-        return replace(decision, response=Response(played, target, proof))
+        response = Response(played, target, proof, fixed)
+        with suppress(Overrun):
+            response.prepare_to_print()
+        return replace(decision, response=response)
     if not proof:
         return decision
     nature, (*inward, bound), gap = check_exclusion(played.scaled, target, proof)

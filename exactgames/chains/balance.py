@@ -6,6 +6,7 @@ answer is the positive integers y with Σ_i y_i·rates[i][j] = y_j·Σ_k rates[j
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import cast
 
 from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
@@ -13,26 +14,26 @@ from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 from exactgames.chains.elimination import Elimination, Rates, balance_matrix, elimination_order
 from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError
+from exactgames.exact.limits import apart
 
 MAX_ANSWER_BITS = 4 * 10**9
 FIRST_PRIME = 2**61 - 1
 _LARGEST_ALWAYS_DENSE = 100
 _PRIMES_IN_A_DIGIT = 14
+# Costs are states³·words². What would take flint some ten seconds is lifted digit by digit.
+_COST_OF_A_SECOND, _COST_TO_LIFT = 3 * 10**8, 3 * 10**9
 
 
 def balanced_flows(rates: Rates, deadline: Deadline) -> Sequence[fmpz]:
     if flows := _reversible_flows(rates, deadline):
         return flows
     order = elimination_order(rates, deadline) if len(rates) > _LARGEST_ALWAYS_DENSE else []
-    if 3 * len(order) > len(rates) or _is_long_for_one_call(rates):
-        return lifted_flows(rates, order, deadline)
-    return _dense_flows(rates)
-
-
-def _is_long_for_one_call(rates: Rates) -> bool:
-    """No deadline interrupts flint, so what would take it over some ten seconds is lifted digit by digit."""
     words = 1 + sum(sum(row.values()).bit_length() for row in rates) // (30 * len(rates))
-    return len(rates) > 10 and len(rates) ** 3 * words**2 > 3 * 10**9
+    dense_cost = len(rates) ** 3 * words**2
+    if 3 * len(order) > len(rates) or (len(rates) > 10 and dense_cost > _COST_TO_LIFT):
+        core_cost = (len(rates) - len(order)) ** 3
+        return apart(partial(lifted_flows, rates, order, deadline), needed=core_cost > _COST_OF_A_SECOND)
+    return apart(partial(_dense_flows, rates), needed=dense_cost > _COST_OF_A_SECOND)
 
 
 def _reversible_flows(rates: Rates, deadline: Deadline) -> list[fmpz] | None:

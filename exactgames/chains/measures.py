@@ -4,7 +4,7 @@ import numbers
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple, overload
 
 from flint import fmpz
@@ -17,6 +17,7 @@ from exactgames.checker.wording import plain
 from exactgames.exact.choices import Read, Reading, reading_json
 from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError
+from exactgames.exact.limits import apart, time_limited
 from exactgames.model.certificates import Json, certify
 from exactgames.model.chain import Chain, written
 from exactgames.model.display import Displayed
@@ -27,6 +28,8 @@ Measure = tuple[Any, ...]
 
 MAX_LISTED_ENTRIES = 50_000_000
 _MOST_LINES = 100
+# With no more terms than this in a class's rates, each product of polynomials is quick.
+_FEW_TERMS = 40
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -134,6 +137,7 @@ class InvariantMeasures(Sequence[Measure], Displayed):
         return "\n".join(map(plain, (*self.reading, summary)))
 
 
+@time_limited
 def invariant_measures(
     matrix: Any,
     states: Sequence[Hashable] | None = None,
@@ -184,7 +188,8 @@ def _solve_class(chain: Chain, members: Sequence[int], deadline: Deadline) -> tu
     denominators = [chain.denominators[i] for i in members]
     flows: Sequence[Any]
     if chain.symbols:
-        flows = polynomial_flows(rates, denominators[0] ** 0, deadline)
+        is_large = sum(len(rate) for row in rates for rate in row.values()) > _FEW_TERMS
+        flows = apart(partial(polynomial_flows, rates, denominators[0] ** 0, deadline), needed=is_large)
         weights = [bounded(y * d) for y, d in zip(flows, denominators)]
         if not (total := sum(weights)):
             raise InputError("matrix: its entries off the diagonal cannot all be positive at once")

@@ -1,4 +1,7 @@
-"""The `exactgames` command. Each subcommand is the function `run` of the module with its name."""
+"""The `exactgames` command. Each subcommand is the function `run` of the module with its name.
+
+A module whose command keeps to one time limit lists in `VERDICT_KEYS` the JSON keys that are null if it runs out.
+"""
 
 import gc
 import io
@@ -6,6 +9,8 @@ import sys
 from importlib import import_module
 from signal import SIGINT
 from typing import TYPE_CHECKING
+
+from exactgames.cli import supervisor
 
 if TYPE_CHECKING:
     import typer
@@ -21,8 +26,8 @@ def application(names: tuple[str, ...] = COMMANDS) -> "typer.Typer":
     # Imported here, so that `main` can catch a Ctrl-C that comes while they load.
     import typer
 
-    from exactgames.cli.common import guarded
     from exactgames.cli.overview import overview
+    from exactgames.cli.running import guarded
 
     app = typer.Typer(
         no_args_is_help=True,
@@ -33,11 +38,13 @@ def application(names: tuple[str, ...] = COMMANDS) -> "typer.Typer":
     )
     app.callback()(overview)
     for name in names:
-        app.command(name)(guarded(import_module(f"{__name__}.{name.replace('-', '_')}").run))
+        module = import_module(f"{__name__}.{name.replace('-', '_')}")
+        app.command(name)(guarded(module.run, getattr(module, "VERDICT_KEYS", ())))
     return app
 
 
 def prepare_process() -> None:
+    supervisor.continue_in_child()
     from exactgames.exact.cores import start_without_blas_threads
 
     start_without_blas_threads()

@@ -3,6 +3,8 @@
 from exactgames.cli import common
 from exactgames.exact.errors import located
 
+VERDICT_KEYS = ("b_set", "evidence", "point", "normal")
+
 
 def run(
     file: common.File,

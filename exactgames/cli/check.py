@@ -6,7 +6,6 @@ import typer
 
 from exactgames.cli import common
 from exactgames.cli.common import Status
-from exactgames.exact.cores import processes
 
 
 def run(
@@ -20,9 +19,10 @@ def run(
     as_json: common.AsJson = False,
 ) -> None:
     """Run files against their `expect`, as a regression suite."""
+    from exactgames.exact.pool import Pool
     from exactgames.formats import check_files
 
-    workers = processes(jobs) if jobs > 1 and scheduler is None else common.cluster(scheduler)
+    workers = Pool(jobs) if jobs > 1 and scheduler is None else common.cluster(scheduler, time_limit)
     with workers as executor, common.progress_display() as progress:
         suite = check_files(
             paths, time_limit=time_limit, rationalize=rationalize, executor=executor, progress=progress

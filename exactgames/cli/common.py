@@ -4,18 +4,17 @@ import json
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from enum import IntEnum
-from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, NoReturn, Protocol
 
 import typer
 
 from exactgames.checker.wording import plain
+from exactgames.cli.status import Status as Status
 from exactgames.exact.choices import Reading, reading_json
-from exactgames.exact.deadline import OutOfTime
+from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError
 from exactgames.formats.output import output_file
 
@@ -27,6 +26,7 @@ if TYPE_CHECKING:
 
 DEFAULT_TIME_LIMIT = 60.0
 _QUIET_SECONDS = 1.0
+_SECONDS_FOR_CLUSTER, _LEAST_SECONDS_TO_CONNECT, _SECONDS_BETWEEN_LOOKS = 30.0, 0.5, 0.1
 
 File = Annotated[str, typer.Argument(metavar="FILE", help="A file, or the name of a gallery example.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
@@ -71,15 +71,6 @@ Scheduler = Annotated[
 ]
 
 
-class Status(IntEnum):
-    ANSWERED = 0
-    FALSE = 1
-    BAD_INPUT = 2
-    UNDECIDED = 3
-    INTERRUPTED = 130
-    CLOSED_PIPE = 141
-
-
 class Result(Protocol):
     """Something that reads well as `str` and has a JSON form."""
 
@@ -113,10 +104,16 @@ class AsRead(NamedTuple):
         return preface + str(self.result).removeprefix(preface)
 
 
+class Finished(Exception):
+    """A command's output. It is printed outside the time limit, which a slow reader would otherwise use up."""
+
+    def __init__(self, text: str, status: Status) -> None:
+        self.text, self.status = text, status
+
+
 def finish(result: Result, as_json: bool, status: Status = Status.ANSWERED) -> NoReturn:
-    """Print a result and exit."""
-    print(json.dumps(result.to_json()) if as_json else result)
-    raise typer.Exit(status)
+    """End the command with this result."""
+    raise Finished(json.dumps(result.to_json()) if as_json else str(result), status)
 
 
 def answered(verdict: object) -> Status:
@@ -127,38 +124,6 @@ def answered(verdict: object) -> Status:
 def note(message: str) -> None:
     """Tell the user something that is no part of the result."""
     print(plain(message), file=sys.stderr)
-
-
-def guarded(run: Callable[..., None]) -> Callable[..., None]:
-    """The command `run`, with bad input, spent limits and Ctrl-C turned into a message and a status."""
-
-    @wraps(run)
-    def command(**options: Any) -> None:
-        try:
-            try:
-                return run(**options)
-            finally:
-                sys.stdout.flush()
-        except BrokenPipeError:  # the reader left, as `head` does; typer's status 1 would say "false"
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
-            raise typer.Exit(Status.CLOSED_PIPE) from None
-        except InputError as error:
-            message, status = str(error), Status.BAD_INPUT
-        except OSError as error:
-            message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
-            status = Status.BAD_INPUT
-        except OutOfTime:
-            message, status = "there was no answer within the time limit", Status.UNDECIDED
-        except MemoryError:
-            message, status = "there was no answer within the memory available", Status.UNDECIDED
-        except KeyboardInterrupt:
-            message, status = "interrupted", Status.INTERRUPTED
-        note(f"error: {message}")
-        if any(options[name] for name, hint in run.__annotations__.items() if hint is AsJson):
-            print(json.dumps({"error": message}))
-        raise typer.Exit(status)
-
-    return command
 
 
 def parameters(assignments: list[str] | None) -> dict[str, str]:
@@ -245,18 +210,25 @@ def _bar() -> Any:
 
 
 @contextmanager
-def cluster(scheduler: str | None) -> Iterator["Executor | None"]:
+def cluster(scheduler: str | None, time_limit: float) -> Iterator["Executor | None"]:
     """Serve --scheduler: the executor of that Dask cluster, or None without an address."""
     if scheduler is None:
         yield None
         return
+    deadline = Deadline.after(time_limit).within(_SECONDS_FOR_CLUSTER)
     try:
         from distributed import Client
     except ImportError:
         raise InputError("--scheduler needs Dask: install exactgames[cluster]") from None
     try:
-        client = Client(scheduler)
-    except ValueError as error:
+        client = Client(scheduler, timeout=max(deadline.remaining, _LEAST_SECONDS_TO_CONNECT))
+    except (ValueError, OSError) as error:
         raise InputError(f"--scheduler: {error}") from None
     with client:
+        if not client.nthreads():
+            note(f"The scheduler at {scheduler} has no workers. Waiting for one.")
+        while not client.nthreads():
+            if not deadline.remaining:
+                raise ChildProcessError("--scheduler: no worker came in time")
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
         yield client.get_executor(pure=False)

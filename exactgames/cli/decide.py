@@ -25,6 +25,8 @@ Cases = Annotated[
     bool, typer.Option("--cases", help="List the reply to each mix of Nature, however long the list.")
 ]
 
+VERDICT_KEYS = ("approachable", "excludable", "evidence", "nature")
+
 
 def run(
     file: common.File,
@@ -51,7 +53,7 @@ def run(
         goal = problem.required_target()
     proposal = None if subset is None else _read_subset(subset, problem, rationalize)
     common.require_writable(certificate, file, subset or file)
-    with common.cluster(scheduler) as executor, common.progress_display() as progress:
+    with common.cluster(scheduler, time_limit) as executor, common.progress_display() as progress:
         decision = decide(
             problem.game,
             goal,

@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 
 from exactgames.cli import common
-from exactgames.cli.timed import undecided_when_late
 from exactgames.exact.errors import InputError
 
 Hannan = Annotated[bool, typer.Option("--hannan", help="Use the Hannan set, not the correlated equilibria.")]
@@ -22,6 +21,8 @@ Objective = Annotated[
 OnlyPlayer = Annotated[
     str | None, typer.Option(metavar="NAME_OR_NUMBER", help="Count only this player's deviations.")
 ]
+
+VERDICT_KEYS = ("value", "evidence")
 
 
 def run(
@@ -54,7 +55,6 @@ def run(
     if distribution is not None:
         result = membership(equilibria, read_distribution(distribution, game, rationalize=rationalize))
     else:
-        with undecided_when_late("value", as_json):
-            result = optimum(equilibria, maximize, time_limit)
+        result = optimum(equilibria, maximize, time_limit)
     common.write_certificate(certificate, result.certificate)
     common.finish(common.AsRead(game.reading, result), as_json)

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 import typer
 
 from exactgames.cli import common
-from exactgames.cli.timed import undecided_when_late
 from exactgames.exact.errors import InputError, located
 from exactgames.formats.output import output_file
 
@@ -33,6 +32,9 @@ class _Derived(NamedTuple):
         from exactgames.model.display import own_lines
 
         return "\n".join([str(self.measures), "", *own_lines(self.formula)])
+
+
+VERDICT_KEYS = ("measures", "evidence")
 
 
 def run(
@@ -64,7 +66,7 @@ def run(
         symbols=symbols.replace(",", " ").split(),
         read=read,
     ).chain
-    with located(file), undecided_when_late("measures", as_json):
+    with located(file):
         formula = spanning_trees(chain) if trees else None
         result = invariant_measures(chain, time_limit=time_limit)
     if draw:

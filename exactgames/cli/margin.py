@@ -10,6 +10,8 @@ from exactgames.exact.errors import located
 Precision = Annotated[str, typer.Option(metavar="EPS", help="How far apart the bounds may be.")]
 Norm = Annotated[str, typer.Option(metavar="2|inf", help="2 for the Euclidean norm, inf for the sup norm.")]
 
+VERDICT_KEYS = ("lower", "upper")
+
 
 def run(
     file: common.File,

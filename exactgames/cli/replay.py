@@ -27,6 +27,8 @@ Exports = Annotated[
 ]
 Plot = Annotated[Path | None, typer.Option(metavar="OUT", help="Draw the run in a .png, .svg or .pdf file.")]
 
+VERDICT_KEYS = ("stages", "checks", "violations")
+
 
 def run(
     file: common.File,

@@ -35,6 +35,8 @@ Stages = Annotated[
 Seed = Annotated[int | None, typer.Option(min=0, help="Replay with this seed; by default 0.")]
 Title = Annotated[str | None, typer.Option(metavar="TEXT", help="The title, in place of the file's.")]
 
+VERDICT_KEYS = ("output",)
+
 
 def run(
     file: common.File,

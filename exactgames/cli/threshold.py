@@ -8,6 +8,8 @@ import typer
 from exactgames.cli import common
 from exactgames.exact.errors import InputError
 
+VERDICT_KEYS = ("lower", "upper", "exact")
+
 
 def run(
     file: common.File,

@@ -1,8 +1,9 @@
 """`exactgames value`."""
 
 from exactgames.cli import common
-from exactgames.cli.timed import undecided_when_late
 from exactgames.exact.errors import located
+
+VERDICT_KEYS = ("value", "evidence")
 
 
 def run(
@@ -22,7 +23,7 @@ def run(
     game = read_normal_form(
         file, parameters=common.parameters(assignments), rationalize=rationalize, read=read
     )
-    with located(file), undecided_when_late("value", as_json):
+    with located(file):
         result = zero_sum_value(game, time_limit=time_limit)
     common.write_certificate(certificate, result.certificate)
     common.finish(common.AsRead(game.reading, result), as_json)

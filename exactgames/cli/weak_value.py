@@ -9,6 +9,8 @@ from exactgames.exact.errors import located
 
 Horizon = Annotated[int, typer.Option(metavar="N", min=1, help="The number of stages.")]
 
+VERDICT_KEYS = ("value",)
+
 
 def run(
     file: common.File,

@@ -6,7 +6,6 @@ from typing import Annotated, Any
 import typer
 
 from exactgames.cli import common, playing
-from exactgames.exact.deadline import OutOfTime
 from exactgames.exact.errors import InputError
 from exactgames.formats.output import output_file
 
@@ -26,6 +25,8 @@ Nature = Annotated[
 Attaining = Annotated[
     Path | None, typer.Option(metavar="OUT", help="Write the Nature that attains the maximum, as CSV.")
 ]
+
+VERDICT_KEYS = ("mean_square", "lower", "upper")
 
 
 def run(
@@ -61,27 +62,21 @@ def run(
             "--nature gives a law, and takes no options about inequalities, tails or the worst play"
         )
     common.require_writable(attaining, file)
-    try:
-        with common.progress_display() as progress:
-            limits: dict[str, Any] = {
-                "max_states": max_states,
-                "time_limit": time_limit,
-                "progress": progress,
-            }
-            if nature:
-                opponent, _ = playing.nature_for(problem, played, nature)
-                distribution = law(played, opponent, horizon, **limits)
-            else:
-                claims = playing.claims_for(played, formulas, skipped)
-                free: Any = "worst" if worst_free else "uniform"
-                result = worst_case(
-                    played, horizon, inequalities=claims, eta=eta, since=since, free_moves=free, **limits
-                )
-    except OutOfTime:
-        unknown = common.Output(
-            dict.fromkeys(["mean_square", "lower", "upper"]), "Undecided: the time limit was reached."
-        )
-        common.finish(common.AsRead(problem.reading, unknown), as_json, common.Status.UNDECIDED)
+    with common.progress_display() as progress:
+        limits: dict[str, Any] = {
+            "max_states": max_states,
+            "time_limit": time_limit,
+            "progress": progress,
+        }
+        if nature:
+            opponent, _ = playing.nature_for(problem, played, nature)
+            distribution = law(played, opponent, horizon, **limits)
+        else:
+            claims = playing.claims_for(played, formulas, skipped)
+            free: Any = "worst" if worst_free else "uniform"
+            result = worst_case(
+                played, horizon, inequalities=claims, eta=eta, since=since, free_moves=free, **limits
+            )
     if nature:
         common.finish(playing.as_read(problem, opponent, distribution, as_json), as_json)
     if attaining:

@@ -14,6 +14,7 @@ from exactgames.exact.choices import Reading
 from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.expressions import evaluate, quantity
+from exactgames.exact.limits import time_limited
 from exactgames.exact.linear import from_flint, to_flint
 from exactgames.exact.lp import Solution, maximize
 from exactgames.exact.numbers import Vector, normalized
@@ -67,6 +68,7 @@ class Optimum(AboutATable):
         return "\n".join([*map(plain, lines), EVIDENCE])
 
 
+@time_limited
 def optimal_correlated_equilibrium(
     game: Any, objective: Any = None, *, player: int | str | None = None, time_limit: float | None = None
 ) -> Optimum:
@@ -81,6 +83,7 @@ def optimal_correlated_equilibrium(
     return optimum(EquilibriumSet.of(game, "correlated", player), objective, time_limit)
 
 
+@time_limited
 def optimal_hannan_distribution(
     game: Any, objective: Any = None, *, player: int | str | None = None, time_limit: float | None = None
 ) -> Optimum:

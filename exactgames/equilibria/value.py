@@ -9,6 +9,7 @@ from exactgames.checker.wording import plain
 from exactgames.equilibria.games import EVIDENCE, certified, player_name, to_normal_form
 from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError
+from exactgames.exact.limits import time_limited
 from exactgames.exact.lp import solve_game
 from exactgames.exact.numbers import Vector
 from exactgames.model.certificates import Json
@@ -39,6 +40,7 @@ class Value(AboutATable):
         return "\n".join([*lines, EVIDENCE])
 
 
+@time_limited
 def zero_sum_value(game: Any, *, time_limit: float | None = None) -> Value:
     """max_x min_y of the first player's payoff, with an optimal mix for each player (von Neumann 1928).
 

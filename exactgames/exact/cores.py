@@ -1,17 +1,24 @@
-"""Using several cores: by processes, and never by the threads of numpy's BLAS.
+"""What each process of ours arranges for itself: no BLAS threads, and an end with its parent's.
 
 The matrices here are small, and BLAS threads that wait for each other double the time of a search.
 """
 
+import ctypes
 import os
 import signal
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+import sys
+import threading
+import time
+from contextlib import AbstractContextManager
+from contextvars import ContextVar
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
+_PR_SET_PDEATHSIG = 1
+_SECONDS_BETWEEN_LOOKS = 0.2
+
+supervised = ContextVar("supervised", default=False)
+"""Whether another process will end this one if it ignores its time limit."""
 
 
 def start_without_blas_threads() -> None:
@@ -32,22 +39,17 @@ def _blas() -> Any:
     return ThreadpoolController()
 
 
-def _start_worker() -> None:
-    start_without_blas_threads()
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+def end_with_parent(parent: int) -> None:
+    """End this process when that one ends, however it does. On Windows a worker sees its input close."""
 
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+        os._exit(1)
 
-@contextmanager
-def processes(jobs: int) -> Iterator["Executor"]:
-    """A pool whose processes start at the first task, and stop at once and without a word on Ctrl-C."""
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import active_children, get_context
-
-    others = set(active_children())
-    with ProcessPoolExecutor(jobs, get_context("spawn"), _start_worker) as pool:
-        try:
-            yield pool
-        except KeyboardInterrupt:
-            for worker in set(active_children()) - others:
-                worker.terminate()
-            raise
+    if sys.platform == "linux":  # the kernel needs no thread of ours, which a compiled call could hold up
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        if os.getppid() != parent:
+            os._exit(1)
+    elif sys.platform != "win32":
+        threading.Thread(target=watch, daemon=True).start()

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from exactgames.checker.reading import Rational, dot, over_common_denominator
@@ -9,6 +10,7 @@ from exactgames.exact.choices import Read, to_choices
 from exactgames.exact.containers import listed, read_array
 from exactgames.exact.deadline import NEVER, Deadline
 from exactgames.exact.errors import InputError
+from exactgames.exact.limits import apart
 from exactgames.exact.notebook import mimebundle
 from exactgames.exact.numbers import Vector, normalized, to_matrix, to_vector
 from exactgames.exact.payoffs import read_payoffs
@@ -20,6 +22,8 @@ Status = Literal["optimal", "infeasible", "unbounded"]
 # Below this many entries, exact pivoting takes less time than calling HiGHS.
 _SMALL = 400
 _PIVOTING_LIMIT = 2000
+# With this many entries of one machine word, a call of HiGHS or flint can take a second.
+_LARGE = 150_000
 
 
 class Solution(NamedTuple):
@@ -105,7 +109,9 @@ def _solve(
     if len(costs) * len(rows) > _SMALL:
         from exactgames.exact.highs import best_basis
 
-        basis = best_basis(costs, rows, bounds, deadline)
+        longest = max((max(map(abs, row.values()), default=0) for row in rows), default=0)
+        is_large = sum(map(len, rows)) * (1 + longest.bit_length() // 64) ** 2 > _LARGE
+        basis = apart(partial(best_basis, costs, rows, bounds, deadline), needed=is_large)
         if basis.denominator:
             return _Scaled("optimal", basis.point, basis.dual, basis.denominator)
         if give_up and (not basis.looks_optimal or len(costs) * len(rows) > _PIVOTING_LIMIT):
@@ -116,7 +122,7 @@ def _solve(
             relaxed = [
                 row | {width: -max(1, abs(b), *map(abs, row.values()))} for row, b in zip(rows, bounds)
             ]
-            least = best_basis([0] * width + [-1], relaxed, bounds, deadline)
+            least = apart(partial(best_basis, [0] * width + [-1], relaxed, bounds, deadline), needed=is_large)
             if least.denominator and least.point[width]:
                 return _Scaled("infeasible", dual=least.dual)
         start = basis.columns, basis.tight

@@ -1,24 +1,24 @@
 """Z3 on the real numbers, in a process of its own because it can overrun its time-out."""
 
-import json
 import math
-import sys
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
-from pathlib import Path
-from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
-from tempfile import TemporaryFile
+from functools import partial
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from flint import fmpq_mpoly
 
 from exactgames.checker.reading import number
-from exactgames.exact.deadline import Deadline
+from exactgames.exact.deadline import Deadline, OutOfTime
 from exactgames.exact.logic import And, Atom, Condition, atoms
 from exactgames.exact.numbers import Vector
 
-_WORKER = Path(__file__).with_name("solver_process.py")
+_MEMORY_MEGABYTES = 700
+# A question with more factors in its monomials takes seconds to write out, and Z3 would not answer it.
+_MOST_FACTORS = 2_000_000
 
 
 class Answer(NamedTuple):
@@ -39,29 +39,51 @@ def asking(
     condition: Condition, deadline: Deadline, digits: int = 80
 ) -> Iterator[Callable[[float], Answer | None]]:
     """Start Z3, and give a function that waits some seconds for its answer. Leaving the block stops it."""
+    from exactgames.exact.workers import borrowed
+
+    if _is_too_long(condition):
+        yield lambda _: Answer("unknown")
+        return
     variables = max((atom.polynomial.context().nvars() for atom in atoms(condition)), default=0)
     declarations = "".join(f"(declare-const v{i} Real)" for i in range(variables))
-    limit = None if math.isinf(deadline.end) else deadline.remaining
-    with TemporaryFile("w+") as question:
-        json.dump([f"{declarations}(assert {_condition(condition)})", variables, digits, limit], question)
-        question.seek(0)
-        # -P keeps this folder, which has a numbers.py, off the worker's import path.
-        process = Popen([sys.executable, "-P", _WORKER], stdin=question, stdout=PIPE, stderr=DEVNULL)
+    question = partial(_solve, f"{declarations}(assert {_condition(condition)})", variables, digits)
 
     def wait(seconds: float) -> Answer | None:
-        patience = min(seconds, deadline.remaining)
         try:
-            reply, _ = process.communicate(timeout=None if math.isinf(patience) else patience)
-        except TimeoutExpired:
+            return worker.result(deadline.within(seconds))  # type: ignore[no-any-return]
+        except OutOfTime:
             return None if deadline.remaining else Answer("unknown")
-        status, values = json.loads(reply if process.returncode == 0 else '["unknown", []]')
-        return Answer(status, tuple(Fraction(number(value)) for value in values))
+        except Exception as error:
+            warnings.warn(f"Z3 could not be run, so less can be decided: {error}", RuntimeWarning, 2)
+            return Answer("unknown")
 
-    with process:
-        try:
-            yield wait
-        finally:
-            process.kill()
+    with borrowed() as worker:
+        worker.begin(question)
+        yield wait
+
+
+def _solve(script: str, variables: int, digits: int) -> Answer:
+    import z3
+
+    z3.set_param("memory_max_size", _MEMORY_MEGABYTES)
+    # A context of its own, since what Z3 tries first depends on the terms that it has seen.
+    context = z3.Context()
+    solver = z3.SolverFor("QF_NRA", ctx=context)
+    try:
+        solver.from_string(script)
+        status = solver.check()
+    except z3.Z3Exception:  # out of memory
+        return Answer("unknown")
+    if status != z3.sat:
+        return Answer("unsat" if status == z3.unsat else "unknown")
+    values = (solver.model().eval(z3.Real(f"v{i}", context), model_completion=True) for i in range(variables))
+    rationals = (value.approx(digits) if z3.is_algebraic_value(value) else value for value in values)
+    return Answer("sat", tuple(Fraction(number(value.as_string())) for value in rationals))
+
+
+def _is_too_long(condition: Condition) -> bool:
+    sizes = (1 + len(atom.polynomial) * int(atom.polynomial.total_degree()) for atom in atoms(condition))
+    return any(size > _MOST_FACTORS for size in accumulate(sizes))
 
 
 def _condition(condition: Condition) -> str:

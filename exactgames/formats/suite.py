@@ -1,15 +1,16 @@
 """Files with `expect`, run as a regression suite."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from exactgames.checker.wording import plain
-from exactgames.exact.deadline import Deadline, OutOfTime
+from exactgames.exact.deadline import NEVER, Deadline, OutOfTime, enclosing
 from exactgames.exact.errors import InputError
+from exactgames.exact.limits import COMMAND_PATIENCE, limited
 from exactgames.formats.chains import ChainFile
 from exactgames.formats.documents import read_document
 from exactgames.formats.problems import from_table
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 Status = Literal["passed", "failed", "undecided", "unreadable", "skipped"]
 STATUSES: tuple[Status, ...] = ("passed", "failed", "undecided", "unreadable", "skipped")
 _TELLING_KEYS = {"payoffs", "question", "matrix", "expect"}
+_SHARE_BEFORE_B_SET = 2 / 3
 _NOTHING_EXPECTED = "it has no `expect`"
 
 
@@ -70,7 +72,7 @@ def check_files(
 ) -> SuiteResult:
     """Compare problem and chain files with their `expect`. Folders are searched for TOML and JSON files.
 
-    The time limit is for each question. An executor gets one task for each file, and need not see the files.
+    The time limit is for each file. An executor gets one task for each file, and need not see the files.
 
     >>> check_files(["pennies"])
     passed      pennies: approachable = true
@@ -78,14 +80,49 @@ def check_files(
     """
     Deadline.after(time_limit)  # refuses a limit that is no number of seconds, once for all files
     names = list(dict.fromkeys(_files([paths] if isinstance(paths, str | Path) else paths)))
-    run = partial(_check, time_limit=time_limit)
-    tables = map(partial(_read, rationalize=rationalize), names)
+    return limited(NEVER, partial(_check_all, names, time_limit, rationalize, executor, progress))
+
+
+def _check_all(
+    names: list[str],
+    time_limit: float | None,
+    rationalize: bool,
+    executor: "Executor | None",
+    progress: "Progress | None",
+) -> SuiteResult:
+    tasks = (partial(_check, name, _read(name, rationalize), time_limit) for name in names)
     results: list[FileResult] = []
-    for result in executor.map(run, names, list(tables)) if executor else map(run, names, tables):
+    for result in _on(executor, names, tasks, time_limit) if executor else (task() for task in tasks):
         results.append(result)
         if progress:
             progress(len(results) / len(names), f"{len(results)} of {len(names)} files")
     return SuiteResult(tuple(results))
+
+
+def _on(
+    executor: "Executor",
+    names: list[str],
+    tasks: Iterable[Callable[[], FileResult]],
+    time_limit: float | None,
+) -> Iterator[FileResult]:
+    """While it has a worker, an executor ends some task within each time limit. If not, it is given up."""
+    from concurrent.futures import FIRST_COMPLETED, wait
+
+    futures, is_working = list(map(executor.submit, tasks)), True
+    try:
+        for name, future in zip(names, futures):
+            while is_working and not future.done():
+                patience = Deadline.after(time_limit).later(COMMAND_PATIENCE).timeout
+                waiting = [other for other in futures if not other.done()]
+                is_working = bool(wait([future, *waiting], patience, FIRST_COMPLETED).done)
+            yield (
+                future.result()
+                if future.done()
+                else FileResult(name, "undecided", "no worker ran it in time")
+            )
+    finally:
+        for future in futures:
+            future.cancel()
 
 
 def _files(paths: Iterable[str | Path]) -> Iterator[str]:
@@ -120,32 +157,35 @@ def _check(name: str, table: Table | InputError, time_limit: float | None) -> Fi
         return FileResult(name, "skipped", _NOTHING_EXPECTED)
     start = time.monotonic()
     try:
-        content = from_table(table)
-        outcome = (
-            _check_problem(content, time_limit)
-            if isinstance(content, Problem)
-            else _check_chain(content, time_limit)
-        )
+        outcome = limited(Deadline.after(time_limit), partial(_check_table, table))
+    except OutOfTime:
+        outcome = "undecided", "the time limit was reached"
     except InputError as error:
         outcome = "unreadable", str(error)
     return FileResult(name, *outcome, round(time.monotonic() - start, 3))
 
 
-def _check_problem(problem: Problem, time_limit: float | None) -> tuple[Status, str]:
+def _check_table(table: Table) -> tuple[Status, str]:
+    content = from_table(table)
+    return _check_problem(content) if isinstance(content, Problem) else _check_chain(content)
+
+
+def _check_problem(problem: Problem) -> tuple[Status, str]:
     if not problem.expect:
         return "skipped", _NOTHING_EXPECTED
     found: dict[str, bool | None] = {}
     if problem.expect.keys() & {"approachable", "excludable"}:
         from exactgames.approach import decide
 
-        decision = decide(problem.game, problem.required_target(), time_limit=time_limit)
+        share = _SHARE_BEFORE_B_SET if "b_set" in problem.expect else 1
+        decision = decide(problem, time_limit=share * enclosing.get().remaining)
         if decision.interrupted:
             raise KeyboardInterrupt
         found |= {"approachable": decision.approachable, "excludable": decision.excludable}
     if "b_set" in problem.expect:
         from exactgames.approach.nonconvex import bset
 
-        found["b_set"] = bset(problem.game, problem.required_target(), time_limit=time_limit).b_set
+        found["b_set"] = bset(problem, time_limit=None).b_set
     words = {True: "true", False: "false", None: "undecided"}
     detail = ", ".join(
         f"{key} = {words[found[key]]}" + f" (expected {words[expected]})" * (found[key] != expected)
@@ -156,15 +196,12 @@ def _check_problem(problem: Problem, time_limit: float | None) -> tuple[Status, 
     return "undecided" if any(found[key] is None for key in problem.expect) else "passed", detail
 
 
-def _check_chain(file: ChainFile, time_limit: float | None) -> tuple[Status, str]:
+def _check_chain(file: ChainFile) -> tuple[Status, str]:
     from exactgames.chains import invariant_measures
 
     if file.expected is None:
         return "skipped", _NOTHING_EXPECTED
-    try:
-        measures = invariant_measures(file.chain, time_limit=time_limit).measures
-    except OutOfTime:
-        return "undecided", "the time limit was reached"
+    measures = invariant_measures(file.chain).measures
     if set(measures) == set(file.expected):
         return "passed", f"{len(measures)} extreme measure{'s' * (len(measures) > 1)}"
     return (

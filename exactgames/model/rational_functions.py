@@ -1,5 +1,6 @@
 """Quotients of polynomials with integer coefficients: the entries of a symbolic chain."""
 
+import copyreg
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -17,6 +18,14 @@ MAX_COEFFICIENT_BITS = 10_000
 
 def ring(variables: int) -> fmpz_mpoly_ctx:
     return fmpz_mpoly_ctx.get(("x", variables), "lex")
+
+
+def _from_terms(variables: int, terms: dict[Any, Any]) -> fmpz_mpoly:
+    return ring(variables).from_dict(terms)
+
+
+# flint cannot pickle its polynomials, and symbolic chains are solved in another process.
+copyreg.pickle(fmpz_mpoly, lambda p: (_from_terms, (p.context().nvars(), p.to_dict())))
 
 
 def bounded(polynomial: Any) -> Any:

@@ -76,7 +76,7 @@ def box(lower: Any = None, upper: Any = None, dimension: int | None = None) -> P
         for i, entry in enumerate(entries):
             with located(f"{name}[{i}]"):
                 if (bound := _bound(entry, sign)) is not None:
-                    forms.append([*_unit(i, dimension, sign), -sign * bound])
+                    forms.append([*_unit(i, dimension, sign * bound.denominator), -sign * bound.numerator])
     if not dimension:
         raise InputError("a box needs a lower side, an upper side or a dimension")
     return Polyhedron(dimension, tidy(forms))

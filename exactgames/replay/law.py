@@ -14,10 +14,12 @@ from exactgames.checker.reading import text
 from exactgames.exact.balls import Ball, Real, enclosure, estimate, written
 from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError
+from exactgames.exact.limits import time_limited
 from exactgames.exact.linear import from_flint
 from exactgames.model.display import Displayed
 from exactgames.replay import wording
 from exactgames.replay.checks import to_real
+from exactgames.replay.growth import STATES_MEASURED, require_short_numbers
 from exactgames.replay.natures import Nature, make_nature
 from exactgames.replay.stage import Stage
 from exactgames.strategies.machine import State, Strategy, Weights
@@ -95,6 +97,7 @@ def _branches(
             yield (strategy.step(state, a, b), nature.step(memory, a, b)), p * q
 
 
+@time_limited
 def law(
     strategy: Strategy,
     nature: Any,
@@ -124,6 +127,7 @@ def law(
                 layer[reached] += chance * share
             if len(layer) > room:
                 raise beyond(f"{limit:,} states", n)
+        require_short_numbers([*layer][:: 1 + len(layer) // STATES_MEASURED], n + 1)
         if progress:
             progress((n + 1) / horizon, f"stage {n + 1}")
     states: dict[State, fmpq] = defaultdict(fmpq)

@@ -4,12 +4,17 @@ from array import array
 from bisect import bisect_right
 from itertools import accumulate, chain
 from random import Random
+from time import monotonic
 from typing import IO
 
 from exactgames.exact.errors import InputError
 from exactgames.replay.checks import History
+from exactgames.replay.growth import require_short_numbers
 from exactgames.replay.natures import Nature
 from exactgames.strategies.machine import State, Strategy, Weights
+
+# Where digits double at each stage, this stops play while the numbers are still short enough to check.
+_SECONDS_AT_A_TIME = 0.05
 
 
 class Play:
@@ -31,9 +36,10 @@ class Play:
         return bisect_right(ends, ticket)
 
     def advance(self, stages: int) -> tuple[list[State], list[Weights], list[tuple[int, int]]]:
-        """Play on. Returns the state before each stage, its mix, and its row and column."""
+        """Play on, for fewer stages if they are slow. Returns each stage's state, mix, and row and column."""
         strategy, nature, state, memory = self.strategy, self.nature, self.state, self.memory
-        states, mixes, moves = [], [], []
+        require_short_numbers(state, self.n)
+        states, mixes, moves, end = [], [], [], monotonic() + _SECONDS_AT_A_TIME
         for n in range(self.n, self.n + stages):
             states.append(state)
             mixes.append(weights := strategy.played(state))
@@ -45,7 +51,10 @@ class Play:
                 )
             )
             state, memory = strategy.step(state, a, b), nature.step(memory, a, b)
-        self.n, self.state, self.memory = self.n + stages, state, memory
+            if monotonic() > end:
+                break
+        require_short_numbers(weights, n)
+        self.n, self.state, self.memory = self.n + len(moves), state, memory
         self.spool.write(array("I", chain.from_iterable(moves)))
         return states, mixes, moves
 

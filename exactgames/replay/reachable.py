@@ -12,6 +12,7 @@ from exactgames.exact.linear import echelon
 from exactgames.replay.arrays import Array, Rationals, integers, plus, size
 from exactgames.replay.batch import Arrays, Batch, has_arrays, listed
 from exactgames.replay.checks import History
+from exactgames.replay.growth import STATES_MEASURED, require_short_numbers
 from exactgames.replay.law import beyond
 from exactgames.replay.stage import Stage
 from exactgames.strategies.blackwell import Blackwell
@@ -84,6 +85,8 @@ class Reachable:
         merged = self._merge_sums(layer.states, owners, rows)
         states, layer.successors = merged or self._merge(layer.states, owners, rows)
         self._has_room(len(states))
+        if not self.additive:
+            require_short_numbers(states[:: 1 + len(states) // STATES_MEASURED], len(self.layers))
         self.count += len(states)
         self.layers.append(Layer(states))
 

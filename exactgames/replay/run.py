@@ -12,6 +12,7 @@ from exactgames.approach.decision import Progress
 from exactgames.exact.balls import written
 from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError
+from exactgames.exact.limits import Overrun, time_limited
 from exactgames.model.display import Displayed
 from exactgames.replay import wording
 from exactgames.replay.checks import Check, Tally
@@ -138,6 +139,7 @@ class _Ledger:
         return batch.stage(len(batch.n) - 1) if failures else None
 
 
+@time_limited
 def replay(
     strategy: Strategy,
     nature: Any,
@@ -172,15 +174,21 @@ def replay(
         raise InputError("seed: must be a whole number, 0 or more")
     records: list[Record] = []
     ledger = _Ledger(strategy, claims, [*observers, *[records.append] * keep])
+    reached = ledger.trace[0]
     with SpooledTemporaryFile(_SPOOL_BYTES) as spool:
         play, length, final = Play(strategy, opponent, int(seed), spool), _FIRST_BATCH, None
-        while final is None and play.n < planned and deadline.remaining:
-            began = time.monotonic()
-            final = ledger.enter(play.n, *play.advance(min(length, planned - play.n)))
-            length = min(2 * length, _LARGEST_BATCH) if time.monotonic() < began + _BATCH_SECONDS else length
-            if progress:
-                progress(play.n / planned, f"stage {play.n:,}")
-        final = final or ledger.enter(play.n, [play.state], [], []) or Stage(strategy, play.n, play.state)
+        try:
+            while final is None and play.n < planned and deadline.remaining:
+                began = time.monotonic()
+                final = ledger.enter(play.n, *play.advance(min(length, planned - play.n)))
+                reached = Stage(strategy, play.n, play.state)
+                if time.monotonic() < began + _BATCH_SECONDS:
+                    length = min(2 * length, _LARGEST_BATCH)
+                if progress:
+                    progress(play.n / planned, f"stage {play.n:,}")
+            final = final or ledger.enter(play.n, [play.state], [], []) or reached
+        except Overrun:
+            final = final or reached
         for tally in ledger.tallies.values():
             tally.violation = tally.violation and tally.violation._replace(history=play.history(final.n))
     return Run(

@@ -13,6 +13,7 @@ from exactgames.approach.decision import Progress
 from exactgames.checker.reading import text
 from exactgames.checker.wording import plain
 from exactgames.exact.errors import InputError
+from exactgames.exact.limits import time_limited
 from exactgames.exact.numbers import Vector, is_sequence
 from exactgames.model.display import AboutATable
 from exactgames.model.game import Game
@@ -138,6 +139,7 @@ class SelfPlay(AboutATable):
         )
 
 
+@time_limited
 def self_play(
     game: Any, strategies: Any, stages: int, *, seed: int = 0, progress: Progress | None = None
 ) -> SelfPlay:

@@ -11,6 +11,7 @@ from exactgames.checker.reading import text
 from exactgames.exact.balls import Real, between, compare, maximum, written
 from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError
+from exactgames.exact.limits import time_limited
 from exactgames.model.display import Displayed
 from exactgames.replay import wording
 from exactgames.replay.checks import Check, Status, Tally, to_real
@@ -151,6 +152,7 @@ def _judge_tail(tail: Tail, plays: "Plays", found: "Maximum", eta: Fraction, sin
     return _judge(tail, found, lambda: tail.bound(since, eta), lambda: 1)
 
 
+@time_limited
 def worst_case(
     strategy: Strategy,
     horizon: int,

@@ -80,7 +80,7 @@ def test_the_ends_are_certified_for_their_own_values(precision):
         assert decision.certificate["problem"]["target"] == problem.with_parameters(t=value).target.to_json()
 
 
-def test_locating_the_excluding_mixes_changes_no_value(monkeypatch):
+def test_locating_the_excluding_mixes_changes_no_value(monkeypatch, no_workers):
     monkeypatch.setattr("exactgames.approach.threshold.exact._QUICK_SECONDS", 0)
     for name in ("two machines", "three machines", "ellipse", "ball"):  # the last has two maximisers
         payoffs, target, value = KNOWN[name]
@@ -143,7 +143,7 @@ def test_questions(payoffs, question, value):
     assert result.settled and result.changes and str(result.exact) == value
 
 
-def test_undecided_values_do_not_stop_the_search(monkeypatch):
+def test_undecided_values_do_not_stop_the_search(monkeypatch, no_workers):
     def blind_near(center, radius):
         def partial_decide(game, target, **options):
             if abs(target.support([1, 0]) - center) <= radius:

@@ -15,7 +15,7 @@ from exactgames.approach.convex.tree import Failure, Node
 from exactgames.checker.cells import Vertex
 from exactgames.checker.reading import Rational, dot, over_common_denominator, primitive, text
 from exactgames.checker.systems import weighted_sum
-from exactgames.exact.deadline import Deadline
+from exactgames.exact.deadline import Deadline, OutOfTime
 from exactgames.exact.lp import maximize
 from exactgames.model.certificates import Json
 
@@ -83,7 +83,10 @@ def _propose_all(
         [deadline.remaining] * len(batches),
     )
     try:
-        parts = list((executor.map if executor and len(batches) > 1 else map)(propose, *work))
+        spread = partial(executor.map, timeout=deadline.timeout) if executor and len(batches) > 1 else map
+        parts = list(spread(propose, *work))
+    except TimeoutError:  # a cluster may have no workers
+        raise OutOfTime from None
     except BrokenExecutor:
         parts = list(map(propose, *work))
     deadline.check()

@@ -19,6 +19,10 @@ class Answer(NamedTuple):
     lifts: Sequence[Vector] = ()
     refutation: Vector | None = None
 
+    @property
+    def exists(self) -> bool | None:
+        return True if self.mix else False if self.refutation else None
+
 
 def common_reply(side: Side, points: Sequence[Vertex], *, refuting: bool = True) -> Answer:
     """One mix that meets the constraints at all the points. Unless `refuting`, a failure may go unproved."""

@@ -1,9 +1,10 @@
 """The response y -> x(y) that keeps the expected payoff in an approachable set."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby
 from math import prod
 from typing import Any
@@ -12,14 +13,16 @@ from exactgames.approach.convex.replies import Answer, common_reply, fixed_reply
 from exactgames.approach.convex.search import prove
 from exactgames.approach.convex.side import Side
 from exactgames.approach.decision import mix_in_words
+from exactgames.approach.size import needs_own_process
 from exactgames.checker.cells import Cell, leaves
 from exactgames.checker.polynomials import Polynomial, combine, linear, product, read_polynomial
 from exactgames.checker.reading import dot, integers, primitive
 from exactgames.checker.sets import Form, opposite
 from exactgames.checker.systems import weighted_sum
 from exactgames.checker.wording import combination, plain
-from exactgames.exact.deadline import NEVER, Deadline, OutOfTime
+from exactgames.exact.deadline import NEVER, Deadline, OutOfTime, enclosing
 from exactgames.exact.errors import InputError
+from exactgames.exact.limits import apart, limited
 from exactgames.exact.linear import inverse
 from exactgames.exact.lp import maximize
 from exactgames.exact.mixes import to_played_mix
@@ -30,7 +33,11 @@ from exactgames.model.display import Displayed
 from exactgames.model.game import Game
 
 _READABLE = 12
-_SECONDS_FOR_FIXED = 10
+_SECONDS_FOR_FIXED, _SECONDS_TO_PREPARE = 10, 1
+# A fixed mix is ruled out in milliseconds up to this many rows · columns · constraints.
+_SMALL = 500
+# With so few columns a table of cases is worth a short search, if the proof is not one already.
+_FEW_COLUMNS = 2
 
 
 @dataclass(frozen=True)
@@ -88,8 +95,12 @@ class Response(Displayed):
     (Fraction(1, 3), Fraction(2, 3))
     """
 
-    def __init__(self, game: Game, target: ConvexSet, proof: Json | None) -> None:
+    def __init__(
+        self, game: Game, target: ConvexSet, proof: Json | None, fixed: Answer | None = None
+    ) -> None:
         self.game, self.target = game, target
+        self.known_fixed = fixed or Answer()
+        """What is known of a fixed mix without a further search."""
         self.proof = proof if proof and proof["over"] == "mixes" else None
 
     @cached_property
@@ -103,24 +114,29 @@ class Response(Displayed):
             return mix
         raise InputError("Nature's mix: it has a reply, but none in rational numbers was found")
 
-    @cached_property
-    def _fixed(self) -> Answer:
-        try:
-            return fixed_reply(
-                Side("mixes", self.game.scaled, self.target, Deadline.after(_SECONDS_FOR_FIXED))
-            )
-        except OutOfTime:
-            return Answer()
+    def prepare_to_print(self) -> None:
+        """Run the short searches whose results a decision shows, since printing runs none."""
+        if len(self.game.rows) * len(self.game.columns) * len(self.target.forms) <= _SMALL:
+            self._settle_fixed(_SECONDS_TO_PREPARE)
+        if not self.known_fixed.mix and len(self.game.columns) <= _FEW_COLUMNS and not self.proof:
+            self.cases(_SECONDS_TO_PREPARE)
 
-    @property
+    def _settle_fixed(self, seconds: float) -> None:
+        if not (self.known_fixed.mix or self.known_fixed.refutation):
+            side = Side("mixes", self.game.scaled, self.target, Deadline.after(seconds))
+            with suppress(OutOfTime):
+                self.known_fixed = limited(side.deadline, partial(fixed_reply, side))
+
+    @cached_property
     def fixed(self) -> Vector | None:
-        """One mix that answers every y, if one was found."""
-        return self._fixed.mix
+        """One mix that answers every y, if one was found. In a large game this may take a search."""
+        self._settle_fixed(_SECONDS_FOR_FIXED)
+        return self.known_fixed.mix
 
     @property
     def fixed_is_enough(self) -> bool | None:
         """Whether one mix answers every y. None if that is too close to call, or takes too long."""
-        return True if self._fixed.mix else False if self._fixed.refutation else None
+        return True if self.fixed else self.known_fixed.exists
 
     @property
     def case_count(self) -> int | None:
@@ -131,8 +147,14 @@ class Response(Displayed):
 
     def cases(self, time_limit: float | None = 10) -> list[Case] | None:
         """A table of cases that covers every y. It may take a search, and is None if that runs out of time."""
+        with suppress(OutOfTime):
+            return limited(Deadline.after(time_limit), self._find_cases)
+        return None
+
+    def _find_cases(self) -> list[Case] | None:
         if not self.proof:
-            outcome = prove(self.game.scaled, self.target, Deadline.after(time_limit), mixes_only=True)
+            search = partial(prove, self.game.scaled, self.target, enclosing.get(), mixes_only=True)
+            outcome = apart(search, needed=needs_own_process(self.game, self.target))
             if not outcome.approachable or not outcome.proof:
                 return None
             self.proof = certify(

@@ -13,8 +13,7 @@ from exactgames.model.certificates import Json
 
 _CASES_SHOWN = 8
 _LONGEST_CASE = 240
-# With so few columns a table of cases is worth a short search, if the proof is not one already.
-_FEW_COLUMNS, _SECONDS_FOR_CASES = 2, 1
+_MOST_COLUMNS_IN_CASES = 40
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -59,13 +58,12 @@ class ConvexDecision(Decision):
         return lines
 
     def _how_to_respond(self, response: Response) -> list[str]:
-        if response.fixed:
-            return [f"One fixed mix is enough: play {mix_in_words(response.fixed, self.played.rows)}."]
-        fixed = "No fixed mix is enough" if response.fixed_is_enough is False else "No fixed mix was found"
+        if mix := response.known_fixed.mix:
+            return [f"One fixed mix is enough: play {mix_in_words(mix, self.played.rows)}."]
+        fixed = "No fixed mix is enough" if response.known_fixed.refutation else "No fixed mix was found"
         reason = f"{fixed}, but every mix y of Nature has a reply that keeps the average in the target"
-        if len(self.played.columns) <= _FEW_COLUMNS:
-            response.cases(_SECONDS_FOR_CASES)
-        table = response.table() if 0 < (response.case_count or 0) <= _CASES_SHOWN else []
+        is_short = len(response.game.columns) <= _MOST_COLUMNS_IN_CASES
+        table = response.table() if is_short and 0 < (response.case_count or 0) <= _CASES_SHOWN else []
         if table and max(map(len, table)) <= _LONGEST_CASE:
             return [f"{reason}:", *(f"  {line}" for line in table)]
         return [f"{reason}."]
@@ -77,8 +75,8 @@ class ConvexDecision(Decision):
         details: Json = {"direction": written(self.direction), "gap": self.gap and text(self.gap)}
         if self.response:
             details |= {
-                "fixed_mix": written(self.response.fixed),
-                "fixed_mix_is_enough": self.response.fixed_is_enough,
+                "fixed_mix": written(self.response.known_fixed.mix),
+                "fixed_mix_is_enough": self.response.known_fixed.exists,
             }
         if self.approachable is None:
             details |= {

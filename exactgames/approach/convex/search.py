@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+from exactgames.approach.convex.replies import Answer
 from exactgames.approach.convex.shortcuts import cover_without_margin, quick_cover
 from exactgames.approach.convex.side import Over, Side
 from exactgames.approach.convex.witness import Excluded, exclusion_proof
@@ -89,6 +90,7 @@ class Search:
         self.deadline, self.executor, self.progress = deadline, executor, progress
         self.subdivisions: list[Subdivision] = []
         self.running = 0
+        self.fixed = Answer()
         self.solver_verdict: bool | None = None
 
     @property
@@ -98,7 +100,8 @@ class Search:
     def run(self, mixes_only: bool = False) -> Outcome:
         try:
             self.deadline.check()
-            if steps := quick_cover(self.mixes):
+            steps, self.fixed = quick_cover(self.mixes)
+            if steps:
                 return Outcome(True, {"over": "mixes", "steps": steps})
             with ExitStack() as started:
                 runners = self._runners(mixes_only)

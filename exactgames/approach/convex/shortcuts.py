@@ -1,13 +1,15 @@
 """Proofs that need no subdivision: a pure column or one facet against, a fixed mix or pure actions for."""
 
 from collections.abc import Generator
+from fractions import Fraction
+from itertools import chain
 
 from exactgames.approach.convex import regions
-from exactgames.approach.convex.replies import constant_step, fixed_reply, refute
+from exactgames.approach.convex.replies import Answer, constant_step, fixed_reply, refute
 from exactgames.approach.convex.side import Side
 from exactgames.approach.convex.witness import Excluded, Witness, try_mix
 from exactgames.checker.cells import orthant
-from exactgames.checker.reading import primitive
+from exactgames.checker.reading import dot, primitive
 from exactgames.exact.lp import solve_game
 from exactgames.model.certificates import Json
 
@@ -15,33 +17,41 @@ from exactgames.model.certificates import Json
 _SMALL_TENSOR = 50
 
 
-def quick_cover(mixes: Side) -> list[Json] | None:
-    """The steps of a cover of Nature's mixes, if one is easy to see. Raises `Excluded` if a witness is."""
+def quick_cover(mixes: Side) -> tuple[list[Json] | None, Answer]:
+    """The steps of a cover of Nature's mixes if one is easy to see, and what was learnt about a fixed mix.
+
+    Raises `Excluded` if a witness is easy to see.
+    """
     if mixes.size == 1:
         try_mix(mixes, (1,))
-    if not mixes.target.has_facets_only:
-        return _fixed_mix(mixes)
+    is_flat = mixes.target.has_facets_only
     small = mixes.size * mixes.actions * len(mixes.binding) <= _SMALL_TENSOR
-    _try_pure_columns(mixes, fully=small)
-    if (small or _fixed_mix_is_plausible(mixes)) and (steps := _fixed_mix(mixes)):
-        return steps
-    if small:
+    if is_flat:
+        _try_pure_columns(mixes, fully=small)
+    fixed = _fixed_reply_by_floats(mixes) if is_flat and not small else fixed_reply(mixes, refuting=False)
+    if fixed.mix:
+        return [constant_step(fixed.mix, fixed.lifts)], fixed
+    if is_flat and small:
         _try_single_facets(mixes)
-    return regions.cover_by_scores(mixes) if regions.answers_each_vertex(mixes) else None
+    return regions.cover_by_scores(mixes) if is_flat and regions.answers_each_vertex(mixes) else None, fixed
 
 
-def _fixed_mix(mixes: Side) -> list[Json] | None:
-    fixed = fixed_reply(mixes, refuting=False)
-    return [constant_step(fixed.mix, fixed.lifts)] if fixed.mix else None
-
-
-def _fixed_mix_is_plausible(mixes: Side) -> bool:
+def _fixed_reply_by_floats(mixes: Side) -> Answer:
+    """Where floats see that no fixed mix is enough, their weights on the facets at each column mostly prove it."""
     from exactgames.approach.convex.interior import NOISE, propose
+    from exactgames.approach.convex.scaling import to_integers
 
-    if not mixes.binding:
-        return True
-    every_column = mixes.scaled.tensor.reshape(1, 1, 1, -1, mixes.actions)
-    return bool(propose(every_column, seconds=mixes.deadline.remaining).upper[0] > -NOISE)
+    scaled = mixes.scaled
+    found = propose(scaled.tensor.reshape(1, 1, 1, -1, mixes.actions), seconds=mixes.deadline.remaining)
+    if found.upper[0] > -NOISE:
+        return fixed_reply(mixes, refuting=False)
+    weights, heaviest = iter(to_integers(found.dual.ravel())), max(scaled.vertex_units)
+    multipliers = [
+        mixes.spread([next(weights) * unit * (heaviest // vertex_unit) for unit in scaled.constraint_units])
+        for vertex_unit in scaled.vertex_units
+    ]
+    is_refuted = all(sum(map(dot, multipliers, rows)) < 0 for rows in zip(*mixes.system.slices))
+    return Answer(refutation=tuple(map(Fraction, chain(*multipliers))) if is_refuted else None)
 
 
 def _facet(mixes: Side, k: int) -> list[int]:

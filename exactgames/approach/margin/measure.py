@@ -8,8 +8,10 @@ from typing import Any
 from exactgames.approach.decision import Progress
 from exactgames.approach.margin.bracket import Bracket, End
 from exactgames.approach.margin.result import Margin
+from exactgames.approach.size import needs_own_process
 from exactgames.exact.deadline import Deadline, OutOfTime
 from exactgames.exact.errors import InputError, located
+from exactgames.exact.limits import apart, time_limited
 from exactgames.exact.numbers import normalized, to_fraction
 from exactgames.exact.rounding import root_bounds
 from exactgames.model.convex import ConvexSet
@@ -22,6 +24,7 @@ _ROOM_SECONDS = 5
 _FINEST_PRECISION = Fraction(1, 10**300)
 
 
+@time_limited
 def margin(
     game: Any,
     target: Any = None,
@@ -51,9 +54,27 @@ def margin(
         raise InputError(
             "target: a margin is defined for convex sets, and this one is not recognised as convex"
         )
+    played = game.for_player(player)
+    kind: Norm = 2 if name == "2" else "inf"
+    search = partial(_bounds, game, target, player, kind, tolerance, deadline)
+    with suppress(OutOfTime, KeyboardInterrupt):
+        return apart(search, progress, needed=needs_own_process(game, target))
+    return Margin(
+        game=played, norm=kind, lower=Fraction(0), upper=None, settled=False, evidence="certificate"
+    )
+
+
+def _bounds(
+    game: Game,
+    target: ConvexSet,
+    player: int,
+    kind: Norm,
+    tolerance: Fraction,
+    deadline: Deadline,
+    progress: Progress | None = None,
+) -> Margin:
     if target.is_empty:
         raise InputError("target: the set is empty, so there is no distance to it")
-    kind: Norm = 2 if name == "2" else "inf"
     bracket, room = offsets(game, target, player, kind, tolerance, deadline, progress), None
     with suppress(OutOfTime, KeyboardInterrupt):
         if not bracket.test(Fraction(0)):
@@ -136,9 +157,10 @@ def bounds_so_far(
     game: Game, target: ConvexSet, player: int, deadline: Deadline
 ) -> tuple[Fraction | None, Fraction | None]:
     """Offsets in the sup norm at which the target is excludable and approachable, as near 0 as time allows."""
-    bracket = offsets(game, target, player, "inf", Fraction(1), deadline)
-    offset, signs, high = bracket.unit, [1, -1], None
+    low = high = None
     with suppress(KeyboardInterrupt):
+        bracket = offsets(game, target, player, "inf", Fraction(1), deadline)
+        offset, signs = bracket.unit, [1, -1]
         while signs and deadline.remaining:
             for sign in list(signs):
                 bracket.deadline = deadline.within(deadline.remaining / len(signs))
@@ -146,7 +168,8 @@ def bounds_so_far(
                     bracket.test(sign * offset)
                 except OutOfTime:
                     signs.remove(sign)
+                low = bracket.low and bracket.low.offset
                 if bracket.high and bracket.high.certificate:  # these bounds are called proved
                     high = bracket.high.offset
             offset /= 4
-    return bracket.low and bracket.low.offset, high
+    return low, high

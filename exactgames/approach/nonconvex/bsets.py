@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from exactgames.approach.convex import prove
@@ -13,11 +14,13 @@ from exactgames.approach.nonconvex.atlas import written
 from exactgames.approach.nonconvex.gradients import Roughly, failure_near
 from exactgames.approach.nonconvex.pairs import FailingPair, with_ball
 from exactgames.approach.nonconvex.questions import ConvexQuestions, Holds, refutation, supported_failure
+from exactgames.approach.size import needs_own_process
 from exactgames.checker.cones import TooManyRays
 from exactgames.checker.reading import dot, text
 from exactgames.checker.wording import point as point_in_words
 from exactgames.exact.deadline import Deadline, OutOfTime
 from exactgames.exact.decimals import rounded
+from exactgames.exact.limits import apart, time_limited
 from exactgames.exact.numbers import Vector, simplest_between
 from exactgames.model.certificates import Json, certify, problem_json
 from exactgames.model.convex import ConvexSet
@@ -92,6 +95,7 @@ def _failure_in_words(played: Game, failure: FailingPair) -> str:
     )
 
 
+@time_limited
 def bset(game: Any, target: Any = None, *, time_limit: float | None = 60, player: int = 1) -> BSet:
     """Decide whether each proximal normal p at each point e of the target has an x with
     ⟨p, g(x, y) − e⟩ <= 0 for all y (Perchet 2014, Lemma 1.2). The empty set does not count as a B-set.
@@ -100,14 +104,19 @@ def bset(game: Any, target: Any = None, *, time_limit: float | None = 60, player
     (Fraction(7, 5),)
     """
     game, target = read_question(game, target)
-    played, deadline = game.for_player(player).scaled, Deadline.after(time_limit)
     undecided = BSet(game=game, target=target, player=player)
     try:
-        if isinstance(target, ConvexSet):
-            return _convex(undecided, ConvexQuestions(played, deadline), target)
-        return _nonconvex(undecided, Arena(played, pieces_of(target), deadline))
+        test = partial(_tested, undecided, Deadline.after(time_limit))
+        return apart(test, needed=needs_own_process(game, target))
     except (OutOfTime, KeyboardInterrupt, TooManyRays):
         return undecided
+
+
+def _tested(question: BSet, deadline: Deadline) -> BSet:
+    played, target = question.game.for_player(question.player).scaled, question.target
+    if isinstance(target, ConvexSet):
+        return _convex(question, ConvexQuestions(played, deadline), target)
+    return _nonconvex(question, Arena(played, pieces_of(target), deadline))
 
 
 def _settled(question: BSet, verdict: bool, proof: Json | None) -> BSet:

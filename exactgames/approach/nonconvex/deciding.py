@@ -19,6 +19,7 @@ from exactgames.approach.nonconvex.race import first_finding, take_turns
 from exactgames.approach.nonconvex.subsets import as_target, convex_parts, curved_parts, fixed_mixes
 from exactgames.checker.cones import TooManyRays
 from exactgames.exact.deadline import Deadline, OutOfTime
+from exactgames.exact.limits import is_ctrl_c
 from exactgames.model.certificates import certify, problem_json
 from exactgames.model.game import Game
 from exactgames.model.nonconvex import from_pieces, pieces_of
@@ -50,7 +51,7 @@ def decide_nonconvex(
         if found := found or first_finding(_reported(_approachability(arena), arena, progress)):
             return _answered(question, arena, _with_exclusion(arena, found))
     except _STOPS as stop:
-        question = replace(question, interrupted=isinstance(stop, KeyboardInterrupt))
+        question = replace(question, interrupted=is_ctrl_c(stop))
     remaining = target if arena.remaining is None else as_target(arena.remaining, game.dimension)
     return replace(question, remaining=remaining)
 

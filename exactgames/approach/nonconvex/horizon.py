@@ -15,6 +15,7 @@ from exactgames.checker.reading import text
 from exactgames.exact.deadline import Deadline, OutOfTime
 from exactgames.exact.decimals import rounded
 from exactgames.exact.errors import InputError
+from exactgames.exact.limits import time_limited
 from exactgames.exact.linear import from_flint, to_flint
 from exactgames.exact.lp import GameValue, solve_game
 from exactgames.exact.numbers import Vector
@@ -97,6 +98,7 @@ class HorizonValue(AboutATable):
         )
 
 
+@time_limited
 def finite_horizon_value(
     game: Any,
     target: Any,

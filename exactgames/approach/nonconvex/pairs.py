@@ -18,6 +18,7 @@ from exactgames.checker.wording import point as point_in_words
 from exactgames.exact.cones import nearest_combination
 from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError
+from exactgames.exact.limits import time_limited
 from exactgames.exact.lp import solve_game
 from exactgames.exact.numbers import Vector, to_vector
 from exactgames.model.certificates import Json
@@ -78,6 +79,7 @@ class PairCheck(AboutATable):
         )
 
 
+@time_limited
 def check_pair(
     game: Any, target: Any, point: Any, normal: Any, *, time_limit: float | None = 60, player: int = 1
 ) -> PairCheck:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from exactgames.approach import decide
@@ -13,8 +14,9 @@ from exactgames.approach.threshold.family import Family, read_family
 from exactgames.approach.threshold.monotone import monotonicity
 from exactgames.approach.threshold.result import Threshold
 from exactgames.checker.reading import text
-from exactgames.exact.deadline import Deadline
+from exactgames.exact.deadline import Deadline, OutOfTime
 from exactgames.exact.errors import InputError, located, unknown
+from exactgames.exact.limits import apart, time_limited
 from exactgames.exact.numbers import to_fraction
 from exactgames.model.problem import Problem
 
@@ -23,6 +25,7 @@ EXACT_SECONDS = 5.0
 _ESTIMATE_ERROR = Fraction(1, 10**45)
 
 
+@time_limited
 def threshold(
     problem: Problem,
     name: str,
@@ -45,12 +48,34 @@ def threshold(
     """
     deadline = Deadline.after(time_limit)
     ends, gap = _read_arguments(problem, name, low, high, precision)
+    first, last = (_undecided(problem, name, value) for value in ends)
+    with suppress(OutOfTime, KeyboardInterrupt):  # eliminating unknowns takes long calls of flint
+        return apart(partial(_search, problem, name, ends, gap, exact, deadline), progress)
+    return Threshold(name=name, values=ends, decisions=(first, last), precision=gap)
 
+
+def _at(problem: Problem, name: str, value: Fraction) -> Problem:
+    with located(f"at {name} = {text(value)[:60]}"):
+        return problem.with_parameters(**{name: value})
+
+
+def _undecided(problem: Problem, name: str, value: Fraction) -> Decision:
+    there = _at(problem, name, value)
+    return Decision(game=there.game, target=there.required_target())
+
+
+def _search(
+    problem: Problem,
+    name: str,
+    ends: tuple[Fraction, Fraction],
+    gap: Fraction,
+    exact: bool,
+    deadline: Deadline,
+    progress: Progress | None = None,
+) -> Threshold:
     def decide_at(value: Fraction, share: float = 1 / 3) -> Decision:
         """No one value may take all the time that is left."""
-        with located(f"at {name} = {text(value)[:60]}"):
-            there = problem.with_parameters(**{name: value})
-        seconds = None if time_limit is None else deadline.remaining * share
+        there, seconds = _at(problem, name, value), deadline.remaining * share
         if (decision := decide(there.game, there.required_target(), time_limit=seconds)).interrupted:
             raise KeyboardInterrupt
         return decision
