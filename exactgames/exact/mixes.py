@@ -19,6 +19,7 @@ from exactgames.exact.numbers import (
 
 # Enough for a softmax in single precision, and far below a slip such as 0.33 for a third.
 _ROUNDING = Fraction(1, 10**6)
+_PLAIN = (tuple, list)
 
 
 def to_played_mix(weights: Any, name: str, labels: Sequence[str]) -> Vector:
@@ -32,10 +33,17 @@ def to_played_mix(weights: Any, name: str, labels: Sequence[str]) -> Vector:
 
 def to_proportions(weights: Any, name: str, length: int) -> Sequence[int]:
     """Non-negative weights with any sum, as integers in the same proportions."""
-    if type(weights) in (tuple, list) and {*map(type, weights)} == {int}:  # as at nearly every stage of a run
-        if len(weights) == length and min(weights) >= 0:
+    try:  # as at nearly every stage of a run
+        if (
+            type(weights) in _PLAIN
+            and type(sum(weights)) is int
+            and len(weights) == length
+            and min(weights) >= 0
+        ):
             return weights  # type: ignore[no-any-return]
-    elif is_sequence(weights) and min(exact := _exact(list(weights), name, length)) >= 0:
+    except TypeError:
+        pass
+    if is_sequence(weights) and min(exact := _exact(to_entries(weights, name), name, length)) >= 0:
         return primitive(exact)
     raise InputError(f"{name} must be {length} non-negative numbers, not {repr(weights)[:200]}")
 

@@ -10,6 +10,7 @@ from typing import Any
 from unicodedata import lookup
 
 from exactgames.checker.chain import read_matrix
+from exactgames.checker.games import coordinate_names
 from exactgames.checker.wording import plain
 from exactgames.exact.choices import Choices, Read, Reading, to_choices
 from exactgames.exact.errors import InputError, located
@@ -62,6 +63,10 @@ class ChainFile(Displayed):
         lines = [self.title] if self.title else []
         lines.append(f"A chain on the states {', '.join(states)}, with these entries other than 0:")
         lines += [f"  {states[i]} -> {states[j]}: {written(entry)}" for i, j, entry in self.chain.edges()]
+        if (
+            coordinate_names(names := list(map(str, self.chain.symbols))) != names
+        ):  # they may look like digits
+            lines.append(f"Its symbols are {', '.join(map(ascii, names))}.")
         return "\n".join(map(plain, lines))
 
 

@@ -41,7 +41,7 @@ class Nature(ABC):
         move, columns = self.move(n, state, memory), self.strategy.columns
         if type(move) is int and 0 <= move < len(columns):
             return move
-        if is_sequence(move):
+        if type(move) is tuple or is_sequence(move):
             return to_proportions(move, "Nature's weights", len(columns))
         return to_action(move, columns)
 

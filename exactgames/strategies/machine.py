@@ -19,7 +19,7 @@ from exactgames.strategies.nearest import projector
 State = Any
 """Anything hashable; tuples of ints are the quickest."""
 Weights = Sequence[int]
-"""A mix, as non-negative integers in its proportions."""
+"""A mix, as non-negative integers in its proportions. Floats that a user's class returns are scaled to these."""
 
 
 class Strategy(ABC):

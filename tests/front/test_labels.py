@@ -47,6 +47,13 @@ def test_labels_and_notes_do_not_pass_for_payoffs_or_targets():
     assert sum(line.startswith("Target") for line in lines) == 1
 
 
+def test_a_symbol_that_looks_like_a_digit_is_pointed_out(tmp_path):
+    (path := tmp_path / "chain.json").write_text(
+        json.dumps({"matrix": [[0, "\u0417"], [1, 0]], "symbols": ["\u0417"]})
+    )
+    assert str(exactgames.load(path)).endswith(r"Its symbols are '\u0417'.")
+
+
 def test_scripts_with_marks_print_as_they_are():
     assert plain("वर्षा, cafe\u0301, 雨") == "वर्षा, cafe\u0301, 雨"
     assert plain("u =\u0338 1") == r"u =\u0338 1"
