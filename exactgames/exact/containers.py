@@ -6,6 +6,7 @@ as they were given, for `to_fraction` to read.
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice, pairwise
 from math import prod
 from typing import Any
 
@@ -16,7 +17,7 @@ from exactgames.exact.labels import aligned, heads_labels, is_word
 MAX_CELLS = 50_000_000
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Labelled:
     """entries[i][j] has the labels rows[i] and columns[j], where the container has any. `corner` heads them.
 
@@ -58,13 +59,15 @@ def is_sequence(value: Any) -> bool:
 
 def listed(value: Any, name: str) -> Sequence[Any]:
     """The members of a container, without their labels."""
-    return value if type(value) is list or type(value) is tuple else read_array(value, name).entries
+    return read_array(value, name).entries
 
 
 def read_array(value: Any, name: str) -> Labelled:
     """Lists and tuples, numpy arrays, pandas frames and series, and matrices of scipy and sympy."""
     if isinstance(value, Labelled):
         return value
+    if type(value) in (list, tuple) and not (value and hasattr(value[0], "iloc")):
+        return Labelled(value)
     try:
         if isinstance(value, Sequence) and not isinstance(value, str | bytes | bytearray):
             return _from_series(value) if value and _is_series(value[0]) else Labelled(value)
@@ -113,6 +116,9 @@ def scalars(array: Any) -> list[Any]:
 def sparse_rows(matrix: Any) -> list[dict[int, Any]]:
     """The stored entries of a scipy matrix in any format."""
     stored = matrix.tocoo()
+    if (by_row := stored.tocsr()).nnz == stored.nnz:  # no entry is stored twice
+        entries = zip(by_row.indices.tolist(), scalars(by_row.data))
+        return [dict(islice(entries, end - start)) for start, end in pairwise(by_row.indptr.tolist())]
     return added(matrix.shape[0], zip(stored.row.tolist(), stored.col.tolist(), scalars(stored.data)))
 
 

@@ -81,11 +81,12 @@ def _has_ends_first(lines: Sequence[Any], choices: Choices, is_label: Callable[[
     if len(lines[0]) != 3 or not all(str(end).isdigit() for line in lines for end in line[:2]):
         return False
     starts, ends = ({line[j] for line in lines} for j in (0, 1))
-    if min(len(starts), len(ends)) > 1 and len(starts) * len(ends) == len(lines) == len(
-        {(*line[:2],) for line in lines}
-    ):
+    if min(len(starts), len(ends)) < 2 or len({(*line[:2],) for line in lines}) < len(lines):
+        return False
+    are_steps = ends <= starts and not all(str(line[2]).lstrip("-").isdigit() for line in lines)
+    if are_steps or len(starts) * len(ends) == len(lines):
         raise two_readings(
-            "the first two columns run through all pairs of some numbers",
+            "the first two columns may number rows and columns",
             {"edges": "if each line has a row, a column and its entry", "matrix": "if all are entries"},
         )
     return False

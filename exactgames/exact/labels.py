@@ -56,7 +56,8 @@ def aligned(wanted: Sequence[Any] | None, given: Sequence[Any] | None, count: in
 
 def are_alike(labels: Sequence[Any]) -> bool:
     """Whether the labels are of one series, as L, C, R or s1, s2, s3, so that none stands out as a heading."""
-    shapes = {re.sub(r"[\d.]+|\b[a-z]{1,2}\b", "#", folded(label)) for label in labels}
+    letters = (re.sub(r"\b[A-Z]{1,2}\b", "A", re.sub(r"\b[a-z]{1,2}\b", "a", str(label))) for label in labels)
+    shapes = {re.sub(r"[\d.]+", "#", label) for label in letters}
     return len(shapes) == 1
 
 

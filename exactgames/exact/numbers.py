@@ -216,8 +216,10 @@ def to_vector(
     values: Any, name: str = "vector", length: int | None = None, labels: Sequence[Any] | None = None
 ) -> Vector:
     """A list of numbers, as `to_entries` takes it; a bare number is a list of one. Errors give name[i]."""
-    bare = not is_sequence(values)
-    values = [values] if bare else to_entries(values, name, labels)
+    bare = False
+    if type(values) is not list and type(values) is not tuple:
+        bare = not is_sequence(values)
+        values = (values,) if bare else to_entries(values, name, labels)
     entries: list[Fraction] = []
     try:
         for value in values:
@@ -237,10 +239,11 @@ def to_matrix(
 ) -> Matrix:
     """Rows of one length, from any container. Its own labels, if it has any, are matched with `labels`."""
     table = read_array(rows, name)
-    with located(name):
-        for label in filter(margin_kind, (*(table.rows or ()), *(table.columns or ()))):
-            raise InputError(f"{label!r} looks like a summary. Remove it, or give it another label")
-        table = table.in_order(*labels)
+    if table.rows is not None or table.columns is not None:
+        with located(name):
+            for label in filter(margin_kind, (*(table.rows or ()), *(table.columns or ()))):
+                raise InputError(f"{label!r} looks like a summary. Remove it, or give it another label")
+            table = table.in_order(*labels)
     matrix: list[Vector] = []
     for i, row in enumerate(table.entries):
         matrix.append(to_vector(row, f"{name}[{i}]", len(matrix[0]) if matrix else width))

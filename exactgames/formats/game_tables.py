@@ -11,14 +11,16 @@ from exactgames.exact.choices import Choices, Read, to_choices, two_readings
 from exactgames.exact.containers import Labelled
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.labels import origin_of
-from exactgames.exact.payoffs import read_payoffs
+from exactgames.exact.payoffs import has_a_matrix_per_player, read_payoffs
 from exactgames.formats.matrices import Layout, edges_in, layout
 from exactgames.formats.tables import Row, Table, is_number, read_table
 from exactgames.model.game import Game
 
 _BRACKETED = re.compile(r"\((.*[,;].*)\)|\[(.*[,;].*)\]")
 _PAIR_OR_DECIMAL = re.compile(r"-?(0|[1-9][0-9]*),(0|[1-9][0-9]*)")
-_OF_A_CHAIN = {"chain": "for its invariant measures", "game": "if the entries are payoffs"}
+_OF_A_CHAIN = (
+    ', which `exactgames invariant` takes. If the entries are payoffs, give --read game (read="game")'
+)
 
 
 def read_csv_game(path: str | Path, *, rationalize: bool = False, read: Read = None) -> Game:
@@ -31,20 +33,24 @@ def game_from_table(table: Table, read: Read = None) -> Game:
     choices = to_choices(read)
     if listing := edges_in(table, choices, _is_payoff):
         if listing.is_directed and choices.says("chain") is None:
-            raise two_readings("this lists the edges of a chain", _OF_A_CHAIN)
+            raise InputError(f"this lists the edges of a chain{_OF_A_CHAIN}")
         return Game(listing.pivoted())
     found = layout(table, choices, _is_payoff)
     cells = found.cells
     if origin_of(cells.corner, cells.rows, cells.columns) == "columns" and choices.says("chain") is None:
-        raise two_readings('its labels make the columns the states that a chain steps "from"', _OF_A_CHAIN)
+        raise InputError(f"its labels speak of from and to, as those of a chain{_OF_A_CHAIN}")
 
     def vector(row: Row, j: int) -> Any:
         parts = _parts(row.cells[j])
-        return [table.value(part, row, j) for part in parts] if len(parts) > 1 else table.number(row, j)
+        values = [table.value(part, row, j) for part in parts]
+        return tuple(values) if row.cells[j].startswith("(") else values  # round brackets mark a cell
 
     if not _has_vectors(cells.entries, choices):
         return Game(_by_player(found, found.read(table.number), choices))
-    return Game(found.read(vector).noting("Read each cell as a vector of payoffs."))
+    vectors = found.read(vector)
+    if table.bare and has_a_matrix_per_player(vectors.entries, choices, two_players=True):
+        return Game(vectors.entries, read="players")
+    return Game(vectors.noting("Read each cell as a vector of payoffs."))
 
 
 def _parts(cell: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
@@ -56,14 +57,28 @@ def layout(
         first.cells[labelled:] if headed else None,
         corner=first.cells[0] if headed and labelled else "",
     )
+    if cells.corner and table.title:  # R prints the name of the columns above them
+        cells = replace(cells, corner=f"{cells.corner}\\{table.title}")
     body = without_margins(cells, choices, table.parse, square=fits is is_square)
     size = len(body.entries), len(body.entries[0])
+    if choices.says("drop-margins") is not False:
+        _require_labels(body, first.line)
     places = [f"on line {first.line}"] if headed else []
     if labelled:
         places.append(f"in column {table.margin + 1}")
     labels = [f"Read as a {size[0]} x {size[1]} table, with labels {' and '.join(places)}."] if places else []
     body = replace(body, reading=(*labels, *table.reading, *body.reading))
     return Layout(body, rows[: size[0]], range(labelled, labelled + size[1]), height)
+
+
+def _require_labels(body: Labelled, line: int) -> None:
+    """A row or column that alone has no label is likely to be someone's working beside the matrix."""
+    for kind, labels in (("row", body.rows), ("column", body.columns)):
+        if labels and any(labels) and not labels[-1]:
+            raise InputError(
+                f"line {line}: the table's last {kind} has no label. Remove it, "
+                "or give it a label or --read keep-margins"
+            )
 
 
 def edges_in(table: Table, choices: Choices, is_entry: Callable[[str], bool] = is_number) -> EdgeList | None:
@@ -165,10 +180,21 @@ def _candidates(table: Table, is_entry: Callable[[str], bool]) -> list[tuple[boo
     def are_labels(cells: Sequence[str]) -> bool:
         return not any(map(is_entry, cells)) and not all(map(is_failed_number, cells))
 
+    def stand_out(cells: Sequence[str], across: Sequence[str]) -> bool:
+        """Whether rising whole numbers, such as years or prices, are alone in quotes or above every entry."""
+        if len(across) < 2 or not (all(map(str.isdecimal, cells)) and _rise(cells)):
+            return False
+        inner = {cell for row in table.rows[1:] for cell in row.cells[1:]}.union(across)
+        if table.quoted.issuperset(cells) and not table.quoted.issuperset(inner):
+            return True
+        with suppress(InputError):
+            return all(abs(table.parse(cell)) < int(cells[0]) for cell in filter(is_number, inner))
+        return False
+
     if is_entry(corner):
         numbered = {
-            (True, False): _may_be_labels([corner, *top], len(side)),
-            (False, True): _may_be_labels([corner, *side], len(top)),
+            (True, False): _may_be_labels([corner, *top], len(side)) or stand_out([corner, *top], side),
+            (False, True): _may_be_labels([corner, *side], len(top)) or stand_out([corner, *side], top),
             (True, True): corner == "0"
             and len(top) > 1
             and top == side
@@ -183,7 +209,9 @@ def _candidates(table: Table, is_entry: Callable[[str], bool]) -> list[tuple[boo
     if headed != labelled:
         words, numbers = (top, side) if headed else (side, top)
         if not are_alike([corner, *words]) and (
-            _may_be_labels(numbers, len(words)) or (are_alike(words) and len(words) > 1 and _rise(numbers))
+            _may_be_labels(numbers, len(words))
+            or stand_out(numbers, words)
+            or (are_alike(words) and len(words) > 1 and _rise(numbers))
         ):
             return [(headed, labelled), (True, True)]
     elif (

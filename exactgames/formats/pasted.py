@@ -9,7 +9,7 @@ from exactgames.exact.errors import InputError
 _GRAMMAR = r"""
 start: _NAME? (group | environment) ";"?
 environment: BEGIN (TEX | AMPERSAND | BREAK)* _END
-group: "[" _items "]" | "{" _items "}" | "(" _items ")" | FUNCTION _items ")"
+group: "[" _items "]" | "{" _items "}" | ROUND _items ")" | FUNCTION _items ")"
 _items: (group | option | CELL | COMMA | SEMICOLON | NEWLINE)*
 option: KEY (CELL | group)
 
@@ -17,6 +17,7 @@ _NAME.3: /[^\W\d][\w.]*\s*(=|<-|:=)\s*/
 FUNCTION.2: /[A-Za-z][\w.]*\(/
 KEY.2: /[a-z]+ *=/
 CELL: /"[^"\n]*"|'[^'\n]*'|[^\s,;=()\[\]{}'"]+( *\/ *[0-9]+)?/
+ROUND: "("
 COMMA: ","
 SEMICOLON: ";"
 NEWLINE: "\n"
@@ -33,7 +34,13 @@ _IS_CODE = re.compile(
     r".*[\])}][\s;']*$|.*\\begin\{",
     re.DOTALL,
 )
-_COMMENT = re.compile(r"(?<![\d\\])(?<!\d )%.*|(?:^|(?<=\s))#.*|^\s*(?:```.*|>>>|>>|[>+](?= ))", re.MULTILINE)
+_ASIDES = re.compile(
+    r"(?<![\d\\])(?<!\d )%.*|(?<=\s)% *[^\W\d].*|(?:^|(?<=\s))#.*"  # comments
+    r"|^ *(?:```|import |from \w+ import |library\().*"
+    r"|^ *(?:>{1,3}|\+(?= )|In \[\d+\]:|Out\[\d+\]:)(?: *(?:print\()?[^\W\d]\w*\)? *$)?",  # prompts
+    re.MULTILINE,
+)
+_LOOSE_ROWS = re.compile(r"\s*\[[^\[\]]*\](?:[\s,]*\[[^\[\]]*\])+[\s,]*")
 _AROUND_TEX = re.compile(
     r"\$|(?<!\\)\\[\[\]()]|\\(left|right)\s*[.(\[)\]]|\\(hline|toprule|midrule|bottomrule|centering|displaystyle)\b"
     r"|\\(begin|end)\{(equation|align|displaymath|center|table)\*?\}(\[\w+!?\])?|\\(label|caption|cline)\{[^{}]*\}"
@@ -68,6 +75,8 @@ class Pasted(NamedTuple):
 
 def as_delimited(source: str) -> tuple[str, str | None]:
     """A table of Markdown, or a console's display, as lines of cells; and the separator, if this shows it."""
+    if source.startswith("%%MatrixMarket"):
+        raise InputError("Matrix Market files are not read; in Python, pass the result of scipy.io.mmread")
     if abridged := _ABRIDGED.search(source):
         raise InputError(
             f"{abridged[1]!r}: MATLAB has scaled or wrapped this display; paste the result of mat2str instead"
@@ -85,9 +94,15 @@ def as_delimited(source: str) -> tuple[str, str | None]:
 
 def read_code(source: str) -> Pasted | None:
     """The matrix that the text spells in brackets or as a LaTeX environment. None if it is no such text."""
-    if not any(mark in source for mark in "[{(") or _R_INDEX.search(source):
+    if not any(mark in source for mark in "[{(&") or _R_INDEX.search(source):
         return None
-    code = _COMMENT.sub("", source)
+    code = _ASIDES.sub("", source)
+    if _LOOSE_ROWS.fullmatch(code):
+        code = f"[{code}]"
+    elif "&" in code and "\\\\\n" in code.replace(" ", "") and "\\begin" not in code:
+        code = f"\\begin{{array}}{{}}{code}\\end{{array}}"
+    elif code.count("[") == 1:  # MATLAB continues a line with dots, where numpy would mean a gap
+        code = re.sub(r"\.\.\. *\n", " ", code)
     if not _IS_CODE.match(code):
         return None
     from lark import UnexpectedInput
@@ -201,12 +216,14 @@ def _entries(item: Any) -> list[str]:
 
 
 def _entry(item: Any) -> str:
-    """A cell as a CSV file would have it, with a vector in round brackets."""
+    """A cell as a CSV file would have it, with a vector in its brackets."""
     if _kind(item) == "CELL":
         return str(item).strip("'\"")
     if _function(item) in ("fraction", "rational"):
         return "/".join(map(_entry, _members(item.children)))
-    return f"({', '.join(_entries(item))})"
+    return (
+        f"({', '.join(_entries(item))})" if item.children[:1] == ["("] else f"[{', '.join(_entries(item))}]"
+    )
 
 
 def _filled(

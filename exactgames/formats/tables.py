@@ -35,7 +35,9 @@ _RATIO = re.compile(r"([+-]?[0-9]+) ?/ ?([0-9]+)")
 # Too short to be a rounded fraction, and with no mark that could group thousands.
 _SHORT_AND_PLAIN = re.compile(r"(?=.{1,14}$)(?!-?[1-9][0-9]*[.,][0-9]{3}$)(-?[0-9]+)(?:[.,]([0-9]+))?")
 _DATE = re.compile(r"\d+([-/.])\d+\1\d+( [\d:]+)?|\d\d?[-. ]+[A-Z][a-z]{2}(-\d+)?|[A-Z][a-z]{2}-\d\d")
-_FAILED = re.compile(r"#[A-Z/0]+[!?]?|Err:\d+|[-+]?(nan|inf)|n/?a|null|-+|\?+|\.\.\.|[-+]?\d*\.\d+\W*", re.I)
+_FAILED = re.compile(
+    r"#[A-Z/0]+[!?]?|Err:\d+|[-+]?(nan|inf)|n/?a|null|-+|\?+|\.\.\.|[-+]?(\d*\.\d+\W*|\d*[¼-¾⅐-⅞])", re.I
+)
 _DECIMAL = {
     mark: re.compile(
         rf"(?P<whole>[+-]?(?=[{mark}]?[0-9])(?:[1-9][0-9]{{0,2}}(?:[{group} '][0-9]{{3}})+|[0-9]*))"
@@ -198,7 +200,7 @@ def _table(
 ) -> Table:
     if not rows:
         raise InputError("the file holds no table")
-    rows = rows if bare else _with_corner(_whole_titles(rows) if separator == " " else rows)
+    rows = rows if bare else _with_corner(_with_axis_names(_whole_titles(rows)) if separator == " " else rows)
     titles = 0 if bare else _count_titles(rows)
     body = rows[titles:]
     margin = min(map(_indent, body))
@@ -228,7 +230,7 @@ def _separator(source: str) -> str:
     for line in _QUOTED.sub("", source).strip().split("\n", _LINES_THAT_VOTE)[:_LINES_THAT_VOTE]:
         line = line.strip()
         words = line.split()
-        numbers = words[1:] if len(words) > 2 else words  # the first may be a label
+        numbers = words[2:] or words  # the first two may be labels
         if len(words) > 1 and all(map(is_number, numbers)) and not any(mark in line for mark in ",;|"):
             votes["\t" if "\t" in line else " "] += len(words)
         elif separator := next((mark for mark in SEPARATORS if mark in line), None):
@@ -277,6 +279,18 @@ def _whole_titles(rows: list[Row]) -> list[Row]:
     ]
 
 
+def _with_axis_names(rows: list[Row]) -> list[Row]:
+    """pandas prints the name of the rows on a line of its own, below the header. It belongs in the corner."""
+    width = len(rows[-1].cells)
+    for k, (header, name, first) in enumerate(zip(rows[:2], rows[1:], rows[2:])):
+        is_lone = len(name.cells) == 1 and not is_number(name.cells[0]) and name.line == header.line + 1
+        if is_lone and len(first.cells) == width > 2 and len(header.cells) in (width - 1, width):
+            top, labels = "".join(header.cells[: 1 - width]), header.cells[1 - width :]
+            if not is_number(top):
+                return [*rows[:k], Row(header.line, (f"{name.cells[0]}\\{top}", *labels)), *rows[k + 2 :]]
+    return rows
+
+
 def _with_corner(rows: list[Row]) -> list[Row]:
     """R and pandas leave out the cell above the rows' labels, so that their header is one cell short."""
     width = len(rows[-1].cells)
@@ -299,6 +313,13 @@ def _count_titles(rows: Sequence[Row]) -> int:
     usual = max(lengths, key=lambda length: (lengths[length] * length, length))
     short = next(i for i, row in enumerate(rows) if len(row.cells) >= usual)
     first, last = rows[short], rows[-1]
+    above = rows[max(short - 1, 0)]
+    if (
+        _indent(above) == _indent(first) + 1
+        and sum(map(bool, above.cells)) > 1
+        and is_number(first.cells[-1])
+    ):
+        return short - 1  # a header, though it leaves the last columns without labels
     if _indent(first) > _indent(last) or not any(map(is_number, first.cells)):
         return next((i for i in range(short) if is_number(rows[i].cells[_indent(rows[i])])), short)
     return next(i for i, row in enumerate(rows) if any(map(is_number, row.cells)))

@@ -21,6 +21,7 @@ from exactgames.model.square import Square, read_square
 
 MAX_SYMBOLS = 200
 
+_WHOLE = frozenset([int])
 _EXACT = frozenset([int, Fraction])
 _HAS_A_NAME = re.compile(r"[^\W\deE]|[eE](?![-+]?[0-9])|(?<![0-9.])[eE]")
 _MISSING_VALUES = frozenset(["nan", "na", "null", "none", "true", "false"])
@@ -250,6 +251,8 @@ def _as_shares(counts: dict[int, int]) -> tuple[dict[int, int], int]:
 
 
 def _in_integers(row: dict[int, Any]) -> tuple[dict[int, Any], Any]:
+    if _WHOLE.issuperset(map(type, row.values())) and all(row.values()):
+        return dict(row), 1
     # int() because a Fraction may hold numpy's integers, which wrap.
     ratios = [value.as_integer_ratio() for value in row.values()]
     common = lcm(*[bottom for _, bottom in ratios])

@@ -43,7 +43,8 @@ def union(*targets: Target) -> Target:
     dimension = _common_dimension(targets)
     if len(targets) == 1:
         return targets[0]
-    return from_pieces(dimension, [piece for target in targets for piece in pieces_of(target)])
+    pieces = [piece for target in targets for piece in pieces_of(target)]
+    return from_pieces(dimension, pieces).labelled(_common_labels(targets))
 
 
 def intersect(*targets: Target) -> Target:
@@ -51,8 +52,16 @@ def intersect(*targets: Target) -> Target:
     dimension = _common_dimension(targets)
     convex = [target for target in targets if isinstance(target, ConvexSet)]
     if len(convex) == len(targets):
-        return intersection(*convex)
-    return from_pieces(dimension, _multiply_out(dimension, map(pieces_of, targets)))
+        return intersection(*convex).labelled(_common_labels(targets))
+    pieces = _multiply_out(dimension, map(pieces_of, targets))
+    return from_pieces(dimension, pieces).labelled(_common_labels(targets))
+
+
+def _common_labels(targets: Sequence[Target]) -> Sequence[Any] | None:
+    labels = next(filter(None, (target.labels for target in targets)), None)
+    for target in targets if labels else ():
+        target.require_order(labels)
+    return labels
 
 
 def from_pieces(dimension: int, pieces: Iterable[Piece]) -> Target:

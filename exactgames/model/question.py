@@ -4,7 +4,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 from exactgames.exact.containers import Labelled
-from exactgames.exact.errors import InputError
+from exactgames.exact.errors import InputError, located
 from exactgames.model.chain import Chain
 from exactgames.model.game import Game, to_labels
 from exactgames.model.normal_form import NormalForm
@@ -31,6 +31,8 @@ def read_question(game: Any, target: Any = None) -> tuple[Game, Target]:
         raise InputError(
             f"target: has dimension {target.dimension}, but the payoffs have dimension {game.dimension}"
         )
+    with located("target"):
+        target.require_order(game.coordinates)
     return game, target
 
 

@@ -1,5 +1,6 @@
 """The convex sets that users name: half-spaces, hulls, boxes and balls."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import product
 from typing import Any
@@ -33,7 +34,7 @@ def halfspaces(A: Any, b: Any, dimension: int | None = None) -> Polyhedron:
     if not normals and dimension is None:
         raise InputError("A: has no rows, so the dimension must be given")
     forms = [(*(-entry for entry in normal), bound) for normal, bound in zip(normals, bounds)]
-    return Polyhedron(dimension or len(normals[0]), tidy(forms))
+    return Polyhedron(dimension or len(normals[0]), tidy(forms)).labelled(table.columns)
 
 
 def hull(vertices: Any, rays: Any = (), dimension: int | None = None) -> Polyhedron:
@@ -46,9 +47,9 @@ def hull(vertices: Any, rays: Any = (), dimension: int | None = None) -> Polyhed
     if directions and not points:
         raise InputError("vertices: rays need a vertex to start from; for a cone, give the origin")
     try:
-        return from_generators(dimension, points, directions, MAX_FACETS)
+        return from_generators(dimension, points, directions, MAX_FACETS).labelled(table.columns)
     except TooManyRays:
-        return _lifted_hull(points, directions)
+        return _lifted_hull(points, directions).labelled(table.columns)
 
 
 def _lifted_hull(points: Matrix, directions: Matrix) -> Polyhedron:
@@ -65,7 +66,7 @@ def _lifted_hull(points: Matrix, directions: Matrix) -> Polyhedron:
 def box(lower: Any = None, upper: Any = None, dimension: int | None = None) -> Polyhedron:
     """{z : lower <= z <= upper}. A side or an entry that is None or infinite is unbounded."""
     forms: list[list[Rational]] = []
-    labels = read_array(lower, "lower").rows if is_sequence(lower) else None
+    labels = _labels(lower) or _labels(upper)
     for name, side, sign in (("lower", lower, 1), ("upper", upper, -1)):
         if side is None:
             continue
@@ -79,7 +80,11 @@ def box(lower: Any = None, upper: Any = None, dimension: int | None = None) -> P
                     forms.append([*_unit(i, dimension, sign * bound.denominator), -sign * bound.numerator])
     if not dimension:
         raise InputError("a box needs a lower side, an upper side or a dimension")
-    return Polyhedron(dimension, tidy(forms))
+    return Polyhedron(dimension, tidy(forms)).labelled(labels)
+
+
+def _labels(vector: Any) -> Sequence[Any] | None:
+    return read_array(vector, "vector").rows if hasattr(vector, "iloc") else None
 
 
 def _bound(entry: Any, sign: int) -> Fraction | None:
@@ -105,8 +110,8 @@ def ball(center: Any, radius: Any, norm: Any = 2) -> ConvexSet:
     if name not in ("1", "2", "inf", "infinity", "∞"):
         raise InputError(f'norm: must be 1, 2 or "inf", not {name[:40]!r}')
     if size == 0 or len(middle) == 1 or name not in ("1", "2"):
-        return box([c - size for c in middle], [c + size for c in middle])
-    return _diamond(middle, size) if name == "1" else _round_ball(middle, size)
+        return box([c - size for c in middle], [c + size for c in middle]).labelled(_labels(center))
+    return (_diamond(middle, size) if name == "1" else _round_ball(middle, size)).labelled(_labels(center))
 
 
 def _diamond(center: Vector, radius: Fraction) -> Polyhedron:

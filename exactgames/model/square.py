@@ -93,7 +93,7 @@ def _edges_of(table: Labelled, choices: Choices) -> EdgeList | None:
         if ends <= starts:
             ways = {"edges": "if they are from, to and rate", "matrix": "if the names are symbols"}
             raise two_readings("each row has two names and an entry", ways)
-    return None
+    return read_edges(table, choices, lambda entry: False)
 
 
 def _size(shape: Sequence[int]) -> int:

@@ -2,8 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any
+from copy import copy
+from typing import Any, Self
 
+from exactgames.exact.errors import InputError
+from exactgames.exact.labels import aligned
 from exactgames.model.display import Displayed
 
 
@@ -11,6 +14,23 @@ class Target(Displayed, ABC):
     """A closed set of payoff vectors."""
 
     dimension: int
+
+    @property
+    def labels(self) -> Sequence[Any] | None:
+        """The names of the coordinates in the table from which the set was made, if it had any."""
+        return vars(self).get("_labels")
+
+    def labelled(self, labels: Sequence[Any] | None) -> Self:
+        if labels is None or isinstance(labels, range):
+            return self
+        vars(named := copy(self))["_labels"] = tuple(labels)
+        return named
+
+    def require_order(self, coordinates: Sequence[Any] | None) -> None:
+        """Refuse a set whose table has the names of these coordinates in other places."""
+        if list(aligned(coordinates, self.labels, self.dimension)) != [*range(self.dimension)]:
+            names = ", ".join(map(str, coordinates or ()))
+            raise InputError(f"the set's table has its coordinates in another order; put them as {names}")
 
     @abstractmethod
     def contains(self, point: Any) -> bool:

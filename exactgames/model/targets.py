@@ -124,7 +124,7 @@ class _Reader:
         if form == "union":
             return [self.union(content)]
         if form == "vertices":
-            return [shapes.hull(**self.numbers(content), dimension=self.dimension)]
+            return [self.fitting(shapes.hull(**self.numbers(content), dimension=self.dimension))]
         if form in ("constraints", "intersection"):
             parts = []
             for place, member in members(form, content):
@@ -167,4 +167,5 @@ class _Reader:
     def fitting(self, target: Target) -> Target:
         if target.dimension != self.dimension:
             raise InputError(f"has dimension {target.dimension}, but the payoffs have {self.dimension}")
+        target.require_order(self.coordinates)
         return target

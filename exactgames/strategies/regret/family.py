@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from exactgames.chains.weights import invariant_weights
+from exactgames.chains.weights import balancing_weights
 from exactgames.checker.reading import dot
 from exactgames.exact.balls import Real
 from exactgames.exact.errors import unknown
@@ -68,7 +68,7 @@ class RegretStrategy(Averaging):
             if weight > 0:
                 for a, image in moves:
                     flows[a][image] += weight
-        return invariant_weights(flows) if any(map(any, flows)) else (0,) * len(self.rows)
+        return balancing_weights(flows) if any(map(any, flows)) else (0,) * len(self.rows)
 
     def expected_regrets(self, weights: Weights, b: int) -> list[int]:
         """E R^φ against column b for each φ, times the denominator and the sum of the weights."""
