@@ -46,9 +46,7 @@ def read_edges(
     if named is None and not _has_ends_first(lines, choices, is_label):
         return None
     start, end = named or (0, 1)
-    weight = _weight(
-        [j for j in range(len(lines[0])) if j not in (start, end)], table.columns, choices.weight
-    )
+    weight = _weight(len(lines[0]), (start, end), table.columns, choices.weight)
 
     def column(j: int) -> str:
         return repr(table.columns[j]) if table.columns else f"column {j + 1}"
@@ -92,13 +90,19 @@ def _has_ends_first(lines: Sequence[Any], choices: Choices, is_label: Callable[[
     return False
 
 
-def _weight(others: Sequence[int], header: Sequence[Any] | None, name: str | None) -> int | None:
-    names = {j: str(header[j]) if header else str(j + 1) for j in others}
+def _weight(width: int, ends: tuple[int, int], header: Sequence[Any] | None, name: str | None) -> int | None:
+    """The column of the entries, or None if each line counts once. One before the ends may be a log's date."""
+    names = {j: str(header[j]) if header else str(j + 1) for j in range(width) if j not in ends}
+    if name == "1":
+        return None
     if name is not None:
-        if not (found := [j for j in others if folded(names[j]) == folded(name)]):
+        if not (found := [j for j in names if folded(names[j]) == folded(name)]):
             raise unknown("column", name, names.values())
         return found[0]
-    if len(candidates := [j for j in others if not heads_labels(names[j])]) > 1:
+    candidates = [j for j in names if not heads_labels(names[j])]
+    if len(candidates) > 1 or (candidates and candidates[0] < min(ends)):
         ways = {f"weight={names[j]}": f"for column {j + 1}" for j in candidates[:10]}
-        raise two_readings("several columns could hold the edges' entries", ways)
+        raise two_readings(
+            "it is open which column has the edges' entries", ways | {"weight=1": "to count lines"}
+        )
     return candidates[0] if candidates else None

@@ -81,6 +81,8 @@ def as_delimited(source: str) -> tuple[str, str | None]:
         raise InputError(
             f"{abridged[1]!r}: MATLAB has scaled or wrapped this display; paste the result of mat2str instead"
         )
+    if "```" in source:
+        source = re.sub(r"^ *```.*", "", source, flags=re.MULTILINE)
     if "|" in source and _MARKDOWN_RULE.search(source):
         lines = _MARKDOWN_RULE.sub("", source).split("\n")
         # Every line gets the outer bar, which Markdown lets it omit.

@@ -77,6 +77,7 @@ def test_ordinary_files_work_wherever_csv_does(path):
         ",from sun,from rain\nto sun,9,5\nto rain,1,5\n",
         ",a,b,check\na,0.9,0.1,1\nb,0.5,0.5,1\n",
         ",sun,rain\nsun,0.9,0.1\nrain,0.5,0.5\nTotal,1.4,0.6\n\nSource: my window\n",
+        "```csv\n0.9,0.1\n0.5,0.5\n```\n",
         "2\n0.9 0.1\n0.5 0.5\n",
         "0,1\n0.9,0.1\n0.5,0.5\n",
         "# the weather from day to day\n0.9 0.1\n0.5 0.5\n",
@@ -237,6 +238,9 @@ def test_a_crosstab_and_an_edge_list():
     assert answer("invariant", FILES / "crosstab-all.csv")["measures"] == [["3/11", "4/11", "4/11"]]
     assert eg.invariant_measures(eg.load(FILES / "edge-list.csv")) == [(F(3, 7), F(4, 7))]
     two = saved("from,to,n,p\nA,A,90,0.9\nA,B,10,0.1\nB,A,10,0.5\nB,B,10,0.5\n")
+    log = saved("day,from,to\n1,A,A\n2,A,B\n3,B,A\n", "log.csv")
+    assert "--read weight=1" in answer("invariant", log)["error"]
+    assert answer("invariant", log, "--read", "counts, weight=1")["measures"] == [["2/3", "1/3"]]
     assert "--read weight=p" in answer("invariant", two)["error"]
     assert answer("invariant", two, "--read", "weight=p")["measures"] == [["5/6", "1/6"]]
 
