@@ -100,8 +100,10 @@ class AsRead(NamedTuple):
         return self.result.to_json() | reading_json(self.reading)
 
     def __str__(self) -> str:
-        preface = "".join(f"{plain(sentence)}\n" for sentence in self.reading)
-        return preface + str(self.result).removeprefix(preface)
+        preface, answer = [f"{plain(sentence)}\n" for sentence in self.reading], str(self.result)
+        for line in preface:
+            answer = answer.removeprefix(line)
+        return "".join(preface) + answer
 
 
 class Finished(Exception):

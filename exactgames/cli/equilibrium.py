@@ -52,9 +52,12 @@ def run(
     )
     equilibria = EquilibriumSet.of(game, "hannan" if hannan else "correlated", player)
     result: Membership | Optimum
+    reading = game.reading
     if distribution is not None:
-        result = membership(equilibria, read_distribution(distribution, game, rationalize=rationalize))
+        weights = read_distribution(distribution, game, rationalize=rationalize)
+        reading += tuple(f"The distribution: {sentence}" for sentence in getattr(weights, "reading", ()))
+        result = membership(equilibria, weights)
     else:
         result = optimum(equilibria, maximize, time_limit)
     common.write_certificate(certificate, result.certificate)
-    common.finish(common.AsRead(game.reading, result), as_json)
+    common.finish(common.AsRead(reading, result), as_json)

@@ -24,7 +24,7 @@ def read_sheet(path: Path, name: str | None) -> Sheet:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     try:
-        with path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
+        with path.open("rb") as stream, CalamineWorkbook.from_filelike(stream, load_merged_cells=False) as book:
             tabs = [tab for tab in book.sheets_metadata if tab.typ == SheetTypeEnum.WorkSheet]
             if name is not None and name not in (known := [tab.name for tab in tabs]):
                 raise unknown("sheet", name, known)
@@ -38,7 +38,7 @@ def read_sheet(path: Path, name: str | None) -> Sheet:
         raise InputError("the file holds no table")
     if len(sheets) > 1:
         ways = {f"sheet={sheet.name}": f"for sheet {k}" for k, sheet in enumerate(sheets[:10], 1)}
-        raise two_readings(f"{len(sheets)} sheets hold something", ways)
+        raise two_readings(f"{len(sheets)} sheets hold something, and only one is read", ways)
     [sheet] = sheets
     if sheet.total_height * sheet.total_width > MAX_CELLS:
         raise InputError(f"the table has more cells than the limit of {MAX_CELLS}")
