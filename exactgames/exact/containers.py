@@ -82,7 +82,7 @@ def read_array(value: Any, name: str) -> Labelled:
             return Labelled([[row.get(j, 0) for j in width] for row in sparse_rows(value)])
         if hasattr(value, "dtype") and hasattr(value.dtype, "kind"):
             return _from_numpy(value.toarray() if hasattr(value, "tocoo") else value)
-        if hasattr(value, "applyfunc"):  # sympy
+        if hasattr(value, "applyfunc") and hasattr(value, "tolist"):  # sympy
             return Labelled(value.tolist())
         raise InputError(f"{described(value)} is not read; convert it to a numpy array or a pandas frame")
     except InputError as error:

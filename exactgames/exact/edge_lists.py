@@ -81,7 +81,9 @@ def _has_ends_first(lines: Sequence[Any], choices: Choices, is_label: Callable[[
     starts, ends = ({line[j] for line in lines} for j in (0, 1))
     if min(len(starts), len(ends)) < 2 or len({(*line[:2],) for line in lines}) < len(lines):
         return False
-    are_steps = len(lines) > 2 and ends <= starts and not all(str(line[2]).lstrip("-").isdigit() for line in lines)
+    are_steps = (
+        len(lines) > 2 and ends <= starts and not all(str(line[2]).lstrip("-").isdigit() for line in lines)
+    )
     if are_steps or len(starts) * len(ends) == len(lines):
         raise two_readings(
             "the first two columns may number rows and columns",

@@ -126,7 +126,7 @@ def _without_size_line(table: Table, choices: Choices, fits: Fits | None) -> tup
     if table.bare or choices.says("header") is False or not all(re.fullmatch("[0-9]{1,6}", n) for n in sizes):
         return table, None
     height, width = int(sizes[0]), int(sizes[-1])
-    if len(sizes) > 2 or width < 2 or not rows or len(rows) not in (height, 2 * height):
+    if len(sizes) > 2 or min(height, width) < 2 or not rows or len(rows) not in (height, 2 * height):
         return table, None
     if width != len(first.cells) or not all(all(row.cells) for row in rows):
         return table, None

@@ -24,7 +24,10 @@ def read_sheet(path: Path, name: str | None) -> Sheet:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     try:
-        with path.open("rb") as stream, CalamineWorkbook.from_filelike(stream, load_merged_cells=False) as book:
+        with (
+            path.open("rb") as stream,
+            CalamineWorkbook.from_filelike(stream, load_merged_cells=False) as book,
+        ):
             tabs = [tab for tab in book.sheets_metadata if tab.typ == SheetTypeEnum.WorkSheet]
             if name is not None and name not in (known := [tab.name for tab in tabs]):
                 raise unknown("sheet", name, known)
