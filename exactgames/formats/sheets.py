@@ -26,13 +26,14 @@ def read_sheet(path: Path, name: str | None) -> Sheet:
     try:
         with (
             path.open("rb") as stream,
-            CalamineWorkbook.from_filelike(stream, load_merged_cells=False) as book,
+            CalamineWorkbook.from_filelike(stream) as book,
         ):
             tabs = [tab for tab in book.sheets_metadata if tab.typ == SheetTypeEnum.WorkSheet]
             if name is not None and name not in (known := [tab.name for tab in tabs]):
                 raise unknown("sheet", name, known)
             names = [name] if name else [tab.name for tab in tabs if tab.visible == SheetVisibleEnum.Visible]
-            sheets = [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.end]
+            opened = (book.get_sheet_by_name(tab, load_merged_cells=False) for tab in names)
+            sheets = [sheet for sheet in opened if sheet.end]
     except OSError as error:
         raise InputError(error.strerror or str(error)) from None
     except CalamineError as error:

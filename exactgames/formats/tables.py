@@ -19,11 +19,12 @@ from exactgames.exact.errors import InputError
 from exactgames.exact.labels import are_counted
 from exactgames.exact.labels import folded as folded
 from exactgames.exact.numbers import from_decimal, from_printed
-from exactgames.formats import pasted, sheets
+from exactgames.formats import sheets
 from exactgames.formats.documents import read_text
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".md", ".tex", ".m", ".r", *sheets.SUFFIXES)
 SEPARATORS = "\t;,|"
+_MARKS_OF_PASTING = (*"[{(&|=:*`", "%%", "Column")
 _LINES_THAT_VOTE = 200
 _USUAL_DECIMAL_MARK = {";": ","}
 
@@ -182,10 +183,14 @@ def read_table(path: str | Path, *, rationalize: bool = False, read: Read = None
 
 def parse_table(source: str, *, rationalize: bool = False) -> Table:
     """With `rationalize`, a decimal such as 0.333333333333333 is read as the fraction that it rounds."""
-    if code := pasted.read_code(source):
-        quoted = frozenset(re.findall(r"""["']([^"',\s]+)["']""", source))
-        return _table(_filled(code.rows), ",", quoted, rationalize, code.bare)
-    source, separator = pasted.as_delimited(source)
+    separator = None
+    if any(mark in source for mark in _MARKS_OF_PASTING):  # plain CSV does not wait for those patterns
+        from exactgames.formats import pasted
+
+        if code := pasted.read_code(source):
+            quoted = frozenset(re.findall(r"""["']([^"',\s]+)["']""", source))
+            return _table(_filled(code.rows), ",", quoted, rationalize, code.bare)
+        source, separator = pasted.as_delimited(source)
     if declared := re.match(r'"?sep=([^\w\s"]|\t)"?$', source, re.IGNORECASE | re.MULTILINE):
         source, separator = source[declared.end() :], declared[1]
     if "(" in source and '"' not in source:  # a vector is one cell, whatever parts its entries
