@@ -38,6 +38,10 @@ def read_sheet(path: Path, name: str | None) -> Sheet:
         raise InputError(error.strerror or str(error)) from None
     except CalamineError as error:
         raise InputError(f"the file cannot be read as a spreadsheet: {error}") from None
+    if _has_formulas_without_values(path):
+        raise InputError(
+            "its formulas have never been worked out; open it in a spreadsheet program and save it"
+        )
     if not sheets:
         raise InputError("the file holds no table")
     if len(sheets) > 1:
@@ -49,6 +53,21 @@ def read_sheet(path: Path, name: str | None) -> Sheet:
     rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     texts = frozenset(value.strip() for row in rows for value in row if isinstance(value, str))
     return Sheet(sheet.name, [list(map(_written, row)) for row in rows], texts)
+
+
+def _has_formulas_without_values(path: Path) -> bool:
+    """A script that writes a formula stores nothing or 0 as its value, and asks for it to be worked out later."""
+    from zipfile import ZipFile, is_zipfile
+
+    if not is_zipfile(path):
+        return False
+    with ZipFile(path) as parts:
+        names = parts.namelist()
+        if "xl/workbook.xml" not in names or b'fullCalcOnLoad="1"' not in parts.read("xl/workbook.xml"):
+            return False
+        return any(
+            re.search(b"<f[ >]", parts.read(name)) for name in names if name.startswith("xl/worksheets/")
+        )
 
 
 def _written(value: Any) -> str:

@@ -317,6 +317,9 @@ def test_percent_cells_and_errors_in_a_workbook():
     sheet.append(["#DIV/0!", "#N/A"])
     book.save("book.xlsx")
     assert "line 3, column 1: '#DIV/0!'" in answer("value", "book.xlsx")["error"]
+    sheet["A3"], sheet["B3"] = "=A1/2", "=B1/2"
+    book.save("book.xlsx")
+    assert "never been worked out" in answer("value", "book.xlsx")["error"]
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
