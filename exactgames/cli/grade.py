@@ -1,13 +1,22 @@
 """`exactgames grade`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from exactgames.cli import common
 from exactgames.exact.errors import InputError, located
 from exactgames.formats.output import output_file
+
+if TYPE_CHECKING:
+    from exactgames.formats.chains import ChainFile
+    from exactgames.model.chain import Chain
+    from exactgames.model.problem import Problem
+
+
+def _is_stochastic(chain: "Chain") -> bool:
+    return all(sum(row.values()) == total for row, total in zip(chain.rates, chain.denominators))
 
 
 def run(
@@ -17,6 +26,12 @@ def run(
     ],
     csv: Annotated[
         Path | None, typer.Option(metavar="OUT", help="Also write the grades to this file.")
+    ] = None,
+    require: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="witness|value|threshold", help="What a right answer must give. May be repeated."
+        ),
     ] = None,
     assignments: common.Assignments = None,
     target: common.TargetFormula = None,
@@ -37,14 +52,14 @@ def run(
     if csv and is_answer_in(answers, csv):
         raise InputError(f"{csv}: the output would replace one of the answers")
     values = common.parameters(assignments)
-    is_chain = (
-        origin is not None or holds_chain(file, read) is not False
-    )  # a CSV matrix, unless it has a target
-    problem = (
-        read_chain(file, parameters=values, rationalize=rationalize, origin=origin, read=read)
-        if is_chain and target is None
-        else load_problem(file, values, rationalize, target=target, read=read)
-    )
+    is_chain = target is None and (origin is not None or holds_chain(file, read))
+    problem: ChainFile | Problem
+    if is_chain is False:
+        problem = load_problem(file, values, rationalize, target=target, read=read)
+    else:
+        problem = read_chain(file, parameters=values, rationalize=rationalize, origin=origin, read=read)
+        if is_chain is None and not (problem.chain.symbols or _is_stochastic(problem.chain)):
+            raise InputError(f"{file}: the table may be a game or a chain: add --read game or --read chain")
     result: common.Result
     if answers.is_dir():
         with common.progress_display() as progress:
@@ -56,9 +71,10 @@ def run(
                 progress=progress,
                 time_limit=time_limit,
                 player=player,
+                require=require or (),
             )
     else:
-        grader = Grader(problem, time_limit=time_limit, player=player)
+        grader = Grader(problem, time_limit=time_limit, player=player, require=require or ())
         with located(str(answers)):
             result = grader.grade(read_answer(answers, rationalize))
         sheet = GradeSheet({answers.name: result})
@@ -66,9 +82,7 @@ def run(
         with output_file(csv) as stream:
             sheet.write_csv(stream)
     counts = sheet.counts
-    status = common.Status.UNDECIDED if counts["undecided"] else common.Status.ANSWERED
-    common.finish(
-        common.AsRead(problem.reading, result),
-        as_json,
-        common.Status.FALSE if counts["wrong"] or counts["unreadable"] else status,
-    )
+    status = common.Status.UNDECIDED if counts["review"] or counts["undecided"] else common.Status.ANSWERED
+    if counts["wrong"] or counts["unreadable"]:
+        status = common.Status.FALSE
+    common.finish(common.AsRead(problem.reading, result), as_json, status)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from html import escape
 from pathlib import Path
 from typing import Any, TextIO, get_args
 
@@ -13,24 +14,34 @@ from exactgames.exact.errors import InputError
 from exactgames.formats.documents import read_document, read_text
 from exactgames.formats.tables import write_rows
 from exactgames.grading import Grade, Grader
+from exactgames.grading.reading.submission import KEYS
+from exactgames.grading.reading.vectors import key
 from exactgames.grading.result import Status
-from exactgames.grading.typed import parse_answer
 from exactgames.model.columns import aligned
 
 MAX_ANSWER_LENGTH = 1_000_000
-_HEADER = ("file", "student", "status", "kind", "slips", "explanation")
+_HEADER = ("file", "student", "status", "kind", "slips", "explanation", "evidence")
+_STRING_OR_COMMENT = re.compile(
+    r""" "{3}(?:\\.|[^\\])*?"{3} | '{3}.*?'{3} | "(?:\\.|[^"\\])*" | '[^']*' | \#[^\n]* """, re.X | re.S
+)
 
 
-def read_answer(path: str | Path, rationalize: bool = False) -> dict[str, Any]:
-    """The answer in a JSON, TOML or text file, as `grade` takes it. Errors do not repeat the path."""
+def read_answer(path: str | Path, rationalize: bool = False) -> dict[str, Any] | str:
+    """The table in a JSON or TOML file, or else the text, as `grade` takes them. Errors do not repeat the path."""
     if len(source := read_text(path)) > MAX_ANSWER_LENGTH:
         raise InputError(f"the answer is longer than the limit of {MAX_ANSWER_LENGTH} characters")
     try:
-        return read_document(path, rationalize)
+        table = read_document(path, rationalize)
     except InputError:
         if not source.strip() or re.match(r'\s*\{\s*"', source):
             raise
-    return parse_answer(source)  # this also takes TOML whose fractions lack their quotes
+        return source  # this also takes TOML whose fractions lack their quotes
+    if source.lstrip().startswith("{"):
+        return table
+    if not table or (Path(path).suffix.lower() != ".toml" and any(key(name) not in KEYS for name in table)):
+        return source  # it is TOML by chance, as "x1 = 0.25" is
+    comments = [found[0] for found in _STRING_OR_COMMENT.finditer(source) if found[0].startswith("#")]
+    return table | {"comments": [table.get("comments", ""), *comments]} if comments else table
 
 
 @dataclass(frozen=True, repr=False)
@@ -53,9 +64,22 @@ class GradeSheet:
         }
 
     def __repr__(self) -> str:
-        filled = (list(map(plain, column)) for column in zip(*self._rows()) if any(column))
-        lines = aligned(list(zip(*filled)))
-        return "\n".join([*lines, ", ".join(f"{count} {status}" for status, count in self.counts.items())])
+        rows = [
+            [*row[:5], row[5] + (" This rests on Z3." if row[6] == "solver" else "")] for row in self._rows()
+        ]
+        filled = (list(map(plain, column)) for column in zip(*rows) if any(column))
+        return "\n".join([*aligned(list(zip(*filled))), self._summary()])
+
+    def _repr_html_(self) -> str:
+        lines = [("th", _HEADER), *(("td", row) for row in self._rows())]
+        rows = (
+            "".join(f'<{tag} style="text-align: left">{escape(plain(c))}</{tag}>' for c in row)
+            for tag, row in lines
+        )
+        return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table><p>{self._summary()}</p>"
+
+    def _summary(self) -> str:
+        return ", ".join(f"{count} {status}" for status, count in self.counts.items())
 
     def _rows(self) -> Iterator[list[str]]:
         for file, grade in self.grades.items():
@@ -66,6 +90,7 @@ class GradeSheet:
                 grade.kind,
                 ", ".join(grade.slips),
                 grade.explanation,
+                "" if grade.correct is None else grade.evidence,
             ]
 
 
@@ -74,7 +99,7 @@ def is_answer_in(folder: Path, path: Path) -> bool:
     if not (path.is_file() and path.resolve().is_relative_to(folder.resolve())):
         return False
     with path.open(encoding="utf-8-sig", errors="replace") as stream:
-        return stream.readline(100).strip() != ",".join(_HEADER)
+        return not stream.readline(100).startswith(",".join(_HEADER[:6]))
 
 
 def grade_folder(

@@ -11,10 +11,10 @@ from exactgames.exact.logic import combination
 from exactgames.exact.lp import solve_game
 from exactgames.exact.numbers import Matrix, Vector, normalized
 from exactgames.grading.formulas import in_target
-from exactgames.grading.points import find_mix, weights
+from exactgames.grading.points import Found, find_mix, weights
+from exactgames.grading.reading.vectors import Typed, is_mix, not_a_mix, unrounded
 from exactgames.grading.result import AMBIGUOUS, Grade
 from exactgames.grading.setting import Setting, slack
-from exactgames.grading.vectors import Typed, is_mix, not_a_mix, unrounded
 from exactgames.model.convex import ConvexSet
 from exactgames.model.game import Game
 from exactgames.model.polyhedron import Polyhedron
@@ -28,22 +28,26 @@ def grade_exclusion(setting: Setting, typed: Typed, direction: Vector | None, de
             "wrong", not_a_mix(nature), {"nature": nature}, tuple(_misreadings(setting, nature, deadline))
         )
     payoffs, against = game.against(nature), f"against {setting.column_mix(nature)}"
-    if (mix := answering_mix(setting, payoffs, deadline)) is None:
-        right = Grade("right", f"{against}, no mix of the player has its payoff in the target.")
+    mix, evidence = answering_mix(setting, payoffs, deadline)
+    if mix is None:
+        right = Grade(
+            "right", f"{against}, no mix of the player has its payoff in the target.", evidence=evidence
+        )
         fault = None if direction is None else _direction_fault(setting, payoffs, direction)
         return right if fault is None else fault
     slips = (*_misreadings(setting, nature, deadline), *_shortcuts(setting.target, payoffs))
     if typed.implicit and "order" in slips:
         return AMBIGUOUS
     if not mix or not is_mix(mix) or not setting.target.contains(payoff := game.payoff(mix, nature)):
-        return Grade("wrong", f"{against}, an irrational mix of the player reaches the target.", slips=slips)
+        explanation = f"{against}, an irrational mix of the player reaches the target."
+        return Grade("wrong", explanation, slips=slips, evidence=evidence)
     explanation = (
         f"{against}, the mix {setting.row_mix(mix)} pays {setting.paid(payoff)}, which is in the target."
     )
     return Grade("wrong", explanation, {"nature": nature, "mix": mix, "payoff": payoff}, slips)
 
 
-def answering_mix(setting: Setting, payoffs: Matrix, deadline: Deadline) -> Vector | None:
+def answering_mix(setting: Setting, payoffs: Matrix, deadline: Deadline) -> Found:
     """A mix of the payoffs that is in the target, as `find_mix` gives it; () if one merely exists."""
     target = setting.target
     if not (isinstance(target, ConvexSet) and target.auxiliary):
@@ -54,7 +58,8 @@ def answering_mix(setting: Setting, payoffs: Matrix, deadline: Deadline) -> Vect
     if decision.approachable is None:
         raise OutOfTime
     response = getattr(decision, "response", None)
-    return None if not decision.approachable else response([1]) if response else ()
+    mix = None if not decision.approachable else response([1]) if response else ()
+    return Found(mix, decision.evidence or "solver")
 
 
 def _misreadings(setting: Setting, nature: Vector, deadline: Deadline) -> Iterator[str]:
@@ -71,7 +76,7 @@ def _misreadings(setting: Setting, nature: Vector, deadline: Deadline) -> Iterat
             if (
                 slip not in found
                 and is_mix(mix)
-                and answering_mix(setting, played.against(mix), deadline) is None
+                and answering_mix(setting, played.against(mix), deadline).mix is None
             ):
                 found.add(slip)
                 yield slip

@@ -1,6 +1,6 @@
 """Formulas in a mix as quotients of polynomials, with a branch for each way that max, min and abs go."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
 from itertools import islice
@@ -11,6 +11,7 @@ from flint import fmpq_mpoly, fmpz_mpoly
 from exactgames.checker.polynomials import Polynomial
 from exactgames.exact.errors import InputError
 from exactgames.exact.expressions import Node, evaluate
+from exactgames.exact.expressions.tree import variable
 from exactgames.exact.logic import And, Atom, Condition, Or, ring
 from exactgames.grading.points import negation
 from exactgames.model import rational_functions
@@ -29,20 +30,29 @@ class Branch(NamedTuple):
     bottom: fmpq_mpoly
 
 
-def branches(formulas: Sequence[Node], names: Mapping[str, int], size: int) -> list[Branch]:
-    """The name n stands for weight names[n] of a mix of this size. Guards fail just where a divisor is 0."""
-    found = list(islice(_Walk(names, size).branches(formulas), MAX_BRANCHES + 1))
+def _free_names(size: int) -> dict[str, int]:
+    """Names for the weights of the mix that varies."""
+    return {f"weight__{i}": i for i in range(size)}
+
+
+def free_weights(size: int) -> list[Node]:
+    return list(map(variable, _free_names(size)))
+
+
+def branches(formulas: Sequence[Node], size: int) -> list[Branch]:
+    """The formulas are in the `free_weights` of this size. Guards fail just where a divisor is 0."""
+    found = list(islice(_Walk(size).branches(formulas), MAX_BRANCHES + 1))
     if len(found) > MAX_BRANCHES:
         raise InputError(f"max, min and abs give more cases than the limit of {MAX_BRANCHES}")
     return [branch for branch in found if branch]
 
 
-def to_condition(formula: Node, names: Mapping[str, int], size: int) -> Condition:
+def to_condition(formula: Node, size: int) -> Condition:
     """A comparison fails where one of its sides is undefined."""
     if formula.operation in ("and", "or"):
-        parts = [to_condition(part, names, size) for part in formula.operands]
+        parts = [to_condition(part, size) for part in formula.operands]
         return And(parts) if formula.operation == "and" else Or(parts)
-    cases = branches([formula.operands[0] - formula.operands[1]], names, size)
+    cases = branches([formula.operands[0] - formula.operands[1]], size)
     if formula.operation == "=":
         return Or([And([guard, Atom(top, "=")]) for guard, (top,), _ in cases])
     strict = formula.operation == ">"
@@ -65,11 +75,11 @@ def in_target(target: Target, tops: Sequence[fmpq_mpoly], bottom: fmpq_mpoly) ->
 class _Walk:
     """Evaluates formulas once for each sequence of choices of a largest argument."""
 
-    def __init__(self, names: Mapping[str, int], size: int) -> None:
+    def __init__(self, size: int) -> None:
         self.integers, self.rationals = rational_functions.ring(size - 1), ring(size - 1)
         one = self.integers.constant(1)
         mix = [*self.integers.gens(), one - sum(self.integers.gens())]
-        self.variables = {name: Quotient(mix[i], one) for name, i in names.items()}
+        self.variables = {name: Quotient(mix[i], one) for name, i in _free_names(size).items()}
         self.pending: list[list[int]] = [[]]
         self.choices: list[int] = []
         self.calls: list[Sequence[Quotient]] = []

@@ -1,23 +1,94 @@
 """Grading invariant measures."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import islice, permutations
 
 from exactgames.chains import invariant_measures
 from exactgames.chains.classes import closed_classes
 from exactgames.checker.reading import text
+from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError, unknown
+from exactgames.exact.expressions import exact_value
+from exactgames.exact.expressions.tree import number, variable
 from exactgames.exact.numbers import Vector, normalized
+from exactgames.grading.comparisons import grade_comparison
+from exactgames.grading.findings import Finding, finding, left, tentative, together
+from exactgames.grading.reading.claims import Claim, Comparison, Fact, Unread, Witness
+from exactgames.grading.reading.vectors import (
+    Typed,
+    VectorReader,
+    is_mix,
+    not_a_mix,
+    read_condition,
+    unrounded,
+)
 from exactgames.grading.result import Grade
-from exactgames.grading.vectors import Typed, is_mix, not_a_mix, unrounded
 from exactgames.model.chain import Chain
 from exactgames.model.rational_functions import Quotient
 
 Edges = Sequence[tuple[int, int, Fraction]]
 
 _TRIALS = 30
+
+
+def chain_findings(chain: Chain, claims: Sequence[Claim], deadline: Deadline) -> list[Finding]:
+    """Any vector in an answer on a chain is a measure."""
+    reader = VectorReader(chain.states, ("mu", "pi", "nu", "p", "x", "state"))
+    claims = [end for claim in claims for end in _ends(claim, reader)]
+    vectors = [c for c in claims if isinstance(c, Witness) and c.role != "point" and c.where is None]
+
+    def check(given: Sequence[Witness], complete: bool) -> Grade:
+        return grade_measures(chain, list(map(reader.typed, given)), complete)
+
+    found = [finding(v, "measure", partial(check, [v], False)) for v in vectors if v.role != "measures"]
+    if whole := [v for v in vectors if v.role == "measures"]:
+        found.insert(0, finding(together(whole), "measures", partial(check, whole, True)))
+    for claim in claims:
+        if isinstance(claim, Comparison) and claim.where is None:
+            found.append(
+                tentative(finding(claim, "remark", partial(grade_comparison, claim, {}, 1, [], deadline)))
+            )
+        elif isinstance(claim, Fact) and claim.where is None:
+            found.append(
+                finding(claim, "remark", partial(_grade_fact, chain, claim.name, bool(vectors)), claim.name)
+            )
+        elif not any(claim is vector for vector in vectors):
+            found.append(
+                left(claim, "it was not read" if isinstance(claim, Unread) else "it is not about a chain")
+            )
+    return found
+
+
+def _ends(claim: Claim, reader: VectorReader) -> list[Claim]:
+    """A segment of measures, as in "(a, 0, 1 - a) for 0 <= a <= 1", is given by its two ends."""
+    if not isinstance(claim, Witness) or not claim.where or claim.unless:
+        return [claim]
+    with suppress(InputError):
+        where, entries = read_condition(claim.where), reader.typed(claim).entries
+        if len(names := list(where.names)) == 1 and where == read_condition(f"0 <= {names[0]} <= 1"):
+            a = variable(names[0])
+            ends = [[exact_value(entry, {a.name: Fraction(k)}) for entry in entries] for k in (0, 1)]
+            between = [number(first) + a * number(last - first) for first, last in zip(*ends)]
+            if all(Quotient.of(e, names) == Quotient.of(b, names) for e, b in zip(entries, between)):
+                return [replace(claim, written=end, where=None) for end in ends]
+    return [claim]
+
+
+def _grade_fact(chain: Chain, name: str, has_measure: bool) -> Grade:
+    if name == "works" and has_measure:
+        return Grade("right", "this is checked with the measure.")
+    if name not in ("irreducible", "unique"):
+        return Grade("review", "it was not shown")
+    classes = closed_classes(chain.rates)
+    holds = len(classes) == 1 and (name == "unique" or len(classes[0]) == len(chain.states))
+    listed = ", ".join("{" + ", ".join(chain.states[i] for i in states) + "}" for states in classes)
+    return Grade(
+        "right" if holds else "wrong", f"the closed {'classes are' if classes[1:] else 'class is'} {listed}."
+    )
 
 
 def grade_measures(chain: Chain, claimed: Sequence[Typed], complete: bool) -> Grade:

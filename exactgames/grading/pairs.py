@@ -1,6 +1,7 @@
 """Grading a pair (e, p) of the B-set condition (Perchet 2014, Def 1.3 and Lemma 1.2)."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 
 from exactgames.approach.nonconvex.pairs import check_pair
@@ -9,9 +10,9 @@ from exactgames.checker.wording import plain, point
 from exactgames.exact.deadline import Deadline, OutOfTime
 from exactgames.exact.lp import solve_game
 from exactgames.exact.numbers import Vector
+from exactgames.grading.reading.vectors import is_mix, not_a_mix
 from exactgames.grading.result import Grade
 from exactgames.grading.setting import Setting
-from exactgames.grading.vectors import is_mix, not_a_mix
 from exactgames.model.polyhedron import Polyhedron
 from exactgames.model.target import Target
 from exactgames.model.unions import PolyhedralUnion
@@ -27,7 +28,18 @@ def grade_pair(
     if not setting.target.contains(e):
         return Grade("wrong", f"e is {setting.outside(e)}.", {"point": e})
     if not _is_normal(setting, setting.target, e, p, deadline):
-        return _not_normal(setting, e, p, deadline)
+        grade = _not_normal(setting, e, p, deadline)
+    elif not (grade := _at_normal(setting, e, p, mix, nature)).correct:
+        return grade
+    # Z3 tells what is a normal to a curved set.
+    return (
+        grade
+        if isinstance(setting.target, Polyhedron | PolyhedralUnion)
+        else replace(grade, evidence="solver")
+    )
+
+
+def _at_normal(setting: Setting, e: Vector, p: Vector, mix: Vector | None, nature: Vector | None) -> Grade:
     excess = [[dot(p, g) - dot(p, e) for g in row] for row in setting.game.payoffs]
     for given in filter(None, (mix, nature)):
         if not is_mix(given):
@@ -45,7 +57,7 @@ def grade_pair(
             "wrong",
             f"the mix {setting.row_mix(answer)} answers the pair: it keeps <p, g - e> <= {text(value)}.",
             {"mix": answer},
-            ("pure rows",) * all(max(row) > 0 for row in excess),
+            ("pure rows",) if all(max(row) > 0 for row in excess) else (),
         )
     shown = nature or optimal_nature
     least, row = min(zip((dot(shown, row) for row in excess), setting.game.rows))

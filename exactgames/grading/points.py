@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import islice, pairwise
+from typing import NamedTuple
 
 from flint import fmpq_mpoly, fmpq_poly
 
@@ -14,11 +15,19 @@ from exactgames.exact.lp import maximize
 from exactgames.exact.numbers import Vector, normalized
 from exactgames.exact.rounding import simple_rays, simplest_near
 from exactgames.exact.solver import satisfy
+from exactgames.grading.result import Evidence
 from exactgames.model.formulas.cases import FALSE, TRUE
 from exactgames.model.formulas.quadratics import coefficients
 
 _SIMPLE_MIXES = 40
 _MOST_PROGRAMS = 300
+
+
+class Found(NamedTuple):
+    """A mix, or None if there is none. The evidence is "solver" where Z3's word for that is taken."""
+
+    mix: Vector | None
+    evidence: Evidence = "arithmetic"
 
 
 def weights(size: int) -> list[fmpq_mpoly]:
@@ -66,8 +75,8 @@ def simple_mixes(size: int) -> Iterator[Vector]:
     return map(normalized, simple_rays(size))
 
 
-def find_mix(condition: Condition, size: int, deadline: Deadline) -> Vector | None:
-    """A simple mix that meets the condition, or None if there is none. Raises OutOfTime if that stays open.
+def find_mix(condition: Condition, size: int, deadline: Deadline) -> Found:
+    """A simple mix that meets the condition, if there is one. Raises OutOfTime if that stays open.
 
     Where only irrational mixes meet it, the result is an approximation, at which `holds` is false.
     """
@@ -75,30 +84,31 @@ def find_mix(condition: Condition, size: int, deadline: Deadline) -> Vector | No
     for mix in islice(simple_mixes(size), size + _SIMPLE_MIXES):
         deadline.check()
         if holds(condition, mix):
-            return mix
-    if size == 1 or (found := _solve(condition, size, deadline)) is None:
-        return None
+            return Found(mix)
+    found, evidence = _solve(condition, size, deadline) if size > 1 else Found(None)
+    if found is None:
+        return Found(None, evidence)
     rounded = (_completed(simplest_near(found, bits)) for bits in range(2, 260, 2))
-    nearest = normalized([max(weight, Fraction(0)) for weight in _completed(found)])
-    return next((mix for mix in rounded if min(mix) >= 0 and holds(condition, mix)), nearest)
+    nearest = Found(normalized([max(weight, Fraction(0)) for weight in _completed(found)]), evidence)
+    return next((Found(mix) for mix in rounded if min(mix) >= 0 and holds(condition, mix)), nearest)
 
 
 def _completed(free: Sequence[Fraction]) -> Vector:
     return (*free, Fraction(1) - sum(free))
 
 
-def _solve(condition: Condition, size: int, deadline: Deadline) -> Vector | None:
+def _solve(condition: Condition, size: int, deadline: Deadline) -> Found:
     if size == 2:
-        return _on_segment(condition, deadline)
+        return Found(_on_segment(condition, deadline))
     simplex = list(map(Atom, weights(size)))
     if all(atom.polynomial.total_degree() <= 1 for atom in atoms(condition)):
         for found in islice(_by_linear_programs(simplex, [condition], deadline), _MOST_PROGRAMS):
             if found != ():
-                return found
+                return Found(found)
     answer = satisfy(And([*simplex, condition]), deadline)
     if answer.status == "unknown":
         raise OutOfTime
-    return answer.point if answer.status == "sat" else None
+    return Found(answer.point if answer.status == "sat" else None, "solver")
 
 
 def _on_segment(condition: Condition, deadline: Deadline) -> Vector | None:
@@ -114,7 +124,7 @@ def _on_segment(condition: Condition, deadline: Deadline) -> Vector | None:
         after, minimal = _completed([root.separator(following)]), fmpq_poly(list(root.coefficients))
         if holds(condition, after):
             return after[:1]
-        if _holds(condition, lambda p: evaluator(after)(p) * bool(_univariate(p) % minimal)):  # noqa: B023
+        if _holds(condition, lambda p: evaluator(after)(p) if _univariate(p) % minimal else Fraction(0)):  # noqa: B023
             return next(root.enclosures())[:1]
     return None  # the two ends are pure actions, which were tried first
 

@@ -1,25 +1,25 @@
 """Grading a fixed mix, or a response x(y) by cases and formulas: it must land in the target for every y."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from exactgames.exact.deadline import Deadline, OutOfTime
-from exactgames.exact.errors import InputError, located
-from exactgames.exact.expressions import Node, condition, quoted, substitute
-from exactgames.exact.expressions.tree import apply, number
+from exactgames.exact.errors import InputError
+from exactgames.exact.expressions import substitute
+from exactgames.exact.expressions.tree import number
 from exactgames.exact.logic import And, Atom, Condition, Or, combination, ring
 from exactgames.exact.numbers import Vector
-from exactgames.grading.cases import read_cases
-from exactgames.grading.formulas import Branch, branches, in_target, to_condition
-from exactgames.grading.points import evaluator, find_mix, holds, negation, simple_mixes, weights
+from exactgames.grading.formulas import Branch, branches, free_weights, in_target, to_condition
+from exactgames.grading.names import NatureNames
+from exactgames.grading.points import Found, evaluator, find_mix, holds, negation, simple_mixes, weights
+from exactgames.grading.reading.claims import Witness
+from exactgames.grading.reading.vectors import is_mix, not_a_mix, read_condition, unrounded
 from exactgames.grading.result import AMBIGUOUS, Grade
 from exactgames.grading.setting import Setting, slack
-from exactgames.grading.vectors import is_mix, not_a_mix, unrounded
 from exactgames.model.convex import ConvexSet
 from exactgames.model.game import Game
 from exactgames.model.polyhedron import Polyhedron
@@ -29,25 +29,25 @@ MAX_CASES = 200
 _EVERYWHERE = And(())
 
 
-class Case(NamedTuple):
+class ClaimedCase(NamedTuple):
     where: Condition
     branches: Sequence[Branch]
 
 
 @dataclass(frozen=True)
-class Response:
+class ClaimedResponse:
     """At each y, the first case that applies gives the weights.
 
     It is `implicit` if it does not say which of two actions a lone letter or number refers to.
     """
 
-    cases: Sequence[Case]
+    cases: Sequence[ClaimedCase]
     columns: int
     implicit: bool = False
 
     @classmethod
-    def constant(cls, mix: Vector, columns: int) -> "Response":
-        return cls([Case(_EVERYWHERE, branches(list(map(number, mix)), {}, columns))], columns)
+    def constant(cls, mix: Vector, columns: int) -> "ClaimedResponse":
+        return cls([ClaimedCase(_EVERYWHERE, branches(list(map(number, mix)), columns))], columns)
 
     @cached_property
     def fixed(self) -> Vector | None:
@@ -58,7 +58,7 @@ class Response:
         constant = all(part.is_constant() for part in (*found[0].tops, found[0].bottom))
         return self.at(next(simple_mixes(self.columns))) if constant else None
 
-    def case_at(self, nature: Vector) -> Case | None:
+    def case_at(self, nature: Vector) -> ClaimedCase | None:
         return next((case for case in self.cases if holds(case.where, nature)), None)
 
     def at(self, nature: Vector) -> Vector | None:
@@ -68,12 +68,14 @@ class Response:
                 return tuple(value / total for value in values)
         return None
 
-    def normalised(self) -> "Response":
+    def normalised(self) -> "ClaimedResponse":
         def scaled(branch: Branch) -> Branch:
             total = sum(branch.tops[1:], branch.tops[0])
             return Branch(And([branch.guard, negation(Atom(total, "="))]), branch.tops, total)
 
-        return replace(self, cases=[Case(where, list(map(scaled, found))) for where, found in self.cases])
+        return replace(
+            self, cases=[ClaimedCase(where, list(map(scaled, found))) for where, found in self.cases]
+        )
 
     def failure(self, game: Game, target: Target, *, where_defined: bool = False) -> Condition:
         """The y at which it gives no mix, or one that misses the target."""
@@ -95,55 +97,38 @@ class Response:
         return Or([*failures, negation(Or(earlier))])
 
 
-def read_response(setting: Setting, written: Any, letters: dict[str, int]) -> Response:
-    """`letters` are the student's own names for Nature's weights."""
-    size, names = len(setting.game.columns), setting.columns.aliases | letters
-    private = {name: f"y__{i}" for name, i in names.items()}
-    names |= {f"y__{i}": i for i in range(size)}
-    values: dict[str, Any] = dict.fromkeys(names) | dict(setting.parameters) | dict.fromkeys(letters)
-    lone = dict.fromkeys({"y", "p", "q"} - values.keys(), 0) if size == 2 else {}
-    values, names, implicit = values | dict.fromkeys(lone), names | lone, False
-
-    def resolved(formula: Node) -> Node:
-        nonlocal implicit
-        implicit |= bool(formula.names & lone.keys())
-        return substitute(formula, values)
-
-    def subscripts(typed: Any) -> Any:
-        """y(L) and y[column 1], under names that a formula can hold."""
-        if not isinstance(typed, str):
-            return typed
-        return re.sub(r"\by[(\[]([^()\[\]]+)[)\]]", lambda m: private.get(f"y_{m[1]}", m[0]), typed)
-
-    cases, typed_cases = [], read_cases(subscripts(written))
-    if len(typed_cases) > MAX_CASES:
+def read_response(setting: Setting, written: Sequence[Witness], names: NatureNames) -> ClaimedResponse:
+    """One mix, or the cases in their order."""
+    if len(written) > MAX_CASES:
         raise InputError(f"there are more cases than the limit of {MAX_CASES}")
-    for where, mix, proportional in typed_cases:
-        region: Condition = _EVERYWHERE
-        if where is not None:
-            with located(quoted(where)):
-                region = to_condition(resolved(condition(subscripts(where), strict=True)), names, size)
-        typed = setting.rows.read(mix)
-        entries = (
-            [e * apply("+", *typed.entries) ** -1 for e in typed.entries] if proportional else typed.entries
+    size, mixes = len(setting.game.columns), [names.entries(setting.rows, case) for case in written]
+    regions = [read_condition(names.spelled(case.where)) if case.where else None for case in written]
+    formulas = [*filter(None, regions), *(entry for mix in mixes for entry in mix.entries)]
+    used = {name for formula in formulas for name in formula.names}
+    values = names.values(free_weights(size), used)
+    cases = [
+        ClaimedCase(
+            _EVERYWHERE if region is None else to_condition(substitute(region, values), size),
+            branches([substitute(entry, values) for entry in mix.entries], size),
         )
-        cases.append(Case(region, branches(list(map(resolved, entries)), names, size)))
-        implicit |= typed.implicit
-    return Response(cases, size, implicit)
+        for region, mix in zip(regions, mixes)
+    ]
+    return ClaimedResponse(cases, size, any(mix.implicit for mix in mixes) or not used.isdisjoint(names.lone))
 
 
-def grade_response(setting: Setting, response: Response, deadline: Deadline) -> Grade:
-    nature = _find_failure(response, setting.game, setting.target, deadline)
+def grade_response(setting: Setting, response: ClaimedResponse, deadline: Deadline) -> Grade:
+    nature, evidence = _find_failure(response, setting.game, setting.target, deadline)
     if nature is None:
-        return _landed(setting, response)
+        grade = _landed(setting, response)
+        return grade if grade.evidence == "solver" else replace(grade, evidence=evidence)
     fault = _fault(setting, response, nature)
     slips = (*fault.slips, *_misreadings(setting, response, deadline), *_shortcuts(setting, response, fault))
     if response.implicit and "order" in slips:
         return AMBIGUOUS
-    return replace(fault, slips=tuple(dict.fromkeys(slips)))
+    return replace(fault, slips=tuple(dict.fromkeys(slips)), evidence=evidence)
 
 
-def _find_failure(response: Response, game: Game, target: Target, deadline: Deadline) -> Vector | None:
+def _find_failure(response: ClaimedResponse, game: Game, target: Target, deadline: Deadline) -> Found:
     """A y at which the response fails, or None. For a fixed mix and a convex target, pure columns decide."""
     size = response.columns
     if isinstance(target, ConvexSet) and (response.fixed or target.auxiliary):
@@ -152,7 +137,7 @@ def _find_failure(response: Response, game: Game, target: Target, deadline: Dead
             (y for y in tried if not _lands(response.fixed or response.at(y), y, game, target)), None
         )
         if failure or response.fixed:
-            return failure
+            return Found(failure)
     try:
         failing = response.failure(game, target)
     except InputError:  # the target has no description without auxiliary variables
@@ -164,7 +149,7 @@ def _lands(mix: Vector | None, nature: Vector, game: Game, target: Target) -> bo
     return mix is not None and is_mix(mix) and target.contains(game.payoff(mix, nature))
 
 
-def _landed(setting: Setting, response: Response) -> Grade:
+def _landed(setting: Setting, response: ClaimedResponse) -> Grade:
     if response.fixed:
         return Grade(
             "right", f"{setting.row_mix(response.fixed)} keeps the payoff in the target against every mix."
@@ -174,14 +159,17 @@ def _landed(setting: Setting, response: Response) -> Grade:
         return Grade("right", f"{lands}.")
     if setting.decision.approachable is False:
         return Grade(
-            "wrong", f"{lands}, and yet the target is not approachable.", slips=("convex criterion",)
+            "wrong",
+            f"{lands}, and yet the target is not approachable.",
+            slips=("convex criterion",),
+            evidence=setting.decision.evidence or "solver",
         )
     return Grade(
         "undecided", f"{lands}, but the target is not known to be convex.", slips=("convex criterion",)
     )
 
 
-def _fault(setting: Setting, response: Response, nature: Vector) -> Grade:
+def _fault(setting: Setting, response: ClaimedResponse, nature: Vector) -> Grade:
     mix, against = response.at(nature), f"against {setting.column_mix(nature)}"
     if _lands(mix, nature, setting.game, setting.target):
         near = ", ".join(f"{float(weight):.6g}" for weight in nature)
@@ -201,22 +189,25 @@ def _fault(setting: Setting, response: Response, nature: Vector) -> Grade:
     )
 
 
-def _misreadings(setting: Setting, response: Response, deadline: Deadline) -> Iterator[str]:
+def _misreadings(setting: Setting, response: ClaimedResponse, deadline: Deadline) -> Iterator[str]:
     """The slips whose repair makes the answer right."""
     game, target, size = setting.game, setting.target, response.columns
     repairs = [("not normalised", response.normalised(), game)]
     if (fixed := response.fixed) is not None:
-        repairs.append(("rounded", Response.constant(unrounded(fixed), size), game))
+        repairs.append(("rounded", ClaimedResponse.constant(unrounded(fixed), size), game))
     repairs += [(slip, response, other) for slip, other in setting.misreadings]
     with suppress(OutOfTime, InputError):
         for slip, repaired, played in repairs:
-            if _find_failure(repaired, played, target, deadline) is None:
+            if _find_failure(repaired, played, target, deadline).mix is None:
                 yield slip
-        if not fixed and find_mix(response.failure(game, target, where_defined=True), size, deadline) is None:
+        if (
+            not fixed
+            and find_mix(response.failure(game, target, where_defined=True), size, deadline).mix is None
+        ):
             yield "division by zero"
 
 
-def _shortcuts(setting: Setting, response: Response, fault: Grade) -> Iterator[str]:
+def _shortcuts(setting: Setting, response: ClaimedResponse, fault: Grade) -> Iterator[str]:
     """The weaker tests that the answer passes."""
     if "payoff" not in fault.counterexample:
         return

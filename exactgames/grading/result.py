@@ -1,14 +1,19 @@
 """The grade of one answer."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal
+from html import escape
+from typing import Literal, NamedTuple
 
+from exactgames.approach.decision import EVIDENCE_IN_WORDS
 from exactgames.checker.reading import text
 from exactgames.checker.wording import plain
 from exactgames.exact.numbers import Vector
 from exactgames.model.certificates import Json
 
-Status = Literal["right", "wrong", "undecided", "unreadable"]
+Status = Literal["right", "wrong", "review", "undecided", "unreadable"]
+Evidence = Literal["certificate", "arithmetic", "solver"]
+"""A certificate that the checker accepted, the grader's own exact arithmetic, or the word of Z3."""
 
 SLIPS = {
     "pure columns": "this works against each pure column, but Nature also mixes",
@@ -23,6 +28,7 @@ SLIPS = {
     "rounded": "the decimals are roundings of a right answer",
     "order": "this is right with the actions in the opposite order",
     "transposed": "this is right for the transposed matrix",
+    "other player": "this is optimal for the other player",
     "jump chain": "this is right once each row is scaled to sum to 1, which changes the measure",
     "missing class": "each closed class has an invariant measure of its own",
     "inward normal": "this is right with the opposite normal: a normal points away from the set",
@@ -30,11 +36,31 @@ SLIPS = {
 }
 
 
+def in_words(question: str, answer: bool) -> str:
+    return f"the target is {'' if answer else 'not '}{'a B-set' if question == 'b_set' else question}"
+
+
+class Checked(NamedTuple):
+    """One claim of the sentence `text`, and its outcome."""
+
+    text: str
+    kind: str
+    status: Status
+    explanation: str
+    evidence: Evidence
+
+
+class Unchecked(NamedTuple):
+    text: str
+    cause: str
+
+
 @dataclass(frozen=True, repr=False)
 class Grade:
     """Whether an answer is right, and why. `kind` is what it gave, such as "fixed mix".
 
     A wrong one has the vectors of a `counterexample`, by name, and the SLIPS that would explain it.
+    `checked` and `unchecked` account for every claim, and quote its sentence.
     """
 
     status: Status
@@ -43,6 +69,9 @@ class Grade:
     slips: tuple[str, ...] = ()
     kind: str = ""
     student: str = ""
+    evidence: Evidence = "arithmetic"
+    checked: tuple[Checked, ...] = ()
+    unchecked: tuple[Unchecked, ...] = ()
 
     @property
     def correct(self) -> bool | None:
@@ -57,15 +86,34 @@ class Grade:
             "explanation": self.explanation,
             "counterexample": {name: list(map(text, vector)) for name, vector in self.counterexample.items()},
             "slips": list(self.slips),
+            "evidence": None if self.correct is None else self.evidence,
+            "checked": [claim._asdict() for claim in self.checked],
+            "unchecked": [claim._asdict() for claim in self.unchecked],
         }
 
     def __bool__(self) -> bool:
         raise TypeError("a grade may be undecided: test its `correct` attribute")
 
     def __repr__(self) -> str:
-        headline = self.status.capitalize() + (f" ({self.kind})" if self.kind else "")
-        slips = (f"Likely slip, {slip}: {SLIPS[slip]}." for slip in self.slips)
-        return "\n".join([plain(f"{headline}: {self.explanation}"), *slips])
+        return "\n".join(map(plain, self._lines()))
+
+    def _repr_html_(self) -> str:
+        headline, *details = (escape(plain(line.strip())) for line in self._lines())
+        status, _, explanation = headline.partition(":")
+        return (
+            f"<p><b>{status}:</b>{explanation}</p><ul>{''.join(f'<li>{line}</li>' for line in details)}</ul>"
+        )
+
+    def _lines(self) -> Iterator[str]:
+        yield f"{self.status.capitalize()}{f' ({self.kind})' if self.kind else ''}: {self.explanation}"
+        yield from (f"Likely slip, {slip}: {SLIPS[slip]}." for slip in self.slips)
+        if self.correct is not None and self.evidence == "solver":
+            yield from EVIDENCE_IN_WORDS["solver"]
+        for claim in self.checked:
+            if self.status == "review" or claim.explanation != self.explanation:
+                rests = " This rests on Z3." if claim.evidence == "solver" else ""
+                yield f'  {claim.status} ({claim.kind}) "{claim.text}": {claim.explanation}{rests}'
+        yield from (f'  not checked "{claim.text}": {claim.cause}.' for claim in self.unchecked)
 
 
 AMBIGUOUS = Grade(

@@ -1,7 +1,7 @@
 """The game that answers are graded against."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -11,29 +11,82 @@ from exactgames.approach.decision import Decision, mix_in_words
 from exactgames.checker.reading import text
 from exactgames.checker.sets import Form
 from exactgames.checker.wording import point, relation
+from exactgames.exact.deadline import Deadline, OutOfTime
+from exactgames.exact.errors import InputError
 from exactgames.exact.lp import solve_game
 from exactgames.exact.numbers import Vector
-from exactgames.grading.vectors import VectorReader
+from exactgames.grading.reading.vectors import VectorReader
+from exactgames.grading.values import ZeroSum
 from exactgames.model.game import Game
 from exactgames.model.polyhedron import Polyhedron
+from exactgames.model.problem import Problem
 from exactgames.model.target import Target
 
 if TYPE_CHECKING:
     from exactgames.approach.nonconvex import BSet
+    from exactgames.grading.thresholds import Parameter
 
 
 @dataclass(frozen=True)
 class Setting:
     """What is the same for every answer. The problem's own decision is made once, if it is needed."""
 
-    game: Game
-    target: Target
-    parameters: Mapping[str, Fraction]
+    problem: Problem
+    player: int
     time_limit: float | None
+    _varied: dict[str, "Parameter"] = field(default_factory=dict, init=False, compare=False)
+
+    @cached_property
+    def game(self) -> Game:
+        return self.problem.game.for_player(self.player)
+
+    @property
+    def target(self) -> Target:
+        return self.problem.required_target()
+
+    @property
+    def parameters(self) -> Mapping[str, Fraction]:
+        return self.problem.parameters
+
+    def parameter(self, name: str) -> "Parameter":
+        from exactgames.grading.thresholds import Parameter
+
+        if self.player != 1:
+            raise InputError("thresholds are checked for the row player only")
+        return self._varied.setdefault(name, Parameter(self.problem, name))
+
+    @cached_property
+    def zero_sum(self) -> ZeroSum | None:
+        """The game, if it has numbers for payoffs, or no target and two payoffs of constant sum.
+
+        The player minimises if the target bounds the payoff from above only.
+        """
+        target, cells = self.problem.target, [g for row in self.game.payoffs for g in row]
+        is_constant_sum = target is None and self.game.dimension == 2 and len(set(map(sum, cells))) == 1
+        if self.game.dimension != 1 and not is_constant_sum:
+            return None
+        is_cost = (
+            isinstance(target, Polyhedron) and not target.is_empty and target.support([Fraction(-1)]) is None
+        )
+        return ZeroSum(self.game, -1 if is_cost else 1, self.time_limit)
+
+    @property
+    def is_unusual(self) -> bool:
+        """Whether the table's rows minimise, so that a student may mean the other value."""
+        return self.zero_sum is not None and (self.zero_sum.sign == 1) != (self.player == 1)
 
     @cached_property
     def decision(self) -> Decision:
-        return self.decide(self.game, self.time_limit)
+        return self.decide(self.game, self._fair_time())
+
+    def _fair_time(self) -> float | None:
+        """A decision is kept for every answer, so it is not begun in the last moments of one."""
+        if (
+            self.time_limit is not None
+            and Deadline.after(self.time_limit).remaining < min(self.time_limit, 60) / 2
+        ):
+            raise OutOfTime
+        return self.time_limit
 
     def decide(self, game: Game, time_limit: float | None) -> Decision:
         """Ctrl-C stops the grading, rather than leaving one answer undecided."""
@@ -45,7 +98,7 @@ class Setting:
     def b_set(self) -> "BSet":
         from exactgames.approach.nonconvex import bset
 
-        return bset(self.game, self.target, time_limit=self.time_limit)
+        return bset(self.game, self.target, time_limit=self._fair_time())
 
     @property
     def needs_a_response(self) -> bool:
@@ -55,11 +108,15 @@ class Setting:
 
     @cached_property
     def rows(self) -> VectorReader:
-        return VectorReader(self.game.rows, "x")
+        return VectorReader(self.game.rows, ("x", "row", "action", "machine"))
 
     @cached_property
     def columns(self) -> VectorReader:
-        return VectorReader(self.game.columns, "y")
+        return VectorReader(self.game.columns, ("y", "column", "action"))
+
+    @cached_property
+    def space(self) -> VectorReader:
+        return VectorReader(self.game.coordinates, ("e", "p", "z"), is_mix=False)
 
     def row_mix(self, mix: Vector) -> str:
         return f"({mix_in_words(mix, self.game.rows)})"
@@ -86,8 +143,9 @@ class Setting:
         payoffs = self.game.payoffs
         mirrored = [row[::-1] for row in payoffs]
         games = [("order", Game(table)) for table in (payoffs[::-1], mirrored, mirrored[::-1])]
-        square = len(self.game.rows) == len(self.game.columns)
-        return [("transposed", self.game.transposed())] * square + games
+        if len(self.game.rows) == len(self.game.columns):
+            games.insert(0, ("transposed", self.game.transposed()))
+        return games
 
     @cached_property
     def facets_are_approachable(self) -> bool:

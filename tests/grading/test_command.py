@@ -14,15 +14,18 @@ target = "max(z1, z2) <= t"
 parameters = { t = "1/4" }
 """
 ANSWERS = {
-    "a.txt": ("\ufeffName: =Ada\r\nx = (y2, y1)\r\n".encode(), "right"),
-    "b.toml": (b'name = "B"\n[[cases]]\nif = "y1 <= 1"\nmix = { T = "y2", B = "y1" }', "right"),
+    "a.txt": ("\ufeffName: Ada\r\nx = (y2, y1)\r\n".encode(), "right"),
+    "b.toml": (b'name = "=B"\n[[cases]]\nif = "y1 <= 1"\nmix = { T = "y2", B = "y1" }', "right"),
     "c.toml": (b"mix = [1/2, 1/2]", "wrong"),
     "d.json": (b'{"Verdict": "excludable", "mix": [0.5, 0.5]}', "wrong"),
     "e.json": (b'{"x": [1, 0', "unreadable"),
-    "f.docx": (b"PK\x03\x04\xff\xfe", "unreadable"),
+    "f.docx": (b"PK\x03\x04\x00\x81\xff\xfe", "unreadable"),
     "g.txt": (b"", "unreadable"),
     "h.json": (b'{"x": [null, {"a": []}]}', "unreadable"),
-    "late/i.md": (b"# Sheet 1\n\nName: \x1b[2J\n\n- x = (4t*y2, 4t*y1)\n", "right"),
+    "late/i.md": (b"# Sheet 1\n\nName: \x1b[2J\n\n- x = (4t*y2, 4t*y1)\n", "review"),
+    "late/j.md": (b"# Sheet 1\n\n- x = (4t*y2, 4t*y1)\n", "right"),
+    "k.toml": (b'x = ["y2", "y1"]  # no, this fails', "review"),
+    "l.txt": (b"y1 = 0.5\ny2 = 0.5", "wrong"),
 }
 
 
@@ -43,12 +46,12 @@ def test_a_folder_gives_one_table(run, tmp_path):
     for _ in range(2):  # the second time, the table itself is in the folder
         result = run("answers", "--csv", "answers/grades.csv")
         assert result.exit_code == 1 and "\x1b" not in result.stdout
-        assert result.stdout.endswith("3 right, 2 wrong, 0 undecided, 4 unreadable\n")
+        assert result.stdout.endswith("3 right, 3 wrong, 2 review, 0 undecided, 4 unreadable\n")
     rows = list(csv.DictReader((tmp_path / "answers" / "grades.csv").read_text().splitlines()))
     assert {row["file"]: row["status"] for row in rows} == {
         name: status for name, (_, status) in ANSWERS.items()
     }
-    assert rows[0]["student"] == "'=Ada"
+    assert [row["student"] for row in rows[:2]] == ["Ada", "'=B"]
 
 
 @pytest.mark.parametrize(
@@ -58,6 +61,10 @@ def test_a_folder_gives_one_table(run, tmp_path):
         (["answers/a.txt", "--set", "t=1/5"], 1),
         (["answers/e.json"], 2),
         (["nowhere"], 2),
+        (["answers/k.toml"], 3),
+        (["answers/a.txt", "--require", "witness"], 0),
+        (["answers/a.txt", "--require", "threshold"], 3),
+        (["answers/a.txt", "--require", "proof"], 2),
         (["answers/a.txt", "--time-limit", "0"], 3),
     ],
 )
@@ -99,3 +106,21 @@ def test_a_table_without_a_target_is_a_chain(tmp_path, monkeypatch, matrix, opti
     (tmp_path / "ada.txt").write_text("pi = (1/3, 2/3)")
     result = CliRunner().invoke(application(("grade",)), ["grade", "chain.csv", "ada.txt", *options])
     assert result.exit_code == status and "(measure)" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("table", "options", "answer", "status"),
+    [
+        (",L,R\nT,3,1\nB,1,2", [], "x = (1/3, 2/3), and the value is 5/3", 0),
+        (",L,R\nT,3,1\nB,1,2", [], "x = (1/2, 1/2)", 1),  # which is invariant, if the table is a chain
+        ("3,1\n1,2", [], "x = (1/2, 1/2)", 2),
+        ("3,1\n1,2", ["--read", "game"], "x = (1/2, 1/2)", 1),
+        ("3,1\n1,2", ["--read", "chain,rates"], "x = (1/2, 1/2)", 0),
+    ],
+)
+def test_a_game_is_not_taken_for_a_chain(tmp_path, monkeypatch, table, options, answer, status):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "table.csv").write_text(table)
+    (tmp_path / "1.txt").write_text(answer)
+    result = CliRunner().invoke(application(("grade",)), ["grade", "table.csv", "1.txt", *options])
+    assert result.exit_code == status, result.output

@@ -2,41 +2,25 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
-from unicodedata import normalize
 
 from exactgames.checker.reading import text
 from exactgames.checker.wording import point
 from exactgames.exact.errors import InputError, located, unknown
-from exactgames.exact.expressions import Node, exact_value, quantity, quoted
-from exactgames.exact.expressions.tree import number
+from exactgames.exact.expressions import Node, condition, exact_value, quantity, quoted
+from exactgames.exact.expressions.tree import apply, number
 from exactgames.exact.numbers import Vector, is_sequence, simplest_between, to_fraction
+from exactgames.grading.reading.claims import Witness
+from exactgames.grading.reading.notation import plain_notation
 
-_NUMERAL = r"[-+−]?[\d.]+(?:/\d+)?"
-_LABELLED = re.compile(r"([^:=]+?)(?:[:=]| with probability |(?<=[^\W\d]) (?=[\d./e-]+$))(.+)")
-_REWRITES = (
-    (r"[^\S\n]+", " "),
-    (r"\n\s*\n", "\n"),
-    (r"[₀-₉]", lambda match: normalize("NFKC", match[0])),
-    (r"[¼-¾⅐-⅞]", lambda match: f"({normalize('NFKC', match[0])})"),
-    (r"\$|\\left|\\right|\\[,; ]", ""),
-    (r"\\[dt]?frac\s*\{([^{}]*)\}\s*\{([^{}]*)\}", r"((\1)/(\2))"),
-    (r"\\leq?\b", "<="),
-    (r"\\geq?\b", ">="),
-    (r"\\(?:cdot|times)\b", "*"),
-    (r"_\{(\w+)\}", r"_\1"),
-    (r"(?<![\d.])([\d.]+) ?%", r"\1e-2"),
-)
-
-
-def tidied(written: str) -> str:
-    """Without LaTeX, subscripts, percent signs and the full stop."""
-    for pattern, replacement in _REWRITES:
-        written = re.sub(pattern, replacement, written)
-    return written.strip().rstrip(".,;").strip()
+_NUMERAL = re.compile(r"[-+]?[\d.]+(?:/\d+)?(?:e[-+]?\d+)?")
+_LABELLED = re.compile(r"([^:=]+?)(?:[:=]|(?<=[^\W\d]) (?=[\d./e-]+$))(.+)")
+_MOST_BRACKETS = 3  # as in array([[0.5, 0.5]])
+_INTERVAL = re.compile(r"\b(\w+) in ([\[(])([^,;]+)[,;]((?:[^][()]|\((?:[^()]|\([^()]*\))*\))+)([\])])")
+_TRANSPOSED = re.compile(r"(?<=[)\]]) ?(?:\^ ?[Tt]|')$")
 
 
 def split(written: str, separators: str) -> list[str]:
@@ -90,23 +74,39 @@ def unrounded(values: Vector) -> Vector:
 class VectorReader:
     """Reads a vector with one entry for each label. `letters` may stand before a label, as in x_T or x1."""
 
-    def __init__(self, labels: Sequence[str], letters: Sequence[str], is_mix: bool = True) -> None:
-        self.labels, self.letters, self.is_mix = labels, letters, is_mix
+    def __init__(
+        self, labels: Sequence[str], letters: Sequence[str], is_mix: bool = True, first: int = 1
+    ) -> None:
+        self.labels, self.letters, self.is_mix, self.first = labels, letters, is_mix, first
+
+    def counting_as(self, names: Iterable[str]) -> "VectorReader":
+        """This reader, or one that counts from 0 if a name such as y0 or pi_0 is among those used."""
+        if {letter + "0" for letter in self.letters}.isdisjoint(map(key, names)):
+            return self
+        return VectorReader(self.labels, self.letters, self.is_mix, first=0)
+
+    def typed(self, witness: Witness) -> Typed:
+        entries, implicit = self.read(witness.written)
+        if witness.proportional and self.is_mix:
+            entries = [entry * apply("+", *entries) ** -1 for entry in entries]
+        return Typed(entries, implicit)
 
     def read(self, written: Any) -> Typed:
         if isinstance(written, Mapping):
             return self._labelled([(str(label), entry) for label, entry in written.items()])
         if isinstance(written, str):
-            return self._read_text(tidied(written))
+            return self._read_text(plain_notation(written))
         return self._listed(list(written) if is_sequence(written) else [written])
 
     @cached_property
     def aliases(self) -> dict[str, int]:
-        """Positions count from 1, unless some label is a number: then only labels are used."""
+        """Positions count from `first`, unless some label is a number: then only labels are used."""
         counts = Counter(self.labels)
         own = {label: i for i, label in enumerate(self.labels) if counts[label] == 1}
         numbered = (
-            {} if any(map(str.isdigit, self.labels)) else {str(i + 1): i for i in range(len(self.labels))}
+            {}
+            if any(map(str.isdigit, self.labels))
+            else {str(i + self.first): i for i in range(len(self.labels))}
         )
         prefixes = [letter + bar for letter in self.letters for bar in ("", "_")]
         return {prefix + suffix: i for prefix in prefixes for suffix, i in (numbered | own).items()} | own
@@ -128,7 +128,13 @@ class VectorReader:
             return Typed([number(Fraction(1, size))] * size)
         if self.is_mix and not re.search("[,;]", written) and (pure := self.position(written)) is not None:
             return Typed([number(i == pure) for i in range(size)])
-        body = unbracketed(written)
+        if self.is_mix and written.startswith("each "):
+            return Typed([_formula(written.removeprefix("each "))] * size)
+        body = _TRANSPOSED.sub("", written)
+        if scaled := _scaled(body):
+            return Typed([entry * _formula(scaled[1]) for entry in self._read_text(scaled[0]).entries])
+        for _ in range(_MOST_BRACKETS):
+            body = unbracketed(body)
         parts = self._parts(body)
         if all(pairs := [_LABELLED.fullmatch(part) for part in parts]):
             return self._labelled([(pair[1].strip(), pair[2]) for pair in pairs if pair])
@@ -141,7 +147,7 @@ class VectorReader:
         with_points = re.sub(r"(?<![.\d])(\d+),(?=\d+(?![.\d]))", r"\1.", body)
         if ";" in body or len(split(body, ",\n")) > len(split(with_points, ",\n")) == len(self.labels):
             body = with_points
-        if all(re.fullmatch(_NUMERAL + "(?:e-?\\d+)?", word) for word in body.split()):
+        if all(map(_NUMERAL.fullmatch, body.split())):
             return body.split()
         return [part.rstrip(",") for part in split(body, ";\n" if ";" in body else ",\n")]
 
@@ -159,15 +165,16 @@ class VectorReader:
         if self.is_mix and (len(formulas), len(self.labels)) == (1, 2):
             return Typed([formulas[0], number(1) - formulas[0]], implicit=True)
         if len(formulas) != len(self.labels):
-            names = ", ".join(self.labels[:8]) + ", ..." * (len(self.labels) > 8)
+            names = ", ".join(self.labels if len(self.labels) <= 8 else [*self.labels[:8], "..."])
             raise InputError(f"has {len(formulas)} entries, but one is needed for each of {names}")
         return Typed(formulas)
 
     def _labelled(self, pairs: Sequence[tuple[str, Any]]) -> Typed:
         """What is left out is 0, but of two actions one weight settles the other."""
         given: dict[int, Node] = {}
+        reader = self.counting_as(label for label, _ in pairs)
         for label, entry in pairs:
-            if (i := self.position(label)) is None:
+            if (i := reader.position(label)) is None:
                 raise unknown("label", label, self.labels)
             if i in given:
                 raise InputError(f"{quoted(label)} is given twice")
@@ -175,11 +182,52 @@ class VectorReader:
         rest = number(0)
         if self.is_mix and (len(given), len(self.labels)) == (1, 2):
             rest = number(1) - next(iter(given.values()))
+        elif self.is_mix and len(given) < len(self.labels) and _fall_short(given.values()):
+            raise InputError("some weights are left out, and the others do not sum to 1")
         return Typed([given.get(i, rest) for i in range(len(self.labels))])
+
+
+def read_condition(written: str) -> Node:
+    """Comparisons, among which an interval such as y1 in [0, 1/2) may stand."""
+    with located(quoted(written)):
+        return condition(_INTERVAL.sub(_as_inequalities, written), strict=True)
+
+
+def _as_inequalities(interval: re.Match[str]) -> str:
+    name, opening, low, high, closing = interval.groups()
+    return f"({low} {'<=' if opening == '[' else '<'} {name} {'<=' if closing == ']' else '<'} {high})"
+
+
+def listed(written: str) -> list[Node]:
+    """The entries of a vector of any length. A number is a vector of one."""
+    if scaled := _scaled(written := _TRANSPOSED.sub("", written)):
+        return [entry * _formula(scaled[1]) for entry in listed(scaled[0])]
+    return list(map(_formula, split(unbracketed(written), ",")))
+
+
+def _fall_short(weights: Collection[Node]) -> bool:
+    return not any(w.names for w in weights) and sum(exact_value(w, {}) for w in weights) < 1
+
+
+def _scaled(written: str) -> tuple[str, str] | None:
+    """The list and the factor in (1, 2, 1)/4 or 1/4 (1, 2, 1)."""
+    depth = start = 0
+    for end, letter in enumerate(written, 1):
+        if letter in "([" and not depth:
+            start = end - 1
+        depth += (letter in "([") - (letter in ")]")
+        if letter in ")]" and not depth:
+            before, vector, after = written[:start].rstrip(" *"), written[start:end], written[end:].strip()
+            is_list = len(split(vector[1:-1], ",;")) > 1 or re.fullmatch(r".[\d.]+( [\d.]+)+.", vector)
+            if is_list and not before.endswith(("max", "min")):
+                after = _TRANSPOSED.sub("", ")" + after)[1:]
+                is_factor = after[:1] in "*/" and len(split(f"1{before}1{after}", "+-,;:")) == 1
+                return (vector, f"({before or 1}){after}") if is_factor and (before or after) else None
+    return None
 
 
 def _formula(entry: Any) -> Node:
     if not isinstance(entry, str):
         return number(to_fraction(entry))
     with located(quoted(entry.strip())):
-        return quantity(tidied(entry).strip("\"'“”"))
+        return quantity(entry if _NUMERAL.fullmatch(entry) else plain_notation(entry).strip("\"'"))

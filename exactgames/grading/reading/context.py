@@ -1,0 +1,102 @@
+"""What sentences mean beside one another: headings, yes and no, and weights that come one by one."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from exactgames.grading.reading.claims import Asked, Claim, Fact, Heading, Reply, Unread, Verdict, Witness
+
+
+class Script(NamedTuple):
+    """An answer's claims, with no Heading, Asked or Reply among them."""
+
+    student: str
+    claims: list[Claim]
+
+
+def in_context(claims: Sequence[Claim], is_convex: bool) -> Script:
+    claims = list(_with_names(claims))
+    students = [claim.text for claim in claims if isinstance(claim, Heading) and claim.kind == "student"]
+    claims = list(_with_replies(claims, is_convex))
+    made = _joined([claim for claim in claims if not isinstance(claim, Heading | Asked)])
+    if not made:  # an exercise that is only copied out is no answer, but neither is the page empty
+        made = [
+            Unread("it claims nothing", quote=claim.quote) for claim in claims if isinstance(claim, Asked)
+        ]
+    if len({c.text for c in claims if isinstance(c, Heading) and c.kind == "exercise"}) > 1:
+        made = [replace(claim, tentative=True) for claim in made]  # some may be about another problem
+    return Script(students[-1] if students else "", made)
+
+
+def _with_names(claims: Sequence[Claim]) -> Iterator[Claim]:
+    """Words that no key calls a name are one only as a full name above the answer, or after a sign-off."""
+    is_top, is_signed = True, False
+    for i, claim in enumerate(claims):
+        if isinstance(claim, Heading) and claim.kind == "name":
+            before = claims[i - 1] if i else None
+            closes = isinstance(before, Heading) and before.kind == "closing" and i == len(claims) - 1
+            is_full = len(parts := claim.text.split()) > 1 and all(
+                p[0].isupper() for p in (parts[0], parts[-1])
+            )
+            is_name = (is_top and is_full and not is_signed) or (closes and claim.text[0].isupper())
+            claim = replace(claim, kind="student") if is_name else Unread(quote=claim.quote)
+        is_top &= isinstance(claim, Heading)
+        is_signed |= isinstance(claim, Heading) and claim.kind == "student"
+        yield claim
+
+
+def _with_replies(claims: Sequence[Claim], is_convex: bool) -> Iterator[Claim]:
+    """Yes and no answer the question before them, or else agree with the verdict beside them."""
+    verdicts = [claim for claim in claims if isinstance(claim, Verdict) and claim.where is None]
+    has_pair = any(isinstance(claim, Witness) and claim.role == "point" for claim in claims)
+    asked, has_claimed = None, False
+    for claim in claims:
+        if isinstance(claim, Asked):
+            asked, has_claimed = claim.verdict, False
+        if not isinstance(claim, Reply):
+            has_claimed |= not isinstance(claim, Heading | Asked)
+            yield claim
+        elif (claim.opens and has_claimed and not claim.yes) or (asked and not asked.answer):
+            yield Unread(quote=claim.quote)
+        elif asked or all(verdict.answer != claim.yes for verdict in verdicts):
+            question = asked.question if asked else "b_set" if has_pair else "approachable"
+            # Whether a convex set is approachable and whether it is a B-set are one question.
+            is_clear = bool(asked or has_pair or is_convex)
+            has_claimed = True
+            yield Verdict(question, claim.yes, quote=claim.quote, tentative=claim.tentative or not is_clear)
+
+
+def _joined(claims: Sequence[Claim]) -> list[Claim]:
+    """With "x1 = 1/4" and "x2 = 3/4" as one vector, lists of measures whole, and "which is optimal" applied."""
+    joined: list[Claim] = []
+    for claim in claims:
+        last = joined[-1] if joined else None
+        if isinstance(last, Witness) and isinstance(claim, Fact) and _describes(claim, last):
+            joined[-1] = replace(last, optimal=last.optimal or claim.name == "optimal")
+        elif isinstance(last, Witness) and isinstance(claim, Witness) and _continues(last, claim):
+            joined[-1] = replace(
+                last,
+                written={**last.written, **claim.written},
+                quote=last.quote if last.quote.endswith(claim.quote) else f"{last.quote} {claim.quote}",
+                tentative=last.tentative or claim.tentative,
+            )
+        elif isinstance(last, Witness) and isinstance(claim, Witness) and last.role == "measures":
+            joined.append(replace(claim, role="measures"))
+        else:
+            joined.append(claim)
+    return joined
+
+
+def _describes(fact: Fact, witness: Witness) -> bool:
+    return fact.name in ("works", "optimal") and fact.where in (None, witness.where)
+
+
+def _continues(first: Witness, second: Witness) -> bool:
+    return (
+        isinstance(first.written, Mapping)
+        and isinstance(second.written, Mapping)
+        and first.written.keys().isdisjoint(second.written)
+        and not first.supposed
+        and second.role in (first.role, "mix")
+        and (second.where is None or (second.where, second.unless) == (first.where, first.unless))
+    )
