@@ -71,6 +71,8 @@ def grade_comparison(
         payoff if side == "payoff" else [substitute(entry, values) for entry in listed(side)]
         for side in (claim.left, claim.right)
     )
+    if claim.left == "payoff" and len(right) == 1:  # "both loads are at most 1/4"
+        right = [right[0] for _ in left]
     if len(left) != len(right) or not left:
         raise InputError("the two sides have different lengths")
     grade = Grade("right", "it holds.")

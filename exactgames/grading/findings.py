@@ -73,7 +73,10 @@ def conclusion(findings: Sequence[Finding], required: Collection[str]) -> Grade:
     meant = [f for f in false if _is_meant(f, findings)]
     open_ = [f for f in checked if f.grade.status == "undecided"]
     answers = [f for f in checked if not f.aside]
-    lacking = [name for name in required if not any(f.grade.kind in REQUIREMENTS[name] for f in answers)]
+    given = {f.grade.kind for f in answers}
+    if "verdict" in given:
+        given.discard("optimal mix")  # it is not that verdict's witness
+    lacking = [name for name in required if given.isdisjoint(REQUIREMENTS[name])]
     if meant:
         grade = meant[0].grade
     elif skipped or false or lacking or not answers:

@@ -1,5 +1,6 @@
 """Checking the claims of one answer on a game, at one value of its parameters."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -27,7 +28,7 @@ from exactgames.grading.reading.claims import (
     Verdict,
     Witness,
 )
-from exactgames.grading.reading.vectors import Typed, VectorReader
+from exactgames.grading.reading.vectors import Typed, VectorReader, is_mix, listed
 from exactgames.grading.responses import grade_response, read_response
 from exactgames.grading.result import Grade, in_words
 from exactgames.grading.setting import Setting
@@ -71,7 +72,7 @@ class GameAnswer:
             left(w, "a measure answers a chain, and this is a game")
             for w in self._given("measure", "measures")
         ]
-        proved = {q: a for f in found if f.grade.correct for q, a in _IMPLIED.get(f.grade.kind, {}).items()}
+        proved = {q: f.grade for f in found if f.grade.correct for q in _IMPLIED.get(f.grade.kind, ())}
         return found + [self._statement(claim, proved) for claim in self.claims]
 
     def _given(self, *roles: Role) -> list[Witness]:
@@ -79,24 +80,25 @@ class GameAnswer:
 
     def _placed(self, witness: Witness, roles: set[Role]) -> Witness:
         """A mix that is not said to be x or y belongs to the side that the verdict favours."""
-        has_nature = "nature" in roles or self.side == "nature"
-        if (
-            witness.role == "normal"
-            and "point" not in roles
-            and (
-                self.setting.problem.target is None
-                or not has_nature
-                or (self.setting.zero_sum and self.side != "nature")
-            )
-        ):
-            return replace(witness, role="response", tentative=witness.tentative or not self.setting.zero_sum)
+        is_scalar = self.setting.zero_sum is not None
+        has_direction = self.side == "nature" or ("nature" in roles and not is_scalar)
+        if witness.role == "normal" and "point" not in roles and not has_direction:  # p is the player's mix
+            return replace(witness, role="response", tentative=witness.tentative or not is_scalar)
         if witness.role != "mix":
             return witness
+        if self.claims and not _may_be_a_mix(witness):  # a payoff, perhaps
+            witness = replace(witness, tentative=True)
         if self.side is None and witness.where is None:
-            if not _fits(self.setting.rows, witness) and _fits(self.setting.columns, witness):
+            if not self._fits(self.setting.rows, witness) and self._fits(self.setting.columns, witness):
                 return replace(witness, role="nature")
             return witness
         return replace(witness, role="response" if witness.where is not None else self.side or "response")
+
+    def _fits(self, reader: VectorReader, witness: Witness) -> bool:
+        with suppress(InputError):
+            self.names.entries(reader, witness)
+            return True
+        return False
 
     def _names_weights(self, witness: Witness) -> bool:
         """Whether this is like y = (q, 1 - q). Its new letters are noted."""
@@ -106,8 +108,10 @@ class GameAnswer:
             return False
         if all(entry.names <= self.setting.parameters.keys() for entry in entries):
             return False
-        if not self.names.define(entries):
-            self.claims.append(Unread("it does not name the weights of every mix", quote=witness.quote))
+        if not self.names.define(entries) or self.side == "nature" or witness.optimal:
+            self.claims.append(
+                Unread("it neither gives a mix nor just names the weights", quote=witness.quote)
+            )
         return True
 
     def _vector(self, witness: Witness, reader: VectorReader) -> Vector:
@@ -120,7 +124,11 @@ class GameAnswer:
             self._given("response", "mix"),
             self._given("nature"),
         ]
-        if not parts[1] or any(len({str(w.written) for w in part}) > 1 for part in parts):
+        if (
+            not parts[1]
+            or any(w.where for w in self.witnesses)
+            or any(len({str(w.written) for w in part}) > 1 for part in parts)
+        ):
             cause = "a pair needs one point `e` and one normal `p`"
             yield from (left(witness, cause) for part in parts for witness in part)
             return
@@ -194,6 +202,10 @@ class GameAnswer:
         if self.side == "nature":
             return left(together(written), "the player's mix cannot bear out a verdict against the player")
         found = self._response(written)
+        if "missing case" in found.grade.slips and not any(
+            re.search("[<>≤≥]| in ", w.where or "") for w in written
+        ):
+            return tentative(found)  # examples of replies, as in "for y1 = 1/2, play ..."
         if (
             found.grade.correct is False
             and first.role == "mix"
@@ -239,7 +251,7 @@ class GameAnswer:
 
         return finding(together([witness, direction or witness]), "excluding mix", check, "nature")
 
-    def _statement(self, claim: Claim, proved: dict[str, bool]) -> Finding:
+    def _statement(self, claim: Claim, proved: dict[str, Grade]) -> Finding:
         match claim:
             case Verdict(question, answer):
                 topic = "b_set" if question == "b_set" else "verdict"
@@ -262,11 +274,12 @@ class GameAnswer:
             return setting.target.same_set(read_target(formula, setting.game.coordinates, setting.parameters))
         return False
 
-    def _verdict(self, question: str, answer: bool, proved: dict[str, bool]) -> Grade:
+    def _verdict(self, question: str, answer: bool, proved: dict[str, Grade]) -> Grade:
         if question not in proved:
             return grade_verdict(self.setting, question, answer, self.deadline)
-        fact = f"the answer's own witness shows that {in_words(question, proved[question])}."
-        return Grade("right" if proved[question] == answer else "wrong", fact)
+        truth = _IMPLIED[proved[question].kind][question]
+        fact = f"the answer's own witness shows that {in_words(question, truth)}."
+        return Grade("right" if truth == answer else "wrong", fact, evidence=proved[question].evidence)
 
     def _value(self, claim: Value) -> Finding:
         if (game := self.setting.zero_sum) is None:
@@ -327,7 +340,12 @@ class GameAnswer:
         )
 
 
-def _fits(reader: VectorReader, witness: Witness) -> bool:
+def _may_be_a_mix(witness: Witness) -> bool:
     with suppress(InputError):
-        return isinstance(reader.typed(witness), Typed)
-    return False
+        if (
+            isinstance(witness.written, str)
+            and not witness.proportional
+            and len(entries := listed(witness.written)) > 1
+        ):
+            return is_mix(Typed(entries).values({}))
+    return True

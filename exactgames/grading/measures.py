@@ -39,7 +39,11 @@ def chain_findings(chain: Chain, claims: Sequence[Claim], deadline: Deadline) ->
     """Any vector in an answer on a chain is a measure."""
     reader = VectorReader(chain.states, ("mu", "pi", "nu", "p", "x", "state"))
     claims = [end for claim in claims for end in _ends(claim, reader)]
-    vectors = [c for c in claims if isinstance(c, Witness) and c.role != "point" and c.where is None]
+    vectors = [
+        c
+        for c in claims
+        if isinstance(c, Witness) and c.role != "point" and c.where is None and not c.supposed
+    ]
 
     def check(given: Sequence[Witness], complete: bool) -> Grade:
         return grade_measures(chain, list(map(reader.typed, given)), complete)

@@ -72,4 +72,7 @@ class NatureNames:
             written = {label: spelled(entry) for label, entry in written.items()}
         elif isinstance(written, list):
             written = list(map(spelled, written))
-        return reader.typed(replace(witness, written=spelled(written)))
+        typed = reader.typed(replace(witness, written=spelled(written)))
+        if typed.implicit and typed.entries[0].name in self.columns.labels:
+            raise InputError(f"{typed.entries[0].name!r} is an action of Nature, not a mix of the player")
+        return typed

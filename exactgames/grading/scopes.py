@@ -35,7 +35,9 @@ def game_findings(setting: Setting, claims: Sequence[Claim], deadline: Deadline)
     scoped: Claim | None = None
     is_mixed = any(isinstance(c, Threshold) or _scope(setting, c) not in (None, ()) for c in claims)
     for claim in claims:
-        if claim.where == "" and isinstance(claim, Verdict) and scoped:  # "otherwise"
+        if isinstance(claim, Comparison) and claim.relation == "≈":  # of numbers, whatever the parameters are
+            claim = replace(claim, where=None)
+        elif claim.where == "" and isinstance(claim, Verdict) and scoped:  # "otherwise"
             claim = replace(claim, where=scoped.where, unless=not scoped.unless)
         elif (
             claim.where is None

@@ -119,7 +119,8 @@ class Parameter:
                 truth = truth if approachable else truth.complement()
                 within = values.side == truth.side and (values.end == truth.end or truth.holds(values.end))
                 iff = f"the target is approachable iff {self.name} {'>=' if upward > 0 else '<='} {found.exact}."
-                return Grade("right" if within else "wrong", iff, evidence=_evidence(found))
+                kind = "verdict" if within and values.end != truth.end else "threshold"
+                return Grade("right" if within else "wrong", iff, kind=kind, evidence=_evidence(found))
         return Grade("undecided", f"no counterexample was found, and no proof for every such {self.name}.")
 
     def _change(self, found: Threshold) -> str:

@@ -72,7 +72,11 @@ def _joined(claims: Sequence[Claim]) -> list[Claim]:
     for claim in claims:
         last = joined[-1] if joined else None
         if isinstance(last, Witness) and isinstance(claim, Fact) and _describes(claim, last):
-            joined[-1] = replace(last, optimal=last.optimal or claim.name == "optimal")
+            joined[-1] = replace(
+                last,
+                optimal=last.optimal or claim.name == "optimal",
+                tentative=last.tentative or claim.tentative,
+            )
         elif isinstance(last, Witness) and isinstance(claim, Witness) and _continues(last, claim):
             joined[-1] = replace(
                 last,

@@ -34,7 +34,7 @@ _LETTERS: dict[str, Role] = {
     "p": "normal", "pi": "measure", "mu": "measure", "nu": "measure",
 }  # fmt: skip
 _SYMBOL = re.compile(
-    r"(pi|mu|nu|sigma|tau|[xyqepP])(?:_star)?(?:\(y\)|(\d+|_\w+|[(\[][\w ]+[)\]]|[A-Z])(?:\(y\))?)?"
+    r"(pi|mu|nu|sigma|tau|[xyqepP])(?:_star)?(?:\(y\)|\^T|(\d+|_\w+|[(\[][\w ]+[)\]]|[A-Z])(?:\(y\))?)?"
 )
 _VALUE = re.compile(r"(?:[vV]|val)(?:_star|\(\w\))?")
 _ORDINALS = {"first": "1", "second": "2", "third": "3", "one": "1", "two": "2", "i": "1", "ii": "2"}
@@ -47,6 +47,7 @@ class Mark(Enum):
     PLAYER = auto()
     NATURE = auto()
     OTHERWISE = auto()
+    UNSURE = auto()
 
 
 class Where(str):
@@ -86,7 +87,11 @@ def _cast(parts: Parts, role: Role) -> Parts:
             if {claim.role, role} == {"response", "nature"}:
                 raise Senseless
             keeps = role == "mix" and claim.role in ("response", "nature", "point", "normal")
-            claims[i] = replace(claim, role=claim.role if keeps else role, optimal=Mark.OPTIMAL in parts)
+            tentative = claim.tentative or Mark.UNSURE in parts
+            optimal = claim.optimal or Mark.OPTIMAL in parts
+            claims[i] = replace(
+                claim, role=claim.role if keeps else role, optimal=optimal, tentative=tentative
+            )
     return list(claims)
 
 
@@ -129,7 +134,15 @@ class Meaning:
         return [Mark.NOT]
 
     def on_optimal(self, parts: Parts) -> Parts:
-        return [Mark.OPTIMAL]
+        return [Mark.OPTIMAL, *_of(Mark, parts)]
+
+    def on_maximin(self, parts: Parts) -> Parts:
+        """Some courses mean the best that a pure action guarantees."""
+        return [Mark.UNSURE]
+
+    def on_guarantees(self, parts: Parts) -> Parts:
+        """This is true if the mix is optimal and the number is the value, and may be true otherwise."""
+        return [Fact("optimal", tentative=True), Value(parts[-1], tentative=True)]
 
     def on_response(self, parts: Parts) -> Parts:
         return [Mark.PLAYER]
@@ -178,7 +191,15 @@ class Meaning:
         return [Described(str(parts[0]))]
 
     def on_paid(self, parts: Parts) -> Parts:
-        return [Comparison("payoff", "=", str(parts[-1]))]
+        sides = _texts(parts) or [str(parts[-1])]
+        relations = [str(token) for token in _of(Token, parts) if "RELATION" in token.type]
+        return _links(["payoff", *sides], ["=", *relations][-len(sides) :])
+
+    def on_unanswered(self, parts: Parts) -> Parts:
+        return [*_of(Claim, parts), Fact("works"), Verdict("b_set", False, tentative=True)]
+
+    def on_scoped_verdict(self, parts: Parts) -> Parts:
+        return self.on_conditional([*self.on_verdict(parts), *_of(Where, parts), *_of(Comparison, parts)])
 
     def on_reply(self, parts: Parts) -> Parts:
         return [Reply(_spelling(parts)[0] in ("yes", "true"))]
@@ -224,7 +245,7 @@ class Meaning:
     # Mixes
 
     def on_vector(self, parts: Parts) -> Parts:
-        written = " ".join(parts)
+        written = " ".join("," if part == "and" else part for part in parts)
         # A number by itself may be a value, a threshold or a page.
         return [Witness("mix", written, tentative=bool(re.fullmatch(r"\(*-?[\d.]+[()/\d]*", written)))]
 
@@ -263,7 +284,7 @@ class Meaning:
 
     def on_chance_of(self, parts: Parts) -> Parts:
         texts = _texts(parts)
-        *labels, chance = texts[::-1] if {"on", "to"} & {*_spelling(parts)} else texts
+        *labels, chance = texts[::-1] if {"on", "to", "for"} & {*_spelling(parts)} else texts
         return [Witness("mix", dict.fromkeys(labels, chance))]
 
     def on_pairs(self, parts: Parts) -> Parts:
@@ -277,6 +298,15 @@ class Meaning:
 
     def on_played(self, parts: Parts) -> Parts:
         return _cast(parts, _owner(parts))
+
+    def on_played_by_someone(self, parts: Parts) -> Parts:
+        return self.on_played([*parts, Mark.UNSURE])
+
+    def on_in_turn(self, parts: Parts) -> Parts:
+        labels, weights = _texts(parts), split(unbracketed(_of(Witness, parts)[0].written), ",;")
+        if not len(labels) == len(set(labels)) == len(weights):
+            raise Senseless
+        return [Witness("mix", dict(zip(labels, weights)))]
 
     def on_named_mix(self, parts: Parts) -> Parts:
         lettered = [self._role(letter) for letter in _texts(parts)]
@@ -327,13 +357,15 @@ class Meaning:
             return [Witness("nature", str(parts[-1]))]
         sides, relations = _texts(parts), [sign.replace(":=", "=") for sign in _spelling(parts)]
         name, role = sides[0], self._role(sides[0])
-        if _of(Witness, parts):
+        if _of(Claim, parts):
             if role is None or _is_weight(name):
                 raise Senseless
             return [replace(claim, tentative=False) for claim in _cast(parts, role)]
         if relations[0] != "=":
             return _links(sides, relations)
-        if len(names := split(unbracketed(name), ",")) > 1 and all(map(self._role, names)):
+        if len(names := split(unbracketed(name), ",")) > 1 and all(
+            self._role(n) or self.vocabulary.is_label(n) for n in names
+        ):
             if len(sides) != 2 or len(entries := split(unbracketed(sides[1]), ",")) != len(names):
                 raise Senseless
             return [
@@ -351,6 +383,14 @@ class Meaning:
 
     def _vectors(self, role: Role, sides: list[str], relations: list[str]) -> Iterator[Claim]:
         """Such as x = (1, 2)/3 = (1/3, 2/3), or y1 = y2 = 1/2."""
+        if (
+            len(sides) > 2
+            and relations[1] == "="
+            and self._role(sides[1]) not in (None, role)
+            and not _is_weight(sides[1])
+        ):
+            yield from self.on_equation([sides[0], Token("RELATION", "="), sides[2]])  # x = y = (1/2, 1/2)
+            role, sides, relations = self._role(sides[1]) or role, sides[1:], relations[1:]
         count = 1
         while count < len(relations) and relations[count] == "=" and self._role(sides[count]) == role:
             count += 1
@@ -364,6 +404,8 @@ class Meaning:
     # Conditions
 
     def on_condition(self, parts: Parts) -> Parts:
+        if parts[3:] and parts[-2] == "≈":  # t >= 6 - 4 sqrt(2) ≈ 0.343
+            return [Where(" ".join(parts[:-2])), Comparison(*map(str, parts[-3:]))]
         return [Where(" ".join(parts))]
 
     def on_otherwise(self, parts: Parts) -> Parts:
@@ -380,10 +422,12 @@ class Meaning:
         return self.on_conditional(parts[:end]) + parts[end:]
 
     def on_only_if(self, parts: Parts) -> Parts:
-        return [replace(v, answer=not v.answer, unless=True) for v in self.on_conditional(parts)]
+        (verdict,) = _of(Verdict, self.on_conditional(parts))
+        others = [claim for claim in _of(Claim, parts) if not isinstance(claim, Verdict)]
+        return [replace(verdict, answer=not verdict.answer, unless=True), *others]
 
     def on_iff(self, parts: Parts) -> Parts:
-        return self.on_conditional(parts) + self.on_only_if(parts)
+        return _of(Verdict, self.on_conditional(parts)) + self.on_only_if(parts)
 
     # Pairs, measures, values and thresholds
 
@@ -441,7 +485,7 @@ class Meaning:
         number, *links = _of(Claim, parts)
         if not isinstance(number, Threshold) or number.parameter:
             raise Senseless
-        return [Value(number.formula), *links]
+        return [Value(number.formula, tentative=Mark.UNSURE in parts), *links]
 
     def on_threshold(self, parts: Parts) -> Parts:
         (number,) = _of(Threshold, parts)
@@ -452,7 +496,7 @@ class Meaning:
         (extreme, name), (number,) = _texts(parts), _of(Threshold, parts)
         relation = ">=" if extreme.casefold().startswith(("smallest", "least", "min")) else "<="
         where = Where(f"{name} {relation} {number.formula}")
-        return self.on_iff([*_of(Verdict, parts), where]) + _of(Comparison, parts)
+        return self.on_iff([*(claim for claim in _of(Claim, parts) if claim is not number), where])
 
     # Matter that claims nothing
 

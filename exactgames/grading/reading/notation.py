@@ -91,6 +91,7 @@ _MARKDOWN: tuple[_Rewrite, ...] = (
 )
 _PROGRAMS: tuple[_Rewrite, ...] = (
     (r"(?m)^ ?(?:\[1\] |Out ?\[\d+\]: ?|ans =)", ""),
+    (r"<-(?= ?c\()", "="),
     (r"\b(?:Fraction|Rational)\((-?\d+), ?(\d+)\)", r"(\1/\2)"),
     (r"(?m), ?dtype=(?:float\d*|object)(?=\))|^dtype: (?:float\d*|object)$", ""),
     (r"\b(?:(?:np|numpy|sympy|sp)\.)?(?:array|[mM]atrix|float64)(?=\()|\bc(?=\([^()]*,)", ""),
@@ -98,6 +99,7 @@ _PROGRAMS: tuple[_Rewrite, ...] = (
     (r'(?m)^([\w ]{1,30}[:=] ?)"([^"\n]*)"$', r"\1\2"),
 )
 _SPELLING: tuple[_Rewrite, ...] = (
+    (r"\(\((\d+)\)/\((\d+)\)\)", r"(\1/\2)"),
     (r"[¼-¾⅐-⅞]", lambda match: f"({normalize('NFKC', match[0]).replace('⁄', '/')})"),
     (r"(?<![\d.])(\d[\d.]{0,30}) ?(?:%|per ?cent\b)", r"\1e-2"),
     (r"(?:√|\bsqrt) ?(\d+)", r" sqrt(\1)"),
@@ -105,6 +107,9 @@ _SPELLING: tuple[_Rewrite, ...] = (
     (r"\b([A-Za-z]{1,5})(?:\^\*|\*(?= ?(?:[=∝,.:]|\(y\)|$)| [a-z]{2,} ))", r"\1_star"),
     (r"\b[gru] ?\( ?x(?:_star)?(?:\(y\))? ?, ?y(?:_star)? ?\)", "payoff"),
     (r"\b(pi|mu) ?\*? ?[PM] ?= ?\1\b|\b(pi|mu) ?= ?\2 ?\*? ?[PM]\b|\b(?:pi|mu) ?Q ?= ?0\b", "balance"),
+    (r"\b(?:P[Ii]|M[Uu])(?![A-Za-z])|\b[XY](?=_?\d)", lambda match: match[0].lower()),
+    (r"(?i)\b(?:is |are )?at least\b", ">="),
+    (r"(?i)\b(?:is |are )?at most\b", "<="),
     (r"(?<![a-z])([xy]_?[\dA-Z])(?=[xy]_?[\dA-Z])", r"\1 "),
     (r"(?i)\bb[-_ ]?set\b", "Bset"),
     (r"(?i)\b(?:non-? ?|un|in)(?=approachable|excludable)", "not "),
@@ -118,6 +123,7 @@ _SPELLING: tuple[_Rewrite, ...] = (
     (r"(?i)\bif and only if\b|\b(?:exactly|precisely) (?:when|if|for)\b|<=>", " iff "),
     (r"(?i)\bw\. ?p\b\.?|\bwith prob\b\.?", "with probability"),
     (r"(?i)\b(?:i\.e|e\.g)\.", " namely "),
+    (r"(?im)^(?:name|author|student) ?:.*", lambda match: re.sub(r"(?<=\b[A-Z])\.", " ", match[0])),
     (r"(?i)\bq\.e\.d\b", "qed"),
     (r"(?i)\bno\.(?= ?:? ?\d{4})", "number"),
     (r"(?i)\b(dr|prof|ex|jan|feb|oct|nov|dec)\.", r"\1 "),
@@ -138,7 +144,7 @@ def plain_notation(source: str) -> str:
     r"""The text in the notation of problem files, without blank lines.
 
     >>> plain_notation(r"**So** $y^* = \left(\tfrac12,\, 50\%\right)$")
-    'So y_star = (((1)/(2)), 50e-2)'
+    'So y_star = ((1/2), 50e-2)'
     """
     text = _spaced(source.translate(_LETTERS))
     for _ in range(_DEEPEST):

@@ -97,7 +97,7 @@ def _from_text(source: str, vocabulary: Vocabulary) -> list[Claim]:
 
 def _sentence(pieces: Sequence[str], vocabulary: Vocabulary, start: str = "start") -> list[Claim] | None:
     """A comment may hold a claim that was given up, so its claims are tentative."""
-    if any(re.search(r"(?<!\b[A-Z])\.$|[!?]$", piece) for piece in pieces[:-1]):
+    if any(re.search(r"[.!?]$", piece) for piece in pieces[:-1]):
         return None
     quote = " ".join(piece.strip("# ") for piece in pieces)
     if tree := parse(words(re.sub(r"(?<!\.)[.!]$", "", quote), vocabulary), start):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from exactgames.exact.expressions.tree import MAX_NESTING
 from exactgames.grading.reading.notation import plain_notation
+from exactgames.grading.reading.vectors import NUMERAL
 
 _RELATION = r"[<>!=]=|[<>=≤≥≠≈]"
 _NUMBER = r"\d\d?\.\d\d?\.\d{2,4}|(?:\d+(?:,\d+|\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
@@ -124,12 +125,10 @@ def _pieces(sentence: str, vocabulary: Vocabulary) -> list[_Piece]:
 
 
 def _is_list(inner: Sequence[_Piece], text: str) -> bool:
-    separated = any(piece.kind == "vector" or piece.text in ";:" or "," in piece.text[:1] for piece in inner)
-    return (
-        separated
-        or bool(re.search(r"\d,\d", text) and not re.search(r"[(\[]", text))
-        or bool(re.fullmatch(r"[\d./e-]*[\d.]( [\d./e-]*[\d.])+", text))
-    )
+    if any(piece.kind == "vector" or piece.text in (",", ";", ":") for piece in inner):
+        return True
+    has_comma = any("," in piece.text and piece.text[0].isdigit() for piece in inner)  # as in (0,1)
+    return has_comma or (len(entries := text.split()) > 1 and all(map(NUMERAL.fullmatch, entries)))
 
 
 def _runs(pieces: Sequence[_Piece]) -> Iterator[list[_Piece]]:

@@ -16,7 +16,7 @@ from exactgames.exact.numbers import Vector, is_sequence, simplest_between, to_f
 from exactgames.grading.reading.claims import Witness
 from exactgames.grading.reading.notation import plain_notation
 
-_NUMERAL = re.compile(r"[-+]?[\d.]+(?:/\d+)?(?:e[-+]?\d+)?")
+NUMERAL = re.compile(r"[-+]?[\d.]+(?:/\d+)?(?:e[-+]?\d+)?|\(\d+/\d+\)")
 _LABELLED = re.compile(r"([^:=]+?)(?:[:=]|(?<=[^\W\d]) (?=[\d./e-]+$))(.+)")
 _MOST_BRACKETS = 3  # as in array([[0.5, 0.5]])
 _INTERVAL = re.compile(r"\b(\w+) in ([\[(])([^,;]+)[,;]((?:[^][()]|\((?:[^()]|\([^()]*\))*\))+)([\])])")
@@ -38,6 +38,12 @@ def unbracketed(written: str) -> str:
     inner, depth = written[1:-1], 0
     encloses = all((depth := depth + (c in "([{") - (c in ")]}")) >= 0 for c in inner)
     return inner.strip() if encloses and written[:1] + written[-1:] in ("()", "[]", "{}") else written
+
+
+def _unwrapped(written: str) -> str:
+    for _ in range(_MOST_BRACKETS):
+        written = unbracketed(written)
+    return written
 
 
 def key(label: str) -> str:
@@ -133,12 +139,14 @@ class VectorReader:
         body = _TRANSPOSED.sub("", written)
         if scaled := _scaled(body):
             return Typed([entry * _formula(scaled[1]) for entry in self._read_text(scaled[0]).entries])
-        for _ in range(_MOST_BRACKETS):
-            body = unbracketed(body)
+        body = _unwrapped(body)
         parts = self._parts(body)
         if all(pairs := [_LABELLED.fullmatch(part) for part in parts]):
             return self._labelled([(pair[1].strip(), pair[2]) for pair in pairs if pair])
-        if len(parts) == 1 and self.is_mix and len(terms := list(self._terms(body))) == len(split(body, "+")):
+        if body == written and all(re.match(r"[\d(.]", part) for part in parts):
+            body = "+".join(parts)  # 1/4 T, 3/4 B
+        terms = list(self._terms(body)) if self.is_mix and len(split(body, ",;")) == 1 else []
+        if terms and len(terms) == len(split(body, "+")):
             return self._labelled(terms)
         return self._listed(parts)
 
@@ -147,7 +155,7 @@ class VectorReader:
         with_points = re.sub(r"(?<![.\d])(\d+),(?=\d+(?![.\d]))", r"\1.", body)
         if ";" in body or len(split(body, ",\n")) > len(split(with_points, ",\n")) == len(self.labels):
             body = with_points
-        if all(map(_NUMERAL.fullmatch, body.split())):
+        if all(map(NUMERAL.fullmatch, body.split())):
             return body.split()
         return [part.rstrip(",") for part in split(body, ";\n" if ";" in body else ",\n")]
 
@@ -218,7 +226,8 @@ def _scaled(written: str) -> tuple[str, str] | None:
         depth += (letter in "([") - (letter in ")]")
         if letter in ")]" and not depth:
             before, vector, after = written[:start].rstrip(" *"), written[start:end], written[end:].strip()
-            is_list = len(split(vector[1:-1], ",;")) > 1 or re.fullmatch(r".[\d.]+( [\d.]+)+.", vector)
+            body = _unwrapped(vector)
+            is_list = len(split(body, ",;")) > 1 or re.fullmatch(r"[\d.]+( [\d.]+)+", body)
             if is_list and not before.endswith(("max", "min")):
                 after = _TRANSPOSED.sub("", ")" + after)[1:]
                 is_factor = after[:1] in "*/" and len(split(f"1{before}1{after}", "+-,;:")) == 1
@@ -230,4 +239,4 @@ def _formula(entry: Any) -> Node:
     if not isinstance(entry, str):
         return number(to_fraction(entry))
     with located(quoted(entry.strip())):
-        return quantity(entry if _NUMERAL.fullmatch(entry) else plain_notation(entry).strip("\"'"))
+        return quantity(entry if NUMERAL.fullmatch(entry) else plain_notation(entry).strip("\"'"))
