@@ -177,19 +177,29 @@ class GameAnswer:
             )
 
         found = finding(witness, "optimal mix", check, role)
-        if found.grade.correct is False and (
-            self.setting.is_unusual or ("other player" in found.grade.slips and witness.role == "mix")
+        return (
+            tentative(found)
+            if found.grade.correct is False and self._may_mean_else(witness, role, found.grade)
+            else found
+        )
+
+    def _may_mean_else(self, witness: Witness, role: Role, grade: Grade) -> bool:
+        """Whether a mix that is not optimal may have been meant as something else."""
+        if self.setting.is_unusual or (
+            witness.role == "mix" and (self.claims or "other player" in grade.slips)
         ):
-            return tentative(found)
-        if (
-            found.grade.correct is False
-            and self.side is None
-            and not witness.optimal
-            and self.setting.problem.target
-        ):
-            as_witness = self._response([witness]) if role == "response" else self._exclusion(witness, None)
-            return found if as_witness.grade.correct is False else tentative(found)
-        return found
+            return True
+        if witness.optimal:
+            return False
+        if witness.written in (
+            *self.setting.game.rows,
+            *self.setting.game.columns,
+        ):  # a reply, in an argument
+            return True
+        if self.side is not None or self.setting.problem.target is None:
+            return False
+        as_witness = self._response([witness]) if role == "response" else self._exclusion(witness, None)
+        return as_witness.grade.correct is not False
 
     def _ours(self, written: Sequence[Witness], has_nature: bool) -> Finding:
         first = written[0]

@@ -94,7 +94,8 @@ class Reply(Claim):
 
 @dataclass(frozen=True)
 class Heading(Claim):
-    """Matter that claims nothing: "student" or "exercise" with its `text`, a bare "name", or a "closing"."""
+    """Matter that claims nothing: a "student" or an "exercise" with its `text`, a bare "name", a "closing", or the
+    word "claim" or "solution"."""
 
     kind: str
     text: str = ""

@@ -19,6 +19,9 @@ def in_context(claims: Sequence[Claim], is_convex: bool) -> Script:
     students = [claim.text for claim in claims if isinstance(claim, Heading) and claim.kind == "student"]
     claims = list(_with_replies(claims, is_convex))
     made = _joined([claim for claim in claims if not isinstance(claim, Heading | Asked)])
+    last = next((c for c in reversed(claims) if not isinstance(c, Heading) or c.kind == "solution"), None)
+    if made and isinstance(last, Heading):  # what stands above it may be the exercise
+        made.append(Unread("nothing follows it", quote=last.quote))
     if not made:  # an exercise that is only copied out is no answer, but neither is the page empty
         made = [
             Unread("it claims nothing", quote=claim.quote) for claim in claims if isinstance(claim, Asked)
@@ -49,14 +52,18 @@ def _with_replies(claims: Sequence[Claim], is_convex: bool) -> Iterator[Claim]:
     """Yes and no answer the question before them, or else agree with the verdict beside them."""
     verdicts = [claim for claim in claims if isinstance(claim, Verdict) and claim.where is None]
     has_pair = any(isinstance(claim, Witness) and claim.role == "point" for claim in claims)
-    asked, has_claimed = None, False
+    replying = {claim.quote for claim in claims if isinstance(claim, Reply)}
+    asked, has_claimed, is_deniable = None, False, False
     for claim in claims:
         if isinstance(claim, Asked):
-            asked, has_claimed = claim.verdict, False
+            asked, has_claimed, is_deniable = claim.verdict, False, False
+        # After "it is excludable" or "Claim: ...", a no may deny just that.
+        is_deniable |= isinstance(claim, Heading) and claim.kind == "claim"
+        is_deniable |= isinstance(claim, Verdict) and claim.answer and claim.quote not in replying
         if not isinstance(claim, Reply):
             has_claimed |= not isinstance(claim, Heading | Asked)
             yield claim
-        elif (claim.opens and has_claimed and not claim.yes) or (asked and not asked.answer):
+        elif (has_claimed and not claim.yes and (claim.opens or is_deniable)) or (asked and not asked.answer):
             yield Unread(quote=claim.quote)
         elif asked or all(verdict.answer != claim.yes for verdict in verdicts):
             question = asked.question if asked else "b_set" if has_pair else "approachable"

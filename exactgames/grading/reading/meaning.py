@@ -37,7 +37,11 @@ _SYMBOL = re.compile(
     r"(pi|mu|nu|sigma|tau|[xyqepP])(?:_star)?(?:\(y\)|\^T|(\d+|_\w+|[(\[][\w ]+[)\]]|[A-Z])(?:\(y\))?)?"
 )
 _VALUE = re.compile(r"(?:[vV]|val)(?:_star|\(\w\))?")
-_ORDINALS = {"first": "1", "second": "2", "third": "3", "one": "1", "two": "2", "i": "1", "ii": "2"}
+_ORDINALS = {"first": "1", "second": "2", "third": "3"}
+_PLAYERS = {
+    1: re.compile(r"(row|first|maximi\w+)( player)?|player (1|i|one)|p1"),
+    2: re.compile(r"(column|second|minimi\w+)( player)?|player (2|ii|two)|p2"),
+}
 _NAME_WORDS = 4
 
 
@@ -151,12 +155,11 @@ class Meaning:
         return [Mark.NATURE]
 
     def on_actor(self, parts: Parts) -> Parts:
-        said = _spelling(parts)
-        if said[-1] in ("nature", "opponent", "adversary"):
+        said = " ".join(_spelling(parts))
+        if said.endswith(("nature", "opponent", "adversary")):
             return [Mark.NATURE]
-        numbers = {"row": "1", "column": "2", "p1": "1", "p2": "2", "1": "1", "2": "2"} | _ORDINALS
-        number = next((numbers[word] for word in said if word in numbers and said != ["i"]), None)
-        return [Mark.PLAYER if number in (None, str(self.vocabulary.player)) else Mark.NATURE]
+        other = _PLAYERS[2 if self.vocabulary.player == 1 else 1]
+        return [Mark.NATURE if other.fullmatch(said.removeprefix("the ")) else Mark.PLAYER]
 
     # Verdicts
 
@@ -202,10 +205,10 @@ class Meaning:
         return self.on_conditional([*self.on_verdict(parts), *_of(Where, parts), *_of(Comparison, parts)])
 
     def on_reply(self, parts: Parts) -> Parts:
-        return [Reply(_spelling(parts)[0] in ("yes", "true"))]
+        return [Reply(_spelling(parts) == ["yes"])]
 
     def on_opening_reply(self, parts: Parts) -> Parts:
-        return [Reply(_spelling(parts) == ["yes"], opens=True)]
+        return [Reply(_spelling(parts)[0] in ("yes", "true"), opens=True)]
 
     def on_reply_in_full(self, parts: Parts) -> Parts:
         if parts[1:] and parts[0].yes == ("not" in _spelling(parts)):
@@ -222,6 +225,10 @@ class Meaning:
         return [Fact("works")]
 
     on_invariant = on_works
+
+    def on_calculated(self, parts: Parts) -> Parts:
+        """A mix that "gives u = 1/2" may be one that is being tried."""
+        return [Fact("works", tentative=True), *_of(Claim, parts)]
 
     def on_approaches(self, parts: Parts) -> Parts:
         return [Fact("works"), Verdict("approachable", True, tentative=True), *_of(Claim, parts)]
@@ -316,6 +323,8 @@ class Meaning:
         return _cast(parts, _owner(parts))
 
     def on_chosen(self, parts: Parts) -> Parts:
+        if not _of(Witness, parts) and not _of(Mark, parts):  # "with t = 1/4"
+            return _of(Claim, parts)
         return self.on_played(parts) + _of(Mark, parts)
 
     def on_tail(self, parts: Parts) -> Parts:
@@ -362,6 +371,8 @@ class Meaning:
                 raise Senseless
             return [replace(claim, tentative=False) for claim in _cast(parts, role)]
         if relations[0] != "=":
+            if role in ("response", "measure") and not _is_weight(name):
+                raise Senseless
             return _links(sides, relations)
         if len(names := split(unbracketed(name), ",")) > 1 and all(
             self._role(n) or self.vocabulary.is_label(n) for n in names
@@ -398,7 +409,7 @@ class Meaning:
         if all(map(_is_weight, names)) and len(split(unbracketed(written), ",")) == 1:
             yield Witness(role, {name.replace("_star", "").removesuffix("(y)"): written for name in names})
         else:
-            yield Witness(role, written, tentative=_is_weight(names[0]) and role != "measure")
+            yield Witness(role, written, tentative=_is_weight(names[0]))
         yield from _links(sides[count:], relations[count:])
 
     # Conditions
@@ -448,6 +459,11 @@ class Meaning:
     def on_pair_equation(self, parts: Parts) -> Parts:
         e, p = _texts(parts)
         return [Witness("point", e), Witness("normal", p)]
+
+    def on_measure_noun(self, parts: Parts) -> Parts:
+        """To speak of "the" measure suggests that there is no other."""
+        is_definite = _spelling(parts)[:1] in (["the"], ["its"])
+        return _of(Fact, parts) or ([Fact("unique", tentative=True)] if is_definite else [])
 
     def on_measure(self, parts: Parts) -> Parts:
         return _cast(parts, "measure")
@@ -502,6 +518,12 @@ class Meaning:
 
     def on_asked(self, parts: Parts) -> Parts:
         return [Asked(next(iter(_of(Verdict, parts)), None)), *_of(Described, parts)]
+
+    def on_claim(self, parts: Parts) -> Parts:
+        return [Heading("claim")]
+
+    def on_solution(self, parts: Parts) -> Parts:
+        return [Heading("solution")]
 
     def on_exercise(self, parts: Parts) -> Parts:
         return [Heading("exercise", "".join(re.findall(r"\d+", " ".join(parts))[:1]))]

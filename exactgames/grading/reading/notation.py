@@ -90,7 +90,7 @@ _MARKDOWN: tuple[_Rewrite, ...] = (
     ),
 )
 _PROGRAMS: tuple[_Rewrite, ...] = (
-    (r"(?m)^ ?(?:\[1\] |Out ?\[\d+\]: ?|ans =)", ""),
+    (r"(?m)^ ?(?:\[1\] |Out ?\[\d+\]: ?|ans =|>>> (?:print\((?:pi|mu)\)|pi|mu)$)", ""),
     (r"<-(?= ?c\()", "="),
     (r"\b(?:Fraction|Rational)\((-?\d+), ?(\d+)\)", r"(\1/\2)"),
     (r"(?m), ?dtype=(?:float\d*|object)(?=\))|^dtype: (?:float\d*|object)$", ""),

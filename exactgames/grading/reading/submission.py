@@ -17,7 +17,7 @@ from exactgames.grading.reading.tokens import Vocabulary, words
 from exactgames.grading.reading.vectors import key
 
 MAX_LENGTH = 100_000
-MAX_WORDS = 3000
+MAX_WORDS = 10_000
 _MOST_LINES = 4  # of one sentence
 
 # A table's entry is read as the sentence that starts with the first of its names.
