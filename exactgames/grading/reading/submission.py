@@ -118,7 +118,9 @@ def _from_entry(name: str, value: Any, vocabulary: Vocabulary) -> list[Claim]:
         if not (entries and all(isinstance(e, str) for e in entries) and _has_cases(entries)):
             return list(_witnesses(_ROLES[name], value if entries is None else entries, vocabulary))
         value = entries
-    if is_sequence(value):
+    if name == "verdict" and str(value).casefold() in ("true", "false"):
+        name = "approachable"
+    elif is_sequence(value):
         value = "\n".join(map(str, value))
     elif name in ("value", "threshold") and not isinstance(value, str):
         value = text(to_fraction(value))
