@@ -6,10 +6,15 @@ from typing import Any, cast
 
 from sympy import symbols
 
-from exactgames.approach import decide
-from exactgames.exact import Real, Vector, sqrt
-from exactgames.model import Game, Polyhedron, Target, hull, intersect
+from exactgames.approach.decide import decide
+from exactgames.exact.balls import Real, sqrt
+from exactgames.exact.vectors import Vector
+from exactgames.model.game import Game
 from exactgames.replay import Inequality, Stage, distance
+from exactgames.sets.combinations import intersect
+from exactgames.sets.polyhedron import Polyhedron
+from exactgames.sets.shapes import hull
+from exactgames.sets.target import Target
 from exactgames.strategies import Averaging, Blackwell, Constant
 from proofs_check.claims import Hypothesis
 from proofs_check.facts import Fact, Facts, agree, at_most, certified, holds

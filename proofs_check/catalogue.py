@@ -11,8 +11,7 @@ from pathlib import Path
 from traceback import extract_tb
 from typing import Any, NamedTuple
 
-from exactgames.exact import InputError
-from exactgames.exact.errors import unknown
+from exactgames.exact.errors import InputError, unknown
 from proofs_check.claims import Claim
 
 TEXTS = {"sorin": "Sorin 2015", "perchet": "Perchet 2014"}

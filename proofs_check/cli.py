@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
-from exactgames.checker.wording import plain
 from exactgames.cli import common, prepare_process
 from exactgames.cli.common import AsJson, Assignments, Rationalize, TimeLimit
 from exactgames.cli.running import guarded
-from exactgames.exact import InputError
+from exactgames.exact.errors import InputError
+from exactgames.exact.words import plain
 from proofs_check.catalogue import sections, select
 from proofs_check.claims import Claim, Status
 from proofs_check.domains import UserFile

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from random import Random
 
-from exactgames.model import Game, Target
+from exactgames.model.game import Game
+from exactgames.sets.target import Target
 from proofs_check.claims import Check, Status
 from proofs_check.domains import Arguments, Draw, Instance
 from proofs_check.findings import Finding, examine

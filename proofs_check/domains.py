@@ -7,10 +7,13 @@ from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from exactgames.checker.reading import text
-from exactgames.exact import InputError
-from exactgames.formats import load_problem, read_chain
-from exactgames.model import Game, Problem, Target
+from exactgames.exact.errors import InputError
+from exactgames.exact.words import text
+from exactgames.formats.chains import read_chain
+from exactgames.formats.problems import load_problem
+from exactgames.model.game import Game
+from exactgames.problems.problem import Problem
+from exactgames.sets.target import Target
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy

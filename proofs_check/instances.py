@@ -3,7 +3,9 @@
 from fractions import Fraction
 from typing import Any
 
-from exactgames.model import Game, box, hull, union
+from exactgames.model.game import Game
+from exactgames.sets.combinations import union
+from exactgames.sets.shapes import box, hull
 from proofs_check.domains import Instance, instance
 
 HALF, QUARTER = Fraction(1, 2), Fraction(1, 4)

@@ -9,13 +9,15 @@ from typing import Any
 
 import sympy
 
-from exactgames.chains import invariant_measures
-from exactgames.exact import Matrix, Real, exp, log, sqrt, to_matrix
-from exactgames.model import Game
+from exactgames.chains.measures import invariant_measures
+from exactgames.exact.balls import Real, exp, log, sqrt
+from exactgames.exact.vectors import Matrix
+from exactgames.model.game import Game
 from exactgames.replay import Inequality, Stage, distance, standard_inequalities
 from exactgames.strategies import Strategy
 from exactgames.strategies.calibration.fixed_points import TOTAL
 from exactgames.strategies.regret import InternalRegretMatching
+from exactgames.tables.arguments import to_matrix
 from proofs_check import (
     Fact,
     Facts,

@@ -7,9 +7,9 @@ from typing import Any
 
 import sympy
 
-from exactgames.checker.reading import primitive
-from exactgames.exact import Vector, sqrt
-from exactgames.formats import read_forecasts
+from exactgames.exact.balls import sqrt
+from exactgames.exact.vectors import Vector, primitive
+from exactgames.formats.forecasts import read_forecasts
 from exactgames.reductions import regular_grid
 from exactgames.replay import Stage
 from exactgames.strategies.calibration import CheckingRule, Grid, GridCalibration, Record

@@ -13,10 +13,17 @@ from operator import mul
 from random import Random
 from typing import Any
 
-from exactgames.approach import decide
-from exactgames.approach.nonconvex import bset
-from exactgames.exact import Matrix, Real, Vector, game_value, sqrt
-from exactgames.model import Game, PolyhedralUnion, Polyhedron, Target, hull, intersect
+from exactgames.approach.decide import decide
+from exactgames.approach.nonconvex.bsets import bset
+from exactgames.exact.balls import Real, sqrt
+from exactgames.exact.vectors import Matrix, Vector
+from exactgames.model.game import Game
+from exactgames.sets.combinations import intersect
+from exactgames.sets.polyhedron import Polyhedron
+from exactgames.sets.shapes import hull
+from exactgames.sets.target import Target
+from exactgames.sets.unions import PolyhedralUnion
+from exactgames.solvers.lp import game_value
 
 _MOST_MIXES = 30
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from exactgames.exact import InputError
+from exactgames.exact.errors import InputError
 from proofs_check.claims import Check, Claim, Status
 from proofs_check.counterexamples import counterexample
 from proofs_check.domains import Instance, UserFile

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any, Literal
 
-from exactgames.exact import sign
+from exactgames.exact.balls import sign
 from exactgames.replay import Check, Inequality, Rate, Stage, Tail, Tally, replay, worst_case
 from exactgames.strategies import Strategy
 from proofs_check.facts import Fact, Facts

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from exactgames.exact.deadline import OutOfTime
-from exactgames.exact.pool import Pool
+from exactgames.limits.deadline import OutOfTime
+from exactgames.limits.pool import Pool
 from proofs_check.catalogue import claims
 from proofs_check.claims import Claim, Status
 from proofs_check.domains import UserFile

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from exactgames.checker.wording import plain
+from exactgames.exact.words import plain
 from proofs_check.claims import MEANINGS, Claim, Status
 from proofs_check.outcomes import can_be_searched, takes_problems
 

@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from exactgames.exact.cores import supervised
+from exactgames.limits.processes import supervised
 
 settings.register_profile(
     "seeded",

@@ -1,21 +1,32 @@
 """The package as a whole: its public names, and what importing it loads."""
 
+import re
 import subprocess
 import sys
-from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from pkgutil import resolve_name
 
 import pytest
 
 import exactgames
 
+ROOT = Path(__file__).parent.parent
+DOTTED = re.compile(r"(?<![\w/.])(?:exactgames|proofs_check)(?:\.[A-Za-z_]\w*)+")
 
-@pytest.mark.parametrize("package", exactgames._PACKAGES)
-def test_no_public_name_hides_another(package):
-    module = import_module(f"exactgames.{package}")
-    assert [name for name in module.__all__ if getattr(exactgames, name) is not getattr(module, name)] == [
-        "replay"
-    ] * (package == "replay")
-    assert set(module.__all__) <= set(dir(exactgames))
+
+@pytest.mark.parametrize("name", dir(exactgames))
+def test_each_public_name_loads_and_hides_no_package(name):
+    assert getattr(exactgames, name) is not None and find_spec(f"exactgames.{name}") is None
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))], ids=lambda p: p.name
+)
+def test_each_dotted_name_in_the_manual_exists(page):
+    if page.name != "changelog.md":  # it names what has gone
+        for name in set(DOTTED.findall(page.read_text(encoding="utf-8"))) - {"exactgames.NAME"}:
+            assert resolve_name(name) is not None
 
 
 def test_importing_the_checker_loads_only_the_standard_library():

@@ -12,16 +12,16 @@ from exactgames.approach.convex.replies import Answer
 from exactgames.approach.convex.response import Response
 from exactgames.approach.convex.result import ConvexDecision
 from exactgames.approach.convex.search import Outcome, Search
-from exactgames.approach.decision import Decision, Progress
+from exactgames.approach.decision import Decision
 from exactgames.approach.size import needs_own_process
 from exactgames.checker.convex import check_exclusion
-from exactgames.exact.deadline import Deadline, OutOfTime
 from exactgames.exact.errors import InputError
-from exactgames.exact.limits import Overrun, apart, is_ctrl_c, time_limited
+from exactgames.limits.deadline import Deadline, OutOfTime, Progress
+from exactgames.limits.watchdog import Overrun, apart, is_ctrl_c, time_limited
 from exactgames.model.certificates import certify, problem_json
-from exactgames.model.convex import ConvexSet
 from exactgames.model.game import Game
 from exactgames.model.question import read_question
+from exactgames.sets.convex import ConvexSet
 
 # An undecided search ends this much early, to leave time for bounds.
 _BOUNDS_SHARE, _BOUNDS_SECONDS = 0.1, 1.0
@@ -61,7 +61,8 @@ def decide(
         )
         undecided: type[Decision] = ConvexDecision
     else:
-        from exactgames.approach.nonconvex import NonconvexDecision, decide_nonconvex
+        from exactgames.approach.nonconvex.deciding import decide_nonconvex
+        from exactgames.approach.nonconvex.decision import NonconvexDecision
 
         proposal = None if subset is None else read_question(game, subset)[1]
         search = partial(decide_nonconvex, game, target, deadline=deadline, player=player, subset=proposal)
@@ -104,7 +105,7 @@ def _decide_convex(
 
 
 def _pool(jobs: int) -> Executor:
-    from exactgames.exact.pool import Pool
+    from exactgames.limits.pool import Pool
 
     return Pool(jobs)
 

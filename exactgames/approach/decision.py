@@ -1,26 +1,21 @@
 """The answer to "is this set approachable?"."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
 
-from exactgames.checker.reading import text
-from exactgames.checker.wording import plain
-from exactgames.exact.numbers import Vector
-from exactgames.model.certificates import Json
+from exactgames.exact.result import Evidence, Json
+from exactgames.exact.vectors import Vector
+from exactgames.exact.words import plain, text
 from exactgames.model.display import AboutATable
 from exactgames.model.game import Game
-from exactgames.model.target import Target
+from exactgames.sets.target import Target
 
-Evidence = Literal["certificate", "solver"]
 EVIDENCE_IN_WORDS: dict[Evidence | None, list[str]] = {
     "certificate": ["Evidence: a certificate, accepted by the checker."],
     "solver": ["Evidence: the Z3 solver. It is exact, but gives no certificate."],
     None: [],
 }
-Progress = Callable[[float, str], None]
-"""Called now and then with the share of the work that is done, from 0 to 1, and a few words on it."""
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -2,10 +2,10 @@
 
 from itertools import chain
 
-from exactgames.model.convex import ConvexSet
 from exactgames.model.game import Game
-from exactgames.model.target import Target
-from exactgames.model.unions import PolyhedralUnion
+from exactgames.sets.convex import ConvexSet
+from exactgames.sets.target import Target
+from exactgames.sets.unions import PolyhedralUnion
 
 # Rows · columns · constraints, for short numbers. Up to here the compiled libraries return within a
 # second, and searches are too quick to start a process for.

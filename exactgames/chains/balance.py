@@ -12,9 +12,9 @@ from typing import cast
 from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
 from exactgames.chains.elimination import Elimination, Rates, balance_matrix, elimination_order
-from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError
-from exactgames.exact.limits import apart
+from exactgames.limits.deadline import Deadline
+from exactgames.limits.watchdog import apart
 
 MAX_ANSWER_BITS = 4 * 10**9
 FIRST_PRIME = 2**61 - 1

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from flint import fmpz, fmpz_mat, nmod_mat
 
 from exactgames.checker.chain import reversed_graph
-from exactgames.exact.deadline import Deadline
+from exactgames.limits.deadline import Deadline
 
 Rates = Sequence[dict[int, int]]
 

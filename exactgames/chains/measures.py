@@ -13,16 +13,16 @@ from exactgames.chains.balance import balanced_flows
 from exactgames.chains.classes import closed_classes
 from exactgames.chains.symbolic import polynomial_flows
 from exactgames.checker.chain import depths, period
-from exactgames.checker.wording import plain
-from exactgames.exact.choices import Read, Reading, reading_json
-from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError
-from exactgames.exact.limits import apart, time_limited
-from exactgames.model.certificates import Json, certify
+from exactgames.exact.result import Displayed, Json
+from exactgames.exact.words import plain
+from exactgames.limits.deadline import Deadline
+from exactgames.limits.watchdog import apart, time_limited
+from exactgames.model.certificates import certify
 from exactgames.model.chain import Chain, written
-from exactgames.model.display import Displayed
 from exactgames.model.question import to_chain
 from exactgames.model.rational_functions import bounded
+from exactgames.tables.choices import Read, Reading, reading_json
 
 Measure = tuple[Any, ...]
 

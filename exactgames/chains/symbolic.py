@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import Any
 
-from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError
+from exactgames.limits.deadline import Deadline
 from exactgames.model.rational_functions import bounded
 
 

@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 from exactgames.chains.classes import closed_classes
 from exactgames.chains.measures import Measure
 from exactgames.checker.chain import depths
-from exactgames.checker.wording import plain
-from exactgames.exact.choices import Reading
 from exactgames.exact.errors import InputError
-from exactgames.model.certificates import Json
+from exactgames.exact.result import Json
+from exactgames.exact.words import plain
 from exactgames.model.chain import Chain, written
 from exactgames.model.display import AboutATable
 from exactgames.model.question import to_chain
+from exactgames.tables.choices import Reading
 
 MAX_CANDIDATES = 20_000
 MAX_STATES = 200

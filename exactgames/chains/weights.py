@@ -6,10 +6,10 @@ from typing import Any
 
 from flint import fmpz_mat
 
-from exactgames.checker.reading import over_common_denominator
-from exactgames.exact.containers import read_array
 from exactgames.exact.errors import InputError
-from exactgames.exact.numbers import to_matrix
+from exactgames.exact.vectors import over_common_denominator
+from exactgames.tables.arguments import to_matrix
+from exactgames.tables.containers import read_array
 
 
 def invariant_weights(matrix: Any) -> tuple[int, ...]:

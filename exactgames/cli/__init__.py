@@ -45,7 +45,7 @@ def application(names: tuple[str, ...] = COMMANDS) -> "typer.Typer":
 
 def prepare_process() -> None:
     supervisor.continue_in_child()
-    from exactgames.exact.cores import start_without_blas_threads
+    from exactgames.limits.processes import start_without_blas_threads
 
     start_without_blas_threads()
     if isinstance(sys.stdout, io.TextIOWrapper):  # labels may hold letters that the terminal's encoding lacks

@@ -19,8 +19,8 @@ def run(
     as_json: common.AsJson = False,
 ) -> None:
     """Run files against their `expect`, as a regression suite."""
-    from exactgames.exact.pool import Pool
-    from exactgames.formats import check_files
+    from exactgames.batch_jobs.check import check_files
+    from exactgames.limits.pool import Pool
 
     workers = Pool(jobs) if jobs > 1 and scheduler is None else common.cluster(scheduler, time_limit)
     with workers as executor, common.progress_display() as progress:

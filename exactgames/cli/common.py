@@ -11,18 +11,18 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, NoReturn, Protocol
 
 import typer
 
-from exactgames.checker.wording import plain
 from exactgames.cli.status import Status as Status
-from exactgames.exact.choices import Reading, reading_json
-from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError
+from exactgames.exact.words import plain
 from exactgames.formats.output import output_file
+from exactgames.limits.deadline import Deadline
+from exactgames.tables.choices import Reading, reading_json
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from exactgames.approach.decision import Progress
-    from exactgames.model.problem import Problem
+    from exactgames.limits.deadline import Progress
+    from exactgames.problems.problem import Problem
 
 DEFAULT_TIME_LIMIT = 60.0
 _QUIET_SECONDS = 1.0

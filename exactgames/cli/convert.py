@@ -5,8 +5,8 @@ from typing import Annotated, Any, NamedTuple
 
 import typer
 
-from exactgames.checker.wording import plain
 from exactgames.cli import common
+from exactgames.exact.words import plain
 from exactgames.formats.output import output_file
 
 Output = Annotated[Path, typer.Argument(metavar="OUT", help="A .nfg, .csv, .toml or .json file.")]

@@ -9,8 +9,8 @@ from exactgames.exact.errors import located
 
 if TYPE_CHECKING:
     from exactgames.approach.convex.response import Response
-    from exactgames.model.problem import Problem
-    from exactgames.model.target import Target
+    from exactgames.problems.problem import Problem
+    from exactgames.sets.target import Target
 
 Subset = Annotated[
     str | None,
@@ -45,7 +45,7 @@ def run(
     as_json: common.AsJson = False,
 ) -> None:
     """Decide whether the target is approachable, with a proof either way."""
-    from exactgames.approach import decide
+    from exactgames.approach.decide import decide
     from exactgames.model.display import own_lines
 
     problem = common.load_problem(file, assignments, rationalize, target, regret, read=read)
@@ -88,7 +88,7 @@ def _with_cases(output: common.Output, response: "Response | None", time_limit: 
 
 
 def _read_subset(subset: str, problem: "Problem", rationalize: bool) -> "Target":
-    from exactgames.model.targets import read_target
+    from exactgames.formulas.targets import read_target
 
     with located("--subset"):
         is_formula = any(sign in subset for sign in "=<>≤≥") and not subset.endswith((".toml", ".json"))

@@ -12,7 +12,7 @@ from exactgames.formats.output import output_file
 if TYPE_CHECKING:
     from exactgames.formats.chains import ChainFile
     from exactgames.model.chain import Chain
-    from exactgames.model.problem import Problem
+    from exactgames.problems.problem import Problem
 
 
 def _is_stochastic(chain: "Chain") -> bool:
@@ -43,10 +43,10 @@ def run(
     as_json: common.AsJson = False,
 ) -> None:
     """Check claimed answers, and give a counterexample to each wrong one."""
-    from exactgames.formats import load_problem, read_chain
-    from exactgames.formats.answers import GradeSheet, grade_folder, is_answer_in, read_answer
-    from exactgames.formats.problems import holds_chain
-    from exactgames.grading import Grader
+    from exactgames.batch_jobs.grade import GradeSheet, grade_folder, is_answer_in, read_answer
+    from exactgames.formats.chains import read_chain
+    from exactgames.formats.problems import holds_chain, load_problem
+    from exactgames.grading.grader import Grader
 
     common.require_writable(csv, file, str(answers))
     if csv and is_answer_in(answers, csv):

@@ -10,7 +10,8 @@ from exactgames.exact.errors import InputError, located
 from exactgames.formats.output import output_file
 
 if TYPE_CHECKING:
-    from exactgames.chains import InvariantMeasures, TreeFormula
+    from exactgames.chains.measures import InvariantMeasures
+    from exactgames.chains.trees import TreeFormula
 
 _PICTURES = (".svg", ".pdf", ".png")
 
@@ -51,7 +52,8 @@ def run(
     as_json: common.AsJson = False,
 ) -> None:
     """Find every extreme invariant measure of a matrix, with its classes and periods."""
-    from exactgames.chains import invariant_measures, spanning_trees
+    from exactgames.chains.measures import invariant_measures
+    from exactgames.chains.trees import spanning_trees
     from exactgames.formats.chains import read_chain
 
     if draw and draw.suffix.lower() not in _PICTURES:

@@ -11,7 +11,7 @@ from exactgames.cli.common import AsRead, Result
 from exactgames.exact.errors import InputError, located, unknown
 
 if TYPE_CHECKING:
-    from exactgames.model.problem import Problem
+    from exactgames.problems.problem import Problem
     from exactgames.replay.inequality import Claim
     from exactgames.strategies.machine import Strategy
 
@@ -100,7 +100,7 @@ def nature_for(problem: "Problem", strategy: "Strategy", nature: str) -> tuple[A
             raise InputError("recorded: needs a CSV file, as in recorded:history.csv")
         return read_history(path, strategy), [path]
     if name.lower() == "excluding" and path:
-        from exactgames.formats import verify
+        from exactgames.formats.certificates import verify
         from exactgames.formats.documents import read_document
         from exactgames.replay import Excluding
 

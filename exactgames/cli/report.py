@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from exactgames.checker.wording import plain
 from exactgames.cli import common, playing
 from exactgames.cli.invariant import Symbols
 from exactgames.exact.errors import InputError, located
+from exactgames.exact.words import plain
 from exactgames.formats.output import output_file
 
 if TYPE_CHECKING:
-    from exactgames.model.problem import Problem
+    from exactgames.problems.problem import Problem
 
 _DEFAULT_STAGES = 100
 _MOST_STAGES_KEPT = 2000
@@ -81,7 +81,7 @@ def run(
     problem: Any
     opponent = None
     if is_chain:
-        from exactgames.chains import invariant_measures
+        from exactgames.chains.measures import invariant_measures
         from exactgames.formats.chains import read_chain
 
         names, values = symbols.replace(",", " ").split(), common.parameters(assignments)
@@ -159,8 +159,8 @@ def _replayed(
 
 
 def _settled(file: str, problem: "Problem", is_b_set: bool, player: int, time_limit: float) -> _Answer:
-    from exactgames.approach import decide
-    from exactgames.approach.nonconvex import bset
+    from exactgames.approach.decide import decide
+    from exactgames.approach.nonconvex.bsets import bset
 
     with located(file):
         goal = problem.required_target()

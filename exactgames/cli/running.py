@@ -13,10 +13,10 @@ import typer
 from exactgames.cli import supervisor
 from exactgames.cli.common import AsJson, Finished, note
 from exactgames.cli.status import OUT_OF_TIME, Status
-from exactgames.exact.cores import supervised
-from exactgames.exact.deadline import NEVER, Deadline, OutOfTime
 from exactgames.exact.errors import InputError
-from exactgames.exact.limits import COMMAND_PATIENCE, PROCESS_PATIENCE, limited
+from exactgames.limits.deadline import NEVER, Deadline, OutOfTime
+from exactgames.limits.processes import supervised
+from exactgames.limits.watchdog import COMMAND_PATIENCE, PROCESS_PATIENCE, limited
 
 
 def guarded(run: Callable[..., None], keys: Sequence[str] = ()) -> Callable[..., None]:

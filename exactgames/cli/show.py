@@ -18,8 +18,8 @@ def run(
     as_json: common.AsJson = False,
 ) -> None:
     """Print a problem, a chain or a game as it was read."""
-    from exactgames.formats import load, read_chain
-    from exactgames.formats.problems import holds_chain
+    from exactgames.formats.chains import read_chain
+    from exactgames.formats.problems import holds_chain, load
     from exactgames.formats.tables import is_table
 
     values = common.parameters(assignments)

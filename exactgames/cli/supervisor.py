@@ -27,7 +27,7 @@ def continue_in_child() -> None:
     if child := os.fork():
         _supervise(child, reader)
     _to_parent = writer
-    from exactgames.exact.cores import end_with_parent
+    from exactgames.limits.processes import end_with_parent
 
     end_with_parent(parent)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])

@@ -29,7 +29,7 @@ def run(
     as_json: common.AsJson = False,
 ) -> None:
     """Find the value of a parameter at which the verdict changes."""
-    from exactgames.approach.threshold import threshold
+    from exactgames.thresholds.search import threshold
 
     for path in certificates or ():
         common.require_writable(path, file)

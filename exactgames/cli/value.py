@@ -16,7 +16,7 @@ def run(
     as_json: common.AsJson = False,
 ) -> None:
     """Find the value of a zero-sum game, and an optimal mix for each player."""
-    from exactgames.equilibria import zero_sum_value
+    from exactgames.equilibria.value import zero_sum_value
     from exactgames.formats.games import read_normal_form
 
     common.require_writable(certificate, file)

@@ -24,7 +24,7 @@ def run(
     as_json: common.AsJson = False,
 ) -> None:
     """Solve the game of N stages whose payoff is the final squared distance to the target."""
-    from exactgames.approach.nonconvex import finite_horizon_value
+    from exactgames.approach.nonconvex.horizon import finite_horizon_value
 
     problem = common.load_problem(file, assignments, rationalize, target, read=read)
     with located(file), common.progress_display() as progress:

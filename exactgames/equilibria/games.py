@@ -4,41 +4,15 @@ from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from exactgames.checker.equilibrium import SETS, Form
-from exactgames.checker.reading import text
-from exactgames.checker.wording import plain
-from exactgames.exact.choices import Choices
-from exactgames.exact.errors import InputError
-from exactgames.exact.numbers import Vector
-from exactgames.exact.payoffs import has_a_matrix_per_player, shape_of
-from exactgames.model.certificates import Json, certify
-from exactgames.model.game import Game
+from exactgames.exact.result import Json
+from exactgames.exact.vectors import Vector
+from exactgames.exact.words import plain, text
+from exactgames.model.certificates import certify
 from exactgames.model.normal_form import NormalForm
-from exactgames.model.problem import Problem
+from exactgames.model.question import to_normal_form
 
 Concept = Literal["hannan", "correlated"]
 EVIDENCE = "Evidence: a certificate, accepted by the checker."
-
-
-def to_normal_form(game: Any) -> NormalForm:
-    """A `NormalForm`; or a `Problem`, `Game` or payoffs, with a number (zero-sum) or a pair in each cell.
-
-    An array for each player will do too, where it cannot be taken for rows of pairs.
-    """
-    if isinstance(game, NormalForm):
-        return game
-    if isinstance(game, Problem):
-        if game.reduction is not None:  # its coordinates are no players' payoffs
-            raise InputError(
-                "this file asks a question about its game; give the game alone, without `question`"
-            )
-        return NormalForm.from_game(game.game, game.title, game.notes)
-    if isinstance(game, Game):
-        return NormalForm.from_game(game)
-    if len(shape := shape_of(game)) > 3 and shape[0] == len(shape) - 1:
-        return NormalForm(game)
-    return NormalForm.from_game(
-        Game(game, read="players" if has_a_matrix_per_player(game, Choices(), True) else "rows")
-    )
 
 
 def certified(claim: str, game: NormalForm, proof: Json) -> Json:

@@ -8,15 +8,17 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from exactgames.checker.equilibrium import gains
-from exactgames.checker.reading import text
-from exactgames.checker.wording import plain
 from exactgames.equilibria.games import EVIDENCE, EquilibriumSet, player_name
-from exactgames.exact.choices import Reading
 from exactgames.exact.errors import InputError, located, unknown
-from exactgames.exact.numbers import Vector, is_sequence, to_fraction, to_mix
-from exactgames.model.certificates import Json
+from exactgames.exact.numbers import to_fraction
+from exactgames.exact.result import Json
+from exactgames.exact.vectors import Vector
+from exactgames.exact.words import plain, text
 from exactgames.model.display import AboutATable
 from exactgames.model.normal_form import NormalForm, flattened
+from exactgames.tables.arguments import to_mix
+from exactgames.tables.choices import Reading
+from exactgames.tables.containers import is_sequence
 
 
 class BestDeviation(NamedTuple):

@@ -7,20 +7,19 @@ from typing import Any
 from flint import fmpq_mpoly_ctx
 
 from exactgames.checker.equilibrium import Deviation, gain_by_profile, gains
-from exactgames.checker.reading import Rational, dot, text
-from exactgames.checker.wording import plain, point
 from exactgames.equilibria.games import EVIDENCE, EquilibriumSet
-from exactgames.exact.choices import Reading
-from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.expressions import evaluate, quantity
-from exactgames.exact.limits import time_limited
 from exactgames.exact.linear import from_flint, to_flint
-from exactgames.exact.lp import Solution, maximize
-from exactgames.exact.numbers import Vector, normalized
-from exactgames.model.certificates import Json
+from exactgames.exact.result import Json
+from exactgames.exact.vectors import Rational, Vector, dot, normalized
+from exactgames.exact.words import plain, point, text
+from exactgames.limits.deadline import Deadline
+from exactgames.limits.watchdog import time_limited
 from exactgames.model.display import AboutATable
 from exactgames.model.normal_form import NormalForm, flattened, nested
+from exactgames.solvers.lp import Solution, maximize
+from exactgames.tables.choices import Reading
 
 # Optimal weights of 1e-10 are common, and floats find the basis only if they are scaled clear of the solver's
 # tolerance. Too large a scale upsets it on other games, so several are tried before exact pivoting.

@@ -4,17 +4,17 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from exactgames.checker.reading import text
-from exactgames.checker.wording import plain
-from exactgames.equilibria.games import EVIDENCE, certified, player_name, to_normal_form
-from exactgames.exact.deadline import Deadline
+from exactgames.equilibria.games import EVIDENCE, certified, player_name
 from exactgames.exact.errors import InputError
-from exactgames.exact.limits import time_limited
-from exactgames.exact.lp import solve_game
-from exactgames.exact.numbers import Vector
-from exactgames.model.certificates import Json
+from exactgames.exact.result import Json
+from exactgames.exact.vectors import Vector
+from exactgames.exact.words import plain, text
+from exactgames.limits.deadline import Deadline
+from exactgames.limits.watchdog import time_limited
 from exactgames.model.display import AboutATable
 from exactgames.model.normal_form import NormalForm, nested
+from exactgames.model.question import to_normal_form
+from exactgames.solvers.lp import solve_game
 
 
 @dataclass(frozen=True, repr=False)

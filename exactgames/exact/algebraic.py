@@ -9,10 +9,10 @@ from typing import Any
 
 from flint import arb, fmpz, fmpz_poly
 
-from exactgames.checker.reading import Rational, text
-from exactgames.checker.wording import combination
 from exactgames.exact.numbers import simplest_between
 from exactgames.exact.precision import working_precision
+from exactgames.exact.vectors import Rational
+from exactgames.exact.words import combination, text
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,10 @@ from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from flint import arb, fmpq
 
-from exactgames.checker.reading import text
 from exactgames.exact.numbers import simplest_between
 from exactgames.exact.precision import STEADY, working_precision
 from exactgames.exact.rounding import root_bounds
+from exactgames.exact.words import text
 
 PRECISIONS = (64, 256, 1024, 4096)
 

@@ -5,8 +5,7 @@ from fractions import Fraction
 
 from flint import fmpq, fmpq_mat, fmpz_mat
 
-from exactgames.checker.reading import Rational, primitive
-from exactgames.exact.numbers import Vector
+from exactgames.exact.vectors import Rational, Vector, primitive
 
 Rows = Sequence[Sequence[Rational]]
 

@@ -2,20 +2,15 @@
 
 import numbers
 from array import array
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from exactgames.checker.reading import MAX_DIGITS, Rational, over_common_denominator
-from exactgames.exact.containers import described, read_array
-from exactgames.exact.containers import is_sequence as is_sequence
-from exactgames.exact.errors import InputError, located
-from exactgames.exact.labels import margin_kind
-
-Vector = tuple[Fraction, ...]
-Matrix = tuple[Vector, ...]
+from exactgames.checker.reading import MAX_DIGITS
+from exactgames.exact.errors import InputError
+from exactgames.tables.containers import described, is_sequence
 
 MAX_EXPONENT = 20_000
 _EXPONENT_TOO_LARGE = f"an exponent is beyond the limit of ±{MAX_EXPONENT}"
@@ -51,7 +46,7 @@ def to_fraction(value: Any) -> Fraction:
     if isinstance(value, Decimal):
         return from_unquoted(value) if isinstance(value, Unquoted) else from_decimal(value)
     if isinstance(value, numbers.Real):
-        return from_unquoted(_as_decimal(value))
+        return from_unquoted(as_decimal(value))
     if isinstance(value, str):
         from exactgames.exact.expressions import constant
 
@@ -63,7 +58,7 @@ def to_fraction(value: Any) -> Fraction:
     raise InputError(f"{repr(value)[:60]} is not a rational number")
 
 
-def _as_decimal(value: Any) -> Decimal:
+def as_decimal(value: Any) -> Decimal:
     if getattr(value, "is_Float", False):
         from exactgames.exact.sympy_floats import decimal_of
 
@@ -159,109 +154,11 @@ def _overprinted(value: Decimal) -> Fraction | None:
     return rounded_fraction(Decimal(repr(double))) if len(digits) not in _ROUNDED_DIGITS else None
 
 
-def rationalize(values: Any) -> Any:
-    """Floats, alone or in any table, as fractions; a rounded 1/3 or 0.1 + 0.2 is undone.
-
-    pandas objects and dicts keep their labels, and a tuple of matrices stays one. Anything else gives lists.
-    """
-    if hasattr(values, "iloc"):
-        return _rationalized_frame(values)
-    if isinstance(values, Mapping) and not hasattr(values, "tocoo"):
-        return {key: rationalize(value) for key, value in values.items()}
-    if is_sequence(values):
-        members = [rationalize(value) for value in read_array(values, "values").entries]
-        if isinstance(values, tuple) and any(len(getattr(value, "shape", ())) == 2 for value in values):
-            from numpy import array  # by which they are known as the players' matrices
-
-            return tuple(array(m, dtype=object) if isinstance(m, list) else m for m in members)
-        return tuple(members) if isinstance(values, tuple) and not any(map(is_sequence, members)) else members
-    if isinstance(values, Decimal | numbers.Real) and not isinstance(values, numbers.Rational):
-        written = _as_decimal(values)
-        return rounded_fraction(written) or from_decimal(written)
-    return to_fraction(values)
-
-
-def _rationalized_frame(frame: Any) -> Any:
-    """Columns of text stay as they are, since they may be labels."""
-    if frame.ndim == 1:
-        entries = [v if isinstance(v, str) else rationalize(v) for v in read_array(frame, "values").entries]
-        return type(frame)(entries, frame.index, dtype=object, name=frame.name)
-    columns = [_rationalized_frame(column).tolist() for _, column in frame.items()]
-    return type(frame)(list(zip(*columns)), frame.index, frame.columns, dtype=object)
-
-
 def is_infinite(value: Any) -> bool:
     """Whether the value is an infinity of either sign, as a number or as a word."""
     if isinstance(value, numbers.Rational):
         return False
     return str(value).strip().lower().lstrip("+-−") in ("inf", "infinity", "∞", "oo")
-
-
-def to_entries(values: Any, name: str, labels: Sequence[Any] | None = None) -> Sequence[Any]:
-    """A vector's entries as they were given. A matrix of one row or one column will do.
-
-    Where the container has labels of its own, they are matched with `labels`.
-    """
-    if type(values) is list or type(values) is tuple:
-        return values
-    table = read_array(values, name)
-    with located(name):
-        if len(shape := list(getattr(values, "shape", ()))) != 2 or 1 not in shape:
-            return table.in_order(labels).entries
-        lines = table.in_order(None, labels) if shape[0] == 1 else table.in_order(labels)
-        return [entry for line in lines.entries for entry in line]
-
-
-def to_vector(
-    values: Any, name: str = "vector", length: int | None = None, labels: Sequence[Any] | None = None
-) -> Vector:
-    """A list of numbers, as `to_entries` takes it; a bare number is a list of one. Errors give name[i]."""
-    bare = False
-    if type(values) is not list and type(values) is not tuple:
-        bare = not is_sequence(values)
-        values = (values,) if bare else to_entries(values, name, labels)
-    entries: list[Fraction] = []
-    try:
-        for value in values:
-            entries.append(to_fraction(value))
-    except InputError as error:
-        raise InputError(f"{name}{'' if bare else [len(entries)]}: {error}") from None
-    if length is not None and len(entries) != length:
-        raise InputError(f"{name}: has length {len(entries)}, but length {length} is needed")
-    return tuple(entries)
-
-
-def to_matrix(
-    rows: Any,
-    name: str = "matrix",
-    width: int | None = None,
-    labels: tuple[Sequence[Any] | None, Sequence[Any] | None] = (None, None),
-) -> Matrix:
-    """Rows of one length, from any container. Its own labels, if it has any, are matched with `labels`."""
-    table = read_array(rows, name)
-    if table.rows is not None or table.columns is not None:
-        with located(name):
-            for label in filter(margin_kind, (*(table.rows or ()), *(table.columns or ()))):
-                raise InputError(f"{label!r} looks like a summary. Remove it, or give it another label")
-            table = table.in_order(*labels)
-    matrix: list[Vector] = []
-    for i, row in enumerate(table.entries):
-        matrix.append(to_vector(row, f"{name}[{i}]", len(matrix[0]) if matrix else width))
-    return tuple(matrix)
-
-
-def to_mix(weights: Any, name: str, length: int) -> Vector:
-    mix = to_vector(weights, name, length)
-    if min(mix) < 0 or sum(mix) != 1:
-        raise InputError(f"{name}: the weights of a mix must be non-negative and sum to 1")
-    return mix
-
-
-def normalized(weights: Sequence[Rational]) -> Vector:
-    """The mix proportional to `weights`."""
-    numerators, _ = over_common_denominator(weights)
-    total = sum(numerators)
-    return tuple(Fraction(numerator, total) for numerator in numerators)
 
 
 def simplest_between(low: Fraction, high: Fraction) -> Fraction:

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations_with_replacement, count
-from math import gcd, isqrt
+from math import isqrt
 
-from exactgames.checker.reading import Rational, dot, over_common_denominator, primitive
-from exactgames.checker.systems import weighted_sum
 from exactgames.exact.linear import solve
-from exactgames.exact.numbers import Vector, simplest_between
+from exactgames.exact.numbers import simplest_between
+from exactgames.exact.vectors import Rational, Vector, dot, over_common_denominator, primitive, weighted_sum
 
 
 def simplest_near(values: Sequence[Rational], bits: int) -> Vector:
@@ -27,14 +25,6 @@ def precisions(first: int, last: int) -> Iterator[int]:
         yield first
         first += first // 2 + 1
     yield last
-
-
-def simple_rays(size: int) -> Iterator[tuple[int, ...]]:
-    """Every non-negative vector of coprime integers, by rising sum."""
-    for total in count(1) if size > 1 else [1]:
-        for chosen in combinations_with_replacement(range(size), total):
-            if gcd(*(counts := tuple(map(chosen.count, range(size))))) == 1:
-                yield counts
 
 
 def nearby_rays(ray: Sequence[Rational]) -> Iterator[tuple[int, ...]]:

@@ -7,20 +7,20 @@ from exactgames.checker import Verification, check
 from exactgames.checker.__main__ import read_certificate
 from exactgames.checker.games import read_setting
 from exactgames.checker.sets import read_convex
-from exactgames.exact.choices import Read, Reading
 from exactgames.exact.errors import InputError
 from exactgames.formats import chains, games
 from exactgames.formats.problems import holds_chain, load_problem
 from exactgames.formats.shipped import locate
 from exactgames.formats.tables import is_table
 from exactgames.model.chain import Chain
-from exactgames.model.convex import convex_set
-from exactgames.model.nonconvex import union_from_json
 from exactgames.model.normal_form import NormalForm
-from exactgames.model.problem import Problem
 from exactgames.model.question import to_chain
-from exactgames.model.tables import Table
-from exactgames.model.target import Target
+from exactgames.problems.problem import Problem
+from exactgames.sets.combinations import union_from_json
+from exactgames.sets.convex import convex_set
+from exactgames.sets.target import Target
+from exactgames.tables.choices import Read, Reading
+from exactgames.tables.keys import Table
 
 
 def verify(

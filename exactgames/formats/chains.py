@@ -11,23 +11,22 @@ from unicodedata import lookup
 
 from exactgames.checker.chain import read_matrix
 from exactgames.checker.games import coordinate_names
-from exactgames.checker.wording import plain
-from exactgames.exact.choices import Choices, Read, Reading, to_choices
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.expressions import quantity
-from exactgames.exact.labels import aligned
-from exactgames.exact.numbers import Matrix, to_matrix
+from exactgames.exact.result import Displayed
+from exactgames.exact.vectors import Matrix
+from exactgames.exact.words import plain
 from exactgames.formats import tables
 from exactgames.formats.documents import read_subject
 from exactgames.formats.game_tables import game_from_table
 from exactgames.formats.matrices import Layout, edges_in, is_square, layout
 from exactgames.formats.shipped import locate
 from exactgames.model.chain import Chain, written
-from exactgames.model.display import Displayed
 from exactgames.model.labels import shown
 from exactgames.model.row_sums import RowSums
-from exactgames.model.square import Square, from_edge_list, from_labelled, have_different_labels
-from exactgames.model.tables import (
+from exactgames.tables.arguments import to_matrix
+from exactgames.tables.choices import Choices, Read, Reading, to_choices
+from exactgames.tables.keys import (
     Table,
     known_keys,
     read_labels,
@@ -35,6 +34,8 @@ from exactgames.model.tables import (
     read_text_entry,
     substituted,
 )
+from exactgames.tables.labels import aligned
+from exactgames.tables.square import Square, from_edge_list, from_labelled, have_different_labels
 
 KEYS = ("matrix", "states", "from", "read", "parameters", "symbols", "title", "notes", "expect")
 _GAME_KEYS = {"payoffs", "question"}

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from exactgames.exact.errors import InputError, unknown
-from exactgames.exact.labels import are_counted
 from exactgames.formats.logs import may_count, named
 from exactgames.formats.tables import Row, Table, folded, is_number
+from exactgames.tables.labels import are_counted
 
 FORECAST_HEADINGS = ("forecast", "probability", "prediction", "predicted", "prob", "p", "y prob", "y pred")
 OUTCOME_HEADINGS = ("outcome", "observed", "actual", "result", "label", "y", "y true")

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
-from exactgames.exact.choices import Read
 from exactgames.exact.errors import InputError, located, unknown
-from exactgames.exact.labels import margin_kind
-from exactgames.exact.numbers import Vector, normalized
+from exactgames.exact.vectors import Vector, normalized
 from exactgames.formats.forecast_columns import Columns, find_columns
 from exactgames.formats.logs import ignored, log_table, named
 from exactgames.formats.tables import Row, Table, folded, is_failed_number, is_number
 from exactgames.strategies.calibration.grids import as_forecast, point_masses
 from exactgames.strategies.calibration.scores import Record
+from exactgames.tables.choices import Read
+from exactgames.tables.labels import margin_kind
 
 _ANSWERS = {"no": 0, "false": 0, "n": 0, "yes": 1, "true": 1, "y": 1}
 _GAPS = ("", ".", "none", "nil", "<na>", "n.a.", "nat", "missing", "unknown", "pending", "tbd", "–", "—")

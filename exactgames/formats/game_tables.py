@@ -7,14 +7,14 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from exactgames.exact.choices import Choices, Read, to_choices, two_readings
-from exactgames.exact.containers import Labelled
 from exactgames.exact.errors import InputError, located
-from exactgames.exact.labels import origin_of
-from exactgames.exact.payoffs import has_a_matrix_per_player, read_payoffs
 from exactgames.formats.matrices import Layout, edges_in, layout
 from exactgames.formats.tables import Row, Table, is_number, read_table
 from exactgames.model.game import Game
+from exactgames.tables.choices import Choices, Read, to_choices, two_readings
+from exactgames.tables.containers import Labelled
+from exactgames.tables.labels import origin_of
+from exactgames.tables.payoffs import has_a_matrix_per_player, read_payoffs
 
 _BRACKETED = re.compile(r"\((.*[,;].*)\)|\[(.*[,;].*)\]")
 _PAIR_OR_DECIMAL = re.compile(r"-?(0|[1-9][0-9]*),(0|[1-9][0-9]*)")

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from exactgames.checker.equilibrium import read_form
-from exactgames.checker.reading import text
-from exactgames.exact.choices import Read, to_choices
 from exactgames.exact.errors import InputError, located
+from exactgames.exact.words import text
 from exactgames.formats import tables
 from exactgames.formats.documents import read_document
 from exactgames.formats.matrices import layout
@@ -17,14 +16,15 @@ from exactgames.formats.nfg import nfg_text, read_nfg
 from exactgames.formats.problems import load_problem
 from exactgames.formats.shipped import locate
 from exactgames.model.normal_form import NormalForm
-from exactgames.model.tables import Table, known_keys
+from exactgames.tables.choices import Read, to_choices
+from exactgames.tables.keys import Table, known_keys
 
 
 def read_normal_form(
     path: str | Path, *, parameters: Table | None = None, rationalize: bool = False, read: Read = None
 ) -> NormalForm:
     """The game in a .nfg file; or that of a CSV or problem file, as `NormalForm.from_game` takes it."""
-    from exactgames.equilibria.games import to_normal_form  # its package loads the solvers
+    from exactgames.model.question import to_normal_form
 
     if (file := locate(path)).suffix.lower() == ".nfg" and not parameters:
         return read_nfg(file)

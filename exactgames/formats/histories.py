@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import Any, NamedTuple
 
-from exactgames.exact.choices import Read, Reading
 from exactgames.exact.errors import InputError
-from exactgames.exact.labels import are_counted
 from exactgames.formats.logs import ignored, log_table, may_count, named
 from exactgames.formats.tables import Row, Table, folded
 from exactgames.replay.natures import Recorded
 from exactgames.strategies.machine import Strategy
+from exactgames.tables.choices import Read, Reading
+from exactgames.tables.labels import are_counted
 
 NATURE_HEADINGS = ("column", "nature", "outcome", "opponent", "player 2", "b", "action", "move")
 PLAYER_HEADINGS = ("row", "player", "player 1", "a")

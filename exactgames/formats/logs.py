@@ -7,10 +7,10 @@ from itertools import count
 from os import PathLike, fspath
 from typing import Any
 
-from exactgames.exact.choices import Read, Reading
-from exactgames.exact.containers import is_sequence, read_array
 from exactgames.exact.errors import located
 from exactgames.formats.tables import Row, Table, folded, read_table
+from exactgames.tables.choices import Read, Reading
+from exactgames.tables.containers import is_sequence, read_array
 
 _REPEATS = re.compile(
     r"(.* )?(counts?|weights?|freq|frequency|times|repeats?)( .*)?|n|num|number|cases|total"

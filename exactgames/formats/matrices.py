@@ -8,13 +8,13 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from exactgames.exact.choices import Choices, two_readings
-from exactgames.exact.containers import Labelled
-from exactgames.exact.edge_lists import EdgeList, read_edges
 from exactgames.exact.errors import InputError
-from exactgames.exact.labels import are_alike, are_counted, heads_labels, matching
-from exactgames.exact.totals import without_margins
 from exactgames.formats.tables import Row, Table, is_failed_number, is_number, lines_of
+from exactgames.tables.choices import Choices, two_readings
+from exactgames.tables.containers import Labelled
+from exactgames.tables.edge_lists import EdgeList, read_edges
+from exactgames.tables.labels import are_alike, are_counted, heads_labels, matching
+from exactgames.tables.totals import without_margins
 
 Fits = Callable[[int, int], bool]
 """Whether a matrix of this height and width could be meant."""

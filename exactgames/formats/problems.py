@@ -4,7 +4,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from exactgames.exact.choices import Read, Reading, to_choices
 from exactgames.exact.errors import InputError, located
 from exactgames.formats import tables
 from exactgames.formats.chains import chain_from_document, read_chain, table_holds_chain
@@ -15,8 +14,9 @@ from exactgames.formats.shipped import locate
 from exactgames.model.game import Game
 from exactgames.model.labels import shown
 from exactgames.model.normal_form import NormalForm
-from exactgames.model.problem import LABELS, Problem
-from exactgames.model.tables import Table
+from exactgames.problems.problem import LABELS, Problem
+from exactgames.tables.choices import Read, Reading, to_choices
+from exactgames.tables.keys import Table
 
 
 def load(

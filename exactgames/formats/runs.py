@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable
 from typing import Any, TextIO
 
-from exactgames.checker.reading import text
 from exactgames.exact.balls import Ball, written
+from exactgames.exact.words import text
 from exactgames.formats.tables import write_rows
 from exactgames.replay.inequality import Claim, Inequality
 from exactgames.replay.run import Record

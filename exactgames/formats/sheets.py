@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from exactgames.exact.choices import two_readings
-from exactgames.exact.containers import MAX_CELLS
 from exactgames.exact.errors import InputError, unknown
+from exactgames.tables.choices import two_readings
+from exactgames.tables.containers import MAX_CELLS
 
 SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 

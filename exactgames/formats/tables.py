@@ -12,15 +12,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
-from exactgames.checker.reading import Rational, text
-from exactgames.exact.choices import Read, Reading, to_choices
-from exactgames.exact.containers import MAX_CELLS
 from exactgames.exact.errors import InputError
-from exactgames.exact.labels import are_counted
-from exactgames.exact.labels import folded as folded
 from exactgames.exact.numbers import from_decimal, from_printed
+from exactgames.exact.vectors import Rational
+from exactgames.exact.words import text
 from exactgames.formats import sheets
 from exactgames.formats.documents import read_text
+from exactgames.tables.choices import Read, Reading, to_choices
+from exactgames.tables.containers import MAX_CELLS
+from exactgames.tables.labels import are_counted, folded as folded
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".md", ".tex", ".m", ".r", *sheets.SUFFIXES)
 SEPARATORS = "\t;,|"

@@ -8,17 +8,17 @@ from itertools import count, pairwise
 from flint import arb, ctx, fmpz_poly
 
 from exactgames.exact.algebraic import Algebraic
-from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError
 from exactgames.exact.expressions import Node, evaluate, substitute
 from exactgames.exact.expressions.tree import number
 from exactgames.exact.linear import to_flint
-from exactgames.exact.logic import Condition
+from exactgames.exact.polynomials import Condition
 from exactgames.grading.formulas import to_condition
 from exactgames.grading.points import find_mix, negation
 from exactgames.grading.reading.claims import Comparison
 from exactgames.grading.reading.vectors import listed
 from exactgames.grading.result import Grade
+from exactgames.limits.deadline import Deadline
 
 MAX_ROOTS = 3
 MAX_DIGITS = 100

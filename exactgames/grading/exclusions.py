@@ -3,22 +3,20 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from exactgames.checker.reading import dot, text
-from exactgames.checker.sets import opposite
-from exactgames.checker.wording import point
-from exactgames.exact.deadline import Deadline, OutOfTime
-from exactgames.exact.logic import combination
-from exactgames.exact.lp import solve_game
-from exactgames.exact.numbers import Matrix, Vector, normalized
+from exactgames.exact.polynomials import combination
+from exactgames.exact.vectors import Matrix, Vector, dot, normalized, opposite
+from exactgames.exact.words import point, text
 from exactgames.grading.formulas import in_target
 from exactgames.grading.points import Found, find_mix, weights
 from exactgames.grading.reading.vectors import Typed, is_mix, not_a_mix, unrounded
 from exactgames.grading.result import AMBIGUOUS, Grade
 from exactgames.grading.setting import Setting, slack
-from exactgames.model.convex import ConvexSet
+from exactgames.limits.deadline import Deadline, OutOfTime
 from exactgames.model.game import Game
-from exactgames.model.polyhedron import Polyhedron
-from exactgames.model.target import Target
+from exactgames.sets.convex import ConvexSet
+from exactgames.sets.polyhedron import Polyhedron
+from exactgames.sets.target import Target
+from exactgames.solvers.lp import solve_game
 
 
 def grade_exclusion(setting: Setting, typed: Typed, direction: Vector | None, deadline: Deadline) -> Grade:

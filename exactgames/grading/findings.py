@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from exactgames.exact.deadline import OutOfTime
 from exactgames.exact.errors import InputError
 from exactgames.grading.reading.claims import Claim, Unread
 from exactgames.grading.result import Checked, Grade, Unchecked
+from exactgames.limits.deadline import OutOfTime
 
 # What a lecturer can ask for, and the kinds of claim that give it.
 REQUIREMENTS = {

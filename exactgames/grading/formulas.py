@@ -12,12 +12,12 @@ from exactgames.checker.polynomials import Polynomial
 from exactgames.exact.errors import InputError
 from exactgames.exact.expressions import Node, evaluate
 from exactgames.exact.expressions.tree import variable
-from exactgames.exact.logic import And, Atom, Condition, Or, ring
+from exactgames.exact.polynomials import And, Atom, Condition, Or, ring, to_mpoly
 from exactgames.grading.points import negation
 from exactgames.model import rational_functions
-from exactgames.model.nonconvex import pieces_of, to_mpoly
 from exactgames.model.rational_functions import Quotient
-from exactgames.model.target import Target
+from exactgames.sets.combinations import pieces_of
+from exactgames.sets.target import Target
 
 MAX_BRANCHES = 1000
 

@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError
 from exactgames.exact.expressions import Node, quantity, substitute
 from exactgames.exact.expressions.tree import apply, number
-from exactgames.exact.numbers import Vector
+from exactgames.exact.vectors import Vector
+from exactgames.formulas.targets import read_target
 from exactgames.grading.comparisons import algebraic, grade_comparison
 from exactgames.grading.exclusions import grade_exclusion
 from exactgames.grading.findings import Finding, finding, left, tentative, together
@@ -33,8 +33,8 @@ from exactgames.grading.responses import grade_response, read_response
 from exactgames.grading.result import Grade, in_words
 from exactgames.grading.setting import Setting
 from exactgames.grading.verdicts import grade_verdict
-from exactgames.model.convex import ConvexSet
-from exactgames.model.targets import read_target
+from exactgames.limits.deadline import Deadline
+from exactgames.sets.convex import ConvexSet
 
 _IMPLIED = {
     "fixed mix": {"approachable": True, "excludable": False},

@@ -4,9 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-from exactgames.exact.deadline import Deadline, OutOfTime
 from exactgames.exact.errors import InputError, unknown
-from exactgames.exact.limits import limited
 from exactgames.grading.findings import REQUIREMENTS, SLOW, conclusion
 from exactgames.grading.measures import chain_findings
 from exactgames.grading.reading.context import in_context
@@ -15,9 +13,11 @@ from exactgames.grading.reading.tokens import Vocabulary
 from exactgames.grading.result import Grade
 from exactgames.grading.scopes import game_findings
 from exactgames.grading.setting import Setting
+from exactgames.limits.deadline import Deadline, OutOfTime
+from exactgames.limits.watchdog import limited
 from exactgames.model.chain import Chain
-from exactgames.model.convex import ConvexSet
-from exactgames.model.problem import Problem
+from exactgames.problems.problem import Problem
+from exactgames.sets.convex import ConvexSet
 
 TIME_LIMIT = 20.0
 

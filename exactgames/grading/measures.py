@@ -7,14 +7,13 @@ from fractions import Fraction
 from functools import partial
 from itertools import islice, permutations
 
-from exactgames.chains import invariant_measures
 from exactgames.chains.classes import closed_classes
-from exactgames.checker.reading import text
-from exactgames.exact.deadline import Deadline
+from exactgames.chains.measures import invariant_measures
 from exactgames.exact.errors import InputError, unknown
 from exactgames.exact.expressions import exact_value
 from exactgames.exact.expressions.tree import number, variable
-from exactgames.exact.numbers import Vector, normalized
+from exactgames.exact.vectors import Vector, normalized
+from exactgames.exact.words import text
 from exactgames.grading.comparisons import grade_comparison
 from exactgames.grading.findings import Finding, finding, left, tentative, together
 from exactgames.grading.reading.claims import Claim, Comparison, Fact, Unread, Witness
@@ -27,6 +26,7 @@ from exactgames.grading.reading.vectors import (
     unrounded,
 )
 from exactgames.grading.result import Grade
+from exactgames.limits.deadline import Deadline
 from exactgames.model.chain import Chain
 from exactgames.model.rational_functions import Quotient
 

@@ -5,17 +5,16 @@ from dataclasses import replace
 from fractions import Fraction
 
 from exactgames.approach.nonconvex.pairs import check_pair
-from exactgames.checker.reading import dot, text
-from exactgames.checker.wording import plain, point
-from exactgames.exact.deadline import Deadline, OutOfTime
-from exactgames.exact.lp import solve_game
-from exactgames.exact.numbers import Vector
+from exactgames.exact.vectors import Vector, dot
+from exactgames.exact.words import plain, point, text
 from exactgames.grading.reading.vectors import is_mix, not_a_mix
 from exactgames.grading.result import Grade
 from exactgames.grading.setting import Setting
-from exactgames.model.polyhedron import Polyhedron
-from exactgames.model.target import Target
-from exactgames.model.unions import PolyhedralUnion
+from exactgames.limits.deadline import Deadline, OutOfTime
+from exactgames.sets.polyhedron import Polyhedron
+from exactgames.sets.target import Target
+from exactgames.sets.unions import PolyhedralUnion
+from exactgames.solvers.lp import solve_game
 
 # People give a normal's direction, so it also counts if it is proximal once it is made this short.
 _SHORT = Fraction(1, 10**40)

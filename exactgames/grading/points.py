@@ -8,16 +8,17 @@ from typing import NamedTuple
 from flint import fmpq_mpoly, fmpq_poly
 
 from exactgames.exact.algebraic import Algebraic
-from exactgames.exact.deadline import Deadline, OutOfTime
 from exactgames.exact.linear import from_flint, to_flint
-from exactgames.exact.logic import And, Atom, Condition, Or, atoms, ring
-from exactgames.exact.lp import maximize
-from exactgames.exact.numbers import Vector, normalized
-from exactgames.exact.rounding import simple_rays, simplest_near
-from exactgames.exact.solver import satisfy
+from exactgames.exact.mixes import simple_rays
+from exactgames.exact.polynomials import And, Atom, Condition, Or, atoms, ring
+from exactgames.exact.rounding import simplest_near
+from exactgames.exact.vectors import Vector, normalized
+from exactgames.formulas.cases import FALSE, TRUE
+from exactgames.formulas.quadratics import coefficients
 from exactgames.grading.result import Evidence
-from exactgames.model.formulas.cases import FALSE, TRUE
-from exactgames.model.formulas.quadratics import coefficients
+from exactgames.limits.deadline import Deadline, OutOfTime
+from exactgames.solvers.lp import maximize
+from exactgames.solvers.z3 import satisfy
 
 _SIMPLE_MIXES = 40
 _MOST_PROGRAMS = 300

@@ -7,12 +7,11 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from exactgames.exact.deadline import Deadline, OutOfTime
 from exactgames.exact.errors import InputError
 from exactgames.exact.expressions import substitute
 from exactgames.exact.expressions.tree import number
-from exactgames.exact.logic import And, Atom, Condition, Or, combination, ring
-from exactgames.exact.numbers import Vector
+from exactgames.exact.polynomials import And, Atom, Condition, Or, combination, ring
+from exactgames.exact.vectors import Vector
 from exactgames.grading.formulas import Branch, branches, free_weights, in_target, to_condition
 from exactgames.grading.names import NatureNames
 from exactgames.grading.points import Found, evaluator, find_mix, holds, negation, simple_mixes, weights
@@ -20,10 +19,11 @@ from exactgames.grading.reading.claims import Witness
 from exactgames.grading.reading.vectors import is_mix, not_a_mix, read_condition, unrounded
 from exactgames.grading.result import AMBIGUOUS, Grade
 from exactgames.grading.setting import Setting, slack
-from exactgames.model.convex import ConvexSet
+from exactgames.limits.deadline import Deadline, OutOfTime
 from exactgames.model.game import Game
-from exactgames.model.polyhedron import Polyhedron
-from exactgames.model.target import Target
+from exactgames.sets.convex import ConvexSet
+from exactgames.sets.polyhedron import Polyhedron
+from exactgames.sets.target import Target
 
 MAX_CASES = 200
 _EVERYWHERE = And(())

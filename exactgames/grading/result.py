@@ -6,10 +6,9 @@ from html import escape
 from typing import Literal, NamedTuple
 
 from exactgames.approach.decision import EVIDENCE_IN_WORDS
-from exactgames.checker.reading import text
-from exactgames.checker.wording import plain
-from exactgames.exact.numbers import Vector
-from exactgames.model.certificates import Json
+from exactgames.exact.result import Json
+from exactgames.exact.vectors import Vector
+from exactgames.exact.words import plain, text
 
 Status = Literal["right", "wrong", "review", "undecided", "unreadable"]
 Evidence = Literal["certificate", "arithmetic", "solver"]

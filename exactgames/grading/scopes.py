@@ -7,11 +7,10 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
-from exactgames.checker.reading import text
 from exactgames.exact.algebraic import Algebraic
-from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError
 from exactgames.exact.expressions import Node, exact_value, quantity
+from exactgames.exact.words import text
 from exactgames.grading.comparisons import algebraic
 from exactgames.grading.findings import Finding, finding, left, tentative
 from exactgames.grading.games import GameAnswer
@@ -20,7 +19,8 @@ from exactgames.grading.reading.vectors import read_condition
 from exactgames.grading.result import Grade
 from exactgames.grading.setting import Setting
 from exactgames.grading.thresholds import HalfLine, Parameter
-from exactgames.model.convex import ConvexSet
+from exactgames.limits.deadline import Deadline
+from exactgames.sets.convex import ConvexSet
 
 Point = tuple[tuple[str, Fraction], ...]
 """The parameters that a claim sets to other values than the problem's."""

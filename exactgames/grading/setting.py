@@ -6,24 +6,23 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from exactgames.approach import decide
+from exactgames.approach.decide import decide
 from exactgames.approach.decision import Decision, mix_in_words
-from exactgames.checker.reading import text
 from exactgames.checker.sets import Form
-from exactgames.checker.wording import point, relation
-from exactgames.exact.deadline import Deadline, OutOfTime
 from exactgames.exact.errors import InputError
-from exactgames.exact.lp import solve_game
-from exactgames.exact.numbers import Vector
+from exactgames.exact.vectors import Vector
+from exactgames.exact.words import point, relation, text
 from exactgames.grading.reading.vectors import VectorReader
 from exactgames.grading.values import ZeroSum
+from exactgames.limits.deadline import Deadline, OutOfTime
 from exactgames.model.game import Game
-from exactgames.model.polyhedron import Polyhedron
-from exactgames.model.problem import Problem
-from exactgames.model.target import Target
+from exactgames.problems.problem import Problem
+from exactgames.sets.polyhedron import Polyhedron
+from exactgames.sets.target import Target
+from exactgames.solvers.lp import solve_game
 
 if TYPE_CHECKING:
-    from exactgames.approach.nonconvex import BSet
+    from exactgames.approach.nonconvex.bsets import BSet
     from exactgames.grading.thresholds import Parameter
 
 
@@ -96,7 +95,7 @@ class Setting:
 
     @cached_property
     def b_set(self) -> "BSet":
-        from exactgames.approach.nonconvex import bset
+        from exactgames.approach.nonconvex.bsets import bset
 
         return bset(self.game, self.target, time_limit=self._fair_time())
 

@@ -6,18 +6,19 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from exactgames.approach.threshold import Threshold, threshold
-from exactgames.approach.threshold.family import payoffs_move, read_family
-from exactgames.approach.threshold.monotone import monotonicity, slacks_are_monotone
-from exactgames.checker.reading import text
 from exactgames.exact.algebraic import Algebraic
-from exactgames.exact.deadline import Deadline, OutOfTime
 from exactgames.exact.errors import InputError
-from exactgames.exact.logic import atoms
 from exactgames.exact.numbers import simplest_between
+from exactgames.exact.polynomials import atoms
+from exactgames.exact.words import text
 from exactgames.grading.comparisons import MAX_DIGITS
 from exactgames.grading.result import Evidence, Grade, in_words
-from exactgames.model.problem import Problem
+from exactgames.limits.deadline import Deadline, OutOfTime
+from exactgames.problems.problem import Problem
+from exactgames.thresholds.family import payoffs_move, read_family
+from exactgames.thresholds.monotone import monotonicity, slacks_are_monotone
+from exactgames.thresholds.result import Threshold
+from exactgames.thresholds.search import threshold
 
 # The search looks this far on each side of the claimed number, as a share of its size.
 _REACHES = (Fraction(1, 2), Fraction(1), Fraction(8), Fraction(1000))

@@ -6,15 +6,14 @@ from fractions import Fraction
 from functools import cached_property
 
 from exactgames.approach.decision import mix_in_words
-from exactgames.checker.reading import dot, text
-from exactgames.checker.wording import plain
 from exactgames.exact.algebraic import Algebraic
-from exactgames.exact.deadline import Deadline
-from exactgames.exact.lp import solve_game
-from exactgames.exact.numbers import Vector, normalized
+from exactgames.exact.vectors import Vector, dot, normalized
+from exactgames.exact.words import plain, text
 from exactgames.grading.reading.vectors import is_mix, not_a_mix, unrounded
 from exactgames.grading.result import AMBIGUOUS, Grade
+from exactgames.limits.deadline import Deadline
 from exactgames.model.game import Game
+from exactgames.solvers.lp import solve_game
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from exactgames.checker.wording import point
-from exactgames.exact.deadline import Deadline, OutOfTime
+from exactgames.exact.words import point
 from exactgames.grading.exclusions import answering_mix
 from exactgames.grading.result import Grade, in_words
 from exactgames.grading.setting import Setting
+from exactgames.limits.deadline import Deadline, OutOfTime
 
 
 def grade_verdict(setting: Setting, question: str, claimed: bool, deadline: Deadline) -> Grade:

@@ -1,14 +1,11 @@
 """Putting a proof into a certificate. Nothing leaves here that the checker has not accepted."""
 
-from typing import Any
-
 from exactgames import checker
-from exactgames.checker.reading import text
 from exactgames.exact.errors import CheckerRejected
+from exactgames.exact.result import Json
+from exactgames.exact.words import text
 from exactgames.model.game import Game
-from exactgames.model.target import Target
-
-Json = dict[str, Any]
+from exactgames.sets.target import Target
 
 
 def certify(kind: str, claim: str, problem: Json, proof: Json) -> Json:

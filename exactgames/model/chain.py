@@ -8,16 +8,17 @@ from functools import lru_cache
 from math import gcd, lcm
 from typing import Any
 
-from exactgames.checker.reading import text
-from exactgames.exact.choices import Read, Reading, to_choices
 from exactgames.exact.errors import InputError, located, unknown
 from exactgames.exact.expressions import Node, quantity, quoted, substitute
-from exactgames.exact.numbers import is_infinite, is_sequence, rationalize, to_fraction
-from exactgames.model.display import Displayed
-from exactgames.model.game import to_labels
+from exactgames.exact.numbers import is_infinite, to_fraction
+from exactgames.exact.result import Displayed
+from exactgames.exact.words import text
 from exactgames.model.rational_functions import Quotient, bounded, ring
 from exactgames.model.row_sums import RowSums, as_rates, check_direction
-from exactgames.model.square import Square, read_square
+from exactgames.tables.arguments import rationalize, to_labels
+from exactgames.tables.choices import Read, Reading, to_choices
+from exactgames.tables.containers import is_sequence
+from exactgames.tables.square import Square, read_square
 
 MAX_SYMBOLS = 200
 
@@ -206,7 +207,7 @@ class _Entries:
         """A sympy expression, with its floats read as any others are, before arithmetic can round them."""
         from sympy import Float, Rational
 
-        from exactgames.model.formulas.sympy_sets import note_symbols
+        from exactgames.formulas.sympy_sets import note_symbols
 
         note_symbols(value, self.seen)
         exact: dict[Any, Any] = {x: self.exact(x) for x in value.atoms(Float)}

@@ -1,17 +1,8 @@
 """How results show themselves: as formulas and figures in Jupyter, and under the reading of their table."""
 
-from typing import Any
-
-from exactgames.checker.wording import plain
-from exactgames.exact.choices import Reading, reading_json
-from exactgames.exact.notebook import mimebundle
-
-
-class Displayed:
-    """A notebook shows an instance as its report."""
-
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        return mimebundle(self)
+from exactgames.exact.result import Displayed
+from exactgames.exact.words import plain
+from exactgames.tables.choices import Reading, reading_json
 
 
 class AboutATable(Displayed):

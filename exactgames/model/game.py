@@ -8,14 +8,13 @@ from functools import cache, cached_property
 from typing import Any
 
 from exactgames.checker import games
-from exactgames.checker.reading import dot, over_common_denominator
-from exactgames.exact.choices import Read, Reading, to_choices
-from exactgames.exact.containers import listed
 from exactgames.exact.errors import InputError, located
-from exactgames.exact.mixes import to_played_mix
-from exactgames.exact.numbers import Matrix, Vector, is_sequence, to_vector
-from exactgames.exact.payoffs import read_payoffs
-from exactgames.model.display import Displayed
+from exactgames.exact.result import Displayed
+from exactgames.exact.vectors import Matrix, Vector, dot, over_common_denominator
+from exactgames.tables.arguments import to_labels, to_played_mix, to_vector
+from exactgames.tables.choices import Read, Reading, to_choices
+from exactgames.tables.containers import is_sequence, listed
+from exactgames.tables.payoffs import read_payoffs
 
 
 @dataclass(frozen=True, init=False)
@@ -122,14 +121,3 @@ def _table(rows: Sequence[Any]) -> tuple[Matrix, ...]:
         dimension = dimension or len(to_vector(cells[0], "payoffs[0][0]")) or 1
         table.append(tuple(to_vector(cell, f"payoffs[{a}][{b}]", dimension) for b, cell in enumerate(cells)))
     return tuple(table)
-
-
-def to_labels(labels: Sequence[str] | None, name: str, count: int, prefix: str) -> tuple[str, ...]:
-    """A user's labels for `count` things, or the prefix numbered from 1."""
-    if labels is None:
-        return tuple(f"{prefix}{i + 1}" for i in range(count))
-    if not is_sequence(labels):
-        raise InputError(f"{name}: a list of labels is needed")
-    if len(labels := list(labels)) != count:
-        raise InputError(f"{name}: has {len(labels)} labels, but {count} are needed")
-    return tuple(map(str, labels))

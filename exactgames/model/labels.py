@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from exactgames.checker.games import coordinate_names
-from exactgames.checker.wording import plain
+from exactgames.exact.words import plain
 
 _LAYOUT = re.compile(r"""^$|^ | $|  |->|[,:'"(){}]""")
 _RIGHT_TO_LEFT = ("R", "AL", "AN")

@@ -6,16 +6,16 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from exactgames.checker.reading import text
-from exactgames.checker.wording import plain, point
-from exactgames.exact.choices import Choices, Reading
-from exactgames.exact.containers import Labelled, listed, read_array
 from exactgames.exact.errors import InputError, located
-from exactgames.exact.numbers import Matrix, Vector, is_sequence, to_vector
-from exactgames.exact.payoffs import stacked
-from exactgames.model.display import Displayed
-from exactgames.model.game import Game, to_labels
+from exactgames.exact.result import Displayed
+from exactgames.exact.vectors import Matrix, Vector
+from exactgames.exact.words import plain, point, text
+from exactgames.model.game import Game
 from exactgames.model.labels import shown
+from exactgames.tables.arguments import to_labels, to_vector
+from exactgames.tables.choices import Choices, Reading
+from exactgames.tables.containers import Labelled, is_sequence, listed, read_array
+from exactgames.tables.payoffs import stacked
 
 MAX_PLAYERS = 64
 

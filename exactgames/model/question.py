@@ -3,14 +3,17 @@
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
-from exactgames.exact.containers import Labelled
 from exactgames.exact.errors import InputError, located
+from exactgames.formulas.targets import read_target
 from exactgames.model.chain import Chain
-from exactgames.model.game import Game, to_labels
+from exactgames.model.game import Game
 from exactgames.model.normal_form import NormalForm
-from exactgames.model.problem import Problem
-from exactgames.model.target import Target
-from exactgames.model.targets import read_target
+from exactgames.problems.problem import Problem
+from exactgames.sets.target import Target
+from exactgames.tables.arguments import to_labels
+from exactgames.tables.choices import Choices
+from exactgames.tables.containers import Labelled
+from exactgames.tables.payoffs import has_a_matrix_per_player, shape_of
 
 
 def read_question(game: Any, target: Any = None) -> tuple[Game, Target]:
@@ -71,3 +74,25 @@ def _bare_table(given: Problem | Game) -> Labelled:
         for labels, prefix in ((game.rows, "row "), (game.columns, "column "))
     )
     return Labelled([[cell[0] for cell in row] for row in game.payoffs], rows, columns, reading=game.reading)
+
+
+def to_normal_form(game: Any) -> NormalForm:
+    """A `NormalForm`; or a `Problem`, `Game` or payoffs, with a number (zero-sum) or a pair in each cell.
+
+    An array for each player will do too, where it cannot be taken for rows of pairs.
+    """
+    if isinstance(game, NormalForm):
+        return game
+    if isinstance(game, Problem):
+        if game.reduction is not None:  # its coordinates are no players' payoffs
+            raise InputError(
+                "this file asks a question about its game; give the game alone, without `question`"
+            )
+        return NormalForm.from_game(game.game, game.title, game.notes)
+    if isinstance(game, Game):
+        return NormalForm.from_game(game)
+    if len(shape := shape_of(game)) > 3 and shape[0] == len(shape) - 1:
+        return NormalForm(game)
+    return NormalForm.from_game(
+        Game(game, read="players" if has_a_matrix_per_player(game, Choices(), True) else "rows")
+    )

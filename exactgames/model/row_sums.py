@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from exactgames.checker.reading import text
-from exactgames.exact.choices import Reading, two_readings
 from exactgames.exact.errors import InputError
+from exactgames.exact.words import text
+from exactgames.tables.choices import Reading, two_readings
 
 if TYPE_CHECKING:
     from exactgames.model.chain import Chain

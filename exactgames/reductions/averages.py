@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from exactgames.checker.wording import plain
-from exactgames.exact.containers import listed, read_array
 from exactgames.exact.errors import InputError, located
-from exactgames.exact.numbers import Matrix, is_sequence, to_matrix, to_vector
-from exactgames.model.convex import convex_set
+from exactgames.exact.vectors import Matrix
+from exactgames.exact.words import plain
 from exactgames.model.game import Game
-from exactgames.model.polyhedron import Polyhedron
 from exactgames.model.question import read_question
 from exactgames.reductions.preimage import Forms, preimage
 from exactgames.reductions.reduction import Reduction, check_size, identity
+from exactgames.sets.convex import convex_set
+from exactgames.sets.polyhedron import Polyhedron
+from exactgames.tables.arguments import to_matrix, to_vector
+from exactgames.tables.containers import is_sequence, listed, read_array
 
 
 def activation_game(game: Any, target: Any, active: Any) -> Reduction:

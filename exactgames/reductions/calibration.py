@@ -9,14 +9,16 @@ from numbers import Integral
 from typing import Any
 
 from exactgames.approach.decision import mix_in_words
-from exactgames.checker.reading import text
-from exactgames.checker.wording import point
 from exactgames.exact.errors import InputError, located
-from exactgames.exact.numbers import Matrix, Vector, is_sequence, to_fraction, to_matrix, to_mix, to_vector
-from exactgames.model.game import Game, to_labels
-from exactgames.model.shapes import ball, box
+from exactgames.exact.numbers import to_fraction
+from exactgames.exact.vectors import Matrix, Vector
+from exactgames.exact.words import point, text
+from exactgames.model.game import Game
 from exactgames.reductions.reduction import MAX_COORDINATES, Obstacle, Reduction, check_size, identity
 from exactgames.reductions.regret import internal_regret_game
+from exactgames.sets.shapes import ball, box
+from exactgames.tables.arguments import to_labels, to_matrix, to_mix, to_vector
+from exactgames.tables.containers import is_sequence
 
 _FORECASTS = "The rows are the forecasts of the grid, and the columns are the outcomes."
 _BY_REGRET = (

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from exactgames.approach.decision import mix_in_words
-from exactgames.checker.reading import dot, text
-from exactgames.checker.wording import plain
-from exactgames.exact.choices import Choices
-from exactgames.exact.containers import listed
 from exactgames.exact.errors import InputError
-from exactgames.exact.lp import solve_game
-from exactgames.exact.numbers import Vector, is_sequence, to_vector
-from exactgames.exact.payoffs import stacked
+from exactgames.exact.vectors import Vector, dot
+from exactgames.exact.words import plain, text
 from exactgames.model.game import Game
-from exactgames.model.shapes import box
 from exactgames.reductions.reduction import Obstacle, Reduction
+from exactgames.sets.shapes import box
+from exactgames.solvers.lp import solve_game
+from exactgames.tables.arguments import to_vector
+from exactgames.tables.choices import Choices
+from exactgames.tables.containers import is_sequence, listed
+from exactgames.tables.payoffs import stacked
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -5,16 +5,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from exactgames.checker.reading import dot
-from exactgames.checker.wording import point
-from exactgames.exact.cones import nearest_combination
 from exactgames.exact.errors import InputError
-from exactgames.exact.numbers import Matrix, Vector, to_matrix, to_vector
-from exactgames.model.convex import ConvexSet
+from exactgames.exact.vectors import Matrix, Vector, dot
+from exactgames.exact.words import point
 from exactgames.model.game import Game
-from exactgames.model.polyhedron import Polyhedron
 from exactgames.model.question import read_question
-from exactgames.model.target import Target
 from exactgames.reductions.reduction import (
     Answer,
     Obstacle,
@@ -22,6 +17,11 @@ from exactgames.reductions.reduction import (
     check_size,
     identity,
 )
+from exactgames.sets.convex import ConvexSet
+from exactgames.sets.polyhedron import Polyhedron
+from exactgames.sets.target import Target
+from exactgames.solvers.cones import nearest_combination
+from exactgames.tables.arguments import to_matrix, to_vector
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -56,7 +56,7 @@ def polytope_game(game: Any, target: Any, *, player: Any = None, nature: Any = N
     `player` and `nature` are bounded polyhedra or lists of vertices; one that is left out is the simplex.
     The target must be convex: only then is a point as good as a lottery on the vertices around it.
 
-    >>> from exactgames.model.shapes import box
+    >>> from exactgames.sets.shapes import box
     >>> polytope_game([[1]], box(upper=[0]), player=box(-1, 2), nature=[[3]]).game.rows
     ('(-1)', '(2)')
     """

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from flint import fmpq_mpoly
 
 from exactgames.checker.polynomials import Polynomial
-from exactgames.checker.reading import Rational, dot, over_common_denominator
 from exactgames.checker.sets import Form, substituted
-from exactgames.exact.logic import And, Atom, Or, combination, ring
-from exactgames.model.convex import ConvexSet, as_set, convex_set, intersection
-from exactgames.model.target import Target
+from exactgames.exact.polynomials import And, Atom, Or, combination, ring
+from exactgames.exact.vectors import Rational, dot, over_common_denominator
+from exactgames.sets.convex import ConvexSet, as_set, convex_set, intersection
+from exactgames.sets.target import Target
 
 Forms = Sequence[Sequence[Rational]]
 
@@ -22,7 +22,8 @@ def preimage(target: Target, images: Forms, domain: Forms) -> Target:
     dimension = len(images[0]) - 1
     if isinstance(target, ConvexSet):
         return intersection(_convex_preimage(target, images), convex_set(dimension, domain))
-    from exactgames.model.nonconvex import closed_set, pieces_of, to_mpoly
+    from exactgames.exact.polynomials import to_mpoly
+    from exactgames.sets.combinations import closed_set, pieces_of
 
     space = ring(dimension)
 

@@ -6,13 +6,12 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from exactgames.approach.decision import Decision, mix_in_words
-from exactgames.checker.reading import text
 from exactgames.exact.errors import InputError
-from exactgames.exact.numbers import Matrix, Vector
-from exactgames.model.certificates import Json
-from exactgames.model.display import Displayed
+from exactgames.exact.result import Displayed, Json
+from exactgames.exact.vectors import Matrix, Vector
+from exactgames.exact.words import text
 from exactgames.model.game import Game
-from exactgames.model.target import Target
+from exactgames.sets.target import Target
 
 MAX_COORDINATES = 5000
 MAX_ENTRIES = 2_000_000
@@ -78,7 +77,7 @@ class Reduction(Displayed):
 
     def decide(self, **options: Any) -> Answer:
         """Decide the game, with the options of `exactgames.decide`, and answer the question."""
-        from exactgames.approach import decide
+        from exactgames.approach.decide import decide
 
         return self.answer(decide(self.game, self.target, **options))
 

@@ -8,16 +8,16 @@ from numbers import Integral
 from typing import Any
 
 from exactgames.approach.decision import mix_in_words
-from exactgames.checker.reading import text
-from exactgames.checker.wording import plain
-from exactgames.exact.containers import listed
 from exactgames.exact.errors import InputError, located, unknown
-from exactgames.exact.lp import solve_game
-from exactgames.exact.numbers import Matrix, Vector, is_sequence, to_fraction
+from exactgames.exact.numbers import to_fraction
+from exactgames.exact.vectors import Matrix, Vector
+from exactgames.exact.words import plain, text
 from exactgames.model.game import Game
 from exactgames.model.question import to_game
-from exactgames.model.shapes import box, halfspaces
 from exactgames.reductions.reduction import Obstacle, Reduction, check_size, identity
+from exactgames.sets.shapes import box, halfspaces
+from exactgames.solvers.lp import solve_game
+from exactgames.tables.containers import is_sequence, listed
 
 Map = tuple[int, ...]
 """A map φ from actions to actions, as (φ(0), φ(1), ...)."""

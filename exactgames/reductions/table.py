@@ -5,12 +5,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from exactgames.checker.reading import text
-from exactgames.exact.containers import listed
 from exactgames.exact.errors import InputError, located, unknown
-from exactgames.exact.numbers import is_sequence, to_fraction
+from exactgames.exact.numbers import to_fraction
+from exactgames.exact.words import text
 from exactgames.model.game import Game
-from exactgames.model.target import Target
 from exactgames.reductions.averages import activation_game, duration_game, information_game
 from exactgames.reductions.calibration import calibration_game
 from exactgames.reductions.incomplete import incomplete_information_game
@@ -23,6 +21,8 @@ from exactgames.reductions.regret import (
     phi_regret_game,
     swap_regret_game,
 )
+from exactgames.sets.target import Target
+from exactgames.tables.containers import is_sequence, listed
 
 
 class Kind(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from exactgames.checker.reading import Rational
+from exactgames.exact.vectors import Rational
 
 Array = NDArray[Any]
 Integers = Any

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from exactgames.checker.reading import over_common_denominator
+from exactgames.exact.vectors import over_common_denominator
 from exactgames.replay.arrays import (
     Array,
     Integers,
@@ -22,8 +22,8 @@ from exactgames.replay.arrays import (
 )
 from exactgames.replay.projections import box_offsets, offsets, squared_norms
 from exactgames.replay.stage import Stage
+from exactgames.sets.projection import BoxProjector
 from exactgames.strategies.machine import Averaging, State
-from exactgames.strategies.nearest import BoxProjector
 
 # Arrays of about this many entries stay in the processor's cache.
 _ENTRIES = 200_000

@@ -16,7 +16,7 @@ from exactgames.replay.induction import Attaining, Induction
 from exactgames.replay.inequality import SQUARED_DISTANCE, Inequality, Sides
 from exactgames.replay.reachable import Reachable
 from exactgames.replay.stage import Stage
-from exactgames.strategies.options import to_count
+from exactgames.tables.arguments import to_count
 
 _BATCH = 2**16
 _SCALAR_BATCH = 512

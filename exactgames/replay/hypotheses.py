@@ -3,12 +3,12 @@
 from functools import lru_cache
 from inspect import signature
 
-from exactgames.approach.margin import margin
-from exactgames.approach.nonconvex import bset
-from exactgames.model.convex import ConvexSet
+from exactgames.approach.margin.measure import margin
+from exactgames.approach.nonconvex.bsets import bset
 from exactgames.replay.inequalities import standard_inequalities
 from exactgames.replay.inequality import Rate
 from exactgames.replay.run import Run
+from exactgames.sets.convex import ConvexSet
 from exactgames.strategies.blackwell import Biased
 from exactgames.strategies.guided import Guided
 from exactgames.strategies.machine import Averaging, Strategy

@@ -9,21 +9,20 @@ from typing import Any
 
 from flint import fmpq
 
-from exactgames.approach.decision import Progress
-from exactgames.checker.reading import text
 from exactgames.exact.balls import Ball, Real, enclosure, estimate, written
-from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError
-from exactgames.exact.limits import time_limited
 from exactgames.exact.linear import from_flint
-from exactgames.model.display import Displayed
+from exactgames.exact.result import Displayed
+from exactgames.exact.words import text
+from exactgames.limits.deadline import Deadline, Progress
+from exactgames.limits.watchdog import time_limited
 from exactgames.replay import wording
 from exactgames.replay.checks import to_real
 from exactgames.replay.growth import STATES_MEASURED, require_short_numbers
 from exactgames.replay.natures import Nature, make_nature
 from exactgames.replay.stage import Stage
 from exactgames.strategies.machine import State, Strategy, Weights
-from exactgames.strategies.options import to_count
+from exactgames.tables.arguments import to_count
 
 MAX_LAW_STATES = 500_000
 _VALUES_SHOWN = 20

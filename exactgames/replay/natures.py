@@ -6,15 +6,13 @@ from inspect import signature
 from typing import Any
 
 from exactgames import checker
-from exactgames.exact.choices import Reading
-from exactgames.exact.containers import listed
 from exactgames.exact.errors import InputError, located, unknown
-from exactgames.exact.mixes import to_proportions
-from exactgames.exact.numbers import is_sequence
 from exactgames.replay.inequalities import family
 from exactgames.replay.stage import Stage
 from exactgames.strategies.machine import Averaging, State, Strategy, Weights
-from exactgames.strategies.options import to_action, to_count, to_move
+from exactgames.tables.arguments import to_action, to_count, to_move, to_proportions
+from exactgames.tables.choices import Reading
+from exactgames.tables.containers import is_sequence, listed
 
 
 class Nature(ABC):
@@ -121,7 +119,7 @@ class Excluding(FixedMix):
 
     def __init__(self, strategy: Strategy, certificate: Any = None) -> None:
         if certificate is None:
-            from exactgames.approach import decide
+            from exactgames.approach.decide import decide
 
             if not isinstance(strategy, Averaging):
                 raise InputError("the strategy has no target to exclude")

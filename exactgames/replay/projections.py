@@ -15,7 +15,7 @@ from exactgames.replay.arrays import (
     sum_of_squares,
     times,
 )
-from exactgames.strategies.nearest import BoxProjector, Face, FaceProjector, Projector, UnionProjector
+from exactgames.sets.projection import BoxProjector, Face, FaceProjector, Projector, UnionProjector
 
 # Fewer points than this are quicker one by one.
 _CROWD = 4

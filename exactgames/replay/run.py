@@ -8,12 +8,11 @@ from numbers import Integral
 from tempfile import SpooledTemporaryFile
 from typing import Any, NamedTuple
 
-from exactgames.approach.decision import Progress
 from exactgames.exact.balls import written
-from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError
-from exactgames.exact.limits import Overrun, time_limited
-from exactgames.model.display import Displayed
+from exactgames.exact.result import Displayed
+from exactgames.limits.deadline import Deadline, Progress
+from exactgames.limits.watchdog import Overrun, time_limited
 from exactgames.replay import wording
 from exactgames.replay.checks import Check, Tally
 from exactgames.replay.inequalities import claims_on
@@ -22,7 +21,7 @@ from exactgames.replay.natures import make_nature
 from exactgames.replay.play import Play
 from exactgames.replay.stage import Stage
 from exactgames.strategies.machine import State, Strategy, Weights
-from exactgames.strategies.options import to_count
+from exactgames.tables.arguments import to_count
 
 MAX_STAGES = 10**9
 _FIRST_BATCH, _LARGEST_BATCH, _BATCH_SECONDS = 32, 4096, 0.25

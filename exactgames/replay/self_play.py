@@ -9,12 +9,11 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from exactgames.approach.decision import Progress
-from exactgames.checker.reading import text
-from exactgames.checker.wording import plain
 from exactgames.exact.errors import InputError
-from exactgames.exact.limits import time_limited
-from exactgames.exact.numbers import Vector, is_sequence
+from exactgames.exact.vectors import Vector
+from exactgames.exact.words import plain, text
+from exactgames.limits.deadline import Progress
+from exactgames.limits.watchdog import time_limited
 from exactgames.model.display import AboutATable
 from exactgames.model.game import Game
 from exactgames.model.normal_form import NormalForm, nested
@@ -24,8 +23,9 @@ from exactgames.replay.play import Play
 from exactgames.replay.run import Run, replay
 from exactgames.strategies.machine import State, Strategy, Weights
 from exactgames.strategies.names import make_strategy
-from exactgames.strategies.options import to_count
 from exactgames.strategies.regret import RegretStrategy
+from exactgames.tables.arguments import to_count
+from exactgames.tables.containers import is_sequence
 
 MAX_STAGES = 5_000_000
 _BATCH = 4096
@@ -153,7 +153,7 @@ def self_play(
     >>> result.violations, max(result.internal_regrets) < 0.1
     ([], True)
     """
-    from exactgames.equilibria.games import to_normal_form  # its package loads the solvers
+    from exactgames.model.question import to_normal_form
 
     game = to_normal_form(game)
     size, stages = len(game.players), to_count(stages, "stages", 1, MAX_STAGES)

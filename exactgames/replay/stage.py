@@ -6,9 +6,8 @@ from functools import cached_property
 from operator import sub
 from typing import Any
 
-from exactgames.checker.reading import dot, over_common_denominator
 from exactgames.exact.balls import Ball, Real, written
-from exactgames.exact.numbers import Vector, normalized
+from exactgames.exact.vectors import Vector, dot, normalized, over_common_denominator
 from exactgames.strategies.machine import State, Weights
 
 

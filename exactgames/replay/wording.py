@@ -5,10 +5,8 @@ from fractions import Fraction
 from itertools import groupby
 from typing import Any
 
-from exactgames.checker.wording import plain
 from exactgames.exact.balls import Ball, Real, written
-from exactgames.exact.decimals import rounded
-from exactgames.model.columns import aligned
+from exactgames.exact.words import aligned, plain, rounded
 from exactgames.replay.checks import Check, History, Tally
 from exactgames.strategies.machine import Strategy
 

@@ -6,20 +6,19 @@ from fractions import Fraction
 from itertools import product
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from exactgames.approach.decision import Progress
-from exactgames.checker.reading import text
 from exactgames.exact.balls import Real, between, compare, maximum, written
-from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError
-from exactgames.exact.limits import time_limited
-from exactgames.model.display import Displayed
+from exactgames.exact.result import Displayed
+from exactgames.exact.words import text
+from exactgames.limits.deadline import Deadline, Progress
+from exactgames.limits.watchdog import time_limited
 from exactgames.replay import wording
 from exactgames.replay.checks import Check, Status, Tally, to_real
 from exactgames.replay.inequalities import claims_on
 from exactgames.replay.inequality import SQUARED_DISTANCE, Claim, Inequality, Rate, Tail
 from exactgames.replay.stage import Stage
 from exactgames.strategies.machine import Strategy
-from exactgames.strategies.options import to_count, to_positive
+from exactgames.tables.arguments import to_count, to_positive
 
 if TYPE_CHECKING:
     from exactgames.replay.exhaustive import Maximum, Plays

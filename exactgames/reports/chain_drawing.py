@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from exactgames.chains import InvariantMeasures
+from exactgames.chains.measures import InvariantMeasures
 from exactgames.reports.figure import POINT, WHITE, Disc, Label, Mark
 from exactgames.reports.pictures.chains import graph
 

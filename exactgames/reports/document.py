@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from exactgames.model.display import Displayed
+from exactgames.exact.result import Displayed
 from exactgames.reports.figure import Drawing, Mark
 
 

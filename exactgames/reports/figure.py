@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from exactgames.checker.wording import plain
+from exactgames.exact.words import plain
 
 INK, GREY, WHITE = "#222222", "#777777", "#ffffff"
 GREEN, BLUE, ORANGE, RED, PURPLE = "#1b8a5a", "#2166ac", "#d97c0b", "#c2272d", "#7b4fa6"

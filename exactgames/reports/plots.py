@@ -4,16 +4,16 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from exactgames.checker.wording import plain
 from exactgames.exact.balls import Real, estimate, sqrt
 from exactgames.exact.errors import InputError
+from exactgames.exact.words import plain
 from exactgames.replay.hypotheses import standing_rates
 from exactgames.replay.inequality import SQUARED_DISTANCE, Rate
 from exactgames.replay.run import Run
 from exactgames.reports.pictures.outlines import shadows_of, window
 from exactgames.reports.pictures.runs import sampled_stages
 from exactgames.strategies.machine import Averaging
-from exactgames.strategies.options import to_action
+from exactgames.tables.arguments import to_action
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

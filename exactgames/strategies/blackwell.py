@@ -6,21 +6,21 @@ from functools import cached_property
 from math import comb
 from typing import Any
 
-from exactgames.checker.reading import dot
 from exactgames.exact.balls import root_above
 from exactgames.exact.errors import InputError, located
-from exactgames.exact.lp import solve_game
-from exactgames.exact.numbers import Vector, to_fraction
-from exactgames.model.convex import ConvexSet
+from exactgames.exact.numbers import to_fraction
+from exactgames.exact.vectors import Vector, dot
 from exactgames.model.game import Game
-from exactgames.model.nonconvex import intersect
-from exactgames.model.polyhedron import Polyhedron
 from exactgames.model.question import read_question, to_game
-from exactgames.model.shapes import box, hull
-from exactgames.model.target import Target
+from exactgames.sets.combinations import intersect
+from exactgames.sets.convex import ConvexSet
+from exactgames.sets.polyhedron import Polyhedron
+from exactgames.sets.shapes import box, hull
+from exactgames.sets.target import Target
+from exactgames.solvers.lp import solve_game
 from exactgames.strategies.machine import Averaging, State, Weights
-from exactgames.strategies.options import to_flag, to_move, to_positive
 from exactgames.strategies.projected import ProjectedGame
+from exactgames.tables.arguments import to_flag, to_move, to_positive
 
 # Listing the vertices of a larger polytope would take longer than a sharper constant is worth.
 _FEW_BASES = 5000

@@ -7,16 +7,16 @@ from math import ceil, lcm
 from operator import add
 from typing import Any
 
-from exactgames.checker.reading import dot, over_common_denominator
 from exactgames.exact.balls import Real
 from exactgames.exact.errors import InputError
+from exactgames.exact.vectors import dot, over_common_denominator
 from exactgames.model.game import Game
-from exactgames.model.target import Target
 from exactgames.reductions import Reduction, activation_game, duration_game, information_game
+from exactgames.sets.projection import BoxProjector
+from exactgames.sets.target import Target
 from exactgames.strategies.blackwell import Blackwell
 from exactgames.strategies.machine import Averaging, State, Weights
-from exactgames.strategies.nearest import BoxProjector
-from exactgames.strategies.options import to_count, to_table
+from exactgames.tables.arguments import to_count, to_table
 
 MAX_MEMORY = 100_000
 # Mixes with small denominators, which are the usual ones, are not rounded at all.

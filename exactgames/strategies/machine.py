@@ -7,14 +7,13 @@ from functools import cached_property
 from operator import add
 from typing import Any
 
-from exactgames.checker.reading import dot
 from exactgames.exact.balls import Real
-from exactgames.exact.mixes import to_proportions
-from exactgames.exact.numbers import Vector, normalized
+from exactgames.exact.vectors import Vector, dot, normalized
 from exactgames.model.game import Game
 from exactgames.model.question import read_question
-from exactgames.model.target import Target
-from exactgames.strategies.nearest import projector
+from exactgames.sets.projection import projector
+from exactgames.sets.target import Target
+from exactgames.tables.arguments import to_proportions
 
 State = Any
 """Anything hashable; tuples of ints are the quickest."""

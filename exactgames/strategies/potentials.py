@@ -7,19 +7,19 @@ from functools import cached_property, lru_cache
 from math import prod
 from typing import Any
 
-from exactgames.checker.reading import Rational, primitive
 from exactgames.exact.balls import Real, exp, floor_of, log, sqrt
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.expressions import evaluate, quantity
 from exactgames.exact.linear import from_flint, to_flint
-from exactgames.exact.logic import ring
-from exactgames.exact.numbers import Vector, to_fraction, to_vector
+from exactgames.exact.numbers import to_fraction
+from exactgames.exact.polynomials import ring
+from exactgames.exact.vectors import Rational, Vector, primitive
 from exactgames.model.game import Game
-from exactgames.model.target import Target
+from exactgames.sets.projection import BoxProjector
+from exactgames.sets.target import Target
 from exactgames.strategies.machine import Averaging, State, Weights
-from exactgames.strategies.nearest import BoxProjector
-from exactgames.strategies.options import to_positive
 from exactgames.strategies.projected import ProjectedGame
+from exactgames.tables.arguments import to_positive, to_vector
 
 SOFTMAX_UNIT = 2**24
 

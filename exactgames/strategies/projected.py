@@ -6,8 +6,8 @@ from math import gcd
 
 from flint import fmpz_mat
 
-from exactgames.checker.reading import primitive
-from exactgames.exact.lp import solve_game
+from exactgames.exact.vectors import primitive
+from exactgames.solvers.lp import solve_game
 from exactgames.strategies.machine import Weights
 
 _DIRECTIONS_KEPT = 2**15

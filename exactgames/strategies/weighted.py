@@ -5,14 +5,14 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from exactgames.checker.reading import Rational, over_common_denominator
 from exactgames.exact.errors import located
 from exactgames.exact.expressions import constant
+from exactgames.exact.vectors import Rational, over_common_denominator
 from exactgames.model.game import Game
-from exactgames.model.target import Target
+from exactgames.sets.target import Target
 from exactgames.strategies.blackwell import Blackwell
 from exactgames.strategies.machine import State
-from exactgames.strategies.options import to_positive
+from exactgames.tables.arguments import to_positive
 
 
 class Weighted(Blackwell):
@@ -21,7 +21,7 @@ class Weighted(Blackwell):
     `weights` is a formula in n, or a function of n, with positive rational values. The state is (n, *sums,
     Ω_n).
 
-    >>> from exactgames.model.shapes import box
+    >>> from exactgames.sets.shapes import box
     >>> strategy = Weighted([[1, -1], [-1, 1]], box(0, 0), weights="n^2")
     >>> strategy.average(strategy.step(strategy.step(strategy.start, 0, 0), 0, 1))
     (Fraction(-3, 5),)

@@ -13,10 +13,13 @@ from typing import Any
 
 from sympy import symbols
 
-from exactgames.exact import Real, sqrt
-from exactgames.model import Game, Target, hull, intersect
+from exactgames.exact.balls import Real, sqrt
+from exactgames.model.game import Game
 from exactgames.reductions import polytope_game
 from exactgames.replay import Inequality, Stage, distance, law
+from exactgames.sets.combinations import intersect
+from exactgames.sets.shapes import hull
+from exactgames.sets.target import Target
 from exactgames.strategies import Blackwell, Constant
 from proofs_check import (
     NOT_CHECKABLE,
@@ -30,12 +33,12 @@ from proofs_check import (
     convex_problems,
     equal,
     identity,
+    instances as on,
     misreading,
     problems,
     vector_games,
     vectors,
 )
-from proofs_check import instances as on
 from proofs_check.blackwell import (
     TO_A_HORIZON,
     Play,

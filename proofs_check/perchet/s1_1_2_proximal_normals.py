@@ -5,8 +5,9 @@ from itertools import product
 
 from sympy import symbols
 
-from exactgames.approach.nonconvex import check_pair
-from exactgames.model import Game, Target
+from exactgames.approach.nonconvex.pairs import check_pair
+from exactgames.model.game import Game
+from exactgames.sets.target import Target
 from proofs_check import (
     NOT_CHECKABLE,
     PROVED,
@@ -18,11 +19,11 @@ from proofs_check import (
     claim,
     equal,
     identity,
+    instances as on,
     problems,
     provided,
     vectors,
 )
-from proofs_check import instances as on
 from proofs_check.blackwell import b_subset, is_b_subset, normal_pairs
 from proofs_check.hypotheses import NOT_EMPTY, POLYHEDRAL
 from proofs_check.notation import (

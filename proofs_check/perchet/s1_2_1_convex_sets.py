@@ -7,13 +7,26 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from exactgames.exact import exp, sqrt
-from exactgames.model import Game, Polyhedron, Target, box
+from exactgames.exact.balls import exp, sqrt
+from exactgames.model.game import Game
 from exactgames.reductions import polytope_game
 from exactgames.replay import Inequality, Stage, distance, law
+from exactgames.sets.polyhedron import Polyhedron
+from exactgames.sets.shapes import box
+from exactgames.sets.target import Target
 from exactgames.strategies import Blackwell, Constant
-from proofs_check import REFUTED, VERIFIED, Facts, agree, at_most, claim, convex_problems, equal, problems
-from proofs_check import instances as on
+from proofs_check import (
+    REFUTED,
+    VERIFIED,
+    Facts,
+    agree,
+    at_most,
+    claim,
+    convex_problems,
+    equal,
+    instances as on,
+    problems,
+)
 from proofs_check.blackwell import (
     TO_A_HORIZON,
     Natures,

@@ -12,10 +12,14 @@ from typing import Any, NamedTuple
 import sympy
 from sympy import symbols
 
-from exactgames.approach.margin import margin
-from exactgames.exact import Matrix, Real, between, sqrt
-from exactgames.model import Game, Polyhedron, Target, hull
+from exactgames.approach.margin.measure import margin
+from exactgames.exact.balls import Real, between, sqrt
+from exactgames.exact.vectors import Matrix
+from exactgames.model.game import Game
 from exactgames.replay import distance
+from exactgames.sets.polyhedron import Polyhedron
+from exactgames.sets.shapes import hull
+from exactgames.sets.target import Target
 from exactgames.strategies import Biased, Custom
 from proofs_check import (
     NOT_CHECKABLE,
@@ -32,10 +36,10 @@ from proofs_check import (
     holds,
     identity,
     instance,
+    instances as on,
     problems,
     provided,
 )
-from proofs_check import instances as on
 from proofs_check.blackwell import Play, one_step, stubborn
 from proofs_check.hypotheses import BOUNDED, CONVEX, NOT_EMPTY, POLYHEDRAL, RESTRICTED_B_SET
 from proofs_check.instances import HALF

@@ -9,9 +9,12 @@ from typing import Any
 
 from sympy import symbols
 
-from exactgames.exact import Real
-from exactgames.model import Game, Polyhedron, Target, halfspaces
+from exactgames.exact.balls import Real
+from exactgames.model.game import Game
 from exactgames.replay import Inequality, Stage
+from exactgames.sets.polyhedron import Polyhedron
+from exactgames.sets.shapes import halfspaces
+from exactgames.sets.target import Target
 from exactgames.strategies import InLaw
 from proofs_check import (
     VERIFIED,
@@ -24,9 +27,9 @@ from proofs_check import (
     convex_problems,
     equal,
     identity,
+    instances as on,
     problems,
 )
-from proofs_check import instances as on
 from proofs_check.blackwell import (
     CAN_BE_STEERED,
     Natures,

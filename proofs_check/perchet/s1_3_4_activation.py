@@ -10,11 +10,14 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from exactgames.checker.reading import primitive
-from exactgames.exact import game_value, sqrt
-from exactgames.model import Game, Target, box
+from exactgames.exact.balls import sqrt
+from exactgames.exact.vectors import primitive
+from exactgames.model.game import Game
 from exactgames.reductions import activation_game
 from exactgames.replay import Inequality, Stage
+from exactgames.sets.shapes import box
+from exactgames.sets.target import Target
+from exactgames.solvers.lp import game_value
 from exactgames.strategies import Activation
 from proofs_check import (
     REFUTED,
@@ -26,9 +29,9 @@ from proofs_check import (
     claim,
     equal,
     instance,
+    instances as on,
     provided,
 )
-from proofs_check import instances as on
 from proofs_check.blackwell import on_states, ratios_agree
 from proofs_check.instances import HALF, QUARTER
 from proofs_check.notation import corners, decision, nearest_points, squared_norm

@@ -14,10 +14,12 @@ from typing import Any
 import sympy
 from sympy import symbols
 
-from exactgames.exact import Real, sqrt
-from exactgames.model import Game, Target, box
+from exactgames.exact.balls import Real, sqrt
+from exactgames.model.game import Game
 from exactgames.reductions import duration_game
 from exactgames.replay import Inequality, Stage
+from exactgames.sets.shapes import box
+from exactgames.sets.target import Target
 from exactgames.strategies import Durations, Weighted
 from proofs_check import (
     NOT_CHECKABLE,
@@ -34,10 +36,10 @@ from proofs_check import (
     holds,
     identity,
     instance,
+    instances as on,
     problems,
     vectors,
 )
-from proofs_check import instances as on
 from proofs_check.blackwell import on_states, ratios_agree
 from proofs_check.hypotheses import AIMED_AT_E_G, CONVEX, NOT_EMPTY, POLYHEDRAL
 from proofs_check.instances import HALF, QUARTER

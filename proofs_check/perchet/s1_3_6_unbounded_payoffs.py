@@ -12,9 +12,10 @@ from typing import Any
 import sympy
 from sympy import symbols
 
-from exactgames.exact import exp
-from exactgames.model import Target, box
+from exactgames.exact.balls import exp
 from exactgames.replay import Inequality, Stage, law
+from exactgames.sets.shapes import box
+from exactgames.sets.target import Target
 from exactgames.strategies import Constant, Weighted
 from proofs_check import (
     PROVED,
@@ -29,9 +30,9 @@ from proofs_check import (
     holds,
     identity,
     instance,
+    instances as on,
     misreading,
 )
-from proofs_check import instances as on
 from proofs_check.blackwell import late_tail
 from proofs_check.instances import HALF
 from proofs_check.notation import corners, kappa, largest_square, square

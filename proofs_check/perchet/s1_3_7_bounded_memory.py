@@ -9,11 +9,22 @@ from functools import reduce
 from itertools import product
 from typing import Any, NamedTuple
 
-from exactgames.exact import Vector
-from exactgames.model import Game, Target
+from exactgames.exact.vectors import Vector
+from exactgames.model.game import Game
+from exactgames.sets.target import Target
 from exactgames.strategies import Blackwell, BoundedMemory, Restarts
-from proofs_check import VERIFIED, Fact, Facts, at_most, claim, convex_problems, equal, holds, misreading
-from proofs_check import instances as on
+from proofs_check import (
+    VERIFIED,
+    Fact,
+    Facts,
+    at_most,
+    claim,
+    convex_problems,
+    equal,
+    holds,
+    instances as on,
+    misreading,
+)
 from proofs_check.hypotheses import APPROACHABLE, CONVEX, POLYHEDRAL
 from proofs_check.instances import QUARTER
 from proofs_check.notation import kappa, plus, restricted

@@ -11,9 +11,10 @@ from typing import Any
 import sympy
 from sympy import symbols
 
-from exactgames.exact import Vector
-from exactgames.model import Game, Target
+from exactgames.exact.vectors import Vector
+from exactgames.model.game import Game
 from exactgames.replay import Inequality, Stage
+from exactgames.sets.target import Target
 from exactgames.strategies import Blackwell
 from proofs_check import (
     PROVED,
@@ -24,11 +25,11 @@ from proofs_check import (
     at_most,
     claim,
     identity,
+    instances as on,
     problems,
     provided,
     vectors,
 )
-from proofs_check import instances as on
 from proofs_check.blackwell import normal_pairs, value_along
 from proofs_check.hypotheses import B_SET, NOT_EMPTY, POLYHEDRAL
 from proofs_check.instances import HALF

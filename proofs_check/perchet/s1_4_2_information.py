@@ -10,9 +10,14 @@ from typing import Any
 import sympy
 from sympy import symbols
 
-from exactgames.exact import Matrix, Vector, linear_program
-from exactgames.model import Game, Polyhedron, Target, ball, hull, union
+from exactgames.exact.vectors import Matrix, Vector
+from exactgames.model.game import Game
 from exactgames.reductions import information_game
+from exactgames.sets.combinations import union
+from exactgames.sets.polyhedron import Polyhedron
+from exactgames.sets.shapes import ball, hull
+from exactgames.sets.target import Target
+from exactgames.solvers.lp import linear_program
 from exactgames.strategies import Blackwell, Information
 from proofs_check import (
     REFUTED,
@@ -28,9 +33,9 @@ from proofs_check import (
     equal,
     holds,
     instance,
+    instances as on,
     problems,
 )
-from proofs_check import instances as on
 from proofs_check.blackwell import Natures, on_states, pure_mixes, tested_mixes
 from proofs_check.hypotheses import CONVEX, NOT_EMPTY, POLYHEDRAL
 from proofs_check.instances import HALF

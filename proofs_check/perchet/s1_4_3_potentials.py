@@ -12,9 +12,11 @@ from typing import Any
 import sympy
 from sympy import symbols
 
-from exactgames.exact import Vector, exp, log
-from exactgames.model import Game, hull
+from exactgames.exact.balls import exp, log
+from exactgames.exact.vectors import Vector
+from exactgames.model.game import Game
 from exactgames.replay import Inequality, Stage, law
+from exactgames.sets.shapes import hull
 from exactgames.strategies import Custom, Potential
 from proofs_check import (
     NOT_CHECKABLE,
@@ -31,9 +33,9 @@ from proofs_check import (
     holds,
     identity,
     instance,
+    instances as on,
     misreading,
 )
-from proofs_check import instances as on
 from proofs_check.blackwell import at_points
 from proofs_check.instances import HALF
 from proofs_check.notation import largest_square, minus, payoffs, projected_value, square

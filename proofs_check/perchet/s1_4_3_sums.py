@@ -9,8 +9,10 @@ from typing import Any
 import sympy
 from sympy import symbols
 
-from exactgames.model import Game, Target, hull
+from exactgames.model.game import Game
 from exactgames.replay import Inequality, Stage
+from exactgames.sets.shapes import hull
+from exactgames.sets.target import Target
 from exactgames.strategies import Blackwell, Constant, CumulativePotential
 from proofs_check import (
     REFUTED,
@@ -24,10 +26,10 @@ from proofs_check import (
     for_all,
     identity,
     instance,
+    instances as on,
     problems,
     provided,
 )
-from proofs_check import instances as on
 from proofs_check.hypotheses import APPROACHABLE, CONE, CONVEX, POLYHEDRAL
 from proofs_check.instances import HALF, QUARTER
 from proofs_check.notation import dot, minus, payoffs, square, squared_norm

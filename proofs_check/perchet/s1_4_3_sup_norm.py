@@ -12,9 +12,13 @@ from typing import Any
 import sympy
 from sympy import symbols
 
-from exactgames.exact import Real, Vector, enclosure, exp, log, sqrt
-from exactgames.model import Game, Polyhedron, Target, box, hull
+from exactgames.exact.balls import Real, enclosure, exp, log, sqrt
+from exactgames.exact.vectors import Vector
+from exactgames.model.game import Game
 from exactgames.replay import Inequality, Stage, law
+from exactgames.sets.polyhedron import Polyhedron
+from exactgames.sets.shapes import box, hull
+from exactgames.sets.target import Target
 from exactgames.strategies import Constant, CumulativePotential, SoftMax
 from proofs_check import (
     PROVED,
@@ -31,10 +35,10 @@ from proofs_check import (
     for_all,
     identity,
     instance,
+    instances as on,
     misreading,
     problems,
 )
-from proofs_check import instances as on
 from proofs_check.blackwell import Play, stubborn
 from proofs_check.hypotheses import APPROACHABLE, NOT_EMPTY
 from proofs_check.instances import HALF

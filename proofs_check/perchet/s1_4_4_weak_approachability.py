@@ -8,9 +8,11 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from exactgames.approach.nonconvex import finite_horizon_value
-from exactgames.exact import Vector, game_value
-from exactgames.model import Game, Target
+from exactgames.approach.nonconvex.horizon import finite_horizon_value
+from exactgames.exact.vectors import Vector
+from exactgames.model.game import Game
+from exactgames.sets.target import Target
+from exactgames.solvers.lp import game_value
 from exactgames.strategies import Constant, Custom
 from proofs_check import (
     NOT_CHECKABLE,
@@ -22,8 +24,8 @@ from proofs_check import (
     certified,
     claim,
     convex_problems,
+    instances as on,
 )
-from proofs_check import instances as on
 from proofs_check.hypotheses import APPROACHABLE, CONVEX, POLYHEDRAL
 from proofs_check.instances import HALF, QUARTER
 from proofs_check.notation import decision, pieces, squared_norm

@@ -12,9 +12,10 @@ from typing import Any
 import sympy
 from sympy import symbols
 
-from exactgames.exact import exp, log, sqrt
-from exactgames.model import Game, hull
+from exactgames.exact.balls import exp, log, sqrt
+from exactgames.model.game import Game
 from exactgames.replay import Stage, law
+from exactgames.sets.shapes import hull
 from exactgames.strategies.regret import ExponentialWeights, ProjectedGradient, RegretMatching
 from proofs_check import (
     PROVED,

@@ -11,8 +11,8 @@ from itertools import product
 from operator import getitem
 from typing import Any
 
-from exactgames.exact import Vector
-from exactgames.model import Game
+from exactgames.exact.vectors import Vector
+from exactgames.model.game import Game
 from exactgames.reductions import swap_maps
 from exactgames.strategies.regret import (
     ExponentialWeights,

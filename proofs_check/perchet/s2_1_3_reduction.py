@@ -7,9 +7,10 @@ from typing import Any
 
 from sympy import symbols
 
-from exactgames.chains import invariant_measures, invariant_weights
-from exactgames.checker.reading import primitive
-from exactgames.model import Game
+from exactgames.chains.measures import invariant_measures
+from exactgames.chains.weights import invariant_weights
+from exactgames.exact.vectors import primitive
+from exactgames.model.game import Game
 from exactgames.reductions import internal_maps, swap_maps
 from exactgames.replay import Inequality, Stage
 from exactgames.strategies import Strategy

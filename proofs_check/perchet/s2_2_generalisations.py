@@ -7,9 +7,13 @@ from typing import Any
 
 from sympy import symbols
 
-from exactgames.exact import Vector, to_vector
-from exactgames.model import Game, Target, box, hull, union
+from exactgames.exact.vectors import Vector
+from exactgames.model.game import Game
+from exactgames.sets.combinations import union
+from exactgames.sets.shapes import box, hull
+from exactgames.sets.target import Target
 from exactgames.strategies.regret import Experts, PhiRegretMatching, follow_experts
+from exactgames.tables.arguments import to_vector
 from proofs_check import (
     NOT_CHECKABLE,
     VERIFIED,

@@ -9,18 +9,13 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from exactgames.equilibria import (
-    Membership,
-    NormalForm,
-    in_hannan_set,
-    is_correlated_equilibrium,
-    optimal_hannan_distribution,
-)
-from exactgames.exact import game_value
-from exactgames.formats import read_normal_form
-from exactgames.model import Game
-from exactgames.model.normal_form import nested
+from exactgames.equilibria.membership import Membership, in_hannan_set, is_correlated_equilibrium
+from exactgames.equilibria.optimum import optimal_hannan_distribution
+from exactgames.formats.games import read_normal_form
+from exactgames.model.game import Game
+from exactgames.model.normal_form import NormalForm, nested
 from exactgames.replay import SelfPlay, Stage, self_play
+from exactgames.solvers.lp import game_value
 from exactgames.strategies.regret import Experts
 from proofs_check import NOT_CHECKABLE, VERIFIED, Domain, Facts, agree, at_most, claim, equal, holds, instance
 from proofs_check.domains import UserFile

@@ -12,8 +12,9 @@ from typing import Any
 import sympy
 from sympy import symbols
 
-from exactgames.exact import Vector, exp, log, sqrt
-from exactgames.model import Game
+from exactgames.exact.balls import exp, log, sqrt
+from exactgames.exact.vectors import Vector
+from exactgames.model.game import Game
 from exactgames.replay import law
 from exactgames.strategies import Strategy
 from exactgames.strategies.regret import FictitiousPlay, RegretMatching, SmoothFictitiousPlay

@@ -12,7 +12,7 @@ from math import ceil
 from operator import le, lt
 from typing import Any
 
-from exactgames.exact import log
+from exactgames.exact.balls import log
 from exactgames.reductions import regular_grid
 from exactgames.strategies.calibration import Grid, Record
 from proofs_check import REFUTED, VERIFIED, Facts, at_most, below, claim, equal, identity, misreading, vectors

@@ -12,8 +12,9 @@ from typing import Any
 
 from sympy import symbols
 
-from exactgames.equilibria import NormalForm, in_hannan_set
-from exactgames.exact import normalized
+from exactgames.equilibria.membership import in_hannan_set
+from exactgames.exact.vectors import normalized
+from exactgames.model.normal_form import NormalForm
 from exactgames.strategies.calibration import (
     CheckingRule,
     CheckingRules,

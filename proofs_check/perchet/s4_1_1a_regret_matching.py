@@ -8,8 +8,8 @@ from typing import Any
 import sympy
 from sympy import symbols
 
-from exactgames.exact import normalized
-from exactgames.model import Game
+from exactgames.exact.vectors import normalized
+from exactgames.model.game import Game
 from exactgames.strategies.regret import RegretMatching
 from proofs_check import PROVED, VERIFIED, Facts, claim, equal, identity
 from proofs_check.blackwell import TO_A_HORIZON

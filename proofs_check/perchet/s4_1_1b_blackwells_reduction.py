@@ -7,11 +7,12 @@ from typing import Any
 import sympy
 from sympy import symbols
 
-from exactgames.exact import to_vector
-from exactgames.model import Game, box, hull
+from exactgames.model.game import Game
 from exactgames.reductions import blackwell_game
 from exactgames.replay import Stage
+from exactgames.sets.shapes import box, hull
 from exactgames.strategies import Blackwell
+from exactgames.tables.arguments import to_vector
 from proofs_check import VERIFIED, Facts, at_most, certified, claim, equal, holds, misreading, scalar_games
 from proofs_check.blackwell import mean_distance, on_states
 from proofs_check.instances import HALF

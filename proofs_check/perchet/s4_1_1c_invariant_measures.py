@@ -10,9 +10,9 @@ from typing import Any
 
 from sympy import symbols
 
-from exactgames.chains import invariant_measures
-from exactgames.exact import Matrix
-from exactgames.model import Game
+from exactgames.chains.measures import invariant_measures
+from exactgames.exact.vectors import Matrix
+from exactgames.model.game import Game
 from exactgames.reductions import internal_maps
 from exactgames.strategies.regret import (
     ExponentialWeights,

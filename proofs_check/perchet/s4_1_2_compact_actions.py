@@ -11,7 +11,7 @@ from typing import Any
 
 from sympy import symbols
 
-from exactgames.model import Game
+from exactgames.model.game import Game
 from exactgames.strategies.regret import PhiRegretMatching, RegretMatching
 from proofs_check import REFUTED, VERIFIED, Facts, at_most, claim, equal, for_all, identity
 from proofs_check.instances import HALF, QUARTER

@@ -12,10 +12,11 @@ from typing import Any
 
 from sympy import symbols
 
-from exactgames.exact import exp, log, sqrt, to_vector
+from exactgames.exact.balls import exp, log, sqrt
 from exactgames.replay import Inequality
 from exactgames.strategies.calibration import Grid, GridCalibration, MinimaxCalibration, Record
 from exactgames.strategies.calibration.by_regret import brier_game
+from exactgames.tables.arguments import to_vector
 from proofs_check import (
     NOT_CHECKABLE,
     PROVED,

@@ -11,9 +11,11 @@ from typing import Any
 
 from sympy import symbols
 
-from exactgames.exact import Vector, sqrt, to_vector
+from exactgames.exact.balls import sqrt
+from exactgames.exact.vectors import Vector
 from exactgames.replay import Stage
 from exactgames.strategies.calibration import Grid, MinimaxCalibration, NeighbourCalibration
+from exactgames.tables.arguments import to_vector
 from proofs_check import (
     PROVED,
     REFUTED,

@@ -9,7 +9,7 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from exactgames.exact import log, sqrt
+from exactgames.exact.balls import log, sqrt
 from exactgames.strategies.calibration import BoxCalibration, Grid, Record
 from exactgames.strategies.calibration.boxes import box_sets
 from proofs_check import NOT_CHECKABLE, REFUTED, VERIFIED, Fact, Facts, at_most, claim, equal

@@ -10,9 +10,13 @@ from typing import Any
 
 from sympy import symbols
 
-from exactgames.exact import normalized, sqrt
-from exactgames.model import Game, Target, hull, union
+from exactgames.exact.balls import sqrt
+from exactgames.exact.vectors import normalized
+from exactgames.model.game import Game
 from exactgames.replay import Stage
+from exactgames.sets.combinations import union
+from exactgames.sets.shapes import hull
+from exactgames.sets.target import Target
 from exactgames.strategies import Blackwell
 from exactgames.strategies.calibration import FromCalibration, MinimaxCalibration
 from exactgames.strategies.regret import FromRegret, RegretMatching
@@ -30,11 +34,11 @@ from proofs_check import (
     for_all,
     identity,
     instance,
+    instances as on,
     misreading,
     vector_games,
     vectors,
 )
-from proofs_check import instances as on
 from proofs_check.blackwell import on_states
 from proofs_check.instances import HALF, QUARTER
 from proofs_check.learning import (

@@ -12,9 +12,11 @@ import sympy
 from flint import arb
 from sympy import symbols
 
-from exactgames.exact import Ball, exp, game_value, sqrt
-from exactgames.model import Game, hull
+from exactgames.exact.balls import Ball, exp, sqrt
+from exactgames.model.game import Game
 from exactgames.replay import Stage
+from exactgames.sets.shapes import hull
+from exactgames.solvers.lp import game_value
 from exactgames.strategies.blackwell import Constant
 from exactgames.strategies.calibration import CheckingRules
 from exactgames.strategies.calibration.checking import ONE
@@ -31,9 +33,9 @@ from proofs_check import (
     for_all,
     identity,
     instance,
+    instances as on,
     misreading,
 )
-from proofs_check import instances as on
 from proofs_check.blackwell import TO_A_HORIZON
 from proofs_check.instances import HALF, QUARTER
 from proofs_check.learning_forecasts import CONDITIONAL_RULES

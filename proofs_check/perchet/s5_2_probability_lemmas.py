@@ -13,8 +13,9 @@ from typing import Any
 import sympy
 from sympy import symbols
 
-from exactgames.exact import exp, log, to_vector
-from exactgames.model import box, hull
+from exactgames.exact.balls import exp, log
+from exactgames.sets.shapes import box, hull
+from exactgames.tables.arguments import to_vector
 from proofs_check import (
     REFUTED,
     VERIFIED,

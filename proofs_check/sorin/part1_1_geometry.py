@@ -10,9 +10,11 @@ from typing import Any
 
 from sympy import symbols
 
-from exactgames.exact import game_value
-from exactgames.model import Game, Target, box
+from exactgames.model.game import Game
 from exactgames.replay import Inequality, Stage, distance
+from exactgames.sets.shapes import box
+from exactgames.sets.target import Target
+from exactgames.solvers.lp import game_value
 from exactgames.strategies import Minimax
 from proofs_check import (
     PROVED,
@@ -25,11 +27,11 @@ from proofs_check import (
     for_all,
     identity,
     instance,
+    instances as on,
     problems,
     scalar_games,
     vectors,
 )
-from proofs_check import instances as on
 from proofs_check.blackwell import CAN_BE_STEERED, Steered, on_states
 from proofs_check.hypotheses import POLYHEDRAL
 from proofs_check.notation import decision, dot, largest_square, minus, square, squared_norm

@@ -8,9 +8,12 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from exactgames.approach import decide
-from exactgames.model import Game, Target, ball, hull, intersect
+from exactgames.approach.decide import decide
+from exactgames.model.game import Game
 from exactgames.replay import Inequality, Stage, distance
+from exactgames.sets.combinations import intersect
+from exactgames.sets.shapes import ball, hull
+from exactgames.sets.target import Target
 from exactgames.strategies import Blackwell, Constant
 from proofs_check import (
     REFUTED,
@@ -22,12 +25,12 @@ from proofs_check import (
     certified,
     claim,
     holds,
+    instances as on,
     misreading,
     problems,
     provided,
     vector_games,
 )
-from proofs_check import instances as on
 from proofs_check.blackwell import (
     TO_A_HORIZON,
     Play,

@@ -6,9 +6,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from exactgames.exact import Vector
-from exactgames.model import Game, Polyhedron, Target, hull, intersect
+from exactgames.exact.vectors import Vector
+from exactgames.model.game import Game
 from exactgames.replay import distance
+from exactgames.sets.combinations import intersect
+from exactgames.sets.polyhedron import Polyhedron
+from exactgames.sets.shapes import hull
+from exactgames.sets.target import Target
 from exactgames.strategies import Averaging, Blackwell
 from proofs_check import (
     NOT_CHECKABLE,
@@ -22,10 +26,10 @@ from proofs_check import (
     convex_problems,
     drawn,
     identity,
+    instances as on,
     problems,
     vectors,
 )
-from proofs_check import instances as on
 from proofs_check.blackwell import (
     Natures,
     answers_every_mix,

@@ -8,8 +8,8 @@ over n stages.
 from fractions import Fraction
 from typing import Any
 
-from exactgames.exact import Matrix
-from exactgames.model import Game
+from exactgames.exact.vectors import Matrix
+from exactgames.model.game import Game
 from exactgames.strategies import Strategy
 from exactgames.strategies.regret import InternalRegretMatching, RegretMatching
 from proofs_check import PROVED, VERIFIED, Facts, claim, scalar_games

@@ -10,11 +10,11 @@ from typing import Any
 
 from sympy import symbols
 
-from exactgames.model import Game, Target
+from exactgames.model.game import Game
 from exactgames.replay import Stage
+from exactgames.sets.target import Target
 from exactgames.strategies.calibration import FromCalibration, Grid, GridCalibration
-from proofs_check import PROVED, VERIFIED, Facts, claim, convex_problems, for_all, identity
-from proofs_check import instances as on
+from proofs_check import PROVED, VERIFIED, Facts, claim, convex_problems, for_all, identity, instances as on
 from proofs_check.blackwell import on_states
 from proofs_check.instances import HALF
 from proofs_check.learning import positive_regret, roots_in_order

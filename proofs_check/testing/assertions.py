@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
-from exactgames.approach import decide
-from exactgames.approach.nonconvex import bset
-from exactgames.model import Game, Target
+from exactgames.approach.decide import decide
+from exactgames.approach.nonconvex.bsets import bset
+from exactgames.model.game import Game
+from exactgames.sets.target import Target
 from proofs_check.claims import Check, Claim, Status
 from proofs_check.domains import instance
 from proofs_check.facts import Fact, certified

@@ -7,8 +7,12 @@ from itertools import combinations_with_replacement
 from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn, SearchStrategy
 
-from exactgames.exact import Matrix, Vector, normalized
-from exactgames.model import Game, Polyhedron, Target, box, halfspaces, hull, union
+from exactgames.exact.vectors import Matrix, Vector, normalized
+from exactgames.model.game import Game
+from exactgames.sets.combinations import union
+from exactgames.sets.polyhedron import Polyhedron
+from exactgames.sets.shapes import box, halfspaces, hull
+from exactgames.sets.target import Target
 
 Numbers = SearchStrategy[Fraction]
 

@@ -15,7 +15,8 @@ from random import Random
 
 from flint import fmpq, fmpq_mat
 
-from exactgames.chains import invariant_measures, invariant_weights
+from exactgames.chains.measures import invariant_measures
+from exactgames.chains.weights import invariant_weights
 from tests.chains import families
 
 CAP = 8

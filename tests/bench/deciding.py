@@ -15,8 +15,8 @@ from pathlib import Path
 from random import Random
 
 from exactgames import Game, decide, load, verify
+from tests.approach.convex.families import orthant, random_game
 from tests.bench.peers import by_scip, by_z3, violations
-from tests.convex.families import orthant, random_game
 
 USUAL = [
     (4, 4, 3),

@@ -4,9 +4,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from exactgames.chains import Chain
-from exactgames.formats.answers import grade_folder
+from exactgames.batch_jobs.grade import grade_folder
 from exactgames.formats.problems import from_table
+from exactgames.model.chain import Chain
 from tests.bench.thresholds import drawn, loads
 
 STUDENTS = 40

@@ -21,7 +21,7 @@ from exactgames.replay import replay
 from exactgames.replay.self_play import self_play
 from exactgames.strategies import make_strategy
 from exactgames.strategies.calibration import score
-from tests.learning.cases import CASES, ROCK_PAPER_SCISSORS, build
+from tests.strategies.cases import CASES, ROCK_PAPER_SCISSORS, build
 
 
 def per_second(work, stages):

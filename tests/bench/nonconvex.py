@@ -11,10 +11,18 @@ from fractions import Fraction as F
 import z3
 
 from exactgames import checker
-from exactgames.approach import decide
-from exactgames.approach.nonconvex import bset, finite_horizon_value
-from tests.nonconvex import plane, problems
-from tests.nonconvex.problems import affine_image, chevron, either_or, majority, times, with_mixed_copies
+from exactgames.approach.decide import decide
+from exactgames.approach.nonconvex.bsets import bset
+from exactgames.approach.nonconvex.horizon import finite_horizon_value
+from tests.approach.nonconvex import plane, problems
+from tests.approach.nonconvex.problems import (
+    affine_image,
+    chevron,
+    either_or,
+    majority,
+    times,
+    with_mixed_copies,
+)
 
 Z3_SECONDS = 15
 

@@ -16,8 +16,8 @@ from operator import attrgetter
 from random import Random
 
 from exactgames import Game, ball, box, halfspaces
-from exactgames.exact.lp import solve_game
 from exactgames.replay import Recorded, replay, worst_case
+from exactgames.solvers.lp import solve_game
 from exactgames.strategies import make_strategy
 from exactgames.strategies.names import builders
 from tests.bench import replay_peers as peers

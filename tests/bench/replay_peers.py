@@ -13,7 +13,7 @@ def pyblackwell_run(game, target, columns):
     """Blackwell's strategy in floats, with no history and its own validation off."""
     import pyblackwell
 
-    from exactgames.strategies.nearest import BoxProjector, projector
+    from exactgames.sets.projection import BoxProjector, projector
 
     if isinstance(target, tuple):
         goal = pyblackwell.BallTarget(np.array(target[0], float), float(target[1]))

@@ -4,9 +4,9 @@ import random
 import time
 from fractions import Fraction
 
-from exactgames.approach import decide
-from exactgames.approach.threshold import threshold
-from exactgames.model.problem import Problem
+from exactgames.approach.decide import decide
+from exactgames.problems.problem import Problem
+from exactgames.thresholds.search import threshold
 from tests.bench.peers import by_z3, violations
 
 SECONDS = 6

@@ -4,7 +4,8 @@ from random import Random
 import pytest
 
 from exactgames import checker
-from exactgames.chains import invariant_measures, spanning_trees
+from exactgames.chains.measures import invariant_measures
+from exactgames.chains.trees import spanning_trees
 from tests.chains.mutations import damaged
 
 ONE, P, Q = [["1", []]], [["1", [0]]], [["1", [1]]]

@@ -6,14 +6,14 @@ from fractions import Fraction as F
 from random import Random
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from typer.testing import CliRunner
 
-from exactgames.chains import invariant_measures
+from exactgames.chains.measures import invariant_measures
 from exactgames.cli import application
 from exactgames.exact.errors import InputError
-from exactgames.formats import read_chain, verify
+from exactgames.formats.certificates import verify
+from exactgames.formats.chains import read_chain
 from exactgames.formats.game_tables import game_from_table
 from exactgames.formats.tables import parse_table, write_rows
 from exactgames.reports.chain_drawing import draw_chain

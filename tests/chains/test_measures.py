@@ -8,15 +8,18 @@ import pytest
 import scipy.sparse
 import sympy
 from flint import fmpq, fmpq_mat
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from exactgames import checker
-from exactgames.chains import Chain, balance, invariant_measures, invariant_weights, spanning_trees
+from exactgames.chains import balance
 from exactgames.chains.elimination import elimination_order
-from exactgames.exact.deadline import NEVER, OutOfTime
+from exactgames.chains.measures import invariant_measures
+from exactgames.chains.trees import spanning_trees
+from exactgames.chains.weights import invariant_weights
 from exactgames.exact.errors import InputError
 from exactgames.formats.chains import read_chain
+from exactgames.limits.deadline import NEVER, OutOfTime
+from exactgames.model.chain import Chain
 from tests.chains import families
 from tests.corpus import corpus
 

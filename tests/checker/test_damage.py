@@ -8,9 +8,9 @@ import pytest
 
 from exactgames import Game, Polyhedron, decide
 from exactgames.checker import check
+from tests.approach.convex import families
 from tests.bench.peers import by_z3, violations
 from tests.checker.test_rules import SOUND
-from tests.convex import families
 
 REPLACEMENTS = [
     "0",

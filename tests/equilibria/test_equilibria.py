@@ -11,18 +11,13 @@ from typer.testing import CliRunner
 
 from exactgames import checker, load
 from exactgames.cli import application
-from exactgames.equilibria import (
-    NormalForm,
-    in_hannan_set,
-    is_correlated_equilibrium,
-    optimal_correlated_equilibrium,
-    optimal_hannan_distribution,
-    zero_sum_value,
-)
+from exactgames.equilibria.membership import in_hannan_set, is_correlated_equilibrium
+from exactgames.equilibria.optimum import optimal_correlated_equilibrium, optimal_hannan_distribution
+from exactgames.equilibria.value import zero_sum_value
 from exactgames.exact.errors import InputError
-from exactgames.formats import verify
+from exactgames.formats.certificates import verify
 from exactgames.formats.nfg import read_nfg
-from exactgames.model.normal_form import nested
+from exactgames.model.normal_form import NormalForm, nested
 from tests.chains.mutations import damaged
 from tests.corpus import corpus
 

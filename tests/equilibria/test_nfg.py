@@ -4,15 +4,14 @@ from fractions import Fraction as F
 from random import Random
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from typer.testing import CliRunner
 
 from exactgames.cli import application
 from exactgames.exact.errors import InputError
-from exactgames.formats import load_problem
 from exactgames.formats.games import read_normal_form
 from exactgames.formats.nfg import nfg_text, parse_nfg, read_nfg
+from exactgames.formats.problems import load_problem
 from exactgames.model.normal_form import NormalForm
 from tests.chains.mutations import mistyped
 from tests.corpus import corpus

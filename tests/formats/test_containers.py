@@ -13,6 +13,7 @@ import sympy
 
 import exactgames as eg
 from exactgames import InputError
+from exactgames.tables.arguments import to_matrix, to_vector
 
 # Not symmetric, so a transposition shows; 0.1 is no float of any width, so a detour through another shows.
 TABLE = [[0.1, 3.0], [2.0, 0.5]]
@@ -73,8 +74,8 @@ CALLS = {
     "Chain": lambda t: eg.Chain(t).rates,
     "Grid": lambda t: eg.Grid(t, outcomes=[[0, 0], [4, 0], [0, 4], [4, 4]]).points,
     "Problem": lambda t: eg.Problem.from_table({"payoffs": t, "parameters": {"t": 1}}).game.payoffs,
-    "to_matrix": eg.to_matrix,
-    "rationalize": lambda t: eg.to_matrix(eg.rationalize(t)),
+    "to_matrix": to_matrix,
+    "rationalize": lambda t: to_matrix(eg.rationalize(t)),
     "game_value": eg.game_value,
     "linear_program": lambda t: eg.linear_program([1, 1], t, [1, 2]).point,
     "hull": eg.hull,
@@ -161,7 +162,7 @@ def test_no_function_that_takes_a_table_is_left_out():
     ],
 )
 def test_vectors(vector):
-    assert eg.to_vector(vector) == (F(1, 10), 2)
+    assert to_vector(vector) == (F(1, 10), 2)
     assert eg.box(vector) == eg.box(["1/10", 2]) and eg.ball(vector, 1) == eg.ball(["1/10", 2], 1)
     assert eg.linear_program(vector, np.eye(2), vector).value == F(401, 100)
 

@@ -2,11 +2,10 @@ from fractions import Fraction as F
 
 import pytest
 import z3
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
-from exactgames.approach import decide
-from exactgames.grading import grade
+from exactgames.approach.decide import decide
+from exactgames.grading.grader import grade
 from tests.grading.sheet import machines, problem
 
 LOADS_3 = [[[int(a == b == k) for k in range(3)] for b in range(3)] for a in range(3)]

@@ -2,8 +2,8 @@ from fractions import Fraction as F
 
 import pytest
 
-from exactgames.chains import Chain
-from exactgames.grading import grade
+from exactgames.grading.grader import grade
+from exactgames.model.chain import Chain
 
 WEATHER = Chain([["1/2", "1/2"], [1, 0]], ["sun", "rain"])
 CYCLE = Chain([[0, 1, 0], [0, 0, 2], [3, 0, 0]])

@@ -6,9 +6,9 @@ import time
 import pytest
 
 from exactgames import load
+from exactgames.batch_jobs.grade import GradeSheet
 from exactgames.exact.errors import InputError
-from exactgames.formats.answers import GradeSheet
-from exactgames.grading import grade
+from exactgames.grading.grader import grade
 from tests.grading.sheet import machines, problem
 from tests.grading.test_games import LOADS_3
 from tests.grading.test_untidy import grader

@@ -3,12 +3,11 @@
 import re
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
-from exactgames.chains import Chain
 from exactgames.exact.errors import InputError
-from exactgames.grading import grade
+from exactgames.grading.grader import grade
+from exactgames.model.chain import Chain
 from tests.grading.sheet import machines, problem
 
 # Only (1/4, 3/4) lands, and only that mix of Nature's excludes, so a misread number is noticed.

@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 
 from exactgames import load
-from exactgames.chains import Chain
 from exactgames.exact.errors import InputError
-from exactgames.grading import Grade, Grader
+from exactgames.grading.grader import Grader
+from exactgames.grading.result import Grade
+from exactgames.model.chain import Chain
 from tests.grading.sheet import machines, problem
 
 PROBLEMS = {

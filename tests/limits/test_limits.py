@@ -21,9 +21,9 @@ import psutil
 import pytest
 
 import exactgames as eg
-from exactgames.exact.deadline import Deadline, OutOfTime, enclosing
-from exactgames.exact.limits import apart, limited, time_limited
-from exactgames.exact.pool import Pool
+from exactgames.limits.deadline import Deadline, OutOfTime, enclosing
+from exactgames.limits.pool import Pool
+from exactgames.limits.watchdog import apart, limited, time_limited
 from exactgames.replay import replay
 
 PATIENCE = 20
@@ -31,7 +31,7 @@ OVERRUN = sorted((Path(__file__).parent / "overrun").iterdir())
 MAIN = "from exactgames.cli import main; main()"
 # One power modulo a long number: a single call that holds the interpreter for hours.
 STUCK = "__import__('flint').fmpz(3).__pow__(2**10**7, 7**10**6)"
-STUCK_COMMAND = f"import exactgames.approach as a; a.decide = lambda *_, **__: {STUCK}; {MAIN}"
+STUCK_COMMAND = f"import exactgames.approach.decide as a; a.decide = lambda *_, **__: {STUCK}; {MAIN}"
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 
 
@@ -157,7 +157,9 @@ def test_a_command_that_is_stuck_in_a_compiled_call_answers_undecided():
     [
         [STUCK_COMMAND, "decide", "pennies"],
         [MAIN, "check", *(file for file in OVERRUN if "one-payoff" in file.name), "--jobs", 2],
-        [f"from exactgames.exact.limits import *; import functools as f; apart(f.partial(eval, {STUCK!r}))"],
+        [
+            f"from exactgames.limits.watchdog import *; import functools as f; apart(f.partial(eval, {STUCK!r}))"
+        ],
     ],
     ids=["command", "jobs", "function"],
 )

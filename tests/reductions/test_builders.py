@@ -5,16 +5,15 @@ from itertools import product
 
 import pytest
 import z3
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from exactgames import reductions as R
-from exactgames.approach import decide
+from exactgames.approach.decide import decide
 from exactgames.exact.errors import InputError
-from exactgames.exact.lp import game_value
-from exactgames.model.formulas import formula
+from exactgames.formulas import formula
 from exactgames.model.game import Game
-from exactgames.model.shapes import ball, box, hull
+from exactgames.sets.shapes import ball, box, hull
+from exactgames.solvers.lp import game_value
 
 RPS = Game([[0, -1, 1], [1, 0, -1], [-1, 1, 0]], rows=["rock", "paper", "scissors"])
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from hypothesis import strategies as st
 
 from exactgames.model.game import Game
-from exactgames.model.shapes import box
+from exactgames.sets.shapes import box
 
 PENNIES = Game([[1, -1], [-1, 1]], ["H", "T"], ["h", "t"])
 ORIGIN = box(0, 0)

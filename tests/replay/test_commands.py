@@ -12,10 +12,10 @@ from typer.testing import CliRunner
 import exactgames
 from exactgames.cli import application
 from exactgames.model.game import Game
-from exactgames.model.nonconvex import union
-from exactgames.model.shapes import box
 from exactgames.replay import replay
 from exactgames.reports.plots import plot_calibration, plot_distance, plot_run, plot_trajectory
+from exactgames.sets.combinations import union
+from exactgames.sets.shapes import box
 from exactgames.strategies import Blackwell, make_strategy
 from tests.replay.plain import MACHINES, ORIGIN, PENNIES, QUARTERS
 

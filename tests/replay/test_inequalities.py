@@ -4,16 +4,15 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from exactgames.exact.balls import Ball, exp, sqrt
 from exactgames.exact.errors import InputError
 from exactgames.model.game import Game
-from exactgames.model.nonconvex import union
-from exactgames.model.shapes import ball, box, halfspaces, hull
 from exactgames.replay import Inequality, Rate, replay, standard_inequalities, worst_case
 from exactgames.replay.inequalities import distance
+from exactgames.sets.combinations import union
+from exactgames.sets.shapes import ball, box, halfspaces, hull
 from exactgames.strategies import Blackwell, make_strategy
 from tests.replay.plain import MACHINES, ORIGIN, PENNIES, QUARTERS, games
 

@@ -8,21 +8,20 @@ from random import Random
 import numpy as np
 import pytest
 from flint import arb, ctx
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from exactgames.exact.balls import enclosure, exp, floor_of, root_above, to_arb
 from exactgames.exact.errors import InputError
-from exactgames.exact.lp import solve_game
-from exactgames.formats import load
+from exactgames.formats.problems import load
 from exactgames.model.game import Game
-from exactgames.model.polyhedron import Polyhedron
-from exactgames.model.shapes import ball, box, halfspaces, hull
 from exactgames.replay import Excluding, Recorded, law, replay
 from exactgames.replay.arrays import SCREEN_ERROR, Rationals, cosh_root, integers, product
 from exactgames.replay.projections import offsets
+from exactgames.sets.polyhedron import Polyhedron
+from exactgames.sets.projection import BallProjector, projector
+from exactgames.sets.shapes import ball, box, halfspaces, hull
+from exactgames.solvers.lp import solve_game
 from exactgames.strategies import Blackwell, Custom, Strategy, make_strategy
-from exactgames.strategies.nearest import BallProjector, projector
 from tests.corpus import corpus
 from tests.replay.plain import MACHINES, ORIGIN, PENNIES, QUARTERS, average, games, state_after
 
@@ -163,7 +162,7 @@ def test_zapechelnyuk_keeps_a_bounded_memory_away(memory):
 
 
 def test_the_excluding_mix_keeps_the_average_away():
-    from exactgames.approach import decide
+    from exactgames.approach.decide import decide
 
     strategy = Blackwell(MACHINES, box(upper=["1/5", "1/5"]))
     decision = decide(strategy.game, strategy.target)

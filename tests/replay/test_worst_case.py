@@ -4,16 +4,15 @@ from fractions import Fraction
 from math import comb
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from exactgames.exact.balls import sqrt
-from exactgames.exact.deadline import OutOfTime
 from exactgames.exact.errors import InputError
-from exactgames.model.nonconvex import union
-from exactgames.model.shapes import ball, box, halfspaces
+from exactgames.limits.deadline import OutOfTime
 from exactgames.replay import Rate, Recorded, Tail, law, replay, worst_case
 from exactgames.replay.inequalities import distance
+from exactgames.sets.combinations import union
+from exactgames.sets.shapes import ball, box, halfspaces
 from exactgames.strategies import Blackwell, Custom, make_strategy
 from tests.bench.replay_peers import fraction_recursion
 from tests.replay.plain import (

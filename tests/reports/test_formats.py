@@ -8,12 +8,11 @@ from functools import cache
 from xml.etree import ElementTree
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from markdown_it import MarkdownIt
 
 from exactgames import Game, bset, decide, gallery, invariant_measures, load
-from exactgames.model.problem import Problem
+from exactgames.problems.problem import Problem
 from exactgames.replay import replay
 from exactgames.reports import Code, Document, Paragraph, Section, Strong, Table, render, report
 from exactgames.reports.content.results import document_of

@@ -6,12 +6,10 @@ from typing import NamedTuple
 from exactgames.approach.convex.scaling import Scaled
 from exactgames.approach.convex.tree import Stuck
 from exactgames.checker.cells import Vertex
-from exactgames.checker.reading import dot
-from exactgames.checker.systems import weighted_sum
 from exactgames.exact.errors import InputError
-from exactgames.exact.numbers import Vector
-from exactgames.model.convex import ConvexSet, as_set, intersection
-from exactgames.model.shapes import box
+from exactgames.exact.vectors import Vector, dot, weighted_sum
+from exactgames.sets.convex import ConvexSet, as_set, intersection
+from exactgames.sets.shapes import box
 
 # Beyond this many times the payoffs, a level would drown them in floating point.
 _FAR = 10**4

@@ -9,8 +9,9 @@ import numpy as np
 from exactgames.approach.convex.side import Side
 from exactgames.approach.convex.tree import Failure, Node, Stuck
 from exactgames.checker.cover import pairs
-from exactgames.checker.reading import over_common_denominator, text
-from exactgames.model.conic_search import TOLERANCE, ConicProgram
+from exactgames.exact.vectors import over_common_denominator
+from exactgames.exact.words import text
+from exactgames.sets.conic import TOLERANCE, ConicProgram
 
 # A cell's program is written out in full, in Python integers.
 MAX_ENTRIES = 500_000

@@ -2,12 +2,11 @@
 
 from exactgames.approach.convex.side import Side
 from exactgames.approach.convex.witness import Excluded, Witness, separates, try_mix
-from exactgames.checker.reading import primitive
-from exactgames.exact.deadline import Deadline
-from exactgames.exact.logic import And, Atom, Condition, Or, combination, ring
-from exactgames.exact.numbers import Vector
-from exactgames.exact.solver import satisfy
-from exactgames.model.conditions import in_cone
+from exactgames.exact.polynomials import And, Atom, Condition, Or, combination, ring
+from exactgames.exact.vectors import Vector, primitive
+from exactgames.limits.deadline import Deadline
+from exactgames.sets.conditions import in_cone
+from exactgames.solvers.z3 import satisfy
 
 
 def exclusion_system(mixes: Side) -> Condition:

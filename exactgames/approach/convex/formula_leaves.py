@@ -9,11 +9,12 @@ from flint import fmpq_mpoly
 from exactgames.approach.convex.formulas import Formula, Frame, Replies, guesses
 from exactgames.approach.convex.positivity import Term, decompose
 from exactgames.checker.polynomials import MAX_DEGREE
-from exactgames.checker.reading import Rational, text
 from exactgames.exact.linear import from_flint
+from exactgames.exact.result import Json
 from exactgames.exact.rounding import on_grid
-from exactgames.model.certificates import Json
-from exactgames.model.conditions import in_cone
+from exactgames.exact.vectors import Rational
+from exactgames.exact.words import text
+from exactgames.sets.conditions import in_cone
 
 
 def formula_step(frame: Frame, replies: Replies, summit: Sequence[Rational], *, exact: bool) -> Json | None:

@@ -12,14 +12,11 @@ from flint import fmpq_mpoly
 from exactgames.approach.convex.side import Side
 from exactgames.approach.convex.tree import Node
 from exactgames.checker.cells import Vertex
-from exactgames.checker.reading import Rational, dot, primitive
-from exactgames.checker.sets import opposite
-from exactgames.checker.systems import weighted_sum
-from exactgames.exact.deadline import Deadline
 from exactgames.exact.linear import echelon, from_flint, null_space, to_flint
-from exactgames.exact.logic import combination, ring
-from exactgames.exact.lp import maximize
-from exactgames.exact.numbers import Vector
+from exactgames.exact.polynomials import combination, ring
+from exactgames.exact.vectors import Rational, Vector, dot, opposite, primitive, weighted_sum
+from exactgames.limits.deadline import Deadline
+from exactgames.solvers.lp import maximize
 
 # Past these sizes a formula takes long to find, and is all but sure to fail.
 _MAX_MONOMIALS, _MAX_BITS = 8000, 80_000
@@ -92,7 +89,7 @@ class Replies:
         return (*best.point[lifted:-1], *best.point[:lifted]) if best.status == "optimal" else None
 
     def _curved(self, point: Vertex) -> Vector | None:
-        from exactgames.model.conic_search import ConicProgram
+        from exactgames.sets.conic import ConicProgram
 
         side, block = self.side, self.side.system.at_vertex(point)
         program = ConicProgram(side.mixes_meeting([block], side.actions), curved_only=True, bits=self.bits)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from exactgames.exact.deadline import Deadline
+from exactgames.limits.deadline import Deadline
 
 Floats = NDArray[np.float64]
 

@@ -13,11 +13,11 @@ from exactgames.approach.convex.replies import refute
 from exactgames.approach.convex.scaling import Scaled
 from exactgames.approach.convex.tree import Failure, Node
 from exactgames.checker.cells import Vertex
-from exactgames.checker.reading import Rational, dot, over_common_denominator, primitive, text
-from exactgames.checker.systems import weighted_sum
-from exactgames.exact.deadline import Deadline, OutOfTime
-from exactgames.exact.lp import maximize
-from exactgames.model.certificates import Json
+from exactgames.exact.result import Json
+from exactgames.exact.vectors import Rational, dot, over_common_denominator, primitive, weighted_sum
+from exactgames.exact.words import text
+from exactgames.limits.deadline import Deadline, OutOfTime
+from exactgames.solvers.lp import maximize
 
 # Up to this many entries, exact pivoting beats floating point even on one cell.
 _SMALL = 100

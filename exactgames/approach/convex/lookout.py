@@ -13,7 +13,7 @@ from exactgames.approach.convex.tight import TightPoints, simple_guesses
 from exactgames.approach.convex.tree import Failure, Node
 from exactgames.approach.convex.witness import Excluded, Witness, separates
 from exactgames.checker.cells import Vertex
-from exactgames.checker.reading import primitive
+from exactgames.exact.vectors import primitive
 
 _STARTS = 8
 _MANY_CELLS = 700

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import fmpq_mpoly
 
-from exactgames.checker.reading import Rational, dot, primitive
-from exactgames.exact.deadline import Deadline
 from exactgames.exact.linear import from_flint, to_flint
-from exactgames.exact.logic import combination
-from exactgames.exact.lp import maximize
+from exactgames.exact.polynomials import combination
+from exactgames.exact.vectors import Rational, dot, primitive
+from exactgames.limits.deadline import Deadline
+from exactgames.solvers.lp import maximize
 
 _LARGEST_PROGRAM = 12_000
 

@@ -14,11 +14,11 @@ from math import inf
 
 from exactgames.approach.convex.side import Side
 from exactgames.checker.cells import Cell, Vertex, largest, orthant
-from exactgames.checker.reading import Rational, dot, over_common_denominator, primitive, text
-from exactgames.checker.sets import opposite
 from exactgames.exact.linear import solve
-from exactgames.exact.lp import maximize
-from exactgames.model.certificates import Json
+from exactgames.exact.result import Json
+from exactgames.exact.vectors import Rational, dot, opposite, over_common_denominator, primitive
+from exactgames.exact.words import text
+from exactgames.solvers.lp import maximize
 
 Walls = dict[int, dict[int, Vertex]]
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from exactgames.approach.convex.side import Side
 from exactgames.checker.cells import Vertex, orthant
-from exactgames.checker.reading import text
-from exactgames.exact.numbers import Vector
-from exactgames.model.certificates import Json
-from exactgames.model.polyhedron import Polyhedron
+from exactgames.exact.result import Json
+from exactgames.exact.vectors import Vector
+from exactgames.exact.words import text
+from exactgames.sets.polyhedron import Polyhedron
 
 
 class Answer(NamedTuple):
@@ -29,7 +29,7 @@ def common_reply(side: Side, points: Sequence[Vertex], *, refuting: bool = True)
     blocks = [side.system.at_vertex(point) for point in points]
     mixes = side.mixes_meeting(blocks, side.actions)
     if side.is_curved:
-        from exactgames.model.conic_search import feasibility
+        from exactgames.sets.conic import feasibility
 
         point, refutation = feasibility(mixes, side.deadline, refuting=refuting)
     else:

@@ -16,21 +16,20 @@ from exactgames.approach.decision import mix_in_words
 from exactgames.approach.size import needs_own_process
 from exactgames.checker.cells import Cell, leaves
 from exactgames.checker.polynomials import Polynomial, combine, linear, product, read_polynomial
-from exactgames.checker.reading import dot, integers, primitive
-from exactgames.checker.sets import Form, opposite
-from exactgames.checker.systems import weighted_sum
-from exactgames.checker.wording import combination, plain
-from exactgames.exact.deadline import NEVER, Deadline, OutOfTime, enclosing
+from exactgames.checker.reading import integers
+from exactgames.checker.sets import Form
 from exactgames.exact.errors import InputError
-from exactgames.exact.limits import apart, limited
 from exactgames.exact.linear import inverse
-from exactgames.exact.lp import maximize
-from exactgames.exact.mixes import to_played_mix
-from exactgames.exact.numbers import Matrix, Vector, normalized
-from exactgames.model.certificates import Json, certify, problem_json
-from exactgames.model.convex import ConvexSet
-from exactgames.model.display import Displayed
+from exactgames.exact.result import Displayed, Json
+from exactgames.exact.vectors import Matrix, Vector, dot, normalized, opposite, primitive, weighted_sum
+from exactgames.exact.words import combination, plain
+from exactgames.limits.deadline import NEVER, Deadline, OutOfTime, enclosing
+from exactgames.limits.watchdog import apart, limited
+from exactgames.model.certificates import certify, problem_json
 from exactgames.model.game import Game
+from exactgames.sets.convex import ConvexSet
+from exactgames.solvers.lp import maximize
+from exactgames.tables.arguments import to_played_mix
 
 _READABLE = 12
 _SECONDS_FOR_FIXED, _SECONDS_TO_PREPARE = 10, 1

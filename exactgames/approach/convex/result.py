@@ -6,10 +6,9 @@ from fractions import Fraction
 from exactgames.approach.convex.response import Response
 from exactgames.approach.decision import Decision, mix_in_words
 from exactgames.checker.games import coordinate_names
-from exactgames.checker.reading import text
-from exactgames.checker.wording import combination, point
-from exactgames.exact.numbers import Vector
-from exactgames.model.certificates import Json
+from exactgames.exact.result import Json
+from exactgames.exact.vectors import Vector
+from exactgames.exact.words import combination, point, text
 
 _CASES_SHOWN = 8
 _LONGEST_CASE = 240

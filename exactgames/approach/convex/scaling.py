@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from exactgames.approach.convex.interior import Floats
 from exactgames.approach.convex.side import Side
 from exactgames.checker.cells import Vertex
-from exactgames.checker.reading import Rational, dot, primitive
+from exactgames.exact.vectors import Rational, dot, primitive
 
 _MANTISSA_BITS = 60
 

@@ -12,14 +12,13 @@ from exactgames.approach.convex.replies import Answer
 from exactgames.approach.convex.shortcuts import cover_without_margin, quick_cover
 from exactgames.approach.convex.side import Over, Side
 from exactgames.approach.convex.witness import Excluded, exclusion_proof
-from exactgames.approach.decision import Progress
 from exactgames.checker.games import Game
 from exactgames.checker.reading import Invalid
 from exactgames.checker.systems import facets_and_choices
-from exactgames.exact.cores import one_blas_thread
-from exactgames.exact.deadline import Deadline, OutOfTime
-from exactgames.model.certificates import Json
-from exactgames.model.convex import ConvexSet, as_set
+from exactgames.exact.result import Json
+from exactgames.limits.deadline import Deadline, OutOfTime, Progress
+from exactgames.limits.processes import one_blas_thread
+from exactgames.sets.convex import ConvexSet, as_set
 
 if TYPE_CHECKING:
     from exactgames.approach.convex.subdivision import Subdivision
@@ -195,7 +194,7 @@ class Search:
         yield from self._until_tight(_SOLVER_PATIENCE)
         yield _SOLVER_WAIT
         from exactgames.approach.convex.fallback import exclusion_system, is_complete, try_solution
-        from exactgames.exact.solver import asking
+        from exactgames.solvers.z3 import asking
 
         mixes = self.mixes
         with asking(exclusion_system(mixes), self.deadline, mixes.working_bits) as wait:

@@ -9,9 +9,9 @@ from exactgames.approach.convex.replies import Answer, constant_step, fixed_repl
 from exactgames.approach.convex.side import Side
 from exactgames.approach.convex.witness import Excluded, Witness, try_mix
 from exactgames.checker.cells import orthant
-from exactgames.checker.reading import dot, primitive
-from exactgames.exact.lp import solve_game
-from exactgames.model.certificates import Json
+from exactgames.exact.result import Json
+from exactgames.exact.vectors import dot, primitive
+from exactgames.solvers.lp import solve_game
 
 # Up to this many entries, a few exact matrix games cost less than one call of numpy.
 _SMALL_TENSOR = 50

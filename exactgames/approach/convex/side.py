@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Literal
 
 from exactgames.checker.cells import Vertex, orthant
 from exactgames.checker.games import Game
-from exactgames.checker.sets import Conic, all_of, opposite, substituted
+from exactgames.checker.sets import Conic, all_of, substituted
 from exactgames.checker.systems import facets_and_choices, system_over
-from exactgames.exact.deadline import Deadline
-from exactgames.model.convex import ConvexSet
+from exactgames.exact.vectors import opposite
+from exactgames.limits.deadline import Deadline
+from exactgames.sets.convex import ConvexSet
 
 if TYPE_CHECKING:
     from exactgames.approach.convex.choices import Choices

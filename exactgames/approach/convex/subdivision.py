@@ -15,8 +15,8 @@ from exactgames.approach.convex.side import Side
 from exactgames.approach.convex.tight import TightPoints
 from exactgames.approach.convex.tree import Failure, Node, Stuck
 from exactgames.checker.cells import orthant
-from exactgames.checker.reading import primitive
-from exactgames.model.certificates import Json
+from exactgames.exact.result import Json
+from exactgames.exact.vectors import primitive
 
 # A cell's Newton matrix has the square of this many entries.
 MAX_UNKNOWNS = 2500

@@ -13,13 +13,11 @@ import numpy as np
 from exactgames.approach.convex.side import Side
 from exactgames.checker.cells import Vertex
 from exactgames.checker.polynomials import Polynomial, combine, product
-from exactgames.checker.reading import primitive
-from exactgames.checker.systems import weighted_sum
-from exactgames.exact.conic import Floats, Layout, minimize
-from exactgames.exact.newton import refine
-from exactgames.exact.numbers import Vector, normalized
 from exactgames.exact.rounding import on_grid
-from exactgames.model.standard import Standard
+from exactgames.exact.vectors import Vector, normalized, primitive, weighted_sum
+from exactgames.sets.standard import Standard
+from exactgames.solvers.conic import Floats, Layout, minimize
+from exactgames.solvers.newton import refine
 
 _STEPS = 40
 _LARGEST_MULTIPLIER = 1e3

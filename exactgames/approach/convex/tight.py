@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from exactgames.approach.convex.side import Side
 from exactgames.approach.convex.tree import Node
 from exactgames.checker.cells import Vertex
-from exactgames.checker.reading import primitive
-from exactgames.exact.deadline import OutOfTime
 from exactgames.exact.linear import solve
-from exactgames.exact.numbers import Vector, normalized
+from exactgames.exact.result import Json
 from exactgames.exact.rounding import on_grid, simplest_near
-from exactgames.model.certificates import Json
+from exactgames.exact.vectors import Vector, normalized, primitive
+from exactgames.limits.deadline import OutOfTime
 
 if TYPE_CHECKING:
     from exactgames.approach.convex.formulas import Replies

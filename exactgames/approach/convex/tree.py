@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from exactgames.approach.convex.interior import Floats, Start
 from exactgames.checker.cells import Cell, Vertex, cut
-from exactgames.checker.reading import text
-from exactgames.model.certificates import Json
+from exactgames.exact.result import Json
+from exactgames.exact.words import text
 
 
 @dataclass(eq=False, slots=True)

@@ -10,12 +10,13 @@ from typing import NamedTuple
 from exactgames.approach.convex.replies import refute
 from exactgames.approach.convex.side import Side
 from exactgames.checker.cells import Vertex
-from exactgames.checker.reading import Rational, dot, primitive, text
-from exactgames.exact.deadline import OutOfTime
-from exactgames.exact.numbers import normalized
-from exactgames.exact.rounding import nearby_rays, simple_rays
-from exactgames.model.certificates import Json
-from exactgames.model.polyhedron import Polyhedron
+from exactgames.exact.mixes import simple_rays
+from exactgames.exact.result import Json
+from exactgames.exact.rounding import nearby_rays
+from exactgames.exact.vectors import Rational, dot, normalized, primitive
+from exactgames.exact.words import text
+from exactgames.limits.deadline import OutOfTime
+from exactgames.sets.polyhedron import Polyhedron
 
 # Every mix is tried, by rising denominator, as long as that takes no more than this many.
 _LATTICE_POINTS = 130

@@ -8,15 +8,15 @@ from exactgames.approach.convex.replies import refute
 from exactgames.approach.convex.search import Outcome, prove
 from exactgames.approach.convex.side import Side
 from exactgames.approach.convex.witness import Witness, exclusion_proof
-from exactgames.approach.decision import Progress
 from exactgames.checker.cells import Vertex
-from exactgames.checker.reading import primitive, vector
-from exactgames.checker.sets import opposite
-from exactgames.exact.deadline import Deadline, OutOfTime
+from exactgames.checker.reading import vector
 from exactgames.exact.numbers import simplest_between
-from exactgames.model.certificates import Json, certify, problem_json
-from exactgames.model.convex import ConvexSet
+from exactgames.exact.result import Json
+from exactgames.exact.vectors import opposite, primitive
+from exactgames.limits.deadline import Deadline, OutOfTime, Progress
+from exactgames.model.certificates import certify, problem_json
 from exactgames.model.game import Game
+from exactgames.sets.convex import ConvexSet
 
 _SECANT_STEPS = 30
 _SECONDS_FOR_SIMPLEST = 0.5

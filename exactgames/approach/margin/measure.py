@@ -5,19 +5,19 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from exactgames.approach.decision import Progress
 from exactgames.approach.margin.bracket import Bracket, End
 from exactgames.approach.margin.result import Margin
 from exactgames.approach.size import needs_own_process
-from exactgames.exact.deadline import Deadline, OutOfTime
 from exactgames.exact.errors import InputError, located
-from exactgames.exact.limits import apart, time_limited
-from exactgames.exact.numbers import normalized, to_fraction
+from exactgames.exact.numbers import to_fraction
 from exactgames.exact.rounding import root_bounds
-from exactgames.model.convex import ConvexSet
+from exactgames.exact.vectors import normalized
+from exactgames.limits.deadline import Deadline, OutOfTime, Progress
+from exactgames.limits.watchdog import apart, time_limited
 from exactgames.model.game import Game
-from exactgames.model.offsets import Norm, narrowed, pushed, widened
 from exactgames.model.question import read_question
+from exactgames.sets.convex import ConvexSet
+from exactgames.sets.offsets import Norm, narrowed, pushed, widened
 
 # The room is an extra, so it does not get the whole time limit.
 _ROOM_SECONDS = 5

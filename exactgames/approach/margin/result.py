@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from exactgames.approach.decision import Evidence, mix_in_words
-from exactgames.checker.reading import text
-from exactgames.exact.decimals import interval
-from exactgames.exact.numbers import Vector
-from exactgames.model.certificates import Json
+from exactgames.approach.decision import mix_in_words
+from exactgames.exact.result import Evidence, Json
+from exactgames.exact.vectors import Vector
+from exactgames.exact.words import interval, text
 from exactgames.model.display import AboutATable
 from exactgames.model.game import Game
-from exactgames.model.offsets import Norm
+from exactgames.sets.offsets import Norm
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

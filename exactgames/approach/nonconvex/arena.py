@@ -23,13 +23,13 @@ from exactgames.checker.cones import TooManyRays
 from exactgames.checker.games import Game
 from exactgames.checker.pieces import Piece
 from exactgames.checker.regions import Region
-from exactgames.exact.deadline import Deadline
-from exactgames.exact.logic import ring
-from exactgames.exact.numbers import Vector
-from exactgames.exact.solver import satisfy
-from exactgames.model.certificates import Json
-from exactgames.model.polyhedron import Polyhedron
-from exactgames.model.target import Target
+from exactgames.exact.polynomials import ring
+from exactgames.exact.result import Json
+from exactgames.exact.vectors import Vector
+from exactgames.limits.deadline import Deadline
+from exactgames.sets.polyhedron import Polyhedron
+from exactgames.sets.target import Target
+from exactgames.solvers.z3 import satisfy
 
 
 class Removal(NamedTuple):

@@ -7,16 +7,16 @@ from itertools import combinations
 from exactgames.checker.cones import Ray
 from exactgames.checker.pieces import Piece, includes
 from exactgames.checker.polynomials import Polynomial
-from exactgames.checker.reading import Rational, dot, primitive, text
 from exactgames.checker.regions import Region
-from exactgames.checker.sets import Form, opposite
-from exactgames.exact.deadline import Deadline
+from exactgames.checker.sets import Form
 from exactgames.exact.linear import from_flint, to_flint
-from exactgames.exact.logic import ring
-from exactgames.exact.numbers import Vector, simplest_between
+from exactgames.exact.numbers import simplest_between
+from exactgames.exact.polynomials import ring, to_mpoly
+from exactgames.exact.result import Json
+from exactgames.exact.vectors import Rational, Vector, dot, opposite, primitive
+from exactgames.exact.words import text
+from exactgames.limits.deadline import Deadline
 from exactgames.model.boxes import BoxTree, bounding_box
-from exactgames.model.certificates import Json
-from exactgames.model.nonconvex import to_mpoly
 
 _MOST_CURVED_SPLITS = 200
 

@@ -7,8 +7,8 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from exactgames.approach.convex import prove
-from exactgames.approach.decision import EVIDENCE_IN_WORDS, Evidence, mix_in_words
+from exactgames.approach.convex.search import prove
+from exactgames.approach.decision import EVIDENCE_IN_WORDS, mix_in_words
 from exactgames.approach.nonconvex.arena import Arena, Empty
 from exactgames.approach.nonconvex.atlas import written
 from exactgames.approach.nonconvex.gradients import Roughly, failure_near
@@ -16,20 +16,20 @@ from exactgames.approach.nonconvex.pairs import FailingPair, with_ball
 from exactgames.approach.nonconvex.questions import ConvexQuestions, Holds, refutation, supported_failure
 from exactgames.approach.size import needs_own_process
 from exactgames.checker.cones import TooManyRays
-from exactgames.checker.reading import dot, text
-from exactgames.checker.wording import point as point_in_words
-from exactgames.exact.deadline import Deadline, OutOfTime
-from exactgames.exact.decimals import rounded
-from exactgames.exact.limits import apart, time_limited
-from exactgames.exact.numbers import Vector, simplest_between
-from exactgames.model.certificates import Json, certify, problem_json
-from exactgames.model.convex import ConvexSet
+from exactgames.exact.numbers import simplest_between
+from exactgames.exact.result import Evidence, Json
+from exactgames.exact.vectors import Vector, dot
+from exactgames.exact.words import point as point_in_words, rounded, text
+from exactgames.limits.deadline import Deadline, OutOfTime
+from exactgames.limits.watchdog import apart, time_limited
+from exactgames.model.certificates import certify, problem_json
 from exactgames.model.display import AboutATable
 from exactgames.model.game import Game
-from exactgames.model.nonconvex import pieces_of
-from exactgames.model.polyhedron import Polyhedron
 from exactgames.model.question import read_question
-from exactgames.model.target import Target
+from exactgames.sets.combinations import pieces_of
+from exactgames.sets.convex import ConvexSet
+from exactgames.sets.polyhedron import Polyhedron
+from exactgames.sets.target import Target
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

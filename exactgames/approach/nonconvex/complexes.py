@@ -11,8 +11,9 @@ from exactgames.approach.nonconvex.strata import Fails, Strata
 from exactgames.approach.nonconvex.subsets import held_by, propose
 from exactgames.checker.cones import Ray, TooManyRays
 from exactgames.checker.regions import Region, convex_hull
-from exactgames.checker.sets import Form, opposite
+from exactgames.checker.sets import Form
 from exactgames.exact.linear import null_space
+from exactgames.exact.vectors import opposite
 
 Cutting = Generator[None, None, list[Region]]
 """Gives cells in the end, and pauses like a search."""

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from flint import fmpq_mpoly
 
 from exactgames.checker.pieces import Piece
-from exactgames.checker.reading import Rational, dot
-from exactgames.exact.deadline import Deadline
 from exactgames.exact.linear import to_flint
-from exactgames.exact.logic import And, Atom, Condition, Or, ring
-from exactgames.exact.solver import Answer, satisfy
-from exactgames.model.nonconvex import to_mpoly
+from exactgames.exact.polynomials import And, Atom, Condition, Or, ring, to_mpoly
+from exactgames.exact.vectors import Rational, dot
+from exactgames.limits.deadline import Deadline
+from exactgames.solvers.z3 import Answer, satisfy
 
 Variables = Sequence[fmpq_mpoly]
 

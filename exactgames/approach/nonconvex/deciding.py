@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from exactgames.approach.decision import Progress
 from exactgames.approach.nonconvex.arena import Arena, Empty, Finding, Search
 from exactgames.approach.nonconvex.complexes import subcomplexes
 from exactgames.approach.nonconvex.decision import NonconvexDecision
@@ -18,12 +17,12 @@ from exactgames.approach.nonconvex.questions import Holds
 from exactgames.approach.nonconvex.race import first_finding, take_turns
 from exactgames.approach.nonconvex.subsets import as_target, convex_parts, curved_parts, fixed_mixes
 from exactgames.checker.cones import TooManyRays
-from exactgames.exact.deadline import Deadline, OutOfTime
-from exactgames.exact.limits import is_ctrl_c
+from exactgames.limits.deadline import Deadline, OutOfTime, Progress
+from exactgames.limits.watchdog import is_ctrl_c
 from exactgames.model.certificates import certify, problem_json
 from exactgames.model.game import Game
-from exactgames.model.nonconvex import from_pieces, pieces_of
-from exactgames.model.target import Target
+from exactgames.sets.combinations import from_pieces, pieces_of
+from exactgames.sets.target import Target
 
 # How long each stage may take before the next one gets its turn.
 _SECONDS_BEFORE_SOLVER = 0.5

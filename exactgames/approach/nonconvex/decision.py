@@ -6,9 +6,9 @@ from exactgames.approach.decision import Decision, mix_in_words
 from exactgames.approach.nonconvex.arena import Removal
 from exactgames.approach.nonconvex.atlas import written
 from exactgames.checker.games import coordinate_names
-from exactgames.checker.reading import text
-from exactgames.model.certificates import Json
-from exactgames.model.target import Target
+from exactgames.exact.result import Json
+from exactgames.exact.words import text
+from exactgames.sets.target import Target
 
 _MOST_REMOVALS_IN_WORDS = 12
 

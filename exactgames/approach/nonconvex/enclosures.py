@@ -10,12 +10,11 @@ from exactgames.approach.nonconvex.pruning import Pruning
 from exactgames.checker.cells import orthant
 from exactgames.checker.pieces import Piece, affine, on_generators, value_at
 from exactgames.checker.polynomials import Polynomial, combine, linear, product
-from exactgames.checker.reading import Rational, dot, primitive
 from exactgames.checker.regions import Region
-from exactgames.checker.sets import opposite
-from exactgames.exact.numbers import Vector, simplest_between
-from exactgames.model.certificates import Json
-from exactgames.model.unions import forms_json, gradient
+from exactgames.exact.numbers import simplest_between
+from exactgames.exact.result import Json
+from exactgames.exact.vectors import Rational, Vector, dot, opposite, primitive
+from exactgames.sets.unions import forms_json, gradient
 
 Refinement = Callable[[Region, int], bool]
 """Whether a cell at this depth is to be split."""

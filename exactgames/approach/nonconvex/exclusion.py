@@ -15,15 +15,14 @@ from exactgames.approach.nonconvex.questions import Holds, Refutation
 from exactgames.approach.nonconvex.strata import Strata
 from exactgames.approach.nonconvex.subsets import as_target, convex_parts, fixed_mixes, held_by
 from exactgames.checker.pieces import Piece
-from exactgames.checker.reading import dot, primitive
 from exactgames.checker.regions import Region, without
 from exactgames.checker.removals import widened
 from exactgames.checker.sets import Form
-from exactgames.exact.lp import solve_game
-from exactgames.exact.numbers import Vector
-from exactgames.model.certificates import Json
-from exactgames.model.nonconvex import pieces_of
-from exactgames.model.unions import forms_json
+from exactgames.exact.result import Json
+from exactgames.exact.vectors import Vector, dot, primitive
+from exactgames.sets.combinations import pieces_of
+from exactgames.sets.unions import forms_json
+from exactgames.solvers.lp import solve_game
 
 _GRID_MIXES = 40
 _SIMPLEST_MIXES = 5

@@ -9,15 +9,15 @@ from exactgames.approach.nonconvex.race import take_turns
 from exactgames.approach.nonconvex.subsets import propose
 from exactgames.approach.nonconvex.summands import summands
 from exactgames.checker.pieces import Piece
-from exactgames.checker.reading import dot
 from exactgames.checker.regions import Region, image
 from exactgames.checker.removals import viewed
 from exactgames.checker.sets import Form
 from exactgames.exact.linear import null_space
-from exactgames.model.convex import tidy
-from exactgames.model.nonconvex import from_pieces, pieces_of
-from exactgames.model.target import Target
-from exactgames.model.unions import forms_json
+from exactgames.exact.vectors import dot
+from exactgames.sets.combinations import from_pieces, pieces_of
+from exactgames.sets.convex import tidy
+from exactgames.sets.target import Target
+from exactgames.sets.unions import forms_json
 
 Matrix = Sequence[Sequence[int]]
 

@@ -20,14 +20,13 @@ from exactgames.approach.nonconvex.rational import rational_points
 from exactgames.checker.games import Game
 from exactgames.checker.pieces import Piece, affine, substitute
 from exactgames.checker.polynomials import Polynomial, combine
-from exactgames.checker.reading import dot, primitive
 from exactgames.checker.regions import dual
 from exactgames.checker.sets import Form
 from exactgames.exact.linear import to_flint
-from exactgames.exact.logic import And, Atom, Condition, Or, ring
-from exactgames.exact.numbers import Vector
-from exactgames.exact.solver import satisfy
-from exactgames.model.nonconvex import closed_set, pieces_of, to_mpoly
+from exactgames.exact.polynomials import And, Atom, Condition, Or, ring, to_mpoly
+from exactgames.exact.vectors import Vector, dot, primitive
+from exactgames.sets.combinations import closed_set, pieces_of
+from exactgames.solvers.z3 import satisfy
 
 _MOST_SINGULAR_POINTS = 12
 _MOST_TANGENTS = 8

@@ -9,23 +9,22 @@ from typing import Any
 
 from flint import fmpq
 
-from exactgames.approach.decision import Progress, mix_in_words
+from exactgames.approach.decision import mix_in_words
 from exactgames.approach.nonconvex.atlas import written
-from exactgames.checker.reading import text
-from exactgames.exact.deadline import Deadline, OutOfTime
-from exactgames.exact.decimals import rounded
 from exactgames.exact.errors import InputError
-from exactgames.exact.limits import time_limited
 from exactgames.exact.linear import from_flint, to_flint
-from exactgames.exact.lp import GameValue, solve_game
-from exactgames.exact.numbers import Vector
-from exactgames.model.certificates import Json
+from exactgames.exact.result import Json
+from exactgames.exact.vectors import Vector
+from exactgames.exact.words import rounded, text
+from exactgames.limits.deadline import Deadline, OutOfTime, Progress
+from exactgames.limits.watchdog import time_limited
 from exactgames.model.display import AboutATable
 from exactgames.model.game import Game
-from exactgames.model.polyhedron import Polyhedron
 from exactgames.model.question import read_question
-from exactgames.model.target import Target
-from exactgames.model.unions import PolyhedralUnion
+from exactgames.sets.polyhedron import Polyhedron
+from exactgames.sets.target import Target
+from exactgames.sets.unions import PolyhedralUnion
+from exactgames.solvers.lp import GameValue, solve_game
 
 Total = tuple[int, ...]
 """The sum of the payoffs so far, times the game's denominator."""

@@ -14,11 +14,11 @@ from exactgames.approach.nonconvex.exclusion import haven
 from exactgames.approach.nonconvex.rational import rational_points
 from exactgames.approach.nonconvex.subsets import as_target, propose
 from exactgames.checker.pieces import Piece
-from exactgames.checker.reading import primitive
 from exactgames.checker.regions import Region
-from exactgames.exact.logic import And, ring
-from exactgames.exact.lp import solve_game
-from exactgames.exact.solver import satisfy
+from exactgames.exact.polynomials import And, ring
+from exactgames.exact.vectors import primitive
+from exactgames.solvers.lp import solve_game
+from exactgames.solvers.z3 import satisfy
 
 
 def on_a_line(arena: Arena) -> Finding | None:

@@ -7,11 +7,11 @@ from math import gcd
 from random import Random
 
 from exactgames.checker.games import Game
-from exactgames.checker.reading import Rational, dot
-from exactgames.exact.deadline import Deadline
 from exactgames.exact.linear import echelon
-from exactgames.exact.lp import maximize
-from exactgames.exact.numbers import Vector, normalized, simplest_between
+from exactgames.exact.numbers import simplest_between
+from exactgames.exact.vectors import Rational, Vector, dot, normalized
+from exactgames.limits.deadline import Deadline
+from exactgames.solvers.lp import maximize
 
 _NEWTON_STEPS = 24
 _LARGEST_PRECISION = 2**400

@@ -11,23 +11,22 @@ from exactgames.approach.nonconvex.conditions import meets_ball
 from exactgames.approach.nonconvex.questions import ConvexQuestions, Failure, Refutation
 from exactgames.checker.pieces import Piece, value_at
 from exactgames.checker.polynomials import combine
-from exactgames.checker.reading import Rational, dot, primitive, text
-from exactgames.checker.sets import opposite
 from exactgames.checker.strata import negative_on_ball
-from exactgames.checker.wording import point as point_in_words
-from exactgames.exact.cones import nearest_combination
-from exactgames.exact.deadline import Deadline
 from exactgames.exact.errors import InputError
-from exactgames.exact.limits import time_limited
-from exactgames.exact.lp import solve_game
-from exactgames.exact.numbers import Vector, to_vector
-from exactgames.model.certificates import Json
+from exactgames.exact.result import Json
+from exactgames.exact.vectors import Rational, Vector, dot, opposite, primitive
+from exactgames.exact.words import point as point_in_words, text
+from exactgames.limits.deadline import Deadline
+from exactgames.limits.watchdog import time_limited
 from exactgames.model.display import AboutATable
 from exactgames.model.game import Game
-from exactgames.model.nonconvex import pieces_of
-from exactgames.model.polyhedron import Polyhedron
 from exactgames.model.question import read_question
-from exactgames.model.unions import PolyhedralUnion, active_gradients, common_normals
+from exactgames.sets.combinations import pieces_of
+from exactgames.sets.polyhedron import Polyhedron
+from exactgames.sets.unions import PolyhedralUnion, active_gradients, common_normals
+from exactgames.solvers.cones import nearest_combination
+from exactgames.solvers.lp import solve_game
+from exactgames.tables.arguments import to_vector
 
 
 class FailingPair(NamedTuple):

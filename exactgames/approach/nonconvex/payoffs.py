@@ -10,9 +10,9 @@ from exactgames.approach.nonconvex.summands import Summands, summands
 from exactgames.checker.cells import orthant
 from exactgames.checker.cones import TooManyRays, generators
 from exactgames.checker.games import Game
-from exactgames.checker.reading import primitive
 from exactgames.checker.regions import Region
-from exactgames.checker.sets import Form, opposite
+from exactgames.checker.sets import Form
+from exactgames.exact.vectors import opposite, primitive
 
 # A hull is given up if it has more facets than this, as every later cut would be slow.
 _MOST_FACETS = 50

@@ -6,12 +6,12 @@ from exactgames.approach.nonconvex.conditions import sticks_out
 from exactgames.approach.nonconvex.gradients import Roughly
 from exactgames.approach.nonconvex.questions import Failure
 from exactgames.checker.cones import TooManyRays
-from exactgames.checker.wording import point
-from exactgames.exact.deadline import OutOfTime
-from exactgames.model.certificates import Json
-from exactgames.model.nonconvex import pieces_of
-from exactgames.model.target import Target
-from exactgames.model.unions import forms_json
+from exactgames.exact.result import Json
+from exactgames.exact.words import point
+from exactgames.limits.deadline import OutOfTime
+from exactgames.sets.combinations import pieces_of
+from exactgames.sets.target import Target
+from exactgames.sets.unions import forms_json
 
 
 def examine(arena: Arena, subset: Target) -> tuple[Finding | None, str | None]:

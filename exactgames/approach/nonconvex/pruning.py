@@ -15,15 +15,16 @@ from exactgames.approach.nonconvex.questions import Failure, Holds
 from exactgames.approach.nonconvex.separation import kept_convex, separators
 from exactgames.approach.nonconvex.strata import Strata
 from exactgames.approach.nonconvex.subsets import propose
-from exactgames.checker.reading import Invalid, primitive, text
+from exactgames.checker.reading import Invalid
 from exactgames.checker.regions import Region, without
 from exactgames.checker.removals import check_removals, doomed, merged, reachable
 from exactgames.checker.sets import Form
-from exactgames.exact.numbers import Vector
-from exactgames.model.certificates import Json
-from exactgames.model.convex import tidy
-from exactgames.model.polyhedron import Polyhedron
-from exactgames.model.unions import forms_json
+from exactgames.exact.result import Json
+from exactgames.exact.vectors import Vector, primitive
+from exactgames.exact.words import text
+from exactgames.sets.convex import tidy
+from exactgames.sets.polyhedron import Polyhedron
+from exactgames.sets.unions import forms_json
 
 _HALVINGS = (0, 1, 2, 3, 4, 6, 8, 11, 16, 24, 36, 54, 80, 120, 180, 270, 400, 600, 900, 1400, 2000)
 _MOST_LARGE_SHARES = 15

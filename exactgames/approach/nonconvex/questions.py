@@ -4,21 +4,20 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from exactgames.approach.convex import prove
+from exactgames.approach.convex.search import prove
 from exactgames.approach.nonconvex.mixes import spread_over
 from exactgames.approach.nonconvex.payoffs import Payoffs
 from exactgames.approach.nonconvex.summands import factored
 from exactgames.checker.convex import check_exclusion
 from exactgames.checker.games import Game
-from exactgames.checker.reading import dot, primitive
-from exactgames.checker.sets import Form, opposite
+from exactgames.checker.sets import Form
 from exactgames.checker.strata import Factor, are_independent, factor
-from exactgames.exact.deadline import Deadline
-from exactgames.exact.numbers import Vector, normalized
-from exactgames.model.certificates import Json
-from exactgames.model.convex import ConvexSet
-from exactgames.model.polyhedron import Polyhedron
-from exactgames.model.unions import forms_json
+from exactgames.exact.result import Json
+from exactgames.exact.vectors import Vector, dot, normalized, opposite, primitive
+from exactgames.limits.deadline import Deadline
+from exactgames.sets.convex import ConvexSet
+from exactgames.sets.polyhedron import Polyhedron
+from exactgames.sets.unions import forms_json
 
 # One hard convex question may take this share of the time that is left.
 _SHARE_OF_TIME = 1 / 2

@@ -8,11 +8,11 @@ from itertools import chain, combinations, product
 from exactgames.approach.nonconvex.atlas import roots_on_line
 from exactgames.checker.pieces import Piece, affine, ray_of, substitute, value_at
 from exactgames.checker.polynomials import Polynomial, combine
-from exactgames.checker.reading import Rational, dot
 from exactgames.checker.sets import Form
-from exactgames.exact.deadline import Deadline
 from exactgames.exact.linear import echelon, null_space, solve
-from exactgames.exact.numbers import Vector, simplest_between
+from exactgames.exact.numbers import simplest_between
+from exactgames.exact.vectors import Rational, Vector, dot
+from exactgames.limits.deadline import Deadline
 
 _NEARLY_ZERO = Fraction(1, 10**5)
 _MOST_ACTIVE = 6

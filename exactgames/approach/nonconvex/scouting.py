@@ -14,10 +14,9 @@ from exactgames.approach.nonconvex.mixes import grid, random_mix, rounded
 from exactgames.approach.nonconvex.payoffs import Payoffs
 from exactgames.checker.cells import orthant
 from exactgames.checker.cones import Ray
-from exactgames.checker.reading import dot, primitive
 from exactgames.checker.regions import Region
-from exactgames.checker.sets import Form, opposite
-from exactgames.exact.numbers import Vector, normalized
+from exactgames.checker.sets import Form
+from exactgames.exact.vectors import Vector, dot, normalized, opposite, primitive
 
 Floats = NDArray[np.float64]
 

@@ -6,11 +6,11 @@ from fractions import Fraction
 from exactgames.approach.nonconvex.arena import Arena
 from exactgames.approach.nonconvex.atlas import extent
 from exactgames.checker.cones import Ray
-from exactgames.checker.reading import dot, primitive
 from exactgames.checker.regions import Region, convex_hull, without
-from exactgames.checker.sets import Form, opposite
-from exactgames.exact.lp import maximize
+from exactgames.checker.sets import Form
 from exactgames.exact.numbers import simplest_between
+from exactgames.exact.vectors import dot, opposite, primitive
+from exactgames.solvers.lp import maximize
 
 # A separator lies within this share of the gap from its cell: the nearer, the more is removed.
 _SLACK = Fraction(1, 12)

@@ -6,7 +6,7 @@ from exactgames.checker.cones import Ray
 from exactgames.checker.regions import Region
 from exactgames.checker.sets import Form
 from exactgames.checker.strata import sides, supporting_forms
-from exactgames.model.certificates import Json
+from exactgames.exact.result import Json
 
 # With more pieces than this, asking of each whether it is approachable costs more than it saves.
 FEW_PIECES = 32

@@ -16,15 +16,15 @@ from exactgames.checker.pieces import Piece
 from exactgames.checker.polynomials import combine
 from exactgames.checker.regions import Region
 from exactgames.checker.removals import reachable
-from exactgames.checker.sets import Cone, opposite
-from exactgames.exact.deadline import OutOfTime
-from exactgames.exact.logic import ring
-from exactgames.exact.numbers import Vector, normalized
-from exactgames.model.convex import ConvexSet, convex_set, tidy
-from exactgames.model.formulas.quadratics import NotConvex, two_sided_cones
-from exactgames.model.nonconvex import from_pieces, to_mpoly
-from exactgames.model.target import Target
-from exactgames.model.unions import forms_json
+from exactgames.checker.sets import Cone
+from exactgames.exact.polynomials import ring, to_mpoly
+from exactgames.exact.vectors import Vector, normalized, opposite
+from exactgames.formulas.quadratics import NotConvex, two_sided_cones
+from exactgames.limits.deadline import OutOfTime
+from exactgames.sets.combinations import from_pieces
+from exactgames.sets.convex import ConvexSet, convex_set, tidy
+from exactgames.sets.target import Target
+from exactgames.sets.unions import forms_json
 
 _GRID_MIXES = 120
 _MOST_CORNERS = 40

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
-from exactgames.checker.reading import dot, primitive
 from exactgames.checker.regions import Region
-from exactgames.checker.sets import Form, opposite
+from exactgames.checker.sets import Form
 from exactgames.exact.linear import echelon
+from exactgames.exact.vectors import dot, opposite, primitive
 
 Summands = list[list[Form]]
 """A basis for each of several subspaces whose sum is direct."""

@@ -6,15 +6,16 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from exactgames.checker.reading import text
 from exactgames.exact.errors import InputError, located, unknown
-from exactgames.exact.numbers import is_sequence, to_fraction
+from exactgames.exact.numbers import to_fraction
+from exactgames.exact.words import text
 from exactgames.grading.reading.claims import Claim, Heading, Role, Unread, Witness
 from exactgames.grading.reading.grammar import parse
 from exactgames.grading.reading.meaning import Meaning, Senseless
 from exactgames.grading.reading.notation import fragments, plain_notation
 from exactgames.grading.reading.tokens import Vocabulary, words
 from exactgames.grading.reading.vectors import key
+from exactgames.tables.containers import is_sequence
 
 MAX_LENGTH = 100_000
 MAX_WORDS = 10_000

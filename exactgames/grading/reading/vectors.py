@@ -7,14 +7,15 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from exactgames.checker.reading import text
-from exactgames.checker.wording import point
 from exactgames.exact.errors import InputError, located, unknown
 from exactgames.exact.expressions import Node, condition, exact_value, quantity, quoted
 from exactgames.exact.expressions.tree import apply, number
-from exactgames.exact.numbers import Vector, is_sequence, simplest_between, to_fraction
+from exactgames.exact.numbers import simplest_between, to_fraction
+from exactgames.exact.vectors import Vector
+from exactgames.exact.words import point, text
 from exactgames.grading.reading.claims import Witness
 from exactgames.grading.reading.notation import plain_notation
+from exactgames.tables.containers import is_sequence
 
 NUMERAL = re.compile(r"[-+]?[\d.]+(?:/\d+)?(?:e[-+]?\d+)?|\(\d+/\d+\)")
 _LABELLED = re.compile(r"([^:=]+?)(?:[:=]|(?<=[^\W\d]) (?=[\d./e-]+$))(.+)")

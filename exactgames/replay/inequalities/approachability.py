@@ -6,16 +6,17 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from exactgames.checker.reading import dot, text
 from exactgames.exact.balls import Real, maximum, root_above, sqrt
-from exactgames.model.convex import ConvexSet
+from exactgames.exact.vectors import dot
+from exactgames.exact.words import text
 from exactgames.replay.inequalities import distance, potentials
 from exactgames.replay.inequality import Claim, Inequality, Rate, Sides
 from exactgames.replay.stage import Stage
+from exactgames.sets.convex import ConvexSet
+from exactgames.sets.projection import CURVED_PRECISION
 from exactgames.strategies.blackwell import Biased, Blackwell, Minimax
 from exactgames.strategies.guided import BoundedMemory, Durations, Information, InLaw, Reduced, Restarts
 from exactgames.strategies.machine import State
-from exactgames.strategies.nearest import CURVED_PRECISION
 from exactgames.strategies.potentials import CumulativePotential, Potential, SoftMax
 from exactgames.strategies.weighted import Weighted
 

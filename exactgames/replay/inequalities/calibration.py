@@ -9,9 +9,9 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from exactgames.checker.reading import dot
 from exactgames.exact.balls import Real, sqrt
 from exactgames.exact.errors import InputError
+from exactgames.exact.vectors import dot
 from exactgames.replay.inequalities import distance, standard_inequalities
 from exactgames.replay.inequality import Claim, Inequality, Rate, Sides
 from exactgames.replay.natures import Nature

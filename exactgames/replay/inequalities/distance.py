@@ -9,8 +9,9 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
-from exactgames.checker.reading import Rational, dot, text
 from exactgames.exact.balls import cosh, exp, sqrt
+from exactgames.exact.vectors import Rational, dot
+from exactgames.exact.words import text
 from exactgames.replay.inequality import Claim, Inequality, Rate, Sides, Tail
 from exactgames.replay.stage import Stage
 from exactgames.strategies.machine import State

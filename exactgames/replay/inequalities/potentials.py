@@ -7,10 +7,10 @@ from functools import lru_cache
 from operator import add
 from typing import Any
 
-from exactgames.checker.reading import dot, text
 from exactgames.exact.balls import Real, exp, log, sqrt
-from exactgames.exact.numbers import Vector
 from exactgames.exact.precision import working_bits
+from exactgames.exact.vectors import Vector, dot
+from exactgames.exact.words import text
 from exactgames.replay.inequalities.distance import inner
 from exactgames.replay.inequality import Claim, Inequality, Rate, Sides, Tail
 from exactgames.replay.stage import Stage

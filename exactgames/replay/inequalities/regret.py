@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Any
 
-from exactgames.checker.reading import dot
 from exactgames.exact.balls import Real, log, sqrt
+from exactgames.exact.vectors import dot
 from exactgames.replay.inequalities import distance
 from exactgames.replay.inequality import Claim, Inequality, Rate, Sides
 from exactgames.replay.natures import Nature

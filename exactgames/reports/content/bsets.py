@@ -3,14 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from exactgames.approach.convex.response import Response
-from exactgames.approach.nonconvex import BSet, FailingPair
-from exactgames.checker.reading import dot
+from exactgames.approach.nonconvex.bsets import BSet
+from exactgames.approach.nonconvex.pairs import FailingPair
 from exactgames.checker.regions import read_forms
-from exactgames.model.certificates import Json
-from exactgames.model.convex import ConvexSet
+from exactgames.exact.result import Json
+from exactgames.exact.vectors import dot
 from exactgames.model.game import Game
-from exactgames.model.polyhedron import Polyhedron
-from exactgames.model.target import Target
 from exactgames.reports.content import notation, sets
 from exactgames.reports.content.exclusions import against, excludable
 from exactgames.reports.content.notation import MOST_ROWS, left_out, number, vector
@@ -18,6 +16,9 @@ from exactgames.reports.content.responses import approachable
 from exactgames.reports.content.setting import is_drawn, letter
 from exactgames.reports.document import Block, Figure, Inline, Math, Paragraph, Section, Table, prose, say
 from exactgames.reports.pictures import games as pictures
+from exactgames.sets.convex import ConvexSet
+from exactgames.sets.polyhedron import Polyhedron
+from exactgames.sets.target import Target
 
 DEFINITION = (
     "A vector $p$ is a proximal normal at a point $e$ of a closed set if the open ball with centre $e + p$ "

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
-from exactgames.chains import InvariantMeasures
+from exactgames.chains.measures import InvariantMeasures
 from exactgames.checker.polynomials import Polynomial
 from exactgames.model.chain import Chain
 from exactgames.reports.content import notation

@@ -5,14 +5,10 @@ from fractions import Fraction
 
 from exactgames.checker.convex import check_exclusion
 from exactgames.checker.polynomials import linear
-from exactgames.checker.reading import Rational, dot, primitive
 from exactgames.checker.reading import vector as read_vector
-from exactgames.checker.sets import opposite
-from exactgames.exact.numbers import Vector
-from exactgames.model.certificates import Json
-from exactgames.model.convex import ConvexSet
+from exactgames.exact.result import Json
+from exactgames.exact.vectors import Rational, Vector, dot, opposite, primitive
 from exactgames.model.game import Game
-from exactgames.model.target import Target
 from exactgames.reports.content import notation, sets
 from exactgames.reports.content.notation import (
     MOST_ROWS,
@@ -37,6 +33,8 @@ from exactgames.reports.document import (
     say,
 )
 from exactgames.reports.pictures import games as pictures
+from exactgames.sets.convex import ConvexSet
+from exactgames.sets.target import Target
 
 
 def excludable(game: Game, target: ConvexSet, proof: Json) -> list[Block]:

@@ -6,12 +6,11 @@ from fractions import Fraction
 from exactgames.checker.cells import Cell, orthant
 from exactgames.checker.cover import nonnegative_term, pairs
 from exactgames.checker.polynomials import Polynomial, combine, linear, product, read_polynomial
-from exactgames.checker.reading import Rational, integers, primitive
+from exactgames.checker.reading import integers
 from exactgames.checker.systems import system_over
 from exactgames.exact.linear import inverse
-from exactgames.exact.numbers import normalized
-from exactgames.model.certificates import Json
-from exactgames.model.convex import ConvexSet
+from exactgames.exact.result import Json
+from exactgames.exact.vectors import Rational, normalized, primitive
 from exactgames.model.game import Game
 from exactgames.reports.content import notation, sets
 from exactgames.reports.content.notation import (
@@ -24,6 +23,7 @@ from exactgames.reports.content.notation import (
     vector,
 )
 from exactgames.reports.document import Block, Inline, Math, Paragraph, Table, joined, prose
+from exactgames.sets.convex import ConvexSet
 
 _MOST_TERMS = 16
 _MOST_CORNERS = 4

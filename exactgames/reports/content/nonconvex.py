@@ -3,18 +3,14 @@
 from collections.abc import Sequence
 
 from exactgames.approach.convex.response import Response
-from exactgames.approach.nonconvex import NonconvexDecision, Removal
+from exactgames.approach.nonconvex.arena import Removal
+from exactgames.approach.nonconvex.decision import NonconvexDecision
 from exactgames.checker.pieces import Piece
 from exactgames.checker.reading import vector as read_vector
 from exactgames.checker.regions import read_forms
 from exactgames.checker.sets import read_convex
-from exactgames.model.certificates import Json
-from exactgames.model.convex import as_set
+from exactgames.exact.result import Json
 from exactgames.model.game import Game
-from exactgames.model.nonconvex import pieces_of
-from exactgames.model.polyhedron import Polyhedron
-from exactgames.model.target import Target
-from exactgames.model.unions import PolyhedralUnion
 from exactgames.reports.content import notation, sets
 from exactgames.reports.content.bsets import DEFINITION, strata
 from exactgames.reports.content.exclusions import fixed_nature
@@ -23,6 +19,11 @@ from exactgames.reports.content.responses import approachable
 from exactgames.reports.content.setting import is_drawn
 from exactgames.reports.document import Block, Figure, Math, Paragraph, Section, Table, prose, say
 from exactgames.reports.pictures import games as pictures
+from exactgames.sets.combinations import pieces_of
+from exactgames.sets.convex import as_set
+from exactgames.sets.polyhedron import Polyhedron
+from exactgames.sets.target import Target
+from exactgames.sets.unions import PolyhedralUnion
 
 _MOST_REMOVALS = 12
 _MOST_PARTS_DRAWN = 3000

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from exactgames.checker.polynomials import Polynomial
-from exactgames.checker.reading import Rational, text
+from exactgames.exact.vectors import Rational
+from exactgames.exact.words import text
 from exactgames.model.game import Game
 from exactgames.reports.document import Inline, Math, Paragraph, joined
 from exactgames.reports.figure import shortened

@@ -8,10 +8,8 @@ from itertools import islice
 from exactgames.approach.convex.response import Case, Response
 from exactgames.checker.cells import leaves
 from exactgames.checker.polynomials import linear
-from exactgames.checker.sets import opposite
-from exactgames.exact.numbers import Vector, normalized
-from exactgames.model.certificates import Json
-from exactgames.model.convex import ConvexSet
+from exactgames.exact.result import Json
+from exactgames.exact.vectors import Vector, normalized, opposite
 from exactgames.model.game import Game
 from exactgames.reports.content import notation, sets
 from exactgames.reports.content.leaves import ARGUMENTS, leaf
@@ -37,6 +35,7 @@ from exactgames.reports.document import (
 )
 from exactgames.reports.pictures import games as pictures
 from exactgames.reports.pictures.cover import cover
+from exactgames.sets.convex import ConvexSet
 
 _SECONDS_FOR_CASES = 1
 _MOST_CASES_PROVED = 6

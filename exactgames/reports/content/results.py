@@ -5,13 +5,12 @@ from typing import Any
 from exactgames.approach.convex.result import ConvexDecision
 from exactgames.approach.decision import Decision
 from exactgames.approach.margin.result import Margin
-from exactgames.approach.nonconvex import BSet, NonconvexDecision
-from exactgames.approach.threshold.result import Threshold
-from exactgames.chains import InvariantMeasures
+from exactgames.approach.nonconvex.bsets import BSet
+from exactgames.approach.nonconvex.decision import NonconvexDecision
+from exactgames.chains.measures import InvariantMeasures
 from exactgames.exact.errors import InputError
-from exactgames.model.convex import ConvexSet
 from exactgames.model.game import Game
-from exactgames.model.problem import Problem
+from exactgames.problems.problem import Problem
 from exactgames.reductions.reduction import Answer, Reduction
 from exactgames.replay.run import Run
 from exactgames.reports.content.bsets import b_set_proof
@@ -34,6 +33,8 @@ from exactgames.reports.document import (
     prose,
 )
 from exactgames.reports.figure import shortened
+from exactgames.sets.convex import ConvexSet
+from exactgames.thresholds.result import Threshold
 
 _LONGEST_TITLE = 300
 _UNDECIDED = "**Undecided.** It is not settled whether {player} can approach {target}."

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from exactgames.checker.reading import text
 from exactgames.exact.balls import Real
-from exactgames.model.problem import Problem
+from exactgames.exact.words import text
+from exactgames.problems.problem import Problem
 from exactgames.replay import wording
 from exactgames.replay.arrays import integers
 from exactgames.replay.audit import examine

@@ -7,11 +7,8 @@ from typing import NamedTuple
 
 from exactgames.checker.pieces import Piece, affine, value_at
 from exactgames.checker.polynomials import Polynomial, combine, product
-from exactgames.checker.reading import Rational, dot
-from exactgames.checker.sets import Cone, Conic, Form, opposite
-from exactgames.model.polyhedron import Polyhedron
-from exactgames.model.target import Target
-from exactgames.model.unions import PolynomialSet
+from exactgames.checker.sets import Cone, Conic, Form
+from exactgames.exact.vectors import Rational, dot, opposite
 from exactgames.reports.content.notation import (
     factor,
     indexed,
@@ -24,6 +21,9 @@ from exactgames.reports.content.notation import (
     weighted,
 )
 from exactgames.reports.document import Block, Display, Inline, Math, Table
+from exactgames.sets.polyhedron import Polyhedron
+from exactgames.sets.target import Target
+from exactgames.sets.unions import PolynomialSet
 
 _MOST_CONSTRAINTS = 8
 _MOST_PIECES = 12

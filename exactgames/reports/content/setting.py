@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 
-from exactgames.approach.decision import Evidence
-from exactgames.model.convex import ConvexSet
+from exactgames.exact.result import Evidence
 from exactgames.model.display import own_lines
 from exactgames.model.game import Game
-from exactgames.model.problem import Problem
-from exactgames.model.target import Target
+from exactgames.problems.problem import Problem
 from exactgames.reductions.reduction import Reduction
 from exactgames.reports.content import notation
 from exactgames.reports.content.notation import MOST_ROWS, label, listed, number, vector
@@ -30,6 +28,8 @@ from exactgames.reports.document import (
 )
 from exactgames.reports.figure import shortened
 from exactgames.reports.pictures.games import MOST_SEGMENTS, segments
+from exactgames.sets.convex import ConvexSet
+from exactgames.sets.target import Target
 
 _MOST_COLUMNS = 8
 _MOST_ROWS = 12

@@ -6,19 +6,18 @@ from functools import singledispatch
 from exactgames.approach.convex.response import Response
 from exactgames.approach.nonconvex.horizon import HorizonValue
 from exactgames.approach.nonconvex.pairs import PairCheck
+from exactgames.batch_jobs.check import SuiteResult
 from exactgames.chains.trees import TreeFormula
-from exactgames.equilibria import Membership, Optimum, Value
 from exactgames.equilibria.games import player_name
+from exactgames.equilibria.membership import Membership
+from exactgames.equilibria.optimum import Optimum
+from exactgames.equilibria.value import Value
 from exactgames.exact.balls import Real
 from exactgames.exact.errors import InputError
-from exactgames.exact.lp import GameValue, Solution
-from exactgames.exact.numbers import Vector
+from exactgames.exact.vectors import Vector
 from exactgames.formats.chains import ChainFile
-from exactgames.formats.suite import SuiteResult
 from exactgames.model.chain import Chain
-from exactgames.model.curved import Projection
 from exactgames.model.normal_form import NormalForm
-from exactgames.model.target import Target
 from exactgames.replay.law import Law
 from exactgames.replay.self_play import SelfPlay
 from exactgames.replay.worst import WorstCase
@@ -41,6 +40,9 @@ from exactgames.reports.document import (
     prose,
     say,
 )
+from exactgames.sets.curved import Projection
+from exactgames.sets.target import Target
+from exactgames.solvers.lp import GameValue, Solution
 from exactgames.strategies.calibration.scores import Record
 from exactgames.strategies.calibration.summary import MEANINGS, Scores
 

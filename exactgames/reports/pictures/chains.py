@@ -4,7 +4,7 @@ import cmath
 from decimal import Decimal
 from typing import Any
 
-from exactgames.chains import InvariantMeasures
+from exactgames.chains.measures import InvariantMeasures
 from exactgames.exact.errors import InputError
 from exactgames.model.chain import written
 from exactgames.reports.figure import (

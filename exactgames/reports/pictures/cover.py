@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from exactgames.approach.convex.response import Case
-from exactgames.exact.numbers import Vector
+from exactgames.exact.vectors import Vector
 from exactgames.reports.figure import INK, TINTS, Drawing, Label, Shape, Style, rectangle, shortened
 from exactgames.reports.pictures.outlines import clipped
 

@@ -6,15 +6,11 @@ from fractions import Fraction
 from itertools import product
 from math import pi
 
-from exactgames.approach.nonconvex import Removal
+from exactgames.approach.nonconvex.arena import Removal
 from exactgames.checker.pieces import Piece
-from exactgames.checker.reading import Rational, primitive
-from exactgames.checker.reading import dot as inner
 from exactgames.checker.regions import convex_hull
-from exactgames.checker.sets import opposite
-from exactgames.exact.numbers import Vector, normalized
+from exactgames.exact.vectors import Rational, Vector, dot as inner, normalized, opposite, primitive
 from exactgames.model.game import Game
-from exactgames.model.target import Target
 from exactgames.reports.figure import (
     BLUE,
     GREEN,
@@ -31,6 +27,7 @@ from exactgames.reports.figure import (
 )
 from exactgames.reports.pictures.outlines import Outline, convex_outline, piece_outline, traceable_pieces
 from exactgames.reports.pictures.plane import Plane, points_near
+from exactgames.sets.target import Target
 
 TARGET = Style(GREEN, "#d3ecdf", 1)
 _THIN_TARGET = Style("#74c6a0", width=5)

@@ -9,13 +9,12 @@ from typing import Any, NamedTuple
 
 from exactgames.checker.pieces import Piece, affine, substitute
 from exactgames.checker.polynomials import Polynomial, combine
-from exactgames.checker.reading import Rational, dot
 from exactgames.exact.errors import InputError
-from exactgames.exact.numbers import Vector
-from exactgames.model.convex import ConvexSet
-from exactgames.model.nonconvex import pieces_of
-from exactgames.model.shapes import box
-from exactgames.model.target import Target
+from exactgames.exact.vectors import Rational, Vector, dot
+from exactgames.sets.combinations import pieces_of
+from exactgames.sets.convex import ConvexSet
+from exactgames.sets.shapes import box
+from exactgames.sets.target import Target
 
 _DIRECTIONS = 72
 _GRID = 141

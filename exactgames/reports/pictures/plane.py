@@ -6,11 +6,8 @@ from fractions import Fraction
 from itertools import groupby, pairwise
 from math import ceil, floor
 
-from exactgames.checker.reading import Rational
-from exactgames.exact.decimals import rounded
-from exactgames.exact.numbers import Vector
-from exactgames.model.polyhedron import Polyhedron
-from exactgames.model.target import Target
+from exactgames.exact.vectors import Rational, Vector
+from exactgames.exact.words import rounded
 from exactgames.reports.figure import GREY, Drawing, Label, Shape, Style, dot, rectangle, shortened
 from exactgames.reports.pictures.outlines import (
     Outline,
@@ -20,6 +17,8 @@ from exactgames.reports.pictures.outlines import (
     traceable_pieces,
     window,
 )
+from exactgames.sets.polyhedron import Polyhedron
+from exactgames.sets.target import Target
 
 _LONGEST_SIDE, _HIGHEST, _LINE_HEIGHT = 8.0, 6.8, 3.0
 _MOST_DISTORTION = 3

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from html import escape
 
-from exactgames.checker.wording import plain
+from exactgames.exact.words import plain
 from exactgames.reports.document import (
     Block,
     Code,

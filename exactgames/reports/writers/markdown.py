@@ -4,7 +4,7 @@ import re
 from base64 import b64encode
 from collections.abc import Sequence
 
-from exactgames.checker.wording import plain
+from exactgames.exact.words import plain
 from exactgames.reports.document import (
     Block,
     Code,

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from exactgames.checker.wording import plain
+from exactgames.exact.words import plain
 
 # Each entry is a character, then the name of its command.
 _GREEK = """

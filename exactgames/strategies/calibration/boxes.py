@@ -8,13 +8,13 @@ from typing import Any
 from exactgames.exact.balls import Real
 from exactgames.exact.errors import InputError
 from exactgames.model.game import Game
-from exactgames.model.shapes import box
 from exactgames.reductions.reduction import check_size
+from exactgames.sets.shapes import box
 from exactgames.strategies.calibration.forecaster import GridForecaster, counted, outcomes_of
 from exactgames.strategies.calibration.grids import Grid, label
 from exactgames.strategies.machine import State, Weights
-from exactgames.strategies.options import to_count
 from exactgames.strategies.potentials import SoftMax
+from exactgames.tables.arguments import to_count
 
 MAX_BOXES = 100_000
 

@@ -8,17 +8,16 @@ from functools import lru_cache
 from itertools import product
 from typing import Any
 
-from exactgames.checker.reading import dot, primitive
 from exactgames.exact.balls import Real
 from exactgames.exact.errors import InputError
-from exactgames.exact.lp import solve_game
-from exactgames.exact.numbers import Vector, normalized
+from exactgames.exact.vectors import Vector, dot, normalized, primitive
+from exactgames.solvers.lp import solve_game
 from exactgames.strategies.calibration.fixed_points import TOTAL, Node, settle
 from exactgames.strategies.calibration.forecaster import outcomes_of
 from exactgames.strategies.calibration.grids import Grid, as_forecast, as_law, label, to_forecast
 from exactgames.strategies.machine import State, Strategy, Weights
-from exactgames.strategies.options import to_count
 from exactgames.strategies.regret.family import STATES_CACHED
+from exactgames.tables.arguments import to_count
 
 MAX_RULES = 1000
 ONE = 1 << 64

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from math import inf
 
-from exactgames.checker.reading import primitive
 from exactgames.exact.errors import InputError
-from exactgames.exact.lp import solve_game
+from exactgames.exact.vectors import primitive
+from exactgames.solvers.lp import solve_game
 from exactgames.strategies.regret.potentials import apportioned
 
 Node = tuple[int, ...]

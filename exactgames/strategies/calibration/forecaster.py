@@ -5,15 +5,14 @@ from fractions import Fraction
 from numbers import Number
 from typing import Any
 
-from exactgames.checker.reading import dot
 from exactgames.exact.balls import Real
 from exactgames.exact.errors import InputError
-from exactgames.exact.numbers import Vector
+from exactgames.exact.vectors import Vector, dot
 from exactgames.model.question import to_game
 from exactgames.strategies.calibration.grids import Grid
 from exactgames.strategies.calibration.scores import Bin, Record
 from exactgames.strategies.machine import State, Strategy
-from exactgames.strategies.options import to_count
+from exactgames.tables.arguments import to_count
 
 MAX_OUTCOMES = 100
 

@@ -9,7 +9,7 @@ from exactgames.reductions.calibration import calibration_game
 from exactgames.strategies.calibration.forecaster import GridForecaster, outcomes_of
 from exactgames.strategies.calibration.grids import Grid
 from exactgames.strategies.machine import Averaging, State, Weights
-from exactgames.strategies.options import to_count
+from exactgames.tables.arguments import to_count
 
 
 class Foster(GridForecaster, Averaging):

@@ -12,15 +12,15 @@ from itertools import accumulate, combinations, pairwise
 from math import lcm
 from typing import Any
 
-from exactgames.checker.reading import Rational, dot, text
-from exactgames.checker.wording import point
 from exactgames.exact.errors import InputError
-from exactgames.exact.numbers import Matrix, Vector, is_sequence, to_matrix, to_mix, to_vector
-from exactgames.model.polyhedron import Polyhedron
-from exactgames.model.shapes import halfspaces, hull
+from exactgames.exact.vectors import Matrix, Rational, Vector, dot
+from exactgames.exact.words import point, text
 from exactgames.reductions.calibration import regular_grid
 from exactgames.reductions.reduction import identity
-from exactgames.strategies.options import to_count
+from exactgames.sets.polyhedron import Polyhedron
+from exactgames.sets.shapes import halfspaces, hull
+from exactgames.tables.arguments import to_count, to_matrix, to_mix, to_vector
+from exactgames.tables.containers import is_sequence
 
 
 def point_masses(outcomes: int) -> Matrix:

@@ -7,16 +7,17 @@ from math import ceil, isqrt
 from operator import le
 from typing import Any
 
-from exactgames.checker.reading import primitive, text
 from exactgames.exact.balls import Real, sqrt
 from exactgames.exact.errors import InputError
-from exactgames.exact.lp import solve_game
+from exactgames.exact.vectors import primitive
+from exactgames.exact.words import text
+from exactgames.solvers.lp import solve_game
 from exactgames.strategies.calibration.forecaster import GridForecaster, counted, outcomes_of
 from exactgames.strategies.calibration.grids import Grid, label, to_grid
 from exactgames.strategies.machine import State, Weights
-from exactgames.strategies.options import to_positive
 from exactgames.strategies.regret.blocks import ceil_root
 from exactgames.strategies.regret.family import STATES_CACHED
+from exactgames.tables.arguments import to_positive
 
 # Roots are rounded to this many binary places when the mix is chosen. With two outcomes they are exact; with
 # more, the variance of an outcome is below its bound by far more than the rounding.

@@ -11,13 +11,11 @@ from math import lcm, prod
 from operator import add
 from typing import Any, NamedTuple
 
-from exactgames.checker.reading import dot, primitive
 from exactgames.exact.balls import Real, maximum, sqrt
-from exactgames.exact.choices import Reading
-from exactgames.exact.containers import is_sequence, read_array
 from exactgames.exact.errors import InputError, located, unknown
-from exactgames.exact.numbers import Matrix, Vector, to_entries, to_fraction, to_vector
-from exactgames.model.display import Displayed
+from exactgames.exact.numbers import to_fraction
+from exactgames.exact.result import Displayed
+from exactgames.exact.vectors import Matrix, Vector, dot, primitive
 from exactgames.strategies.calibration.grids import (
     Grid,
     as_forecast,
@@ -27,7 +25,9 @@ from exactgames.strategies.calibration.grids import (
     squared_distance,
     to_forecast,
 )
-from exactgames.strategies.options import to_count, to_positive
+from exactgames.tables.arguments import to_count, to_entries, to_positive, to_vector
+from exactgames.tables.choices import Reading
+from exactgames.tables.containers import is_sequence, read_array
 
 MAX_DENOMINATOR_BITS = 4096
 MAX_BOX_WORK = 2_000_000

@@ -5,15 +5,14 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from exactgames.checker.reading import dot
 from exactgames.exact.balls import Real
-from exactgames.exact.numbers import Vector
+from exactgames.exact.vectors import Vector, dot
 from exactgames.strategies.calibration.fixed_points import TOTAL, Node, settle
 from exactgames.strategies.calibration.forecaster import GridForecaster, counted, outcomes_of
 from exactgames.strategies.calibration.grids import Grid, as_forecast, as_law, hats, label
 from exactgames.strategies.machine import State, Strategy, Weights
-from exactgames.strategies.options import to_count
 from exactgames.strategies.regret.family import STATES_CACHED
+from exactgames.tables.arguments import to_count
 
 TOLERANCE = Fraction(1, 16)
 """How far Σ μ_v(p)⟨S_v, ω − p⟩ may be above 0. Exact roots would double the state's digits at each stage."""

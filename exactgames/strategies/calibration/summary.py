@@ -5,16 +5,14 @@ from fractions import Fraction
 from math import comb
 from typing import Any
 
-from exactgames.checker.reading import text
-from exactgames.checker.wording import plain
 from exactgames.exact.balls import Ball, Real, enclosure
-from exactgames.exact.choices import reading_json
 from exactgames.exact.errors import InputError
-from exactgames.model.columns import aligned
-from exactgames.model.display import Displayed
+from exactgames.exact.result import Displayed
+from exactgames.exact.words import aligned, plain, text
 from exactgames.strategies.calibration.grids import Grid, label
 from exactgames.strategies.calibration.scores import Record
-from exactgames.strategies.options import to_count, to_positive
+from exactgames.tables.arguments import to_count, to_positive
+from exactgames.tables.choices import reading_json
 
 _BINS_SHOWN = 25
 _LONGEST_SHOWN = 24

@@ -3,12 +3,11 @@
 from fractions import Fraction
 from typing import Any
 
-from exactgames.checker.reading import dot, over_common_denominator
 from exactgames.exact.errors import InputError
-from exactgames.exact.numbers import Vector
-from exactgames.model.convex import ConvexSet
+from exactgames.exact.vectors import Vector, dot, over_common_denominator
 from exactgames.model.game import Game
-from exactgames.model.target import Target
+from exactgames.sets.convex import ConvexSet
+from exactgames.sets.target import Target
 from exactgames.strategies.blackwell import Blackwell
 from exactgames.strategies.calibration.by_regret import GridCalibration
 from exactgames.strategies.calibration.grids import as_law
@@ -23,7 +22,7 @@ class FromCalibration(Averaging):
     """
 
     def __init__(self, game: Game, target: Target, grid: Any = 4) -> None:
-        from exactgames.approach import decide
+        from exactgames.approach.decide import decide
 
         if not isinstance(target, ConvexSet):
             raise InputError("the target must be convex")

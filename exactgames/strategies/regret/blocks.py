@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import isqrt
 from typing import Any
 
-from exactgames.strategies.options import to_count
+from exactgames.tables.arguments import to_count
 
 
 def ceil_root(value: int) -> int:

@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Any
 
 from exactgames.chains.weights import balancing_weights
-from exactgames.checker.reading import dot
 from exactgames.exact.balls import Real
 from exactgames.exact.errors import unknown
+from exactgames.exact.vectors import dot
 from exactgames.model.question import to_game
 from exactgames.reductions import regret
 from exactgames.strategies.machine import Averaging, State, Weights

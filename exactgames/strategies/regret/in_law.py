@@ -5,12 +5,14 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from exactgames.checker.reading import dot, text
 from exactgames.exact.errors import InputError, located, unknown
-from exactgames.exact.numbers import Vector, normalized, to_fraction, to_matrix
+from exactgames.exact.numbers import to_fraction
+from exactgames.exact.vectors import Vector, dot, normalized
+from exactgames.exact.words import text
 from exactgames.strategies.machine import State, Weights
 from exactgames.strategies.regret.family import STATES_CACHED, RegretStrategy
 from exactgames.strategies.regret.potentials import MIX_BITS, Logit, Potential, UniformNoise, apportioned
+from exactgames.tables.arguments import to_matrix
 
 # Exact expected regrets would double their digits at each stage. They are rounded down to 1/FINE of the
 # payoffs' unit, which an increasing potential cannot notice, and which hides at most 1/FINE a stage.

@@ -7,9 +7,9 @@ from exactgames.exact.balls import Real, exp, log
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.numbers import to_fraction
 from exactgames.strategies.machine import State, Weights
-from exactgames.strategies.options import to_positive
 from exactgames.strategies.regret.family import RegretStrategy
 from exactgames.strategies.regret.potentials import Logit, Potential, UniformNoise, apportioned
+from exactgames.tables.arguments import to_positive
 
 
 class FictitiousPlay(RegretStrategy):

@@ -14,10 +14,10 @@ from math import isqrt
 
 from flint import arb, fmpq, fmpq_poly
 
-from exactgames.checker.reading import Rational, primitive
 from exactgames.exact.balls import Ball, Real, log, sqrt, to_arb
 from exactgames.exact.linear import from_flint
 from exactgames.exact.precision import STEADY, working_precision
+from exactgames.exact.vectors import Rational, primitive
 from exactgames.strategies.machine import Weights
 
 # Hoeffding's lemma leaves a slack of about rate³/192, far above a rounding of this size at any horizon in

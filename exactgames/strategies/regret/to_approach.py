@@ -5,14 +5,13 @@ from functools import lru_cache
 from math import ceil, isqrt, trunc
 from typing import Any
 
-from exactgames.checker.reading import dot, primitive
 from exactgames.exact.errors import InputError
-from exactgames.exact.numbers import Vector
+from exactgames.exact.vectors import Vector, dot, primitive
 from exactgames.model.game import Game
-from exactgames.model.polyhedron import Polyhedron
-from exactgames.model.shapes import box
-from exactgames.model.target import Target
 from exactgames.reductions.reduction import identity
+from exactgames.sets.polyhedron import Polyhedron
+from exactgames.sets.shapes import box
+from exactgames.sets.target import Target
 from exactgames.strategies.machine import Averaging, State, Weights
 from exactgames.strategies.projected import ProjectedGame
 from exactgames.strategies.regret.blocks import Blocks, ceil_root

@@ -1,0 +1,1 @@
+"""Checking a folder of problems, and grading a folder of answers."""

@@ -1,0 +1,1 @@
+"""Time limits, Ctrl-C and other processes."""

@@ -1,0 +1,1 @@
+"""A game with its target and parameters, as a file states them."""

@@ -1,0 +1,1 @@
+"""Closed sets of payoffs."""

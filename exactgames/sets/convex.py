@@ -1,0 +1,143 @@
+"""Closed convex sets, described by cones."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from exactgames.checker.sets import Cone, Conic, Form, all_of, substituted
+from exactgames.exact.errors import InputError
+from exactgames.exact.vectors import Rational, Vector, dot, primitive
+from exactgames.exact.words import text
+from exactgames.sets.target import Target
+
+
+class Ball(NamedTuple):
+    center: Vector
+    squared_radius: Fraction
+
+
+class ConvexSet(Conic, Target):
+    """A closed convex set: a `Polyhedron`, or a `CurvedSet` if it has cones or matrices."""
+
+    __repr__ = Target.__repr__
+
+    @cached_property
+    @abstractmethod
+    def is_empty(self) -> bool:
+        """Whether the set has no point."""
+
+    @cached_property
+    @abstractmethod
+    def refutation(self) -> Vector | None:
+        """Multipliers that add the forms up to a negative constant, if the set is empty and they were found."""
+
+    @abstractmethod
+    def project(self, point: Any) -> Any:
+        """The nearest point of the set."""
+
+    @abstractmethod
+    def support_point(self, direction: Any) -> Vector | None:
+        """A point (z, u) that meets the constraints and maximises ⟨direction, z⟩, nearly if the set is curved.
+
+        None if there is no maximum.
+        """
+
+    @cached_property
+    def as_ball(self) -> Ball | None:
+        """The centre and squared radius, if the set is written as a Euclidean ball."""
+        if self.inequalities or self.auxiliary or self.matrices or len(self.cones) != 1:
+            return None
+        left, right, weights, terms = self.cones[0]
+        axes = {
+            i: (w * c * c, Fraction(-t[-1], c))
+            for w, t in zip(weights, terms)
+            for i, c in enumerate(t[:-1])
+            if c
+        }
+        stretches = {stretch for stretch, _ in axes.values()}
+        one_axis_each = len(terms) == len(axes) == self.dimension and all(
+            sum(map(bool, t[:-1])) == 1 for t in terms
+        )
+        if (
+            any(left[:-1] + right[:-1])
+            or min(left[-1], right[-1]) < 0
+            or not one_axis_each
+            or len(stretches) != 1
+        ):
+            return None
+        return Ball(
+            tuple(axes[i][1] for i in range(self.dimension)), Fraction(left[-1] * right[-1], stretches.pop())
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        def written(forms: Iterable[Form]) -> list[list[str]]:
+            return [list(map(text, form)) for form in forms]
+
+        def cone(cone: Cone) -> dict[str, Any]:
+            left, right, weights, *terms = written([cone.left, cone.right, cone.weights, *cone.terms])
+            return {"left": left, "right": right, "weights": weights, "terms": terms}
+
+        optional = {
+            "auxiliary": self.auxiliary,
+            "cones": list(map(cone, self.cones)),
+            "matrices": [list(map(written, matrix)) for matrix in self.matrices],
+        }
+        return {
+            "convex": {"inequalities": written(self.inequalities)} | {k: v for k, v in optional.items() if v}
+        }
+
+    def __and__(self, other: "ConvexSet") -> "ConvexSet":
+        return intersection(self, other)
+
+
+def convex_set(
+    dimension: int,
+    inequalities: Iterable[Sequence[Rational]] = (),
+    auxiliary: int = 0,
+    cones: Iterable[Cone] = (),
+    matrices: Iterable[tuple[tuple[Form, ...], ...]] = (),
+) -> ConvexSet:
+    """The set with these constraints (see `Conic`), as the class that fits it."""
+    from exactgames.sets.polyhedron import Polyhedron
+
+    parts = (dimension, tidy(inequalities), auxiliary, tuple(cones), tuple(matrices))
+    if not parts[3] and not parts[4]:
+        return Polyhedron(*parts)
+    from exactgames.sets.curved import CurvedSet
+
+    return CurvedSet(*parts)
+
+
+def tidy(inequalities: Iterable[Sequence[Rational]]) -> tuple[Form, ...]:
+    """The inequalities in coprime integers, without repeats and without those that hold everywhere."""
+    return tuple(
+        form for form in dict.fromkeys(map(primitive, inequalities)) if any(form[:-1]) or form[-1] < 0
+    )
+
+
+def intersection(first: ConvexSet, *others: ConvexSet) -> ConvexSet:
+    """The common part of convex sets. Each keeps its own auxiliary variables."""
+    sets, dimension = (first, *others), first.dimension
+    if any(other.dimension != dimension for other in others):
+        raise InputError(f"sets of dimensions {[part.dimension for part in sets]} cannot be intersected")
+    auxiliary = sum(part.auxiliary for part in sets)
+    parts, before = [], 0
+    for part in sets:
+        after = auxiliary - before - part.auxiliary
+        forms = [(*f[:dimension], *[0] * before, *f[dimension:-1], *[0] * after, f[-1]) for f in part.forms]
+        parts.append(substituted(part, forms, dimension))
+        before += part.auxiliary
+    return as_set(all_of(parts))
+
+
+def moved(conic: Conic, origin: Sequence[Rational], unit: Rational = 1) -> Conic:
+    """The constraints on v, where (z, u) = origin + unit·v. A short origin is padded with zeros."""
+    *shift, stretch, one = primitive((*origin, unit, 1))
+    forms = [(*(stretch * c for c in form[:-1]), one * form[-1] + dot(form, shift)) for form in conic.forms]
+    return substituted(conic, forms, conic.dimension)
+
+
+def as_set(conic: Conic) -> ConvexSet:
+    return convex_set(conic.dimension, conic.inequalities, conic.auxiliary, conic.cones, conic.matrices)

@@ -1,0 +1,1 @@
+"""Linear and conic programs, Newton's method, and Z3."""
