@@ -7,7 +7,6 @@ the largest norm in a set S, and κ = (M + ‖E_g‖)².
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import combinations_with_replacement
 from math import comb
 from operator import mul
 from random import Random
@@ -16,6 +15,7 @@ from typing import Any
 from exactgames.approach.decide import decide
 from exactgames.approach.nonconvex.bsets import bset
 from exactgames.exact.balls import Real, sqrt
+from exactgames.exact.mixes import grid_mixes
 from exactgames.exact.vectors import Matrix, Vector
 from exactgames.model.game import Game
 from exactgames.sets.combinations import intersect
@@ -122,8 +122,7 @@ def mixes(size: int, steps: int = 6) -> list[Vector]:
     """The mixes whose weights are multiples of 1/steps; of a coarser grid, if those are many."""
     while steps > 1 and comb(size + steps - 1, steps) > _MOST_MIXES:
         steps -= 1
-    draws = combinations_with_replacement(range(size), steps)
-    return [tuple(Fraction(draw.count(i), steps) for i in range(size)) for draw in draws]
+    return grid_mixes(size, steps)
 
 
 def probes(game: Game, count: int = 24) -> list[Vector]:

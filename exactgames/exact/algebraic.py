@@ -9,6 +9,7 @@ from typing import Any
 
 from flint import arb, fmpz, fmpz_poly
 
+from exactgames.exact.linear import from_arb
 from exactgames.exact.numbers import simplest_between
 from exactgames.exact.precision import working_precision
 from exactgames.exact.vectors import Rational
@@ -54,7 +55,7 @@ class Algebraic:
                 yield (value := Fraction(-self.coefficients[0], self.coefficients[1])), value
             else:
                 root = _real_roots(self.coefficients, 2**doublings)[self.index]
-                center, radius = _exact(root.mid()), _exact(root.rad())
+                center, radius = from_arb(root.mid()), from_arb(root.rad())
                 yield center - radius, center + radius
 
     def compare(self, value: Fraction) -> int:
@@ -100,8 +101,3 @@ def _real_roots(coefficients: Sequence[int], bits: int) -> list[arb]:
     with working_precision(bits):
         roots: Any = fmpz_poly(list(coefficients)).complex_roots()
     return [root.real for root, _ in roots if root.imag.is_zero()]
-
-
-def _exact(point: arb) -> Fraction:
-    mantissa, exponent = point.man_exp()
-    return int(mantissa) * Fraction(2) ** int(exponent)

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from flint import arb, fmpq
 
+from exactgames.exact.linear import from_arb
 from exactgames.exact.numbers import simplest_between
 from exactgames.exact.precision import STEADY, working_precision
 from exactgames.exact.rounding import root_bounds
@@ -141,18 +142,13 @@ def enclosure(value: Real) -> tuple[Fraction, Fraction]:
     """Rational bounds on a number."""
     if not isinstance(value, Ball):
         return Fraction(value), Fraction(value)
-    middle, radius = (_dyadic(part) for part in (value.ball.mid(), value.ball.rad()))
+    middle, radius = (from_arb(part) for part in (value.ball.mid(), value.ball.rad()))
     return middle - radius, middle + radius
 
 
 def estimate(value: Real) -> Fraction:
     """The number, or the middle of its ball: for ranking and drawing, never for a verdict."""
-    return _dyadic(value.ball.mid()) if isinstance(value, Ball) else Fraction(value)
-
-
-def _dyadic(exact: arb) -> Fraction:
-    mantissa, exponent = exact.man_exp()
-    return int(mantissa) * Fraction(2) ** int(exponent)
+    return from_arb(value.ball.mid()) if isinstance(value, Ball) else Fraction(value)
 
 
 class Comparison(NamedTuple):

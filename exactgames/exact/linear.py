@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from flint import fmpq, fmpq_mat, fmpz_mat
+from flint import arb, fmpq, fmpq_mat, fmpz_mat
 
 from exactgames.exact.vectors import Rational, Vector, primitive
 
@@ -16,6 +16,12 @@ def to_flint(value: Rational) -> fmpq:
 
 def from_flint(value: fmpq) -> Fraction:
     return Fraction(int(value.p), int(value.q))
+
+
+def from_arb(point: arb) -> Fraction:
+    """The dyadic number that a ball of radius 0 holds."""
+    mantissa, exponent = point.man_exp()
+    return int(mantissa) * Fraction(2) ** int(exponent)
 
 
 def echelon(rows: Rows) -> dict[int, tuple[int, ...]]:

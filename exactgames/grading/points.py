@@ -9,7 +9,7 @@ from flint import fmpq_mpoly, fmpq_poly
 
 from exactgames.exact.algebraic import Algebraic
 from exactgames.exact.linear import from_flint, to_flint
-from exactgames.exact.mixes import simple_rays
+from exactgames.exact.mixes import simple_mixes
 from exactgames.exact.polynomials import And, Atom, Condition, Or, atoms, ring
 from exactgames.exact.rounding import simplest_near
 from exactgames.exact.vectors import Vector, normalized
@@ -69,11 +69,6 @@ def _without_constants(condition: Condition) -> Condition:
     neutral, decisive = (TRUE, FALSE) if isinstance(condition, And) else (FALSE, TRUE)
     parts = tuple(part for part in map(_without_constants, condition.parts) if part != neutral)
     return decisive if decisive in parts else parts[0] if len(parts) == 1 else type(condition)(parts)
-
-
-def simple_mixes(size: int) -> Iterator[Vector]:
-    """The pure actions, then the mixes with denominator 2, 3, and so on."""
-    return map(normalized, simple_rays(size))
 
 
 def find_mix(condition: Condition, size: int, deadline: Deadline) -> Found:

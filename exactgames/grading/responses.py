@@ -10,11 +10,12 @@ from typing import NamedTuple
 from exactgames.exact.errors import InputError
 from exactgames.exact.expressions import substitute
 from exactgames.exact.expressions.tree import number
+from exactgames.exact.mixes import simple_mixes
 from exactgames.exact.polynomials import And, Atom, Condition, Or, combination, ring
 from exactgames.exact.vectors import Vector
 from exactgames.grading.formulas import Branch, branches, free_weights, in_target, to_condition
 from exactgames.grading.names import NatureNames
-from exactgames.grading.points import Found, evaluator, find_mix, holds, negation, simple_mixes, weights
+from exactgames.grading.points import Found, evaluator, find_mix, holds, negation, weights
 from exactgames.grading.reading.claims import Witness
 from exactgames.grading.reading.vectors import is_mix, not_a_mix, read_condition, unrounded
 from exactgames.grading.result import AMBIGUOUS, Grade

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import combinations, pairwise
 from math import comb
 from numbers import Integral
 from typing import Any
 
 from exactgames.approach.decision import mix_in_words
 from exactgames.exact.errors import InputError, located
+from exactgames.exact.mixes import grid_mixes
 from exactgames.exact.numbers import to_fraction
 from exactgames.exact.vectors import Matrix, Vector
 from exactgames.exact.words import point, text
@@ -51,11 +51,7 @@ def regular_grid(steps: int, outcomes: int = 2) -> Matrix:
         raise InputError("a regular grid needs at least 1 step and 2 outcomes")
     if max(steps, outcomes) > MAX_COORDINATES or comb(steps + outcomes - 1, steps) > MAX_COORDINATES:
         raise InputError(f"the grid would have more forecasts than the limit of {MAX_COORDINATES}")
-    slots = steps + outcomes - 1  # stars and bars
-    laws = tuple(
-        tuple(Fraction(right - left - 1, steps) for left, right in pairwise((-1, *bars, slots)))
-        for bars in combinations(range(slots), outcomes - 1)
-    )
+    laws = tuple(reversed(grid_mixes(outcomes, steps)))
     return tuple(law[:1] for law in laws) if outcomes == 2 else laws
 
 

@@ -6,13 +6,13 @@ from itertools import islice
 
 from exactgames.approach.nonconvex.arena import Arena, Search
 from exactgames.approach.nonconvex.atlas import Atlas, NotShownInside
-from exactgames.approach.nonconvex.mixes import grid
 from exactgames.approach.nonconvex.strata import Fails, Strata
 from exactgames.approach.nonconvex.subsets import held_by, propose
 from exactgames.checker.cones import Ray, TooManyRays
 from exactgames.checker.regions import Region, convex_hull
 from exactgames.checker.sets import Form
 from exactgames.exact.linear import null_space
+from exactgames.exact.mixes import simple_mixes
 from exactgames.exact.vectors import opposite
 
 Cutting = Generator[None, None, list[Region]]
@@ -26,7 +26,7 @@ def subcomplexes(arena: Arena) -> Search:
     flat = [r for piece, r in zip(arena.pieces, arena.clipped) if r.generators and not piece.polynomials]
     rows = arena.payoffs.rows
     pure = []
-    for mix in grid(arena.game.shape[0], rows, len(rows)):
+    for mix in islice(simple_mixes(arena.game.shape[0], rows), len(rows)):
         pure += held_by(arena.game, mix)
         yield None
     for knives in (flat, flat + pure):

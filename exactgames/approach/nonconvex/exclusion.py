@@ -8,7 +8,6 @@ from exactgames.approach.nonconvex.arena import Arena, Finding, Search
 from exactgames.approach.nonconvex.atlas import Atlas, NotShownInside, written
 from exactgames.approach.nonconvex.complexes import subcomplexes
 from exactgames.approach.nonconvex.enclosures import enclose
-from exactgames.approach.nonconvex.mixes import grid, rounded
 from exactgames.approach.nonconvex.payoffs import few_facets
 from exactgames.approach.nonconvex.pruning import Pruning
 from exactgames.approach.nonconvex.questions import Holds, Refutation
@@ -18,6 +17,7 @@ from exactgames.checker.pieces import Piece
 from exactgames.checker.regions import Region, without
 from exactgames.checker.removals import widened
 from exactgames.checker.sets import Form
+from exactgames.exact.mixes import rounded_mix, simple_mixes
 from exactgames.exact.result import Json
 from exactgames.exact.vectors import Vector, dot, primitive
 from exactgames.sets.combinations import pieces_of
@@ -42,7 +42,7 @@ def fixed_natures(arena: Arena) -> Search:
     """A mix of Nature against which no expected payoff is in the target."""
     cells, cover = _outer(arena)
     pruning = Pruning(arena, cells, cover)
-    on_grid = grid(arena.game.shape[1], arena.payoffs.columns, _GRID_MIXES)
+    on_grid = islice(simple_mixes(arena.game.shape[1], arena.payoffs.columns), _GRID_MIXES)
     for nature in chain(islice(on_grid, _SIMPLEST_MIXES), _mixes_into_gaps(arena, cells), on_grid):
         yield pruning.finding() if pruning.finish(nature) else None
 
@@ -62,7 +62,7 @@ def _mixes_into_gaps(arena: Arena, cells: Sequence[Region]) -> Iterator[Vector]:
             for column in zip(*game.payoffs)
         ]
         if walls and (best := solve_game(depths, arena.deadline)).value > 0:
-            yield from (rounded(best.row, 64), best.row)
+            yield from (rounded_mix(best.row, 64), best.row)
 
 
 def _unit(arena: Arena, form: Form) -> Fraction:
@@ -107,7 +107,7 @@ def haven(swapped: Arena, regions: Sequence[Region], cover: Json | None) -> Find
 def growth(arena: Arena) -> Search:
     """Grow the target by points that Nature must avoid too, until it holds the polytope of a fixed mix."""
     opponent = arena.game.transposed()
-    mixes = list(grid(arena.game.shape[0], arena.payoffs.rows, _GROWTH_MIXES))
+    mixes = list(islice(simple_mixes(arena.game.shape[0], arena.payoffs.rows), _GROWTH_MIXES))
     pieces, regions = list(arena.pieces), list(arena.atlas.regions)
     steps: list[Json] = []
     fresh = [(k, r) for k, r in enumerate(arena.clipped) if r.generators and not pieces[k].polynomials]

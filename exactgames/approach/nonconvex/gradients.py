@@ -13,7 +13,6 @@ from math import prod
 from flint import fmpq_mpoly
 
 from exactgames.approach.nonconvex.conditions import Variables, inner, inside, meets_ball, outside
-from exactgames.approach.nonconvex.mixes import rounded
 from exactgames.approach.nonconvex.pairs import failure_at
 from exactgames.approach.nonconvex.questions import ConvexQuestions, Failure, Holds, Refutation
 from exactgames.approach.nonconvex.rational import rational_points
@@ -23,6 +22,7 @@ from exactgames.checker.polynomials import Polynomial, combine
 from exactgames.checker.regions import dual
 from exactgames.checker.sets import Form
 from exactgames.exact.linear import to_flint
+from exactgames.exact.mixes import rounded_mix
 from exactgames.exact.polynomials import And, Atom, Condition, Or, ring, to_mpoly
 from exactgames.exact.vectors import Vector, dot, primitive
 from exactgames.sets.combinations import closed_set, pieces_of
@@ -45,7 +45,7 @@ def by_gradients(questions: ConvexQuestions, pieces: Sequence[Piece]) -> Holds |
     unanswered = satisfy(_unanswered_normal(questions.game, factored), questions.deadline)
     if unanswered.status == "sat":
         near, normal, nature = (unanswered.point[i:j] for i, j in pairwise((0, d, 2 * d, 2 * d + columns)))
-        return Roughly(near, _rounded_direction(normal, 2**64), rounded(nature, 2**64))
+        return Roughly(near, _rounded_direction(normal, 2**64), rounded_mix(nature, 2**64))
     singular = _singular_points(questions, pieces, factored)
     return None if unanswered.status == "unknown" and isinstance(singular, Holds) else singular
 

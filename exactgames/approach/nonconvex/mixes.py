@@ -1,14 +1,12 @@
 """Mixes of the column player that are worth trying."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from itertools import chain, combinations_with_replacement, count, islice
-from math import gcd
 from random import Random
 
 from exactgames.checker.games import Game
 from exactgames.exact.linear import echelon
-from exactgames.exact.numbers import simplest_between
+from exactgames.exact.mixes import rounded_mix, spread_over
 from exactgames.exact.vectors import Rational, Vector, dot, normalized
 from exactgames.limits.deadline import Deadline
 from exactgames.solvers.lp import maximize
@@ -36,22 +34,6 @@ def extreme_columns(game: Game) -> list[int]:
         if maximize([0] * len(others), rows, bounds, give_up=True).status == "optimal":
             kept = others
     return kept
-
-
-def grid(size: int, used: Sequence[int], most: int) -> Iterator[Vector]:
-    """The mixes of the `used` actions with the smallest denominators."""
-    draws = (combinations_with_replacement(used, n) for n in (count(1) if len(used) > 1 else [1]))
-    counts = ([draw.count(b) for b in range(size)] for draw in chain.from_iterable(draws))
-    return islice((normalized(weights) for weights in counts if gcd(*weights) == 1), most)
-
-
-def rounded(weights: Sequence[Rational], denominator: int) -> Vector:
-    """A mix whose weights are within about 1/denominator of these."""
-    error = Fraction(1, denominator * len(weights))
-    largest = max(range(len(weights)), key=weights.__getitem__)
-    short = [simplest_between(w - error, w + error) * (b != largest) for b, w in enumerate(weights)]
-    short[largest] = 1 - sum(short, Fraction(0))
-    return normalized([max(weight, Fraction(0)) for weight in short])
 
 
 def random_mix(size: int, used: Sequence[int], random: Random) -> Vector:
@@ -85,15 +67,9 @@ def mixes_through(
         goal = [z + entry for z, entry in zip(here, point)]
         step = _newton_step([*by_row, *by_column], goal, units, x, y, deadline)
         precision = min(_LARGEST_PRECISION, int(64 / error**2))
-        x, y = rounded(step[:rows], precision + 16), rounded(step[rows:], precision + 16)
-    found = dict.fromkeys([*(rounded(best, 2**bits) for bits in (4, 9, 16)), best])
+        x, y = rounded_mix(step[:rows], precision + 16), rounded_mix(step[rows:], precision + 16)
+    found = dict.fromkeys([*(rounded_mix(best, 2**bits) for bits in (4, 9, 16)), best])
     return [spread_over(whole.shape[1], used[1], mix) for mix in found]
-
-
-def spread_over(size: int, used: Sequence[int], mix: Vector) -> Vector:
-    """A mix of the `used` actions as one of them all."""
-    weights = dict(zip(used, mix))
-    return tuple(weights.get(b, Fraction(0)) for b in range(size))
 
 
 def _newton_step(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from exactgames.approach.nonconvex.arena import Arena, Finding, Removal, Search
 from exactgames.approach.nonconvex.atlas import Atlas, to_point, written
-from exactgames.approach.nonconvex.mixes import grid, mixes_through, rounded
+from exactgames.approach.nonconvex.mixes import mixes_through
 from exactgames.approach.nonconvex.payoffs import few_facets, frame
 from exactgames.approach.nonconvex.questions import Failure, Holds
 from exactgames.approach.nonconvex.separation import kept_convex, separators
@@ -19,6 +19,7 @@ from exactgames.checker.reading import Invalid
 from exactgames.checker.regions import Region, without
 from exactgames.checker.removals import check_removals, doomed, merged, reachable
 from exactgames.checker.sets import Form
+from exactgames.exact.mixes import rounded_mix, simple_mixes
 from exactgames.exact.result import Json
 from exactgames.exact.vectors import Vector, primitive
 from exactgames.exact.words import text
@@ -118,7 +119,7 @@ class Pruning:
                     return
                 if answer is not None:
                     yield from self._pierce(answer)
-                    winners, failure = [rounded(answer.nature, 2**20)], None
+                    winners, failure = [rounded_mix(answer.nature, 2**20)], None
             if self.cells:
                 done = len(self.steps)
                 yield from self._round(winners, number)
@@ -154,7 +155,7 @@ class Pruning:
     def finding(self) -> Finding:
         """The proof, once no cell remains. Without any cell to start from, every mix excludes."""
         arena, size = self.arena, self.arena.game.shape[1]
-        steps = self._shortened() or [Step(next(grid(size, [0], 1)), Fraction(1), [])]
+        steps = self._shortened() or [Step(next(simple_mixes(size)), Fraction(1), [])]
         removals = tuple(
             Removal(step.nature, step.share, Polyhedron(arena.dimension, tidy(doomed(arena.game, *step[:3]))))
             for step in steps

@@ -5,13 +5,13 @@ from itertools import combinations
 from typing import NamedTuple
 
 from exactgames.approach.convex.search import prove
-from exactgames.approach.nonconvex.mixes import spread_over
 from exactgames.approach.nonconvex.payoffs import Payoffs
 from exactgames.approach.nonconvex.summands import factored
 from exactgames.checker.convex import check_exclusion
 from exactgames.checker.games import Game
 from exactgames.checker.sets import Form
 from exactgames.checker.strata import Factor, are_independent, factor
+from exactgames.exact.mixes import spread_over
 from exactgames.exact.result import Json
 from exactgames.exact.vectors import Vector, dot, normalized, opposite, primitive
 from exactgames.limits.deadline import Deadline

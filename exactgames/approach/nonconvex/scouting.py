@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import islice
 from random import Random
 from typing import NamedTuple
 
@@ -10,12 +11,13 @@ from numpy.typing import NDArray
 
 from exactgames.approach.nonconvex.arena import Arena
 from exactgames.approach.nonconvex.atlas import extent, middle
-from exactgames.approach.nonconvex.mixes import grid, random_mix, rounded
+from exactgames.approach.nonconvex.mixes import random_mix
 from exactgames.approach.nonconvex.payoffs import Payoffs
 from exactgames.checker.cells import orthant
 from exactgames.checker.cones import Ray
 from exactgames.checker.regions import Region
 from exactgames.checker.sets import Form
+from exactgames.exact.mixes import rounded_mix, simple_mixes
 from exactgames.exact.vectors import Vector, dot, normalized, opposite, primitive
 
 Floats = NDArray[np.float64]
@@ -43,12 +45,12 @@ def mixes_to_try(
 ) -> list[Vector]:
     """Mixes that served in the last round, some near them, and some new ones."""
     size, columns = payoffs.game.shape[1], payoffs.columns
-    simple = list(grid(size, columns, _MIXES if is_first else min(len(columns), _MIXES // 3)))
+    simple = list(islice(simple_mixes(size, columns), _MIXES if is_first else min(len(columns), _MIXES // 3)))
     pool = list(dict.fromkeys(winners))[: _MIXES // 3]
     for winner in random.choices(pool, k=_MIXES // 3) if pool else ():
         other = random.choice([*simple[: len(columns)], random_mix(size, columns, random)])
         weight = 2 ** random.randint(1, 6)
-        pool.append(rounded(normalized([weight * w + o for w, o in zip(winner, other)]), 8 * weight))
+        pool.append(rounded_mix(normalized([weight * w + o for w, o in zip(winner, other)]), 8 * weight))
     return [*simple, *pool, *(random_mix(size, columns, random) for _ in range(_MIXES // 4))]
 
 

@@ -7,7 +7,7 @@ from random import Random
 
 from exactgames.approach.nonconvex.arena import Arena, Finding, Search
 from exactgames.approach.nonconvex.atlas import Atlas, NotShownInside, to_point
-from exactgames.approach.nonconvex.mixes import grid, mixes_through
+from exactgames.approach.nonconvex.mixes import mixes_through
 from exactgames.approach.nonconvex.payoffs import few_facets
 from exactgames.approach.nonconvex.questions import Holds
 from exactgames.approach.nonconvex.strata import Strata
@@ -17,6 +17,7 @@ from exactgames.checker.polynomials import combine
 from exactgames.checker.regions import Region
 from exactgames.checker.removals import reachable
 from exactgames.checker.sets import Cone
+from exactgames.exact.mixes import simple_mixes
 from exactgames.exact.polynomials import ring, to_mpoly
 from exactgames.exact.vectors import Vector, normalized, opposite
 from exactgames.formulas.quadratics import NotConvex, two_sided_cones
@@ -90,7 +91,7 @@ def held_by(game: Game, mix: Vector) -> list[Region]:
 def fixed_mixes(arena: Arena) -> Search:
     """A mix whose polytope lies in the target, where it may cross several pieces."""
     opponent = arena.game.transposed()
-    on_grid = grid(arena.game.shape[0], arena.payoffs.rows, _GRID_MIXES)
+    on_grid = islice(simple_mixes(arena.game.shape[0], arena.payoffs.rows), _GRID_MIXES)
     for mix in chain(on_grid, _mixes_at_corners(arena)):
         is_plausible = all(map(arena.atlas.through, reachable(opponent, mix).generators))
         yield propose(arena, held) if is_plausible and (held := held_by(arena.game, mix)) else None

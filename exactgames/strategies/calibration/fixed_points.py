@@ -5,9 +5,9 @@ from itertools import islice
 from math import inf
 
 from exactgames.exact.errors import InputError
+from exactgames.exact.mixes import apportioned
 from exactgames.exact.vectors import primitive
 from exactgames.solvers.lp import solve_game
-from exactgames.strategies.regret.potentials import apportioned
 
 Node = tuple[int, ...]
 Gains = Callable[[Node], Sequence[int]]

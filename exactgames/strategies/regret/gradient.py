@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 
+from exactgames.exact.mixes import apportioned
 from exactgames.strategies.machine import State, Weights
 from exactgames.strategies.regret.blocks import Blocks, ceil_root
 from exactgames.strategies.regret.family import RegretStrategy
-from exactgames.strategies.regret.potentials import apportioned
 
 # Multiples of every small number, so that the first projections need no rounding.
 _DIVISIBLE = 720720**2

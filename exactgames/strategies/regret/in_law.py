@@ -6,12 +6,13 @@ from functools import lru_cache
 from typing import Any
 
 from exactgames.exact.errors import InputError, located, unknown
+from exactgames.exact.mixes import apportioned
 from exactgames.exact.numbers import to_fraction
 from exactgames.exact.vectors import Vector, dot, normalized
 from exactgames.exact.words import text
 from exactgames.strategies.machine import State, Weights
 from exactgames.strategies.regret.family import STATES_CACHED, RegretStrategy
-from exactgames.strategies.regret.potentials import MIX_BITS, Logit, Potential, UniformNoise, apportioned
+from exactgames.strategies.regret.potentials import MIX_BITS, Logit, Potential, UniformNoise
 from exactgames.tables.arguments import to_matrix
 
 # Exact expected regrets would double their digits at each stage. They are rounded down to 1/FINE of the

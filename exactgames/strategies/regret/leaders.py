@@ -5,10 +5,11 @@ from typing import Any
 
 from exactgames.exact.balls import Real, exp, log
 from exactgames.exact.errors import InputError, located
+from exactgames.exact.mixes import apportioned
 from exactgames.exact.numbers import to_fraction
 from exactgames.strategies.machine import State, Weights
 from exactgames.strategies.regret.family import RegretStrategy
-from exactgames.strategies.regret.potentials import Logit, Potential, UniformNoise, apportioned
+from exactgames.strategies.regret.potentials import Logit, Potential, UniformNoise
 from exactgames.tables.arguments import to_positive
 
 

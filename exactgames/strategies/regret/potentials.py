@@ -25,16 +25,6 @@ from exactgames.strategies.machine import Weights
 MIX_BITS = 128
 
 
-def apportioned(weights: Sequence[int], total: int) -> list[int]:
-    """Integers that sum to `total`, each within 1 of its share."""
-    whole, running, given, shares = sum(weights), 0, 0, []
-    for weight in weights:
-        running += weight
-        shares.append(running * total // whole - given)
-        given += shares[-1]
-    return shares
-
-
 class Potential(ABC):
     """A smooth stand-in for the largest of `size` regrets."""
 
