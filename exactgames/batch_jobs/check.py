@@ -19,7 +19,7 @@ from exactgames.limits.deadline import NEVER, Deadline, OutOfTime, enclosing
 from exactgames.limits.watchdog import COMMAND_PATIENCE, limited
 from exactgames.model.chain import written
 from exactgames.problems.problem import Problem
-from exactgames.tables.keys import Table
+from exactgames.tables.keys import Keys
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -141,7 +141,7 @@ def _files(paths: Iterable[str | Path]) -> Iterator[str]:
         yield from found
 
 
-def _read(name: str, rationalize: bool) -> Table | InputError:
+def _read(name: str, rationalize: bool) -> Keys | InputError:
     if Path(name).suffix.lower() in (".nfg", *SUFFIXES):  # these have no place for `expect`
         return {}
     try:
@@ -150,7 +150,7 @@ def _read(name: str, rationalize: bool) -> Table | InputError:
         return error
 
 
-def _check(name: str, table: Table | InputError, time_limit: float | None) -> FileResult:
+def _check(name: str, table: Keys | InputError, time_limit: float | None) -> FileResult:
     if isinstance(table, InputError):
         return FileResult(name, "unreadable", str(table))
     if not _TELLING_KEYS & {key.lower() for key in table}:  # a certificate, say
@@ -165,7 +165,7 @@ def _check(name: str, table: Table | InputError, time_limit: float | None) -> Fi
     return FileResult(name, *outcome, round(time.monotonic() - start, 3))
 
 
-def _check_table(table: Table) -> tuple[Status, str]:
+def _check_table(table: Keys) -> tuple[Status, str]:
     content = from_table(table)
     return _check_problem(content) if isinstance(content, Problem) else _check_chain(content)
 

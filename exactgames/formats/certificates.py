@@ -20,14 +20,14 @@ from exactgames.sets.combinations import union_from_json
 from exactgames.sets.convex import convex_set
 from exactgames.sets.target import Target
 from exactgames.tables.choices import Read, Reading
-from exactgames.tables.keys import Table
+from exactgames.tables.keys import Keys
 
 
 def verify(
     certificate: Any,
     problem: Any = None,
     *,
-    parameters: Table | None = None,
+    parameters: Keys | None = None,
     rationalize: bool = False,
     origin: str | None = None,
     read: Read = None,
@@ -49,7 +49,7 @@ def verify(
 def verify_as_read(
     certificate: Any,
     problem: Any,
-    parameters: Table | None,
+    parameters: Keys | None,
     rationalize: bool,
     origin: str | None,
     read: Read,
@@ -82,9 +82,9 @@ def _read(path: Path) -> Any:
 
 
 def _loaded(
-    certificate: Table,
+    certificate: Keys,
     path: str | Path,
-    parameters: Table | None,
+    parameters: Keys | None,
     rationalize: bool,
     origin: str | None,
     read: Read,
@@ -103,7 +103,7 @@ def _loaded(
     return load_problem(path, parameters, rationalize, read=read)
 
 
-def _difference(certificate: Table, problem: Any) -> str | None:
+def _difference(certificate: Keys, problem: Any) -> str | None:
     """What an accepted certificate speaks of, if that is not the problem."""
     kind = certificate["kind"]
     if not isinstance(problem := getattr(problem, "chain", problem), Problem | Chain | NormalForm | None):
@@ -120,7 +120,7 @@ def _difference(certificate: Table, problem: Any) -> str | None:
     return "another kind of problem"
 
 
-def _other_game_or_set(written: Table, problem: Problem) -> str | None:
+def _other_game_or_set(written: Keys, problem: Problem) -> str | None:
     target = problem.required_target()
     if read_setting({**written, "player": 1}).game != problem.game.scaled:
         return "another game"
@@ -129,7 +129,7 @@ def _other_game_or_set(written: Table, problem: Problem) -> str | None:
     return "another set, or one that is described too differently to be compared"
 
 
-def _target(written: Table, dimension: int) -> Target:
+def _target(written: Keys, dimension: int) -> Target:
     if "convex" in written:
         conic = read_convex(written["convex"], dimension)
         return convex_set(dimension, conic.inequalities, conic.auxiliary, conic.cones, conic.matrices)

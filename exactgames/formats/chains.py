@@ -27,7 +27,7 @@ from exactgames.model.row_sums import RowSums
 from exactgames.tables.arguments import to_matrix
 from exactgames.tables.choices import Choices, Read, Reading, to_choices
 from exactgames.tables.keys import (
-    Table,
+    Keys,
     known_keys,
     read_labels,
     read_parameters,
@@ -74,7 +74,7 @@ class ChainFile(Displayed):
 def read_chain(
     path: str | Path,
     *,
-    parameters: Table | None = None,
+    parameters: Keys | None = None,
     rationalize: bool = False,
     origin: str | None = None,
     symbols: Collection[str] = (),
@@ -100,7 +100,7 @@ def read_chain(
         return chain_from_document(document, parameters=parameters)
 
 
-def chain_from_document(document: Table, parameters: Table | None = None) -> ChainFile:
+def chain_from_document(document: Keys, parameters: Keys | None = None) -> ChainFile:
     """`parameters` override the document's own, or give its symbols values."""
     known_keys(document, KEYS, ["matrix"])
     own = read_parameters(document.get("parameters"))

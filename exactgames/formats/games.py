@@ -17,11 +17,11 @@ from exactgames.formats.problems import load_problem
 from exactgames.formats.shipped import locate
 from exactgames.model.normal_form import NormalForm
 from exactgames.tables.choices import Read, to_choices
-from exactgames.tables.keys import Table, known_keys
+from exactgames.tables.keys import Keys, known_keys
 
 
 def read_normal_form(
-    path: str | Path, *, parameters: Table | None = None, rationalize: bool = False, read: Read = None
+    path: str | Path, *, parameters: Keys | None = None, rationalize: bool = False, read: Read = None
 ) -> NormalForm:
     """The game in a .nfg file; or that of a CSV or problem file, as `NormalForm.from_game` takes it."""
     from exactgames.model.question import to_normal_form

@@ -16,11 +16,11 @@ from exactgames.model.labels import shown
 from exactgames.model.normal_form import NormalForm
 from exactgames.problems.problem import LABELS, Problem
 from exactgames.tables.choices import Read, Reading, to_choices
-from exactgames.tables.keys import Table
+from exactgames.tables.keys import Keys
 
 
 def load(
-    path: str | Path, parameters: Table | None = None, rationalize: bool = False, *, read: Read = None
+    path: str | Path, parameters: Keys | None = None, rationalize: bool = False, *, read: Read = None
 ) -> Any:
     """What a file, or the gallery's example of this name, holds.
 
@@ -48,7 +48,7 @@ def load(
     return read_chain(path, parameters=parameters, rationalize=rationalize, read=read)
 
 
-def from_table(table: Table, parameters: Table | None = None) -> Any:
+def from_table(table: Keys, parameters: Keys | None = None) -> Any:
     """The chain or the problem that a file's table describes."""
     if "matrix" in table:
         return chain_from_document(table, parameters)
@@ -57,7 +57,7 @@ def from_table(table: Table, parameters: Table | None = None) -> Any:
 
 def load_problem(
     path: str | Path,
-    parameters: Table | None = None,
+    parameters: Keys | None = None,
     rationalize: bool = False,
     *,
     target: Any = None,
@@ -115,7 +115,7 @@ def _said_chain(read: Read) -> bool | None:
     return True if choices.says("counts") is not None else choices.says("chain")
 
 
-def _read_table(path: str | Path, rationalize: bool, read: Read) -> tuple[Table, Reading]:
+def _read_table(path: str | Path, rationalize: bool, read: Read) -> tuple[Keys, Reading]:
     file = locate(path)
     if file.suffix.lower() == ".nfg":
         form = read_nfg(file)

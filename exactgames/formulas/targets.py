@@ -16,12 +16,12 @@ from exactgames.sets.combinations import intersect, union
 from exactgames.sets.convex import ConvexSet
 from exactgames.sets.target import Target
 from exactgames.tables.containers import is_sequence
-from exactgames.tables.keys import Table, known_keys, map_entries, read_parameters, substituted
+from exactgames.tables.keys import Keys, known_keys, map_entries, read_parameters, substituted
 
 FORMS = ("halfspaces", "vertices", "box", "ball", "constraints", "semidefinite", "union", "intersection")
 
 
-def read_target(written: Any, coordinates: Sequence[str] | int, parameters: Table | None = None) -> Target:
+def read_target(written: Any, coordinates: Sequence[str] | int, parameters: Keys | None = None) -> Target:
     """The set that a formula or a table describes. A list stands for the intersection of its entries.
 
     >>> read_target({"box": {"upper": ["t", "inf"]}}, 2, {"t": "1/4"})
@@ -31,7 +31,7 @@ def read_target(written: Any, coordinates: Sequence[str] | int, parameters: Tabl
     return _Reader(labels, values).target(translated(written, labels, values))
 
 
-def as_target(thing: Any, game: Game | Sequence[str] | int, parameters: Table | None = None) -> Target:
+def as_target(thing: Any, game: Game | Sequence[str] | int, parameters: Keys | None = None) -> Target:
     """The set that a function which takes a target makes of `thing`, for a game or in the given coordinates.
 
     `thing` is a Target, a formula, a table as in problem files, a sympy relation in the coordinates' names,
@@ -45,7 +45,7 @@ def as_target(thing: Any, game: Game | Sequence[str] | int, parameters: Table | 
     return read_target(thing, game.coordinates if isinstance(game, Game) else game, parameters)
 
 
-def semidefinite(matrix: Any, coordinates: Sequence[str] | int, parameters: Table | None = None) -> Target:
+def semidefinite(matrix: Any, coordinates: Sequence[str] | int, parameters: Keys | None = None) -> Target:
     """The points at which a symmetric matrix of affine formulas is positive semidefinite.
 
     >>> (2, 1) in semidefinite([["u", 1], [1, "v"]], ["u", "v"])
@@ -157,7 +157,7 @@ class _Reader:
         norm = table.pop("norm", 2)
         return shapes.ball(**self.numbers(table), norm=norm)
 
-    def numbers(self, table: Table) -> dict[str, Any]:
+    def numbers(self, table: Keys) -> dict[str, Any]:
         return {key: substituted(value, self.parameters, key) for key, value in table.items()}
 
     def bound(self, entry: Any) -> Any:

@@ -16,13 +16,13 @@ from exactgames.formulas.foreign import translated
 from exactgames.formulas.targets import form_of, members, read_matrix, read_quantity
 from exactgames.sets.shapes import hull
 from exactgames.tables.containers import is_sequence
-from exactgames.tables.keys import Table, map_entries
+from exactgames.tables.keys import Keys, map_entries
 
 
 class Family:
     """The free parameter is the variable that follows the coordinates. Others may depend on it."""
 
-    def __init__(self, source: Table, coordinates: Sequence[str], name: str) -> None:
+    def __init__(self, source: Keys, coordinates: Sequence[str], name: str) -> None:
         self.source, self.labels, self.free = source, coordinates, coordinate(len(coordinates))
         self.coordinates = list(map(coordinate, range(len(coordinates))))
         self.parameters: dict[str, Node | Fraction] = {}
@@ -67,10 +67,10 @@ class Family:
     def at_most(self, normal: Sequence[Node], bound: Node) -> Node:
         return apply(">=", bound, apply("+", *map(Node.__mul__, normal, self.coordinates)))
 
-    def halfspaces(self, table: Table) -> list[Node]:
+    def halfspaces(self, table: Keys) -> list[Node]:
         return [self.at_most(self.vector(row), b) for row, b in zip(table["A"], self.vector(table["b"]))]
 
-    def hull(self, table: Table) -> list[Node]:
+    def hull(self, table: Keys) -> list[Node]:
         vertices, rays = (
             [self.vector(point) for point in table.get(key, ())] for key in ("vertices", "rays")
         )
@@ -85,7 +85,7 @@ class Family:
             for form in polyhedron.inequalities
         ]
 
-    def box(self, table: Table) -> list[Node]:
+    def box(self, table: Keys) -> list[Node]:
         comparisons = []
         for key, side in table.items():
             for z, entry in zip(
@@ -96,7 +96,7 @@ class Family:
                     comparisons.append(apply(">=", z, bound) if key == "lower" else apply(">=", bound, z))
         return comparisons
 
-    def ball(self, table: Table) -> list[Node]:
+    def ball(self, table: Keys) -> list[Node]:
         center = self.vector(table.get("center", [0] * len(self.coordinates)))
         offsets = list(map(Node.__sub__, self.coordinates, center))
         norm = str(table.get("norm", 2)).strip()

@@ -20,7 +20,7 @@ from exactgames.sets.convex import ConvexSet
 from exactgames.sets.target import Target
 from exactgames.tables.choices import Reading
 from exactgames.tables.keys import (
-    Table,
+    Keys,
     known_keys,
     read_labels,
     read_number,
@@ -58,11 +58,11 @@ class Problem(Displayed):
     parameters: Mapping[str, Fraction]
     expect: Mapping[str, bool]
     notes: str
-    source: Table
+    source: Keys
     reduction: Any = None
 
     @classmethod
-    def from_table(cls, table: Table, parameters: Table | None = None) -> "Problem":
+    def from_table(cls, table: Keys, parameters: Keys | None = None) -> "Problem":
         """Read the keys of a problem file. `parameters` override the table's own."""
         known_keys(table, KEYS, () if "question" in table else ["payoffs"])
         values = read_parameters(table.get("parameters"), parameters)
@@ -183,7 +183,7 @@ class Problem(Displayed):
             yield f"{'' if k else 'Notes:':<6} {line}".rstrip()
 
 
-def _read_game(table: Table, parameters: Mapping[str, Fraction]) -> Game | None:
+def _read_game(table: Keys, parameters: Mapping[str, Fraction]) -> Game | None:
     if "payoffs" not in table:
         known_keys(table, [key for key in KEYS if key not in LABELS])
         return None

@@ -35,8 +35,8 @@ class Guess(NamedTuple):
 class ConicProgram:
     """Minimise cost·v + Σ curvature_i·v_i²/2 over the points v = (z, u) that meet a set's constraints.
 
-    Without a cost, the program looks for the point with most `room` in the constraints (in the curved ones
-    alone if `curved_only`), which is negative if the set is empty. The room is then a last variable.
+    Without a cost, the program looks for the point with most `slack` in the constraints (in the curved ones
+    alone if `curved_only`), which is negative if the set is empty. The slack is then a last variable.
     """
 
     def __init__(
@@ -51,7 +51,7 @@ class ConicProgram:
         self.conic, self.bits, self.standard = conic, bits, Standard(conic, bits=bits + 16)
         self.width = conic.dimension + conic.auxiliary
         self.center = self.standard.layout.center(curved_only=curved_only) if cost is None else None
-        # The room's small curvature keeps it finite when the set is unbounded.
+        # The slack's small curvature keeps it finite when the set is unbounded.
         self.cost = [*[0] * self.width, -1] if cost is None else [*cost, *[0] * (self.width - len(cost))]
         self.curvature: list[Rational] = [*(curvature or ()), *[0] * (len(self.cost) - len(curvature or ()))]
         forms = self.standard.floats
@@ -67,7 +67,7 @@ class ConicProgram:
         return self.standard.layout
 
     @property
-    def room(self) -> float:
+    def slack(self) -> float:
         return float(self.optimum.point[-1]) if self.optimum.solved else -1.0
 
     def guess(self) -> Guess:
@@ -102,10 +102,12 @@ class ConicProgram:
         return [self.conic.forms[k] for k in self.standard.opposites]
 
     def point(self, guess: Guess) -> Vector | None:
-        """A point that meets the constraints exactly, rounded from the guess as coarsely as its room allows."""
-        roomy = self.room > TOLERANCE
-        forms = self.equations if roomy else self.face(guess)
-        for bits in precisions(max(2, int(-log2(self.room))) if roomy else 5, guess.bits if roomy else 20):
+        """A point that meets the constraints exactly, rounded from the guess as coarsely as its slack allows."""
+        has_slack = self.slack > TOLERANCE
+        forms = self.equations if has_slack else self.face(guess)
+        for bits in precisions(
+            max(2, int(-log2(self.slack))) if has_slack else 5, guess.bits if has_slack else 20
+        ):
             if self.conic.holds_at(point := onto(forms, on_grid(guess.point, bits))):
                 return point
         return self.point_on_face(guess)
@@ -117,7 +119,7 @@ class ConicProgram:
             simple = simplest_near(guess.point, guess.bits * 2 // 3)
             if max(value.denominator for value in simple).bit_length() < guess.bits // 4:
                 yield simple
-            face, needed = self.face(guess), 16 + int(-log2(max(self.room, TOLERANCE)))
+            face, needed = self.face(guess), 16 + int(-log2(max(self.slack, TOLERANCE)))
             yield from (
                 onto(face, on_grid(guess.point, bits))
                 for bits in precisions(min(needed, guess.bits), guess.bits)
@@ -156,44 +158,44 @@ class Outer:
         return None if weights is None else self.multipliers(weights)
 
 
-class Verdict(NamedTuple):
+class Feasibility(NamedTuple):
     """A point of a set or a refutation of its constraints; neither if the search could not tell."""
 
     point: Vector | None = None
     refutation: Vector | None = None
 
 
-def feasibility(conic: Conic, deadline: Deadline = NEVER, *, refuting: bool = True) -> Verdict:
+def feasibility(conic: Conic, deadline: Deadline = NEVER, *, refuting: bool = True) -> Feasibility:
     """Look for a point of the set or a proof that it is empty, in high precision if floats cannot tell."""
     program = ConicProgram(conic, bits=working_bits(conic))
-    if program.room < -TOLERANCE and not refuting:
-        return Verdict()
+    if program.slack < -TOLERANCE and not refuting:
+        return Feasibility()
     for attempt in (program.guess, lambda: program.refined(deadline)):
         guess = attempt()
-        if program.room > -TOLERANCE and (point := program.point(guess)) is not None:
-            return Verdict(point=point)
-        if program.room < TOLERANCE and (refutation := program.outer(guess).refutation()) is not None:
-            return Verdict(refutation=refutation)
-    return _by_cutting_planes(program, guess, deadline) if program.width <= _CUTTING_WIDTH else Verdict()
+        if program.slack > -TOLERANCE and (point := program.point(guess)) is not None:
+            return Feasibility(point=point)
+        if program.slack < TOLERANCE and (refutation := program.outer(guess).refutation()) is not None:
+            return Feasibility(refutation=refutation)
+    return _by_cutting_planes(program, guess, deadline) if program.width <= _CUTTING_WIDTH else Feasibility()
 
 
-def _by_cutting_planes(program: ConicProgram, guess: Guess, deadline: Deadline) -> Verdict:
+def _by_cutting_planes(program: ConicProgram, guess: Guess, deadline: Deadline) -> Feasibility:
     """Slow but exact: for optima so degenerate that Newton's method cannot resolve them."""
     cuts: list[Vector] = []
     for _ in range(_CUTTING_ROUNDS):
         deadline.check()
         outer = Outer(program.conic, cuts)
         if (refutation := outer.refutation()) is not None:
-            return Verdict(refutation=refutation)
+            return Feasibility(refutation=refutation)
         nearest = Polyhedron(program.width, outer.polyhedron.inequalities).project(
             on_grid(guess.point, FLOAT_BITS)
         )
         if program.conic.holds_at(nearest):
-            return Verdict(point=nearest)
+            return Feasibility(point=nearest)
         if not (new := program.standard.separating(nearest, program.bits // 2)):
             break
         cuts += new
-    return Verdict()
+    return Feasibility()
 
 
 def working_bits(conic: Conic) -> int:

@@ -13,7 +13,7 @@ from exactgames.exact.words import text
 from exactgames.sets.target import Target
 
 
-class Ball(NamedTuple):
+class EuclideanBall(NamedTuple):
     center: Vector
     squared_radius: Fraction
 
@@ -45,7 +45,7 @@ class ConvexSet(Conic, Target):
         """
 
     @cached_property
-    def as_ball(self) -> Ball | None:
+    def as_ball(self) -> EuclideanBall | None:
         """The centre and squared radius, if the set is written as a Euclidean ball."""
         if self.inequalities or self.auxiliary or self.matrices or len(self.cones) != 1:
             return None
@@ -67,7 +67,7 @@ class ConvexSet(Conic, Target):
             or len(stretches) != 1
         ):
             return None
-        return Ball(
+        return EuclideanBall(
             tuple(axes[i][1] for i in range(self.dimension)), Fraction(left[-1] * right[-1], stretches.pop())
         )
 

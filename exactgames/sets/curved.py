@@ -16,11 +16,11 @@ from exactgames.exact.rounding import on_grid, onto, root_bounds, simplest_near
 from exactgames.exact.vectors import Rational, Vector, dot, over_common_denominator, primitive
 from exactgames.limits.deadline import Deadline
 from exactgames.sets.conditions import in_cone
-from exactgames.sets.convex import Ball, ConvexSet, as_set, moved
+from exactgames.sets.convex import ConvexSet, EuclideanBall, as_set, moved
 from exactgames.tables.arguments import to_vector
 
 if TYPE_CHECKING:
-    from exactgames.sets.conic import ConicProgram, Guess, Verdict
+    from exactgames.sets.conic import ConicProgram, Feasibility, Guess
 
 _SOLVER_SECONDS = 30
 
@@ -96,7 +96,7 @@ class CurvedSet(ConvexSet):
         return _Chart(origin, unit, moved(self, origin, unit))
 
     @cached_property
-    def _feasibility(self) -> "Verdict":
+    def _feasibility(self) -> "Feasibility":
         from exactgames.sets.conic import feasibility
 
         return feasibility(self._chart.conic)
@@ -195,7 +195,7 @@ class CurvedSet(ConvexSet):
         return Projection(nearest, root_bounds(upper - lower, 8)[1], lower, Fraction(upper))
 
 
-def _farthest_in_ball(ball: Ball, direction: Sequence[int]) -> Vector:
+def _farthest_in_ball(ball: EuclideanBall, direction: Sequence[int]) -> Vector:
     """Directions in larger integers can be nearer each other, so their points are given more digits."""
     bits = 24 + 2 * max(map(abs, direction)).bit_length()
     stretch = root_bounds(ball.squared_radius, bits)[0] / (

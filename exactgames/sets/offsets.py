@@ -11,7 +11,7 @@ from exactgames.checker.sets import Conic, all_of, substituted
 from exactgames.exact.numbers import simplest_between
 from exactgames.exact.rounding import root_bounds
 from exactgames.exact.vectors import Rational, dot, opposite, over_common_denominator
-from exactgames.sets.convex import Ball, ConvexSet, as_set, convex_set, intersection, moved
+from exactgames.sets.convex import ConvexSet, EuclideanBall, as_set, convex_set, intersection, moved
 from exactgames.sets.polyhedron import Polyhedron
 from exactgames.sets.shapes import MAX_FACETS, ball, hull
 
@@ -93,7 +93,7 @@ def narrowed(target: ConvexSet, distance: Fraction, norm: Norm, bits: int) -> Co
     return intersection(*(as_set(moved(target, corner)) for corner in corners))
 
 
-def _smaller_ball(shape: Ball, distance: Fraction, bits: int) -> ConvexSet:
+def _smaller_ball(shape: EuclideanBall, distance: Fraction, bits: int) -> ConvexSet:
     radius = (
         root_bounds(shape.squared_radius, bits + int(shape.squared_radius / distance**2).bit_length())[0]
         - distance

@@ -21,48 +21,48 @@ _MEMORY_MEGABYTES = 700
 _MOST_FACTORS = 2_000_000
 
 
-class Answer(NamedTuple):
+class Z3Result(NamedTuple):
     """With "sat", `point` has a value for each variable: exact if rational, else right to `digits` decimals."""
 
     status: Literal["sat", "unsat", "unknown"]
     point: Vector = ()
 
 
-def satisfy(condition: Condition, deadline: Deadline, digits: int = 80) -> Answer:
+def satisfy(condition: Condition, deadline: Deadline, digits: int = 80) -> Z3Result:
     """Whether some real point meets the condition. The answer is exact, but comes without a certificate."""
     with asking(condition, deadline, digits) as wait:
-        return wait(math.inf) or Answer("unknown")
+        return wait(math.inf) or Z3Result("unknown")
 
 
 @contextmanager
 def asking(
     condition: Condition, deadline: Deadline, digits: int = 80
-) -> Iterator[Callable[[float], Answer | None]]:
+) -> Iterator[Callable[[float], Z3Result | None]]:
     """Start Z3, and give a function that waits some seconds for its answer. Leaving the block stops it."""
     from exactgames.limits.workers import borrowed
 
     if _is_too_long(condition):
-        yield lambda _: Answer("unknown")
+        yield lambda _: Z3Result("unknown")
         return
     variables = max((atom.polynomial.context().nvars() for atom in atoms(condition)), default=0)
     declarations = "".join(f"(declare-const v{i} Real)" for i in range(variables))
     question = partial(_solve, f"{declarations}(assert {_condition(condition)})", variables, digits)
 
-    def wait(seconds: float) -> Answer | None:
+    def wait(seconds: float) -> Z3Result | None:
         try:
             return worker.result(deadline.within(seconds))  # type: ignore[no-any-return]
         except OutOfTime:
-            return None if deadline.remaining else Answer("unknown")
+            return None if deadline.remaining else Z3Result("unknown")
         except Exception as error:
             warnings.warn(f"Z3 could not be run, so less can be decided: {error}", RuntimeWarning, 2)
-            return Answer("unknown")
+            return Z3Result("unknown")
 
     with borrowed() as worker:
         worker.begin(question)
         yield wait
 
 
-def _solve(script: str, variables: int, digits: int) -> Answer:
+def _solve(script: str, variables: int, digits: int) -> Z3Result:
     import z3
 
     z3.set_param("memory_max_size", _MEMORY_MEGABYTES)
@@ -73,12 +73,12 @@ def _solve(script: str, variables: int, digits: int) -> Answer:
         solver.from_string(script)
         status = solver.check()
     except z3.Z3Exception:  # out of memory
-        return Answer("unknown")
+        return Z3Result("unknown")
     if status != z3.sat:
-        return Answer("unsat" if status == z3.unsat else "unknown")
+        return Z3Result("unsat" if status == z3.unsat else "unknown")
     values = (solver.model().eval(z3.Real(f"v{i}", context), model_completion=True) for i in range(variables))
     rationals = (value.approx(digits) if z3.is_algebraic_value(value) else value for value in values)
-    return Answer("sat", tuple(Fraction(number(value.as_string())) for value in rationals))
+    return Z3Result("sat", tuple(Fraction(number(value.as_string())) for value in rationals))
 
 
 def _is_too_long(condition: Condition) -> bool:

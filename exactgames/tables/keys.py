@@ -12,10 +12,10 @@ from exactgames.exact.numbers import to_fraction
 from exactgames.exact.words import text
 from exactgames.tables.containers import is_sequence, listed, read_array
 
-Table = Mapping[str, Any]
+Keys = Mapping[str, Any]
 
 
-def known_keys(table: Any, valid: Collection[str], required: Collection[str] = ()) -> Table:
+def known_keys(table: Any, valid: Collection[str], required: Collection[str] = ()) -> Keys:
     """The table, if it has only valid keys and all the required ones."""
     if not isinstance(table, Mapping):
         raise InputError(f"a table is needed, with keys among {', '.join(valid)}")
@@ -28,7 +28,7 @@ def known_keys(table: Any, valid: Collection[str], required: Collection[str] = (
     return table
 
 
-def read_text_entry(table: Table, key: str) -> str:
+def read_text_entry(table: Keys, key: str) -> str:
     """A title or notes; empty if the key is absent."""
     entry = table.get(key)
     if entry is not None and not isinstance(entry, str):
@@ -55,7 +55,7 @@ def read_number(value: Any, parameters: Mapping[str, Fraction]) -> Fraction:
     return constant(value, parameters) if isinstance(value, str) else to_fraction(value)
 
 
-def read_parameters(table: Any, overrides: Table | None = None) -> dict[str, Fraction]:
+def read_parameters(table: Any, overrides: Keys | None = None) -> dict[str, Fraction]:
     """The values of parameters. Each may be a formula in those before it. Only these can be overridden."""
     if not isinstance(table := {} if table is None else table, Mapping):
         raise InputError('parameters: a table is needed, such as { t = "1/4" }')

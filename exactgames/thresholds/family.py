@@ -18,7 +18,7 @@ from exactgames.exact.vectors import primitive
 from exactgames.formulas.quadratics import NotConvex, coefficients, select_nappes, two_sided_cones
 from exactgames.problems.problem import Problem
 from exactgames.sets.convex import ConvexSet, convex_set
-from exactgames.tables.keys import Table
+from exactgames.tables.keys import Keys
 
 Array = NDArray[Any]
 Payoffs = Sequence[Sequence[Sequence[fmpq_poly]]]
@@ -81,7 +81,7 @@ def _of_question(problem: Problem, name: str) -> Family | None:
 
 
 def _with_vertices_as_actions(
-    problem: Problem, name: str, hull: Table, payoffs: Payoffs
+    problem: Problem, name: str, hull: Keys, payoffs: Payoffs
 ) -> tuple[Problem, Payoffs]:
     """If the vertices move, let the player also pick one, to take off the payoff; the rays are left."""
     cone = {**hull, "vertices": [[0] * problem.game.dimension]}

@@ -43,8 +43,8 @@ def examine(side: Side, node: Node) -> Failure | None:
 
     blocks = [[form(i, j, k) for k in range(len(side.system.lifts))] for i, j in pairs(node.cell)]
     program = ConicProgram(side.mixes_meeting(blocks, size * actions), bits=side.working_bits // 2)
-    point = program.point(program.guess()) if program.room > -TOLERANCE else None
-    if point is None and abs(program.room) <= TOLERANCE and side.is_curved:
+    point = program.point(program.guess()) if program.slack > -TOLERANCE else None
+    if point is None and abs(program.slack) <= TOLERANCE and side.is_curved:
         point = program.point_on_face(program.refined(side.deadline))
     if point is None:
         return _failure(side, node, program)
@@ -85,4 +85,4 @@ def _failure(side: Side, node: Node, program: ConicProgram) -> Failure:
         values = [value for blocks, kind in own for value in part(blocks, len(kind), number)]
         dual[i, j] += values
         dual[j, i] += values
-    return Failure(node, min(program.room, 0), dual, np.linalg.norm(dual, axis=2) + 1e-300)
+    return Failure(node, min(program.slack, 0), dual, np.linalg.norm(dual, axis=2) + 1e-300)

@@ -9,7 +9,7 @@ from exactgames.exact.linear import to_flint
 from exactgames.exact.polynomials import And, Atom, Condition, Or, ring, to_mpoly
 from exactgames.exact.vectors import Rational, dot
 from exactgames.limits.deadline import Deadline
-from exactgames.solvers.z3 import Answer, satisfy
+from exactgames.solvers.z3 import Z3Result, satisfy
 
 Variables = Sequence[fmpq_mpoly]
 
@@ -24,7 +24,7 @@ def outside(pieces: Sequence[Piece], z: Variables) -> Condition:
 
 def meets_ball(
     pieces: Sequence[Piece], e: Sequence[Rational], p: Sequence[Rational], deadline: Deadline
-) -> Answer:
+) -> Z3Result:
     """A point of the set in the open ball of centre e + p and radius |p|."""
     z = ring(len(e)).gens()
     offset = [variable - to_flint(a + b) for variable, a, b in zip(z, e, p)]
@@ -32,7 +32,9 @@ def meets_ball(
     return satisfy(And([inside(pieces, z), in_ball]), deadline)
 
 
-def sticks_out(inner_pieces: Sequence[Piece], pieces: Sequence[Piece], d: int, deadline: Deadline) -> Answer:
+def sticks_out(
+    inner_pieces: Sequence[Piece], pieces: Sequence[Piece], d: int, deadline: Deadline
+) -> Z3Result:
     """A point of the first union that is not in the second."""
     z = ring(d).gens()
     return satisfy(And([inside(inner_pieces, z), outside(pieces, z)]), deadline)
