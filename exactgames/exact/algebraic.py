@@ -9,9 +9,9 @@ from typing import Any
 
 from flint import arb, fmpz, fmpz_poly
 
+from exactgames.exact.balls import working_precision
 from exactgames.exact.linear import from_arb
 from exactgames.exact.numbers import simplest_between
-from exactgames.exact.precision import working_precision
 from exactgames.exact.vectors import Rational
 from exactgames.exact.words import combination, text
 

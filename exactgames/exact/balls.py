@@ -5,17 +5,19 @@ that it can compute them again with more bits until the answer is certain.
 """
 
 import operator
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import wraps
 from math import floor, prod
+from threading import RLock
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from exactgames.exact.linear import from_arb
 from exactgames.exact.numbers import simplest_between
-from exactgames.exact.precision import STEADY, working_precision
 from exactgames.exact.rounding import root_bounds
 from exactgames.exact.words import text
 
@@ -194,3 +196,21 @@ def root_above(value: int | Fraction) -> Fraction:
 def written(value: Real) -> str:
     """A rational exactly, and a ball as ≈ and nine digits."""
     return repr(value) if isinstance(value, Ball) else text(value)
+
+
+STEADY = RLock()
+"""While a thread holds this, the precision is the one that it set itself, or else the user's."""
+
+if hasattr(os, "register_at_fork"):  # a child would wait for ever for a thread that it does not have
+    os.register_at_fork(before=STEADY.acquire, after_in_parent=STEADY.release, after_in_child=STEADY.release)
+
+
+@contextmanager
+def working_precision(bits: int) -> Iterator[None]:
+    with STEADY, ctx.workprec(bits):
+        yield
+
+
+def working_bits() -> int:
+    with STEADY:
+        return int(ctx.prec)

@@ -1,10 +1,13 @@
 """Exact numbers, labels and tables as text. Statements and answers are worded alike, by the checker's functions."""
 
+import re
 import sys
+import unicodedata
 from collections.abc import Sequence
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 
+from exactgames.checker.games import coordinate_names
 from exactgames.checker.reading import text as text
 from exactgames.checker.wording import (
     combination as combination,
@@ -32,3 +35,21 @@ def aligned(rows: Sequence[Sequence[str]], widest: int = sys.maxsize) -> list[st
     """The rows with their cells in columns. A cell longer than `widest` does not widen the others."""
     widths = [min(max(map(len, column)), widest) for column in zip(*rows)]
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
+_LAYOUT = re.compile(r"""^$|^ | $|  |->|[,:'"(){}]""")
+_RIGHT_TO_LEFT = ("R", "AL", "AN")
+
+
+def shown(label: str) -> str:
+    """The label, in quotes if it could pass for part of a table, or make a terminal reverse its line."""
+    if any(unicodedata.bidirectional(letter) in _RIGHT_TO_LEFT for letter in label):
+        return ascii(label)
+    return plain(repr(label)) if _LAYOUT.search(label) or plain(label) != label else label
+
+
+def key_to_coordinates(labels: Sequence[str]) -> list[str]:
+    """What the names in a formula stand for, where the labels themselves could not serve."""
+    pairs = zip(coordinate_names(labels), labels)
+    key = ", ".join(f"{name} is {shown(label)}" for name, label in pairs if name != label)
+    return [f"Coordinates: {key}"] if key else []

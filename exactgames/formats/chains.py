@@ -15,14 +15,13 @@ from exactgames.exact.errors import InputError, located
 from exactgames.exact.expressions import quantity
 from exactgames.exact.result import Displayed
 from exactgames.exact.vectors import Matrix
-from exactgames.exact.words import plain
+from exactgames.exact.words import plain, shown
 from exactgames.formats import tables
 from exactgames.formats.documents import read_subject
 from exactgames.formats.game_tables import game_from_table
 from exactgames.formats.matrices import Layout, edges_in, is_square, layout
 from exactgames.formats.shipped import locate
 from exactgames.model.chain import Chain, written
-from exactgames.model.labels import shown
 from exactgames.model.row_sums import RowSums
 from exactgames.tables.arguments import to_matrix
 from exactgames.tables.choices import Choices, Read, Reading, to_choices

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from exactgames.exact.errors import InputError, located
+from exactgames.exact.words import shown
 from exactgames.formats import tables
 from exactgames.formats.chains import chain_from_document, read_chain, table_holds_chain
 from exactgames.formats.documents import read_subject
@@ -12,7 +13,6 @@ from exactgames.formats.game_tables import game_from_table
 from exactgames.formats.nfg import read_nfg
 from exactgames.formats.shipped import locate
 from exactgames.model.game import Game
-from exactgames.model.labels import shown
 from exactgames.model.normal_form import NormalForm
 from exactgames.problems.problem import LABELS, Problem
 from exactgames.tables.choices import Read, Reading, to_choices

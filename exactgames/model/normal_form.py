@@ -9,9 +9,8 @@ from typing import Any
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.result import Displayed
 from exactgames.exact.vectors import Matrix, Vector
-from exactgames.exact.words import plain, point, text
+from exactgames.exact.words import plain, point, shown, text
 from exactgames.model.game import Game
-from exactgames.model.labels import shown
 from exactgames.tables.arguments import to_labels, to_vector
 from exactgames.tables.choices import Choices, Reading
 from exactgames.tables.containers import Labelled, is_sequence, listed, read_array

@@ -10,12 +10,11 @@ from exactgames.checker.games import coordinate_names
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.polynomials import Condition
 from exactgames.exact.result import Displayed
-from exactgames.exact.words import aligned, plain, point, text
+from exactgames.exact.words import aligned, key_to_coordinates, plain, point, shown, text
 from exactgames.formulas import to_target
 from exactgames.formulas.cases import expand
 from exactgames.formulas.targets import read_target
 from exactgames.model.game import Game
-from exactgames.model.labels import key_to_coordinates, shown
 from exactgames.sets.convex import ConvexSet
 from exactgames.sets.target import Target
 from exactgames.tables.choices import Reading

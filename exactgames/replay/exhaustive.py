@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from exactgames.exact.balls import PRECISIONS, Real, between, compare, enclosure, sign
-from exactgames.exact.precision import working_precision
+from exactgames.exact.balls import PRECISIONS, Real, between, compare, enclosure, sign, working_precision
 from exactgames.replay.arrays import Array, Rationals
 from exactgames.replay.audit import examine
 from exactgames.replay.batch import has_arrays

@@ -8,8 +8,7 @@ from exactgames.checker.pieces import Piece, affine, read_union
 from exactgames.checker.regions import MAX_RAYS, dual
 from exactgames.checker.sets import Form
 from exactgames.exact.errors import InputError
-from exactgames.exact.polynomials import And, Atom, Condition, from_mpoly, ring, to_mpoly
-from exactgames.sets.conditions import in_cone
+from exactgames.exact.polynomials import And, Atom, Condition, from_mpoly, in_cone, ring, to_mpoly
 from exactgames.sets.convex import ConvexSet, intersection, tidy
 from exactgames.sets.polyhedron import Polyhedron
 from exactgames.sets.target import Target

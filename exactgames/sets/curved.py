@@ -10,12 +10,11 @@ from exactgames.checker.sets import Conic, substituted
 from exactgames.exact.errors import InputError
 from exactgames.exact.linear import solve
 from exactgames.exact.numbers import to_fraction
-from exactgames.exact.polynomials import And, combination, ring
+from exactgames.exact.polynomials import And, combination, in_cone, ring
 from exactgames.exact.result import mimebundle
 from exactgames.exact.rounding import on_grid, onto, root_bounds, simplest_near
 from exactgames.exact.vectors import Rational, Vector, dot, over_common_denominator, primitive
 from exactgames.limits.deadline import Deadline
-from exactgames.sets.conditions import in_cone
 from exactgames.sets.convex import ConvexSet, EuclideanBall, as_set, moved
 from exactgames.tables.arguments import to_vector
 

@@ -17,9 +17,9 @@ from typing import NamedTuple
 from flint import arb, fmpq_mpoly, fmpq_poly
 
 from exactgames.exact.algebraic import Algebraic
+from exactgames.exact.balls import working_precision
 from exactgames.exact.linear import to_flint
 from exactgames.exact.polynomials import ring
-from exactgames.exact.precision import working_precision
 from exactgames.exact.vectors import Vector
 from exactgames.limits.deadline import Deadline
 from exactgames.sets.convex import ConvexSet

@@ -2,10 +2,9 @@
 
 from exactgames.approach.convex.side import Side
 from exactgames.approach.convex.witness import Excluded, Witness, separates, try_mix
-from exactgames.exact.polynomials import And, Atom, Condition, Or, combination, ring
+from exactgames.exact.polynomials import And, Atom, Condition, Or, combination, in_cone, ring
 from exactgames.exact.vectors import Vector, primitive
 from exactgames.limits.deadline import Deadline
-from exactgames.sets.conditions import in_cone
 from exactgames.solvers.z3 import satisfy
 
 

@@ -10,11 +10,11 @@ from exactgames.approach.convex.formulas import Formula, Frame, Replies, guesses
 from exactgames.approach.convex.positivity import Term, decompose
 from exactgames.checker.polynomials import MAX_DEGREE
 from exactgames.exact.linear import from_flint
+from exactgames.exact.polynomials import in_cone
 from exactgames.exact.result import Json
 from exactgames.exact.rounding import on_grid
 from exactgames.exact.vectors import Rational
 from exactgames.exact.words import text
-from exactgames.sets.conditions import in_cone
 
 
 def formula_step(frame: Frame, replies: Replies, summit: Sequence[Rational], *, exact: bool) -> Json | None:

@@ -7,8 +7,7 @@ from functools import lru_cache
 from operator import add
 from typing import Any
 
-from exactgames.exact.balls import Real, exp, log, sqrt
-from exactgames.exact.precision import working_bits
+from exactgames.exact.balls import Real, exp, log, sqrt, working_bits
 from exactgames.exact.vectors import Vector, dot
 from exactgames.exact.words import text
 from exactgames.replay.inequalities.distance import inner

@@ -14,9 +14,8 @@ from math import isqrt
 
 from flint import arb, fmpq, fmpq_poly
 
-from exactgames.exact.balls import Ball, Real, log, sqrt, to_arb
+from exactgames.exact.balls import STEADY, Ball, Real, log, sqrt, to_arb, working_precision
 from exactgames.exact.linear import from_flint
-from exactgames.exact.precision import STEADY, working_precision
 from exactgames.exact.vectors import Rational, primitive
 from exactgames.strategies.machine import Weights
 

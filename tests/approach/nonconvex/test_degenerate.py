@@ -13,8 +13,7 @@ from exactgames.approach.nonconvex.gradients import _factored
 from exactgames.checker import polynomials
 from exactgames.checker.pieces import Piece
 from exactgames.checker.sets import Cone, Conic
-from exactgames.exact.polynomials import And, Or, ring
-from exactgames.sets.conditions import in_cone
+from exactgames.exact.polynomials import And, Or, in_cone, ring
 from exactgames.solvers import z3 as solver
 
 FACTORS = st.sampled_from(
