@@ -6,18 +6,17 @@ from exactgames.approach.decide import decide as decide
 from exactgames.approach.decision import Decision as Decision
 from exactgames.approach.margin.measure import margin as margin
 from exactgames.approach.margin.result import Margin as Margin
-from exactgames.approach.nonconvex.arena import Removal as Removal
-from exactgames.approach.nonconvex.bsets import BSet as BSet, bset as bset
-from exactgames.approach.nonconvex.decision import NonconvexDecision as NonconvexDecision
-from exactgames.approach.nonconvex.horizon import (
-    HorizonValue as HorizonValue,
-    finite_horizon_value as finite_horizon_value,
-)
-from exactgames.approach.nonconvex.pairs import (
+from exactgames.approach.nonconvex.bsets.decide import BSet as BSet, bset as bset
+from exactgames.approach.nonconvex.bsets.pairs import (
     FailingPair as FailingPair,
     PairCheck as PairCheck,
     check_pair as check_pair,
 )
+from exactgames.approach.nonconvex.horizon import (
+    HorizonValue as HorizonValue,
+    finite_horizon_value as finite_horizon_value,
+)
+from exactgames.approach.nonconvex.result import NonconvexDecision as NonconvexDecision, Removal as Removal
 from exactgames.batch_jobs.check import check_files as check_files
 from exactgames.batch_jobs.grade import (
     GradeSheet as GradeSheet,

@@ -13,7 +13,7 @@ from random import Random
 from typing import Any
 
 from exactgames.approach.decide import decide
-from exactgames.approach.nonconvex.bsets import bset
+from exactgames.approach.nonconvex.bsets.decide import bset
 from exactgames.exact.balls import Real, sqrt
 from exactgames.exact.mixes import grid_mixes
 from exactgames.exact.vectors import Matrix, Vector

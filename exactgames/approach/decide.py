@@ -61,8 +61,8 @@ def decide(
         )
         undecided: type[Decision] = ConvexDecision
     else:
-        from exactgames.approach.nonconvex.deciding import decide_nonconvex
-        from exactgames.approach.nonconvex.decision import NonconvexDecision
+        from exactgames.approach.nonconvex.decide import decide_nonconvex
+        from exactgames.approach.nonconvex.result import NonconvexDecision
 
         proposal = None if subset is None else read_question(game, subset)[1]
         search = partial(decide_nonconvex, game, target, deadline=deadline, player=player, subset=proposal)

@@ -183,7 +183,7 @@ def _check_problem(problem: Problem) -> tuple[Status, str]:
             raise KeyboardInterrupt
         found |= {"approachable": decision.approachable, "excludable": decision.excludable}
     if "b_set" in problem.expect:
-        from exactgames.approach.nonconvex.bsets import bset
+        from exactgames.approach.nonconvex.bsets.decide import bset
 
         found["b_set"] = bset(problem, time_limit=None).b_set
     words = {True: "true", False: "false", None: "undecided"}

@@ -19,7 +19,7 @@ def run(
     as_json: common.AsJson = False,
 ) -> None:
     """Decide whether the target is a B-set, with a proof or a normal that has no answer."""
-    from exactgames.approach.nonconvex.bsets import bset
+    from exactgames.approach.nonconvex.bsets.decide import bset
 
     problem = common.load_problem(file, assignments, rationalize, target, regret, read)
     with located(file):

@@ -160,7 +160,7 @@ def _replayed(
 
 def _settled(file: str, problem: "Problem", is_b_set: bool, player: int, time_limit: float) -> _Answer:
     from exactgames.approach.decide import decide
-    from exactgames.approach.nonconvex.bsets import bset
+    from exactgames.approach.nonconvex.bsets.decide import bset
 
     with located(file):
         goal = problem.required_target()

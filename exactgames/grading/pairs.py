@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from exactgames.approach.nonconvex.pairs import check_pair
+from exactgames.approach.nonconvex.bsets.pairs import check_pair
 from exactgames.exact.vectors import Vector, dot
 from exactgames.exact.words import plain, point, text
 from exactgames.grading.reading.vectors import is_mix, not_a_mix

@@ -22,7 +22,7 @@ from exactgames.sets.target import Target
 from exactgames.solvers.lp import solve_game
 
 if TYPE_CHECKING:
-    from exactgames.approach.nonconvex.bsets import BSet
+    from exactgames.approach.nonconvex.bsets.decide import BSet
     from exactgames.grading.thresholds import Parameter
 
 
@@ -95,7 +95,7 @@ class Setting:
 
     @cached_property
     def b_set(self) -> "BSet":
-        from exactgames.approach.nonconvex.bsets import bset
+        from exactgames.approach.nonconvex.bsets.decide import bset
 
         return bset(self.game, self.target, time_limit=self._fair_time())
 

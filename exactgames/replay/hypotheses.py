@@ -4,7 +4,7 @@ from functools import lru_cache
 from inspect import signature
 
 from exactgames.approach.margin.measure import margin
-from exactgames.approach.nonconvex.bsets import bset
+from exactgames.approach.nonconvex.bsets.decide import bset
 from exactgames.replay.inequalities import standard_inequalities
 from exactgames.replay.inequality import Rate
 from exactgames.replay.run import Run

@@ -5,7 +5,7 @@ from itertools import product
 
 from sympy import symbols
 
-from exactgames.approach.nonconvex.pairs import check_pair
+from exactgames.approach.nonconvex.bsets.pairs import check_pair
 from exactgames.model.game import Game
 from exactgames.sets.target import Target
 from proofs_check import (

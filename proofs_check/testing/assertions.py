@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from exactgames.approach.decide import decide
-from exactgames.approach.nonconvex.bsets import bset
+from exactgames.approach.nonconvex.bsets.decide import bset
 from exactgames.model.game import Game
 from exactgames.sets.target import Target
 from proofs_check.claims import Check, Claim, Status

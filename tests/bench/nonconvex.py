@@ -12,7 +12,7 @@ import z3
 
 from exactgames import checker
 from exactgames.approach.decide import decide
-from exactgames.approach.nonconvex.bsets import bset
+from exactgames.approach.nonconvex.bsets.decide import bset
 from exactgames.approach.nonconvex.horizon import finite_horizon_value
 from tests.approach.nonconvex import plane, problems
 from tests.approach.nonconvex.problems import (

@@ -3,14 +3,14 @@
 import math
 from collections.abc import Iterator, Sequence
 from copy import copy
-from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
 from exactgames.approach.nonconvex.atlas import Atlas
+from exactgames.approach.nonconvex.bsets.gradients import by_gradients
+from exactgames.approach.nonconvex.bsets.pairs import failure_at
+from exactgames.approach.nonconvex.bsets.strata import FEW_PIECES, Strata
 from exactgames.approach.nonconvex.conditions import inside
-from exactgames.approach.nonconvex.gradients import by_gradients
-from exactgames.approach.nonconvex.pairs import failure_at
 from exactgames.approach.nonconvex.questions import (
     ConvexQuestions,
     Failure,
@@ -18,7 +18,7 @@ from exactgames.approach.nonconvex.questions import (
     Refutation,
     supported_failure,
 )
-from exactgames.approach.nonconvex.strata import FEW_PIECES, Strata
+from exactgames.approach.nonconvex.result import Removal
 from exactgames.checker.cones import TooManyRays
 from exactgames.checker.games import Game
 from exactgames.checker.pieces import Piece
@@ -30,15 +30,6 @@ from exactgames.limits.deadline import Deadline
 from exactgames.sets.polyhedron import Polyhedron
 from exactgames.sets.target import Target
 from exactgames.solvers.z3 import satisfy
-
-
-class Removal(NamedTuple):
-    """From any point of `region`, Nature steers the average clear of all that remained before this removal:
-    she plays the mix `nature` until those stages are the `share` of all stages."""
-
-    nature: Vector
-    share: Fraction
-    region: Target
 
 
 class Empty:

@@ -6,7 +6,7 @@ from itertools import islice
 
 from exactgames.approach.nonconvex.arena import Arena, Search
 from exactgames.approach.nonconvex.atlas import Atlas, NotShownInside
-from exactgames.approach.nonconvex.strata import Fails, Strata
+from exactgames.approach.nonconvex.bsets.strata import Fails, Strata
 from exactgames.approach.nonconvex.subsets import held_by, propose
 from exactgames.checker.cones import Ray, TooManyRays
 from exactgames.checker.regions import Region, convex_hull

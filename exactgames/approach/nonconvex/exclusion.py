@@ -6,12 +6,12 @@ from itertools import chain, islice
 
 from exactgames.approach.nonconvex.arena import Arena, Finding, Search
 from exactgames.approach.nonconvex.atlas import Atlas, NotShownInside, written
+from exactgames.approach.nonconvex.bsets.strata import Strata
 from exactgames.approach.nonconvex.complexes import subcomplexes
 from exactgames.approach.nonconvex.enclosures import enclose
 from exactgames.approach.nonconvex.payoffs import few_facets
 from exactgames.approach.nonconvex.pruning import Pruning
 from exactgames.approach.nonconvex.questions import Holds, Refutation
-from exactgames.approach.nonconvex.strata import Strata
 from exactgames.approach.nonconvex.subsets import as_target, convex_parts, fixed_mixes, held_by
 from exactgames.checker.pieces import Piece
 from exactgames.checker.regions import Region, without

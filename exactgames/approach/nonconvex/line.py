@@ -8,10 +8,10 @@ from fractions import Fraction
 
 from exactgames.approach.nonconvex.arena import Arena, Finding
 from exactgames.approach.nonconvex.atlas import NotShownInside, to_point
+from exactgames.approach.nonconvex.bsets.rational import rational_points
 from exactgames.approach.nonconvex.conditions import inside, sticks_out
 from exactgames.approach.nonconvex.enclosures import enclose
 from exactgames.approach.nonconvex.exclusion import haven
-from exactgames.approach.nonconvex.rational import rational_points
 from exactgames.approach.nonconvex.subsets import as_target, propose
 from exactgames.checker.pieces import Piece
 from exactgames.checker.regions import Region

@@ -2,8 +2,8 @@
 
 from exactgames.approach.nonconvex.arena import Arena, Empty, Finding
 from exactgames.approach.nonconvex.atlas import NotShownInside
+from exactgames.approach.nonconvex.bsets.gradients import Roughly
 from exactgames.approach.nonconvex.conditions import sticks_out
-from exactgames.approach.nonconvex.gradients import Roughly
 from exactgames.approach.nonconvex.questions import Failure
 from exactgames.checker.cones import TooManyRays
 from exactgames.exact.result import Json

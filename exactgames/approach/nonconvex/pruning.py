@@ -7,13 +7,14 @@ from itertools import count
 from random import Random
 from typing import NamedTuple
 
-from exactgames.approach.nonconvex.arena import Arena, Finding, Removal, Search
+from exactgames.approach.nonconvex.arena import Arena, Finding, Search
 from exactgames.approach.nonconvex.atlas import Atlas, to_point, written
+from exactgames.approach.nonconvex.bsets.strata import Strata
 from exactgames.approach.nonconvex.mixes import mixes_through
 from exactgames.approach.nonconvex.payoffs import few_facets, frame
 from exactgames.approach.nonconvex.questions import Failure, Holds
+from exactgames.approach.nonconvex.result import Removal
 from exactgames.approach.nonconvex.separation import kept_convex, separators
-from exactgames.approach.nonconvex.strata import Strata
 from exactgames.approach.nonconvex.subsets import propose
 from exactgames.checker.reading import Invalid
 from exactgames.checker.regions import Region, without

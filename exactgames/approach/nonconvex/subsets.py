@@ -7,10 +7,10 @@ from random import Random
 
 from exactgames.approach.nonconvex.arena import Arena, Finding, Search
 from exactgames.approach.nonconvex.atlas import Atlas, NotShownInside, to_point
+from exactgames.approach.nonconvex.bsets.strata import Strata
 from exactgames.approach.nonconvex.mixes import mixes_through
 from exactgames.approach.nonconvex.payoffs import few_facets
 from exactgames.approach.nonconvex.questions import Holds
-from exactgames.approach.nonconvex.strata import Strata
 from exactgames.checker.games import Game
 from exactgames.checker.pieces import Piece
 from exactgames.checker.polynomials import combine

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from exactgames.approach.convex.response import Response
-from exactgames.approach.nonconvex.bsets import BSet
-from exactgames.approach.nonconvex.pairs import FailingPair
+from exactgames.approach.nonconvex.bsets.decide import BSet
+from exactgames.approach.nonconvex.bsets.pairs import FailingPair
 from exactgames.checker.regions import read_forms
 from exactgames.exact.result import Json
 from exactgames.exact.vectors import dot

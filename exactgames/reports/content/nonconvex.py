@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from exactgames.approach.convex.response import Response
-from exactgames.approach.nonconvex.arena import Removal
-from exactgames.approach.nonconvex.decision import NonconvexDecision
+from exactgames.approach.nonconvex.result import NonconvexDecision, Removal
 from exactgames.checker.pieces import Piece
 from exactgames.checker.reading import vector as read_vector
 from exactgames.checker.regions import read_forms

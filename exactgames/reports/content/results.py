@@ -5,8 +5,8 @@ from typing import Any
 from exactgames.approach.convex.result import ConvexDecision
 from exactgames.approach.decision import Decision
 from exactgames.approach.margin.result import Margin
-from exactgames.approach.nonconvex.bsets import BSet
-from exactgames.approach.nonconvex.decision import NonconvexDecision
+from exactgames.approach.nonconvex.bsets.decide import BSet
+from exactgames.approach.nonconvex.result import NonconvexDecision
 from exactgames.chains.measures import InvariantMeasures
 from exactgames.exact.errors import InputError
 from exactgames.model.game import Game

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from functools import singledispatch
 
 from exactgames.approach.convex.response import Response
+from exactgames.approach.nonconvex.bsets.pairs import PairCheck
 from exactgames.approach.nonconvex.horizon import HorizonValue
-from exactgames.approach.nonconvex.pairs import PairCheck
 from exactgames.batch_jobs.check import SuiteResult
 from exactgames.chains.trees import TreeFormula
 from exactgames.equilibria.games import player_name

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import product
 from math import pi
 
-from exactgames.approach.nonconvex.arena import Removal
+from exactgames.approach.nonconvex.result import Removal
 from exactgames.checker.pieces import Piece
 from exactgames.checker.regions import convex_hull
 from exactgames.exact.vectors import Rational, Vector, dot as inner, normalized, opposite, primitive

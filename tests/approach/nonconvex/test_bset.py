@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from exactgames import checker
-from exactgames.approach.nonconvex.bsets import bset
-from exactgames.approach.nonconvex.pairs import check_pair
+from exactgames.approach.nonconvex.bsets.decide import bset
+from exactgames.approach.nonconvex.bsets.pairs import check_pair
 from exactgames.exact.errors import InputError
 from exactgames.exact.vectors import dot
 from exactgames.model.game import Game

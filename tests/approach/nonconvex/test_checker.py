@@ -10,7 +10,7 @@ from hypothesis import given, strategies as st
 
 from exactgames import checker
 from exactgames.approach.decide import decide
-from exactgames.approach.nonconvex.bsets import bset
+from exactgames.approach.nonconvex.bsets.decide import bset
 from exactgames.checker.pieces import value_at
 from exactgames.checker.regions import Region, without
 from exactgames.checker.strata import negative_on_ball

@@ -10,7 +10,7 @@ from hypothesis import given, settings, strategies as st
 from exactgames import checker
 from exactgames.approach.decide import decide
 from exactgames.approach.nonconvex.arena import Arena
-from exactgames.approach.nonconvex.bsets import bset
+from exactgames.approach.nonconvex.bsets.decide import bset
 from exactgames.approach.nonconvex.enclosures import prune
 from exactgames.approach.nonconvex.race import first_finding
 from exactgames.approach.nonconvex.subsets import as_target
@@ -42,7 +42,7 @@ seeds = st.integers(0, 10**6)
 @pytest.fixture(autouse=True)
 def brief_exclusion(monkeypatch, request):
     if "exclu" not in request.node.name:
-        monkeypatch.setattr("exactgames.approach.nonconvex.deciding._SECONDS_FOR_EXCLUSION", 0.02)
+        monkeypatch.setattr("exactgames.approach.nonconvex.decide._SECONDS_FOR_EXCLUSION", 0.02)
 
 
 def assert_certified(decision, approachable):

@@ -12,10 +12,10 @@ from math import prod
 
 from flint import fmpq_mpoly
 
+from exactgames.approach.nonconvex.bsets.pairs import failure_at
+from exactgames.approach.nonconvex.bsets.rational import rational_points
 from exactgames.approach.nonconvex.conditions import Variables, inner, inside, meets_ball, outside
-from exactgames.approach.nonconvex.pairs import failure_at
 from exactgames.approach.nonconvex.questions import ConvexQuestions, Failure, Holds, Refutation
-from exactgames.approach.nonconvex.rational import rational_points
 from exactgames.checker.games import Game
 from exactgames.checker.pieces import Piece, affine, substitute
 from exactgames.checker.polynomials import Polynomial, combine

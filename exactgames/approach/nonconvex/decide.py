@@ -7,7 +7,6 @@ from functools import partial
 
 from exactgames.approach.nonconvex.arena import Arena, Empty, Finding, Search
 from exactgames.approach.nonconvex.complexes import subcomplexes
-from exactgames.approach.nonconvex.decision import NonconvexDecision
 from exactgames.approach.nonconvex.enclosures import prune
 from exactgames.approach.nonconvex.exclusion import fixed_natures, growth, havens
 from exactgames.approach.nonconvex.factors import by_factors
@@ -15,6 +14,7 @@ from exactgames.approach.nonconvex.line import on_a_line
 from exactgames.approach.nonconvex.proposals import examine
 from exactgames.approach.nonconvex.questions import Holds
 from exactgames.approach.nonconvex.race import first_finding, take_turns
+from exactgames.approach.nonconvex.result import NonconvexDecision
 from exactgames.approach.nonconvex.subsets import as_target, convex_parts, curved_parts, fixed_mixes
 from exactgames.checker.cones import TooManyRays
 from exactgames.limits.deadline import Deadline, OutOfTime, Progress

@@ -1,16 +1,27 @@
 """The answer to "is this non-convex set approachable?"."""
 
 from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
 
 from exactgames.approach.decision import Decision, mix_in_words
-from exactgames.approach.nonconvex.arena import Removal
 from exactgames.approach.nonconvex.atlas import written
 from exactgames.checker.games import coordinate_names
 from exactgames.exact.result import Json
+from exactgames.exact.vectors import Vector
 from exactgames.exact.words import text
 from exactgames.sets.target import Target
 
 _MOST_REMOVALS_IN_WORDS = 12
+
+
+class Removal(NamedTuple):
+    """From any point of `region`, Nature steers the average clear of all that remained before this removal:
+    she plays the mix `nature` until those stages are the `share` of all stages."""
+
+    nature: Vector
+    share: Fraction
+    region: Target
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

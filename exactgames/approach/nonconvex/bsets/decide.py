@@ -11,8 +11,8 @@ from exactgames.approach.convex.search import prove
 from exactgames.approach.decision import EVIDENCE_IN_WORDS, mix_in_words
 from exactgames.approach.nonconvex.arena import Arena, Empty
 from exactgames.approach.nonconvex.atlas import written
-from exactgames.approach.nonconvex.gradients import Roughly, failure_near
-from exactgames.approach.nonconvex.pairs import FailingPair, with_ball
+from exactgames.approach.nonconvex.bsets.gradients import Roughly, failure_near
+from exactgames.approach.nonconvex.bsets.pairs import FailingPair, with_ball
 from exactgames.approach.nonconvex.questions import ConvexQuestions, Holds, refutation, supported_failure
 from exactgames.approach.size import needs_own_process
 from exactgames.checker.cones import TooManyRays

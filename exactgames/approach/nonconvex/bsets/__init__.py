@@ -1,0 +1,1 @@
+"""Is a set a B-set?"""
