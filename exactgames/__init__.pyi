@@ -4,8 +4,7 @@ from exactgames.approach.convex.response import Case as Case, Response as Respon
 from exactgames.approach.convex.result import ConvexDecision as ConvexDecision
 from exactgames.approach.decide import decide as decide
 from exactgames.approach.decision import Decision as Decision
-from exactgames.approach.margin.measure import margin as margin
-from exactgames.approach.margin.result import Margin as Margin
+from exactgames.approach.margins import Margin as Margin, margin as margin
 from exactgames.approach.nonconvex.bsets.decide import BSet as BSet, bset as bset
 from exactgames.approach.nonconvex.bsets.pairs import (
     FailingPair as FailingPair,

@@ -8,10 +8,10 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from exactgames.approach.convex.replies import Answer
+from exactgames.approach.convex.replies import CommonReply
 from exactgames.approach.convex.response import Response
 from exactgames.approach.convex.result import ConvexDecision
-from exactgames.approach.convex.search import Outcome, Search
+from exactgames.approach.convex.search import ConvexSearch, UncheckedVerdict
 from exactgames.approach.decision import Decision
 from exactgames.approach.size import needs_own_process
 from exactgames.checker.convex import check_exclusion
@@ -84,7 +84,7 @@ def _decide_convex(
 ) -> ConvexDecision:
     reserve, interrupted = min(_BOUNDS_SECONDS, _BOUNDS_SHARE * deadline.remaining), False
     with _pool(jobs) if jobs > 1 and not executor else nullcontext(executor) as pool:
-        search = Search(
+        search = ConvexSearch(
             game.for_player(player).scaled, target, Deadline(deadline.end - reserve), pool, progress
         )
         try:
@@ -92,7 +92,7 @@ def _decide_convex(
                 return _confirmed(game, target, player, outcome, search.fixed)
         except KeyboardInterrupt as stop:
             interrupted, reserve = is_ctrl_c(stop), min(reserve, _BOUNDS_SECONDS_AFTER_CTRL_C)
-    from exactgames.approach.margin.measure import bounds_so_far
+    from exactgames.approach.margins import bounds_so_far
 
     return ConvexDecision(
         game=game,
@@ -110,7 +110,9 @@ def _pool(jobs: int) -> Executor:
     return Pool(jobs)
 
 
-def _confirmed(game: Game, target: ConvexSet, player: int, outcome: Outcome, fixed: Answer) -> ConvexDecision:
+def _confirmed(
+    game: Game, target: ConvexSet, player: int, outcome: UncheckedVerdict, fixed: CommonReply
+) -> ConvexDecision:
     """Have the checker confirm an outcome, and put it in the user's terms."""
     approachable, proof, played = outcome.approachable, outcome.proof, game.for_player(player)
     claim = "approachable" if approachable else "excludable"

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from exactgames.exact.result import Evidence, Json
+from exactgames.exact.result import Evidence, Json, Result
 from exactgames.exact.vectors import Vector
 from exactgames.exact.words import plain, text
-from exactgames.model.display import AboutATable
 from exactgames.model.game import Game
 from exactgames.sets.target import Target
 
@@ -19,7 +18,7 @@ EVIDENCE_IN_WORDS: dict[Evidence | None, list[str]] = {
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Decision(AboutATable):
+class Decision(Result):
     """Whether `player` can approach `target` in `game`, and whether Nature can exclude it; None is undecided.
 
     With evidence "certificate" the checker has accepted `certificate`. `nature` is a fixed mix that excludes.
@@ -48,24 +47,14 @@ class Decision(AboutATable):
             return f"Approachable: {who} can approach the target."
         return f"{'Excludable' if self.excludable else 'Not approachable'}: {who} cannot approach the target."
 
-    def reasons(self) -> list[str]:
-        """Why, as lines of text in the user's labels."""
-        return []
-
-    def to_json(self) -> Json:
+    def content(self) -> Json:
         return {
             "approachable": self.approachable,
             "excludable": self.excludable,
             "evidence": self.evidence,
-            "nature": None if self.nature is None else list(map(text, self.nature)),
+            "nature": self.nature,
             "player": self.player,
         }
-
-    def __bool__(self) -> bool:
-        raise TypeError("a decision may be undecided: test its `approachable` attribute")
-
-    def __repr__(self) -> str:
-        return "\n".join([self.headline(), *self.reasons(), *EVIDENCE_IN_WORDS[self.evidence]])
 
 
 def mix_in_words(mix: Sequence[Fraction], labels: Sequence[str]) -> str:

@@ -26,7 +26,7 @@ def run(
     as_json: common.AsJson = False,
 ) -> None:
     """Bound how far a convex target is from being approachable, or how much room it has."""
-    from exactgames.approach.margin.measure import margin
+    from exactgames.approach.margins import margin
 
     problem = common.load_problem(file, assignments, rationalize, target, read=read)
     with located(file), common.progress_display() as progress:

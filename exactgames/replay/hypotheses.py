@@ -3,7 +3,7 @@
 from functools import lru_cache
 from inspect import signature
 
-from exactgames.approach.margin.measure import margin
+from exactgames.approach.margins import margin
 from exactgames.approach.nonconvex.bsets.decide import bset
 from exactgames.replay.inequalities import standard_inequalities
 from exactgames.replay.inequality import Rate

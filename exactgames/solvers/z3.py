@@ -15,6 +15,7 @@ from exactgames.checker.reading import number
 from exactgames.exact.polynomials import And, Atom, Condition, atoms
 from exactgames.exact.vectors import Vector
 from exactgames.limits.deadline import Deadline, OutOfTime
+from exactgames.solvers.turns import waiting
 
 _MEMORY_MEGABYTES = 700
 # A question with more factors in its monomials takes seconds to write out, and Z3 would not answer it.
@@ -50,7 +51,8 @@ def asking(
 
     def wait(seconds: float) -> Z3Result | None:
         try:
-            return worker.result(deadline.within(seconds))  # type: ignore[no-any-return]
+            with waiting():
+                return worker.result(deadline.within(seconds))  # type: ignore[no-any-return]
         except OutOfTime:
             return None if deadline.remaining else Z3Result("unknown")
         except Exception as error:

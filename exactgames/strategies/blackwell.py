@@ -108,7 +108,7 @@ class Biased(Blackwell):
 
     @cached_property
     def margin(self) -> Fraction:
-        from exactgames.approach.margin.measure import margin
+        from exactgames.approach.margins import margin
 
         upper = margin(self.game, self.target).upper
         if upper is None:

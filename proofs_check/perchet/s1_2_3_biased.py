@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import sympy
 from sympy import symbols
 
-from exactgames.approach.margin.measure import margin
+from exactgames.approach.margins import margin
 from exactgames.exact.balls import Real, between, sqrt
 from exactgames.exact.vectors import Matrix
 from exactgames.model.game import Game

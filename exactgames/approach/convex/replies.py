@@ -12,7 +12,7 @@ from exactgames.exact.words import text
 from exactgames.sets.polyhedron import Polyhedron
 
 
-class Answer(NamedTuple):
+class CommonReply(NamedTuple):
     """A `mix` with auxiliary values for each point asked about, or a `refutation`; neither if that is unknown."""
 
     mix: Vector | None = None
@@ -24,7 +24,7 @@ class Answer(NamedTuple):
         return True if self.mix else False if self.refutation else None
 
 
-def common_reply(side: Side, points: Sequence[Vertex], *, refuting: bool = True) -> Answer:
+def common_reply(side: Side, points: Sequence[Vertex], *, refuting: bool = True) -> CommonReply:
     """One mix that meets the constraints at all the points. Unless `refuting`, a failure may go unproved."""
     blocks = [side.system.at_vertex(point) for point in points]
     mixes = side.mixes_meeting(blocks, side.actions)
@@ -39,10 +39,12 @@ def common_reply(side: Side, points: Sequence[Vertex], *, refuting: bool = True)
         point, refutation = (found.point, None) if found.status == "optimal" else (None, found.dual)
     if point is None:
         own = len(mixes.inequalities) - side.actions - 2
-        return Answer(refutation=refutation and (*refutation[:own], *refutation[len(mixes.inequalities) :]))
+        return CommonReply(
+            refutation=refutation and (*refutation[:own], *refutation[len(mixes.inequalities) :])
+        )
     values = iter(point[side.actions :])
     lifted = range(side.constraints.auxiliary)
-    return Answer(
+    return CommonReply(
         point[: side.actions], [tuple(side.lift_scale(b) * next(values) for _ in lifted) for b in blocks]
     )
 
@@ -52,7 +54,7 @@ def refute(side: Side, point: Vertex) -> Vector | None:
     return common_reply(side, [point]).refutation
 
 
-def fixed_reply(side: Side, *, refuting: bool = True) -> Answer:
+def fixed_reply(side: Side, *, refuting: bool = True) -> CommonReply:
     """One mix that is a reply everywhere."""
     return common_reply(side, orthant(side.size).vertices, refuting=refuting)
 

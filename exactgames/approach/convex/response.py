@@ -9,8 +9,8 @@ from itertools import groupby
 from math import prod
 from typing import Any
 
-from exactgames.approach.convex.replies import Answer, common_reply, fixed_reply
-from exactgames.approach.convex.search import prove
+from exactgames.approach.convex.replies import CommonReply, common_reply, fixed_reply
+from exactgames.approach.convex.search import search_convex
 from exactgames.approach.convex.side import Side
 from exactgames.approach.decision import mix_in_words
 from exactgames.approach.size import needs_own_process
@@ -95,10 +95,10 @@ class Response(Displayed):
     """
 
     def __init__(
-        self, game: Game, target: ConvexSet, proof: Json | None, fixed: Answer | None = None
+        self, game: Game, target: ConvexSet, proof: Json | None, fixed: CommonReply | None = None
     ) -> None:
         self.game, self.target = game, target
-        self.known_fixed = fixed or Answer()
+        self.known_fixed = fixed or CommonReply()
         """What is known of a fixed mix without a further search."""
         self.proof = proof if proof and proof["over"] == "mixes" else None
 
@@ -152,7 +152,7 @@ class Response(Displayed):
 
     def _find_cases(self) -> list[Case] | None:
         if not self.proof:
-            search = partial(prove, self.game.scaled, self.target, enclosing.get(), mixes_only=True)
+            search = partial(search_convex, self.game.scaled, self.target, enclosing.get(), mixes_only=True)
             outcome = apart(search, needed=needs_own_process(self.game, self.target))
             if not outcome.approachable or not outcome.proof:
                 return None

@@ -67,19 +67,11 @@ class ConvexDecision(Decision):
             return [f"{reason}:", *(f"  {line}" for line in table)]
         return [f"{reason}."]
 
-    def to_json(self) -> Json:
-        def written(values: Vector | None) -> list[str] | None:
-            return None if values is None else list(map(text, values))
-
-        details: Json = {"direction": written(self.direction), "gap": self.gap and text(self.gap)}
+    def content(self) -> Json:
+        content = super().content() | {"direction": self.direction, "gap": self.gap}
         if self.response:
-            details |= {
-                "fixed_mix": written(self.response.known_fixed.mix),
-                "fixed_mix_is_enough": self.response.known_fixed.exists,
-            }
+            fixed = self.response.known_fixed
+            content |= {"fixed_mix": fixed.mix, "fixed_mix_is_enough": fixed.exists}
         if self.approachable is None:
-            details |= {
-                "covered": self.covered,
-                "bounds": [offset and text(offset) for offset in self.bounds],
-            }
-        return super().to_json() | details
+            content |= {"covered": self.covered, "bounds": self.bounds}
+        return content

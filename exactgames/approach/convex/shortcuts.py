@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import chain
 
 from exactgames.approach.convex import regions
-from exactgames.approach.convex.replies import Answer, constant_step, fixed_reply, refute
+from exactgames.approach.convex.replies import CommonReply, constant_step, fixed_reply, refute
 from exactgames.approach.convex.side import Side
 from exactgames.approach.convex.witness import Excluded, Witness, try_mix
 from exactgames.checker.cells import orthant
@@ -17,7 +17,7 @@ from exactgames.solvers.lp import solve_game
 _SMALL_TENSOR = 50
 
 
-def quick_cover(mixes: Side) -> tuple[list[Json] | None, Answer]:
+def quick_cover(mixes: Side) -> tuple[list[Json] | None, CommonReply]:
     """The steps of a cover of Nature's mixes if one is easy to see, and what was learnt about a fixed mix.
 
     Raises `Excluded` if a witness is easy to see.
@@ -36,7 +36,7 @@ def quick_cover(mixes: Side) -> tuple[list[Json] | None, Answer]:
     return regions.cover_by_scores(mixes) if is_flat and regions.answers_each_vertex(mixes) else None, fixed
 
 
-def _fixed_reply_by_floats(mixes: Side) -> Answer:
+def _fixed_reply_by_floats(mixes: Side) -> CommonReply:
     """Where floats see that no fixed mix is enough, their weights on the facets at each column mostly prove it."""
     from exactgames.approach.convex.interior import NOISE, propose
     from exactgames.approach.convex.scaling import to_integers
@@ -51,7 +51,7 @@ def _fixed_reply_by_floats(mixes: Side) -> Answer:
         for vertex_unit in scaled.vertex_units
     ]
     is_refuted = all(sum(map(dot, multipliers, rows)) < 0 for rows in zip(*mixes.system.slices))
-    return Answer(refutation=tuple(map(Fraction, chain(*multipliers))) if is_refuted else None)
+    return CommonReply(refutation=tuple(map(Fraction, chain(*multipliers))) if is_refuted else None)
 
 
 def _facet(mixes: Side, k: int) -> list[int]:

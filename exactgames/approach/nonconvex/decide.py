@@ -13,7 +13,6 @@ from exactgames.approach.nonconvex.factors import by_factors
 from exactgames.approach.nonconvex.line import on_a_line
 from exactgames.approach.nonconvex.proposals import examine
 from exactgames.approach.nonconvex.questions import Holds
-from exactgames.approach.nonconvex.race import first_finding, take_turns
 from exactgames.approach.nonconvex.result import NonconvexDecision
 from exactgames.approach.nonconvex.subsets import as_target, convex_parts, curved_parts, fixed_mixes
 from exactgames.checker.cones import TooManyRays
@@ -23,6 +22,7 @@ from exactgames.model.certificates import certify, problem_json
 from exactgames.model.game import Game
 from exactgames.sets.combinations import from_pieces, pieces_of
 from exactgames.sets.target import Target
+from exactgames.solvers.turns import first_finding, take_turns
 
 # How long each stage may take before the next one gets its turn.
 _SECONDS_BEFORE_SOLVER = 0.5

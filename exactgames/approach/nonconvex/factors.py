@@ -5,7 +5,6 @@ from itertools import chain, product
 
 from exactgames.approach.nonconvex.arena import Arena, Finding, Search
 from exactgames.approach.nonconvex.atlas import written
-from exactgames.approach.nonconvex.race import take_turns
 from exactgames.approach.nonconvex.subsets import propose
 from exactgames.approach.nonconvex.summands import summands
 from exactgames.checker.pieces import Piece
@@ -18,6 +17,7 @@ from exactgames.sets.combinations import from_pieces, pieces_of
 from exactgames.sets.convex import tidy
 from exactgames.sets.target import Target
 from exactgames.sets.unions import forms_json
+from exactgames.solvers.turns import take_turns
 
 Matrix = Sequence[Sequence[int]]
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from exactgames.approach.convex.search import prove
+from exactgames.approach.convex.search import search_convex
 from exactgames.approach.nonconvex.payoffs import Payoffs
 from exactgames.approach.nonconvex.summands import factored
 from exactgames.checker.convex import check_exclusion
@@ -100,7 +100,7 @@ class ConvexQuestions:
     def convex(self, target: ConvexSet) -> Answer:
         self.deadline.check()
         allowed = self.deadline.within(self.deadline.remaining * _SHARE_OF_TIME)
-        approachable, proof = prove(self.game, target, allowed)
+        approachable, proof = search_convex(self.game, target, allowed)
         if approachable:
             return Holds(proof)
         return None if proof is None else refutation(self.game, target, proof)

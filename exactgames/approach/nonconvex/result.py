@@ -75,11 +75,11 @@ class NonconvexDecision(Decision):
             lines[_MOST_REMOVALS_IN_WORDS - 1 : -1] = [f"  ... {hidden} more"]
         return ["Nature steers clear of all that remains, so each of these is removed in turn:", *lines]
 
-    def to_json(self) -> Json:
+    def content(self) -> Json:
         sets = {"subset": self.subset, "haven": self.haven, "remaining": self.remaining}
         removals = [
             {"nature": written(nature), "share": text(share), "region": region.to_json()}
             for nature, share, region in self.removals
         ]
         explanation = {name: target and target.to_json() for name, target in sets.items()}
-        return super().to_json() | explanation | {"removals": removals, "objection": self.objection}
+        return super().content() | explanation | {"removals": removals, "objection": self.objection}

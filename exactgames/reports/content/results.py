@@ -4,7 +4,7 @@ from typing import Any
 
 from exactgames.approach.convex.result import ConvexDecision
 from exactgames.approach.decision import Decision
-from exactgames.approach.margin.result import Margin
+from exactgames.approach.margins import Margin
 from exactgames.approach.nonconvex.bsets.decide import BSet
 from exactgames.approach.nonconvex.result import NonconvexDecision
 from exactgames.chains.measures import InvariantMeasures

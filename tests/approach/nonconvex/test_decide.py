@@ -12,7 +12,6 @@ from exactgames.approach.decide import decide
 from exactgames.approach.nonconvex.arena import Arena
 from exactgames.approach.nonconvex.bsets.decide import bset
 from exactgames.approach.nonconvex.enclosures import prune
-from exactgames.approach.nonconvex.race import first_finding
 from exactgames.approach.nonconvex.subsets import as_target
 from exactgames.formats.problems import load_problem
 from exactgames.limits.deadline import NEVER
@@ -20,6 +19,7 @@ from exactgames.model.certificates import certify, problem_json
 from exactgames.sets.combinations import union
 from exactgames.sets.shapes import box, hull
 from exactgames.solvers.lp import game_value
+from exactgames.solvers.turns import first_finding
 from tests.approach.nonconvex import plane, problems
 from tests.approach.nonconvex.problems import (
     BLACKWELL,

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from exactgames.approach.convex.search import prove
+from exactgames.approach.convex.search import search_convex
 from exactgames.approach.decision import EVIDENCE_IN_WORDS, mix_in_words
 from exactgames.approach.nonconvex.arena import Arena, Empty
 from exactgames.approach.nonconvex.atlas import written
@@ -129,7 +129,7 @@ def _settled(question: BSet, verdict: bool, proof: Json | None) -> BSet:
 
 def _convex(question: BSet, questions: ConvexQuestions, target: ConvexSet) -> BSet:
     """A convex set is a B-set exactly when it is approachable (Perchet 2014, Thm 1.3)."""
-    approachable, proof = prove(questions.game, target, questions.deadline)
+    approachable, proof = search_convex(questions.game, target, questions.deadline)
     if approachable is None:
         return question
     answer = _settled(question, approachable, proof)

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from exactgames.approach.convex.replies import refute
-from exactgames.approach.convex.search import Outcome, prove
+from exactgames.approach.convex.search import UncheckedVerdict, search_convex
 from exactgames.approach.convex.side import Side
 from exactgames.approach.convex.witness import Witness, exclusion_proof
 from exactgames.checker.cells import Vertex
@@ -60,13 +60,15 @@ class Bracket:
         """Decide one member of the family, and move an end there. Raises OutOfTime if that fails."""
         if self.shortcut and self.low and self.direction and offset > 0:
             inner = self.shortcut(self.low.offset, offset, self.direction)
-            outcome = prove(self.scaled, inner, self.deadline.within(self.deadline.remaining / 3))
+            outcome = search_convex(self.scaled, inner, self.deadline.within(self.deadline.remaining / 3))
             if outcome.approachable and outcome.proof:
                 return self._record(offset, inner, outcome)
         target = self.family(offset)
-        return self._record(offset, target, prove(self.scaled, target, self.deadline, progress=self.progress))
+        return self._record(
+            offset, target, search_convex(self.scaled, target, self.deadline, progress=self.progress)
+        )
 
-    def _record(self, offset: Fraction, target: ConvexSet, outcome: Outcome) -> bool:
+    def _record(self, offset: Fraction, target: ConvexSet, outcome: UncheckedVerdict) -> bool:
         # A low end is reported with Nature's mix, which only a proof has. Z3 may vouch for a high end.
         if outcome.approachable is None or not (outcome.approachable or outcome.proof):
             raise OutOfTime
@@ -117,7 +119,9 @@ class Bracket:
         simplest = simplest_between(self.low.offset, self.high.offset)
         if self._is_inside(simplest) and 1000 * simplest.denominator**2 * precision <= 1:
             target = self.family(simplest)
-            if (outcome := prove(self.scaled, target, self.deadline.within(_SECONDS_FOR_SIMPLEST))).proof:
+            if (
+                outcome := search_convex(self.scaled, target, self.deadline.within(_SECONDS_FOR_SIMPLEST))
+            ).proof:
                 self._record(simplest, target, outcome)
 
     def _is_inside(self, offset: Fraction) -> bool:
@@ -130,7 +134,9 @@ class Bracket:
             self.direction = opposite(primitive(mixes.target.valid_inequality(multipliers)[:-1]))
             if self._is_inside(offset):
                 self._record(
-                    offset, mixes.target, Outcome(False, exclusion_proof(mixes, Witness(nature, multipliers)))
+                    offset,
+                    mixes.target,
+                    UncheckedVerdict(False, exclusion_proof(mixes, Witness(nature, multipliers))),
                 )
 
     def _estimate(self, precision: Fraction) -> tuple[Fraction, Vertex]:

@@ -1,1 +1,0 @@
-"""How far a convex set is from being approachable, and how much room an approachable one has."""
