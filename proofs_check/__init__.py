@@ -1,6 +1,6 @@
 """Perchet 2014 and Sorin 2015 as executable theorems, and the means to declare one's own."""
 
-from proofs_check.claims import (
+from proofs_check.kit.claims import (
     NOT_CHECKABLE,
     PROVED,
     REFUTED,
@@ -11,7 +11,7 @@ from proofs_check.claims import (
     Status,
     claim,
 )
-from proofs_check.domains import (
+from proofs_check.kit.domains import (
     Domain,
     Instance,
     chains,
@@ -22,7 +22,7 @@ from proofs_check.domains import (
     scalar_games,
     vector_games,
 )
-from proofs_check.facts import (
+from proofs_check.kit.facts import (
     Fact,
     Facts,
     agree,
@@ -35,8 +35,8 @@ from proofs_check.facts import (
     misreading,
     provided,
 )
-from proofs_check.outcomes import Outcome, run, run_on, search
-from proofs_check.symbolic import for_all, identity, vectors
+from proofs_check.kit.outcomes import Outcome, run, run_on, search
+from proofs_check.kit.symbolic import for_all, identity, vectors
 
 __all__ = [
     "NOT_CHECKABLE", "PROVED", "REFUTED", "VACUOUS", "VERIFIED", "Claim", "Domain", "Fact", "Facts",

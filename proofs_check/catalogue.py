@@ -3,16 +3,15 @@
 import pkgutil
 import runpy
 import sys
-from collections.abc import Iterable, Mapping, Sequence
-from fnmatch import fnmatchcase
+from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from traceback import extract_tb
 from typing import Any, NamedTuple
 
-from exactgames.exact.errors import InputError, unknown
-from proofs_check.claims import Claim
+from exactgames import InputError
+from proofs_check.kit.claims import Claim
 
 TEXTS = {"sorin": "Sorin 2015", "perchet": "Perchet 2014"}
 
@@ -78,19 +77,3 @@ def claims(source: Path | None = None) -> dict[str, Claim]:
     if not by_id:
         raise InputError(f"{source}: it declares no claim")
     return by_id
-
-
-def select(patterns: Sequence[str], source: Path | None = None) -> list[Claim]:
-    """The claims that match any pattern, in reading order; all of them if there is no pattern."""
-    available = claims(source)
-    chosen = {id for pattern in patterns or ["*"] for id in _matching(pattern, available)}
-    return [claim for id, claim in available.items() if id in chosen]
-
-
-def _matching(pattern: str, ids: Iterable[str]) -> list[str]:
-    """An id or a shell pattern; else the same without the text's name; else the start of some ids."""
-    wanted = pattern.strip().casefold()
-    for form in (wanted, f"*.{wanted}", f"{wanted.rstrip('.')}.*"):
-        if found := [id for id in ids if fnmatchcase(id.casefold(), form)]:
-            return found
-    raise unknown("claim", pattern, ids)

@@ -1,23 +1,30 @@
 """The `proofs-check` command."""
 
+import inspect
 import json
-from collections.abc import Callable, Iterator, Sequence
+import textwrap
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from exactgames import InputError
 from exactgames.cli import common, prepare_process
 from exactgames.cli.common import AsJson, Assignments, Rationalize, TimeLimit
 from exactgames.cli.running import guarded
-from exactgames.exact.errors import InputError
+from exactgames.exact.errors import unknown
 from exactgames.exact.words import plain
-from proofs_check.catalogue import sections, select
-from proofs_check.claims import Claim, Status
-from proofs_check.domains import UserFile
-from proofs_check.outcomes import SEARCH_EXAMPLES, Outcome, can_be_searched, takes_problems
+from proofs_check.catalogue import claims, sections
+from proofs_check.kit.claims import MEANINGS, Claim, Status
+from proofs_check.kit.domains import UserFile
+from proofs_check.kit.findings import several
+from proofs_check.kit.outcomes import SEARCH_EXAMPLES, Outcome, can_be_searched, takes_problems
 from proofs_check.runner import Task, run_all
-from proofs_check.wording import card, record, totals, wrapped
+
+_WIDTH = 100  # of printed paragraphs
 
 Patterns = Annotated[
     list[str] | None,
@@ -124,6 +131,22 @@ def write_report(
     report(catalogue(select(patterns or (), source), source), output)
 
 
+def select(patterns: Sequence[str], source: Path | None = None) -> list[Claim]:
+    """The claims that match any pattern, in reading order; all of them if there is no pattern."""
+    available = claims(source)
+    chosen = {id for pattern in patterns or ["*"] for id in _matching(pattern, available)}
+    return [claim for id, claim in available.items() if id in chosen]
+
+
+def _matching(pattern: str, ids: Iterable[str]) -> list[str]:
+    """An id or a shell pattern; else the same without the text's name; else the start of some ids."""
+    wanted = pattern.strip().casefold()
+    for form in (wanted, f"*.{wanted}", f"{wanted.rstrip('.')}.*"):
+        if found := [id for id in ids if fnmatchcase(id.casefold(), form)]:
+            return found
+    raise unknown("claim", pattern, ids)
+
+
 def _able(chosen: list[Claim], able: Callable[[Claim], bool]) -> list[Claim]:
     if kept := list(filter(able, chosen)):
         return kept
@@ -178,6 +201,60 @@ def _with_bar(outcomes: Iterator[Outcome], total: int) -> Iterator[Outcome]:
         for done, outcome in enumerate(outcomes, 1):
             progress(done / total, outcome.id)
             yield outcome
+
+
+def record(claim: Claim) -> dict[str, Any]:
+    """Everything that is declared about a claim, for JSON and for reports."""
+    correction = claim.correction
+    return {
+        "id": claim.id,
+        "status": claim.status,
+        "reference": claim.reference,
+        "statement": claim.check.statement,
+        "hypotheses": claim.check.hypotheses,
+        "case": claim.case,
+        "reading": claim.reading,
+        "note": claim.note,
+        "step_of": claim.step_of,
+        "computed_by": claim.computed_by,
+        "corrected": correction and {"statement": correction.statement, "hypotheses": correction.hypotheses},
+        "takes_problem": takes_problems(claim),
+        "searchable": can_be_searched(claim),
+    }
+
+
+def card(claim: Claim) -> str:
+    """The text of `show`."""
+    function = claim.check.function
+    options = {"--problem FILE": takes_problems(claim), "--search": can_be_searched(claim)}
+    parts = [
+        ("Statement", claim.check.statement),
+        *claim.details,
+        ("Recorded", f"{claim.status}: {MEANINGS[claim.status]}"),
+        ("Check", f"{inspect.getfile(function)}:{function.__code__.co_firstlineno}"),
+        ("Also takes", ", ".join(option for option, taken in options.items() if taken)),
+    ]
+    lines = (wrapped(words, f"  {heading + ':':16}") for heading, words in parts if words)
+    return "\n".join([plain(f"{claim.id} ({claim.reference})"), *lines])
+
+
+def wrapped(words: str, opening: str) -> str:
+    """A paragraph that hangs from its opening."""
+    return textwrap.fill(
+        plain(words),
+        _WIDTH,
+        initial_indent=opening,
+        subsequent_indent=" " * len(opening),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def totals(statuses: Iterable[Status]) -> str:
+    """Such as "3 claims: 2 proved, 1 refuted"."""
+    counts = Counter(statuses)
+    parts = ", ".join(f"{counts[status]} {status}" for status in Status if counts[status])
+    return f"{several(counts.total(), 'claim')}: {parts}"
 
 
 def main() -> None:

@@ -9,8 +9,7 @@ from pathlib import Path
 
 from exactgames.reports import Code, Document, Paragraph, Section, Strong, Table, report
 from proofs_check.catalogue import claims, sections
-from proofs_check.claims import MEANINGS, Claim, Status
-from proofs_check.wording import details
+from proofs_check.kit.claims import MEANINGS, Claim, Status
 
 _SOURCES = Paragraph(
     "The texts are S. Sorin, “Topics on strategic learning I: unilateral procedures”, slides, Singapore, "
@@ -92,7 +91,7 @@ def errata() -> Document:
 
 def _entries(chosen: Iterable[Claim]) -> list[Section]:
     def entry(claim: Claim) -> Section:
-        parts = [(f"Statement ({claim.status})", claim.check.statement), *details(claim)]
+        parts = [(f"Statement ({claim.status})", claim.check.statement), *claim.details]
         return Section(
             f"{claim.id}: {claim.reference}",
             [Paragraph([Strong(f"{h}."), f" {words}"]) for h, words in parts],

@@ -5,11 +5,11 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any, Literal
 
+from exactgames import Check, Inequality, Rate, Stage, Strategy, Tail, Tally, worst_case
 from exactgames.exact.balls import sign
-from exactgames.replay import Check, Inequality, Rate, Stage, Tail, Tally, replay, worst_case
-from exactgames.strategies import Strategy
-from proofs_check.facts import Fact, Facts
-from proofs_check.reals import Real, in_words
+from exactgames.replay import replay
+from proofs_check.kit.facts import Fact, Facts
+from proofs_check.kit.reals import Real, in_words
 
 FreeMoves = Literal["worst", "uniform"]
 _VERDICTS = {"holds": True, "vacuous": True, "violated": False, "undecided": None}

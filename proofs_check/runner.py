@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from exactgames.limits.deadline import OutOfTime
+from exactgames import OutOfTime
 from exactgames.limits.pool import Pool
 from proofs_check.catalogue import claims
-from proofs_check.claims import Claim, Status
-from proofs_check.domains import UserFile
-from proofs_check.outcomes import Outcome, run, run_on, search
+from proofs_check.kit.claims import Claim, Status
+from proofs_check.kit.domains import UserFile
+from proofs_check.kit.outcomes import Outcome, run, run_on, search
 
 
 @dataclass(frozen=True)

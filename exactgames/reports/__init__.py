@@ -1,7 +1,7 @@
 """Results as HTML, LaTeX, Markdown and figures."""
 
 from exactgames.reports.chain_drawing import draw_chain
-from exactgames.reports.document import Code, Document, Math, Paragraph, Section, Strong, Table
+from exactgames.reports.document import Code, Document, Math, Paragraph, Section, Strong, Table, Verdict
 from exactgames.reports.reporting import render, report
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "Section",
     "Strong",
     "Table",
+    "Verdict",
     "draw_chain",
     "render",
     "report",

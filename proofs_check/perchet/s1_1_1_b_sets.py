@@ -13,14 +13,20 @@ from typing import Any
 
 from sympy import symbols
 
+from exactgames import (
+    Blackwell,
+    Constant,
+    Game,
+    Inequality,
+    Stage,
+    Target,
+    hull,
+    intersect,
+    law,
+    polytope_game,
+)
 from exactgames.exact.balls import Real, sqrt
-from exactgames.model.game import Game
-from exactgames.reductions import polytope_game
-from exactgames.replay import Inequality, Stage, distance, law
-from exactgames.sets.combinations import intersect
-from exactgames.sets.shapes import hull
-from exactgames.sets.target import Target
-from exactgames.strategies import Blackwell, Constant
+from exactgames.replay import distance
 from proofs_check import (
     NOT_CHECKABLE,
     PROVED,
@@ -33,13 +39,14 @@ from proofs_check import (
     convex_problems,
     equal,
     identity,
-    instances as on,
     misreading,
     problems,
     vector_games,
     vectors,
 )
-from proofs_check.blackwell import (
+from proofs_check.plays import every_stage, in_mean
+from proofs_check.shared import instances as on
+from proofs_check.shared.blackwell import (
     TO_A_HORIZON,
     Play,
     at_points,
@@ -50,9 +57,9 @@ from proofs_check.blackwell import (
     squares_telescope,
     stubborn,
 )
-from proofs_check.hypotheses import AIMED_AT_E_G, APPROACHABLE, B_SET, CONVEX, POLYHEDRAL
-from proofs_check.instances import HALF
-from proofs_check.notation import (
+from proofs_check.shared.hypotheses import AIMED_AT_E_G, APPROACHABLE, B_SET, CONVEX, POLYHEDRAL
+from proofs_check.shared.instances import HALF
+from proofs_check.shared.notation import (
     corners,
     decision,
     dot,
@@ -65,7 +72,6 @@ from proofs_check.notation import (
     square,
     squared_norm,
 )
-from proofs_check.plays import every_stage, in_mean
 
 
 @claim(

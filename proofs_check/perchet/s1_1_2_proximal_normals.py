@@ -5,9 +5,7 @@ from itertools import product
 
 from sympy import symbols
 
-from exactgames.approach.nonconvex.bsets.pairs import check_pair
-from exactgames.model.game import Game
-from exactgames.sets.target import Target
+from exactgames import Game, Target, check_pair
 from proofs_check import (
     NOT_CHECKABLE,
     PROVED,
@@ -19,14 +17,14 @@ from proofs_check import (
     claim,
     equal,
     identity,
-    instances as on,
     problems,
     provided,
     vectors,
 )
-from proofs_check.blackwell import b_subset, is_b_subset, normal_pairs
-from proofs_check.hypotheses import NOT_EMPTY, POLYHEDRAL
-from proofs_check.notation import (
+from proofs_check.shared import instances as on
+from proofs_check.shared.blackwell import b_subset, is_b_subset, normal_pairs
+from proofs_check.shared.hypotheses import NOT_EMPTY, POLYHEDRAL
+from proofs_check.shared.notation import (
     b_set,
     corners,
     decision,

@@ -7,27 +7,24 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from exactgames.exact.balls import exp, sqrt
-from exactgames.model.game import Game
-from exactgames.reductions import polytope_game
-from exactgames.replay import Inequality, Stage, distance, law
-from exactgames.sets.polyhedron import Polyhedron
-from exactgames.sets.shapes import box
-from exactgames.sets.target import Target
-from exactgames.strategies import Blackwell, Constant
-from proofs_check import (
-    REFUTED,
-    VERIFIED,
-    Facts,
-    agree,
-    at_most,
-    claim,
-    convex_problems,
-    equal,
-    instances as on,
-    problems,
+from exactgames import (
+    Blackwell,
+    Constant,
+    Game,
+    Inequality,
+    Polyhedron,
+    Stage,
+    Target,
+    box,
+    law,
+    polytope_game,
 )
-from proofs_check.blackwell import (
+from exactgames.exact.balls import exp, sqrt
+from exactgames.replay import distance
+from proofs_check import REFUTED, VERIFIED, Facts, agree, at_most, claim, convex_problems, equal, problems
+from proofs_check.plays import every_stage, horizon_for, in_probability
+from proofs_check.shared import instances as on
+from proofs_check.shared.blackwell import (
     TO_A_HORIZON,
     Natures,
     Play,
@@ -41,8 +38,8 @@ from proofs_check.blackwell import (
     tested_mixes,
     value_along,
 )
-from proofs_check.hypotheses import APPROACHABLE, B_SET, CONVEX, NOT_EMPTY, POLYHEDRAL
-from proofs_check.notation import (
+from proofs_check.shared.hypotheses import APPROACHABLE, B_SET, CONVEX, NOT_EMPTY, POLYHEDRAL
+from proofs_check.shared.notation import (
     dot,
     largest_entry,
     minus,
@@ -52,7 +49,6 @@ from proofs_check.notation import (
     square,
     squared_norm,
 )
-from proofs_check.plays import every_stage, horizon_for, in_probability
 
 
 @claim(

@@ -12,15 +12,9 @@ from typing import Any, NamedTuple
 import sympy
 from sympy import symbols
 
-from exactgames.approach.margins import margin
+from exactgames import Biased, Custom, Game, Polyhedron, Target, hull, margin
 from exactgames.exact.balls import Real, between, sqrt
-from exactgames.exact.vectors import Matrix
-from exactgames.model.game import Game
 from exactgames.replay import distance
-from exactgames.sets.polyhedron import Polyhedron
-from exactgames.sets.shapes import hull
-from exactgames.sets.target import Target
-from exactgames.strategies import Biased, Custom
 from proofs_check import (
     NOT_CHECKABLE,
     REFUTED,
@@ -36,15 +30,26 @@ from proofs_check import (
     holds,
     identity,
     instance,
-    instances as on,
     problems,
     provided,
 )
-from proofs_check.blackwell import Play, one_step, stubborn
-from proofs_check.hypotheses import BOUNDED, CONVEX, NOT_EMPTY, POLYHEDRAL, RESTRICTED_B_SET
-from proofs_check.instances import HALF
-from proofs_check.notation import dot, kappa, minus, nearest_points, payoffs, plus, probes, restricted, square
 from proofs_check.plays import every_stage, in_mean
+from proofs_check.shared import instances as on
+from proofs_check.shared.blackwell import Play, one_step, stubborn
+from proofs_check.shared.hypotheses import BOUNDED, CONVEX, NOT_EMPTY, POLYHEDRAL, RESTRICTED_B_SET
+from proofs_check.shared.instances import HALF
+from proofs_check.shared.notation import (
+    Matrix,
+    dot,
+    kappa,
+    minus,
+    nearest_points,
+    payoffs,
+    plus,
+    probes,
+    restricted,
+    square,
+)
 
 
 @claim(

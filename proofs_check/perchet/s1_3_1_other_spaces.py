@@ -9,13 +9,8 @@ from typing import Any
 
 from sympy import symbols
 
+from exactgames import Game, Inequality, InLaw, Polyhedron, Stage, Target, halfspaces
 from exactgames.exact.balls import Real
-from exactgames.model.game import Game
-from exactgames.replay import Inequality, Stage
-from exactgames.sets.polyhedron import Polyhedron
-from exactgames.sets.shapes import halfspaces
-from exactgames.sets.target import Target
-from exactgames.strategies import InLaw
 from proofs_check import (
     VERIFIED,
     Facts,
@@ -27,10 +22,11 @@ from proofs_check import (
     convex_problems,
     equal,
     identity,
-    instances as on,
     problems,
 )
-from proofs_check.blackwell import (
+from proofs_check.plays import every_stage
+from proofs_check.shared import instances as on
+from proofs_check.shared.blackwell import (
     CAN_BE_STEERED,
     Natures,
     Steered,
@@ -41,8 +37,8 @@ from proofs_check.blackwell import (
     pure_mixes,
     tested_mixes,
 )
-from proofs_check.hypotheses import AIMED_AT_E_G, CONVEX, NOT_EMPTY, POLYHEDRAL
-from proofs_check.notation import (
+from proofs_check.shared.hypotheses import AIMED_AT_E_G, CONVEX, NOT_EMPTY, POLYHEDRAL
+from proofs_check.shared.notation import (
     decision,
     kappa,
     minus,
@@ -52,7 +48,6 @@ from proofs_check.notation import (
     square,
     squared_distance,
 )
-from proofs_check.plays import every_stage
 
 _FINITE_SPACE = "Ω is the finite set of coordinates, and the mass of the k-th is proportional to k²"
 _GEOMETRIC: list[Hypothesis | str] = [

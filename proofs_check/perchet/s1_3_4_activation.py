@@ -10,15 +10,8 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
+from exactgames import Activation, Game, Inequality, Stage, Target, activation_game, box, game_value
 from exactgames.exact.balls import sqrt
-from exactgames.exact.vectors import primitive
-from exactgames.model.game import Game
-from exactgames.reductions import activation_game
-from exactgames.replay import Inequality, Stage
-from exactgames.sets.shapes import box
-from exactgames.sets.target import Target
-from exactgames.solvers.lp import game_value
-from exactgames.strategies import Activation
 from proofs_check import (
     REFUTED,
     VERIFIED,
@@ -29,13 +22,13 @@ from proofs_check import (
     claim,
     equal,
     instance,
-    instances as on,
     provided,
 )
-from proofs_check.blackwell import on_states, ratios_agree
-from proofs_check.instances import HALF, QUARTER
-from proofs_check.notation import corners, decision, nearest_points, squared_norm
 from proofs_check.plays import every_stage, in_mean
+from proofs_check.shared import instances as on
+from proofs_check.shared.blackwell import on_states, ratios_agree
+from proofs_check.shared.instances import HALF, QUARTER
+from proofs_check.shared.notation import corners, decision, nearest_points, squared_norm, whole_weights
 
 _SMALL_PENNIES = instance(
     "always active pennies(1/5)", *on.pennies(Fraction(1, 5)).arguments, [[1, 1], [1, 1]]
@@ -71,7 +64,7 @@ class _Tilted(Activation):
         table = [
             [-sum(_terms(at, a, b)["cross"]) for b in range(len(self.columns))] for a in range(len(self.rows))
         ]
-        return primitive(game_value(table).row)
+        return whole_weights(game_value(table).row)
 
 
 def _terms(at: Stage, a: int, b: int) -> dict[str, list[Fraction]]:

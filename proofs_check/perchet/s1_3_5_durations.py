@@ -14,13 +14,8 @@ from typing import Any
 import sympy
 from sympy import symbols
 
+from exactgames import Durations, Game, Inequality, Stage, Target, Weighted, box, duration_game
 from exactgames.exact.balls import Real, sqrt
-from exactgames.model.game import Game
-from exactgames.reductions import duration_game
-from exactgames.replay import Inequality, Stage
-from exactgames.sets.shapes import box
-from exactgames.sets.target import Target
-from exactgames.strategies import Durations, Weighted
 from proofs_check import (
     NOT_CHECKABLE,
     PROVED,
@@ -36,14 +31,15 @@ from proofs_check import (
     holds,
     identity,
     instance,
-    instances as on,
     problems,
     vectors,
 )
-from proofs_check.blackwell import on_states, ratios_agree
-from proofs_check.hypotheses import AIMED_AT_E_G, CONVEX, NOT_EMPTY, POLYHEDRAL
-from proofs_check.instances import HALF, QUARTER
-from proofs_check.notation import (
+from proofs_check.plays import every_stage, horizon_for, in_mean, in_probability
+from proofs_check.shared import instances as on
+from proofs_check.shared.blackwell import on_states, ratios_agree
+from proofs_check.shared.hypotheses import AIMED_AT_E_G, CONVEX, NOT_EMPTY, POLYHEDRAL
+from proofs_check.shared.instances import HALF, QUARTER
+from proofs_check.shared.notation import (
     b_set,
     corners,
     decision,
@@ -53,7 +49,6 @@ from proofs_check.notation import (
     restricted,
     squared_norm,
 )
-from proofs_check.plays import every_stage, horizon_for, in_mean, in_probability
 
 _WEIGHTS: dict[str, Callable[[int], Fraction]] = {"n": Fraction, "1/n": lambda n: Fraction(1, n)}
 _CHEQUERED = "a stage lasts 1 if the indices of its row and column have an even sum, and else 1/2"

@@ -12,11 +12,8 @@ from typing import Any
 import sympy
 from sympy import symbols
 
+from exactgames import Constant, Inequality, Stage, Target, Weighted, box, law
 from exactgames.exact.balls import exp
-from exactgames.replay import Inequality, Stage, law
-from exactgames.sets.shapes import box
-from exactgames.sets.target import Target
-from exactgames.strategies import Constant, Weighted
 from proofs_check import (
     PROVED,
     REFUTED,
@@ -30,13 +27,13 @@ from proofs_check import (
     holds,
     identity,
     instance,
-    instances as on,
     misreading,
 )
-from proofs_check.blackwell import late_tail
-from proofs_check.instances import HALF
-from proofs_check.notation import corners, kappa, largest_square, square
 from proofs_check.plays import every_stage, in_mean, in_probability
+from proofs_check.shared import instances as on
+from proofs_check.shared.blackwell import late_tail
+from proofs_check.shared.instances import HALF
+from proofs_check.shared.notation import corners, kappa, largest_square, square
 
 _PENNIES, _ORIGIN = on.PENNIES.arguments
 _TARGETS = Domain(

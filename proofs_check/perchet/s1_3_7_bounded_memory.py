@@ -9,26 +9,13 @@ from functools import reduce
 from itertools import product
 from typing import Any, NamedTuple
 
-from exactgames.exact.vectors import Vector
-from exactgames.model.game import Game
-from exactgames.sets.target import Target
-from exactgames.strategies import Blackwell, BoundedMemory, Restarts
-from proofs_check import (
-    VERIFIED,
-    Fact,
-    Facts,
-    at_most,
-    claim,
-    convex_problems,
-    equal,
-    holds,
-    instances as on,
-    misreading,
-)
-from proofs_check.hypotheses import APPROACHABLE, CONVEX, POLYHEDRAL
-from proofs_check.instances import QUARTER
-from proofs_check.notation import kappa, plus, restricted
+from exactgames import Blackwell, BoundedMemory, Game, Restarts, Target
+from proofs_check import VERIFIED, Fact, Facts, at_most, claim, convex_problems, equal, holds, misreading
 from proofs_check.plays import horizon_for, in_mean
+from proofs_check.shared import instances as on
+from proofs_check.shared.hypotheses import APPROACHABLE, CONVEX, POLYHEDRAL
+from proofs_check.shared.instances import QUARTER
+from proofs_check.shared.notation import Vector, kappa, plus, restricted
 
 _GAME, _ORTHANT = on.REGRETS.arguments
 _MEMORIES = range(2, 21)

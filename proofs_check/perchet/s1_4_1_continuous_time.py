@@ -11,11 +11,7 @@ from typing import Any
 import sympy
 from sympy import symbols
 
-from exactgames.exact.vectors import Vector
-from exactgames.model.game import Game
-from exactgames.replay import Inequality, Stage
-from exactgames.sets.target import Target
-from exactgames.strategies import Blackwell
+from exactgames import Blackwell, Game, Inequality, Stage, Target
 from proofs_check import (
     PROVED,
     REFUTED,
@@ -25,16 +21,16 @@ from proofs_check import (
     at_most,
     claim,
     identity,
-    instances as on,
     problems,
     provided,
     vectors,
 )
-from proofs_check.blackwell import normal_pairs, value_along
-from proofs_check.hypotheses import B_SET, NOT_EMPTY, POLYHEDRAL
-from proofs_check.instances import HALF
-from proofs_check.notation import b_set, dot, minus, plus, square, squared_norm
 from proofs_check.plays import every_stage
+from proofs_check.shared import instances as on
+from proofs_check.shared.blackwell import normal_pairs, value_along
+from proofs_check.shared.hypotheses import B_SET, NOT_EMPTY, POLYHEDRAL
+from proofs_check.shared.instances import HALF
+from proofs_check.shared.notation import Vector, b_set, dot, minus, plus, square, squared_norm
 
 
 @claim(

@@ -10,15 +10,18 @@ from typing import Any
 import sympy
 from sympy import symbols
 
-from exactgames.exact.vectors import Matrix, Vector
-from exactgames.model.game import Game
-from exactgames.reductions import information_game
-from exactgames.sets.combinations import union
-from exactgames.sets.polyhedron import Polyhedron
-from exactgames.sets.shapes import ball, hull
-from exactgames.sets.target import Target
-from exactgames.solvers.lp import linear_program
-from exactgames.strategies import Blackwell, Information
+from exactgames import (
+    Blackwell,
+    Game,
+    Information,
+    Polyhedron,
+    Target,
+    ball,
+    hull,
+    information_game,
+    linear_program,
+    union,
+)
 from proofs_check import (
     REFUTED,
     VERIFIED,
@@ -33,13 +36,16 @@ from proofs_check import (
     equal,
     holds,
     instance,
-    instances as on,
     problems,
 )
-from proofs_check.blackwell import Natures, on_states, pure_mixes, tested_mixes
-from proofs_check.hypotheses import CONVEX, NOT_EMPTY, POLYHEDRAL
-from proofs_check.instances import HALF
-from proofs_check.notation import (
+from proofs_check.plays import every_stage, horizon_for, in_mean
+from proofs_check.shared import instances as on
+from proofs_check.shared.blackwell import Natures, on_states, pure_mixes, tested_mixes
+from proofs_check.shared.hypotheses import CONVEX, NOT_EMPTY, POLYHEDRAL
+from proofs_check.shared.instances import HALF
+from proofs_check.shared.notation import (
+    Matrix,
+    Vector,
     corners,
     decision,
     dot,
@@ -49,7 +55,6 @@ from proofs_check.notation import (
     squared_distance,
     squared_norm,
 )
-from proofs_check.plays import every_stage, horizon_for, in_mean
 
 _ZERO_OR_ONE = Game([[0], [1]])
 _REACHED = Hypothesis("E_g is not empty", lambda game, target: bool(corners(restricted(game, target))))

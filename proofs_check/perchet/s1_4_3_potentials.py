@@ -12,12 +12,8 @@ from typing import Any
 import sympy
 from sympy import symbols
 
+from exactgames import Custom, Game, Inequality, Potential, Stage, hull, law
 from exactgames.exact.balls import exp, log
-from exactgames.exact.vectors import Vector
-from exactgames.model.game import Game
-from exactgames.replay import Inequality, Stage, law
-from exactgames.sets.shapes import hull
-from exactgames.strategies import Custom, Potential
 from proofs_check import (
     NOT_CHECKABLE,
     PROVED,
@@ -33,13 +29,13 @@ from proofs_check import (
     holds,
     identity,
     instance,
-    instances as on,
     misreading,
 )
-from proofs_check.blackwell import at_points
-from proofs_check.instances import HALF
-from proofs_check.notation import largest_square, minus, payoffs, projected_value, square
 from proofs_check.plays import every_stage, horizon_for, in_mean, worst_mean
+from proofs_check.shared import instances as on
+from proofs_check.shared.blackwell import at_points
+from proofs_check.shared.instances import HALF
+from proofs_check.shared.notation import Vector, largest_square, minus, payoffs, projected_value, square
 
 _PENNIES, _ORIGIN = on.PENNIES.arguments
 _MACHINES = on.MACHINES.arguments[0]

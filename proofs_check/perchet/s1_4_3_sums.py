@@ -9,11 +9,7 @@ from typing import Any
 import sympy
 from sympy import symbols
 
-from exactgames.model.game import Game
-from exactgames.replay import Inequality, Stage
-from exactgames.sets.shapes import hull
-from exactgames.sets.target import Target
-from exactgames.strategies import Blackwell, Constant, CumulativePotential
+from exactgames import Blackwell, Constant, CumulativePotential, Game, Inequality, Stage, Target, hull
 from proofs_check import (
     REFUTED,
     VERIFIED,
@@ -26,14 +22,14 @@ from proofs_check import (
     for_all,
     identity,
     instance,
-    instances as on,
     problems,
     provided,
 )
-from proofs_check.hypotheses import APPROACHABLE, CONE, CONVEX, POLYHEDRAL
-from proofs_check.instances import HALF, QUARTER
-from proofs_check.notation import dot, minus, payoffs, square, squared_norm
 from proofs_check.plays import every_stage, in_mean
+from proofs_check.shared import instances as on
+from proofs_check.shared.hypotheses import APPROACHABLE, CONE, CONVEX, POLYHEDRAL
+from proofs_check.shared.instances import HALF, QUARTER
+from proofs_check.shared.notation import dot, minus, payoffs, square, squared_norm
 
 
 @claim(

@@ -12,14 +12,20 @@ from typing import Any
 import sympy
 from sympy import symbols
 
+from exactgames import (
+    Constant,
+    CumulativePotential,
+    Game,
+    Inequality,
+    Polyhedron,
+    SoftMax,
+    Stage,
+    Target,
+    box,
+    hull,
+    law,
+)
 from exactgames.exact.balls import Real, enclosure, exp, log, sqrt
-from exactgames.exact.vectors import Vector
-from exactgames.model.game import Game
-from exactgames.replay import Inequality, Stage, law
-from exactgames.sets.polyhedron import Polyhedron
-from exactgames.sets.shapes import box, hull
-from exactgames.sets.target import Target
-from exactgames.strategies import Constant, CumulativePotential, SoftMax
 from proofs_check import (
     PROVED,
     REFUTED,
@@ -35,15 +41,15 @@ from proofs_check import (
     for_all,
     identity,
     instance,
-    instances as on,
     misreading,
     problems,
 )
-from proofs_check.blackwell import Play, stubborn
-from proofs_check.hypotheses import APPROACHABLE, NOT_EMPTY
-from proofs_check.instances import HALF
-from proofs_check.notation import dot, largest_entry, minus, mixes, probes
 from proofs_check.plays import every_stage, horizon_for, in_mean, in_probability
+from proofs_check.shared import instances as on
+from proofs_check.shared.blackwell import Play, stubborn
+from proofs_check.shared.hypotheses import APPROACHABLE, NOT_EMPTY
+from proofs_check.shared.instances import HALF
+from proofs_check.shared.notation import Vector, dot, largest_entry, minus, mixes, probes
 
 _PENNIES, _ORIGIN = on.PENNIES.arguments
 _A_BOX = Hypothesis(

@@ -8,12 +8,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from exactgames.approach.nonconvex.horizon import finite_horizon_value
-from exactgames.exact.vectors import Vector
-from exactgames.model.game import Game
-from exactgames.sets.target import Target
-from exactgames.solvers.lp import game_value
-from exactgames.strategies import Constant, Custom
+from exactgames import Constant, Custom, Game, Target, finite_horizon_value, game_value
 from proofs_check import (
     NOT_CHECKABLE,
     PROVED,
@@ -24,12 +19,12 @@ from proofs_check import (
     certified,
     claim,
     convex_problems,
-    instances as on,
 )
-from proofs_check.hypotheses import APPROACHABLE, CONVEX, POLYHEDRAL
-from proofs_check.instances import HALF, QUARTER
-from proofs_check.notation import decision, pieces, squared_norm
 from proofs_check.plays import horizon_for, worst_mean
+from proofs_check.shared import instances as on
+from proofs_check.shared.hypotheses import APPROACHABLE, CONVEX, POLYHEDRAL
+from proofs_check.shared.instances import HALF, QUARTER
+from proofs_check.shared.notation import Vector, decision, pieces, squared_norm
 
 _APPROACHABLE_POLYHEDRON = (CONVEX, POLYHEDRAL, APPROACHABLE)
 

@@ -12,11 +12,8 @@ from typing import Any
 import sympy
 from sympy import symbols
 
+from exactgames import ExponentialWeights, Game, ProjectedGradient, RegretMatching, Stage, hull, law
 from exactgames.exact.balls import exp, log, sqrt
-from exactgames.model.game import Game
-from exactgames.replay import Stage, law
-from exactgames.sets.shapes import hull
-from exactgames.strategies.regret import ExponentialWeights, ProjectedGradient, RegretMatching
 from proofs_check import (
     PROVED,
     REFUTED,
@@ -32,9 +29,11 @@ from proofs_check import (
     scalar_games,
     vectors,
 )
-from proofs_check.blackwell import on_states
-from proofs_check.instances import HALF, QUARTER
-from proofs_check.learning import (
+from proofs_check.plays import every_stage, horizon_for, in_mean
+from proofs_check.shared.blackwell import on_states
+from proofs_check.shared.instances import HALF, QUARTER
+from proofs_check.shared.notation import dot, minus, mixes, square
+from proofs_check.shared.regret import (
     AT_EACH_STAGE,
     GAMES,
     MATCHING,
@@ -55,8 +54,6 @@ from proofs_check.learning import (
     positive_regret,
     regret,
 )
-from proofs_check.notation import dot, minus, mixes, square
-from proofs_check.plays import every_stage, horizon_for, in_mean
 
 _THEOREM = "perchet.thm-2.1"
 _PROOF = "the proof of Theorem 2.1"

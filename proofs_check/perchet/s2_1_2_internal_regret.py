@@ -11,15 +11,14 @@ from itertools import product
 from operator import getitem
 from typing import Any
 
-from exactgames.exact.vectors import Vector
-from exactgames.model.game import Game
-from exactgames.reductions import swap_maps
-from exactgames.strategies.regret import (
+from exactgames import (
     ExponentialWeights,
+    Game,
     InternalRegretMatching,
     PhiRegretMatching,
     RegretMatching,
     SwapRegretMatching,
+    swap_maps,
 )
 from proofs_check import (
     REFUTED,
@@ -31,7 +30,9 @@ from proofs_check import (
     equal,
     scalar_games,
 )
-from proofs_check.learning import (
+from proofs_check.plays import in_mean
+from proofs_check.shared.notation import Vector
+from proofs_check.shared.regret import (
     AT_EACH_STAGE,
     FEW,
     GAMES,
@@ -59,7 +60,6 @@ from proofs_check.learning import (
     some_maps,
     transposed,
 )
-from proofs_check.plays import in_mean
 
 
 def _conditional_gains(game: Game, history: History, a: int, weighted: bool) -> list[Any]:

@@ -7,16 +7,21 @@ from typing import Any
 
 from sympy import symbols
 
-from exactgames.chains.measures import invariant_measures
-from exactgames.chains.weights import invariant_weights
-from exactgames.exact.vectors import primitive
-from exactgames.model.game import Game
-from exactgames.reductions import internal_maps, swap_maps
-from exactgames.replay import Inequality, Stage
-from exactgames.strategies import Strategy
-from exactgames.strategies.regret import ExternalToPhi
+from exactgames import (
+    ExternalToPhi,
+    Game,
+    Inequality,
+    Stage,
+    Strategy,
+    internal_maps,
+    invariant_measures,
+    invariant_weights,
+    swap_maps,
+)
 from proofs_check import NOT_CHECKABLE, VERIFIED, Facts, claim, equal, identity
-from proofs_check.learning import (
+from proofs_check.plays import every_stage
+from proofs_check.shared.notation import dot, minus, mixes, square, whole_weights
+from proofs_check.shared.regret import (
     GAMES,
     OBSTINATE,
     Alter,
@@ -27,8 +32,6 @@ from proofs_check.learning import (
     theta_matrix,
     transposed,
 )
-from proofs_check.notation import dot, minus, mixes, square
-from proofs_check.plays import every_stage
 
 _REDUCTION = "Section 2.1.3"
 
@@ -64,7 +67,9 @@ class _Switching(Strategy):
         ]
 
     def weights(self, state: Any) -> Sequence[int]:
-        return invariant_weights(theta_matrix([phi for _, phi in self.pairs], primitive(self.pulls(state))))
+        return invariant_weights(
+            theta_matrix([phi for _, phi in self.pairs], whole_weights(self.pulls(state)))
+        )
 
     def step(self, state: Any, a: int, b: int) -> Any:
         return b, tuple(

@@ -7,13 +7,7 @@ from typing import Any
 
 from sympy import symbols
 
-from exactgames.exact.vectors import Vector
-from exactgames.model.game import Game
-from exactgames.sets.combinations import union
-from exactgames.sets.shapes import box, hull
-from exactgames.sets.target import Target
-from exactgames.strategies.regret import Experts, PhiRegretMatching, follow_experts
-from exactgames.tables.arguments import to_vector
+from exactgames import Experts, Game, PhiRegretMatching, Target, box, follow_experts, hull, union
 from proofs_check import (
     NOT_CHECKABLE,
     VERIFIED,
@@ -26,8 +20,9 @@ from proofs_check import (
     for_all,
     misreading,
 )
-from proofs_check.instances import HALF, QUARTER
-from proofs_check.learning import (
+from proofs_check.shared.instances import HALF, QUARTER
+from proofs_check.shared.notation import Vector, fractions, mixes, nearest_points, squared_distance
+from proofs_check.shared.regret import (
     AT_EACH_STAGE,
     GAMES,
     HEDGE,
@@ -40,7 +35,6 @@ from proofs_check.learning import (
     mean,
     some_maps,
 )
-from proofs_check.notation import mixes, nearest_points, squared_distance
 
 _INTERVAL = box([0], [HALF])
 
@@ -142,8 +136,8 @@ def experts(c: Any = 2) -> Facts:
     the best expert's, on every path.
     """
     for outcomes in product((0, 1), repeat=6):
-        rounds = [(to_vector([0, 1, Fraction(n % 3, 2)]), outcome) for n, outcome in enumerate(outcomes)]
-        own, theirs = Fraction(0), to_vector([0] * 3)
+        rounds = [(fractions([0, 1, Fraction(n % 3, 2)]), outcome) for n, outcome in enumerate(outcomes)]
+        own, theirs = Fraction(0), fractions([0] * 3)
         for n, (decision, (advice, outcome)) in enumerate(
             zip(follow_experts(rounds, _squared_loss), rounds), 1
         ):

@@ -9,18 +9,24 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from exactgames.equilibria.membership import Membership, in_hannan_set, is_correlated_equilibrium
-from exactgames.equilibria.optimum import optimal_hannan_distribution
-from exactgames.formats.games import read_normal_form
-from exactgames.model.game import Game
-from exactgames.model.normal_form import NormalForm, nested
-from exactgames.replay import SelfPlay, Stage, self_play
-from exactgames.solvers.lp import game_value
-from exactgames.strategies.regret import Experts
+from exactgames import (
+    Experts,
+    Game,
+    Membership,
+    NormalForm,
+    SelfPlay,
+    Stage,
+    game_value,
+    in_hannan_set,
+    is_correlated_equilibrium,
+    optimal_hannan_distribution,
+    read_normal_form,
+    self_play,
+)
 from proofs_check import NOT_CHECKABLE, VERIFIED, Domain, Facts, agree, at_most, claim, equal, holds, instance
-from proofs_check.domains import UserFile
-from proofs_check.learning import GAMES, ROCK_PAPER_SCISSORS, UNIT, gains, log_rate, positive_regret
-from proofs_check.notation import dot, mixes, plus
+from proofs_check.kit.domains import UserFile
+from proofs_check.shared.notation import dot, mixes, plus
+from proofs_check.shared.regret import GAMES, ROCK_PAPER_SCISSORS, UNIT, gains, log_rate, positive_regret
 
 _SECTION = "Section 2.3.1"
 
@@ -29,14 +35,16 @@ def _read(file: UserFile) -> tuple[NormalForm]:
     return (read_normal_form(file.name, parameters=file.parameters, rationalize=file.rationalize),)
 
 
+_THREE_PLAYERS = [
+    [[[0, 1], [4, 2]], [[2, 4], [1, 0]]],
+    [[[0, 4], [3, 4]], [[0, 5], [5, 0]]],
+    [[[0, 0], [2, 6]], [[5, 6], [2, 0]]],
+]
 _NORMAL_FORMS = Domain(
     (
         instance("chicken", NormalForm([[[6, 2], [7, 0]], [[6, 7], [2, 0]]])),
         instance("rock-paper-scissors", NormalForm.from_game(*ROCK_PAPER_SCISSORS.arguments)),
-        instance(
-            "a game of three players",
-            NormalForm([nested([(k * k + 3 * i * k) % 7 for k in range(8)], (2, 2, 2)) for i in range(3)]),
-        ),
+        instance("a game of three players", NormalForm(_THREE_PLAYERS)),
     ),
     _read,
 )
@@ -44,6 +52,10 @@ _NORMAL_FORMS = Domain(
 
 def _plays(game: NormalForm) -> list[SelfPlay]:
     return [self_play(game, "regret-matching", stages, seed=stages) for stages in (1, 3, 20)]
+
+
+def _law_of(play: SelfPlay, game: NormalForm) -> dict[tuple[int, ...], Fraction]:
+    return dict(zip(game.profiles(), play.distribution))
 
 
 def _gain(found: Membership) -> Fraction:
@@ -66,7 +78,7 @@ def hannan_set(game: NormalForm, best: Callable[..., Any] = max) -> Facts:
             sum(q * game.payoff((*s[:i], a, *s[i + 1 :]))[i] for q, s in weighted)
             for a in range(game.shape[i])
         )
-        member = in_hannan_set(game, nested(play.distribution, game.shape), player=i + 1).member
+        member = in_hannan_set(game, _law_of(play, game), player=i + 1).member
         yield agree(
             member, best(fixed) <= dot(play.distribution, game.tables[i]), "q is a member iff no action gains"
         )
@@ -85,7 +97,7 @@ def regret_and_the_hannan_set(game: NormalForm, member: Callable[..., Membership
     players' Hannan sets have a common point, and each Nash equilibrium is one.
     """
     for play, i in product(_plays(game), range(len(game.players))):
-        found = member(game, nested(play.distribution, game.shape), player=i + 1)
+        found = member(game, _law_of(play, game), player=i + 1)
         yield equal(_gain(found), positive_regret(play.runs[i].final), "the best gain", n=play.stages)
     yield holds(
         member(game, optimal_hannan_distribution(game).distribution).member, "the common part has a point"
@@ -186,5 +198,5 @@ def regret_and_correlated_equilibria(
     for stages in (3, 20):
         play = self_play(game, "internal-regret-matching", stages)
         for i, run in enumerate(play.runs):
-            found = member(game, nested(play.distribution, game.shape), player=i + 1)
+            found = member(game, _law_of(play, game), player=i + 1)
             yield equal(_gain(found), positive_regret(run.final), "the best gain", n=stages)

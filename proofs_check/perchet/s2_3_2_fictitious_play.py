@@ -12,15 +12,13 @@ from typing import Any
 import sympy
 from sympy import symbols
 
+from exactgames import FictitiousPlay, Game, RegretMatching, SmoothFictitiousPlay, Strategy, law
 from exactgames.exact.balls import exp, log, sqrt
-from exactgames.exact.vectors import Vector
-from exactgames.model.game import Game
-from exactgames.replay import law
-from exactgames.strategies import Strategy
-from exactgames.strategies.regret import FictitiousPlay, RegretMatching, SmoothFictitiousPlay
 from proofs_check import NOT_CHECKABLE, PROVED, VERIFIED, Facts, at_most, below, claim, identity, misreading
-from proofs_check.instances import HALF, QUARTER
-from proofs_check.learning import (
+from proofs_check.plays import in_mean
+from proofs_check.shared.instances import HALF, QUARTER
+from proofs_check.shared.notation import Vector, dot, minus, mixes
+from proofs_check.shared.regret import (
     GAMES,
     MATCHING,
     OBSTINATE,
@@ -32,8 +30,6 @@ from proofs_check.learning import (
     its_proof,
     regret,
 )
-from proofs_check.notation import dot, minus, mixes
-from proofs_check.plays import in_mean
 
 _SECTION = "Section 2.3.2"
 _ENTROPY = "ψ is the entropy"

@@ -12,13 +12,10 @@ from math import ceil
 from operator import le, lt
 from typing import Any
 
+from exactgames import Grid, Record, regular_grid
 from exactgames.exact.balls import log
-from exactgames.reductions import regular_grid
-from exactgames.strategies.calibration import Grid, Record
 from proofs_check import REFUTED, VERIFIED, Facts, at_most, below, claim, equal, identity, misreading, vectors
-from proofs_check.instances import HALF, QUARTER
-from proofs_check.learning import AT_EACH_STAGE, IN_MEAN, OBSTINATE, Alter, as_given
-from proofs_check.learning_forecasts import (
+from proofs_check.shared.calibration import (
     RECORDS,
     SHORT_BINARY,
     THIRDS,
@@ -32,7 +29,9 @@ from proofs_check.learning_forecasts import (
     grids,
     power_gap,
 )
-from proofs_check.notation import dot, mixes, square
+from proofs_check.shared.instances import HALF, QUARTER
+from proofs_check.shared.notation import dot, mixes, square
+from proofs_check.shared.regret import AT_EACH_STAGE, IN_MEAN, OBSTINATE, Alter, as_given
 
 _RECORD = "exactgames.strategies.calibration.Record"
 

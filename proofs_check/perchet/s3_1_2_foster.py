@@ -10,13 +10,13 @@ from typing import Any
 
 from sympy import symbols
 
-from exactgames.replay import law, replay
-from exactgames.strategies.calibration import Foster, Record
+from exactgames import Foster, Record, law
+from exactgames.replay import replay
 from proofs_check import REFUTED, VERIFIED, Facts, at_most, claim, for_all, holds, identity
-from proofs_check.instances import QUARTER
-from proofs_check.learning import its_proof, positive
-from proofs_check.learning_forecasts import cells
 from proofs_check.plays import in_mean
+from proofs_check.shared.calibration import cells
+from proofs_check.shared.instances import QUARTER
+from proofs_check.shared.regret import its_proof, positive
 
 _SECTION = "Section 3.1.2"
 _FOSTER = "perchet.alg-3.1.2"

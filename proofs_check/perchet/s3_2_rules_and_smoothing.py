@@ -12,21 +12,18 @@ from typing import Any
 
 from sympy import symbols
 
-from exactgames.equilibria.membership import in_hannan_set
-from exactgames.exact.vectors import normalized
-from exactgames.model.normal_form import NormalForm
-from exactgames.strategies.calibration import (
+from exactgames import (
     CheckingRule,
     CheckingRules,
+    NormalForm,
     RandomCheckingRules,
     Record,
     RoundedCalibration,
     SmoothCalibration,
+    in_hannan_set,
 )
 from proofs_check import PROVED, REFUTED, VERIFIED, Facts, at_most, claim, equal, for_all, identity, vectors
-from proofs_check.instances import HALF, QUARTER
-from proofs_check.learning import AT_EACH_STAGE, OBSTINATE, Alter, as_given, its_proof, mean
-from proofs_check.learning_forecasts import (
+from proofs_check.shared.calibration import (
     FINITE_RULES,
     HATS,
     RECORDS,
@@ -35,6 +32,9 @@ from proofs_check.learning_forecasts import (
     error_on,
     frequency_identity,
 )
+from proofs_check.shared.instances import HALF, QUARTER
+from proofs_check.shared.notation import normalized
+from proofs_check.shared.regret import AT_EACH_STAGE, OBSTINATE, Alter, as_given, its_proof, mean
 
 _PACKAGE = "exactgames.strategies.calibration"
 

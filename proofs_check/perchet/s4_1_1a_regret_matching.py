@@ -8,13 +8,12 @@ from typing import Any
 import sympy
 from sympy import symbols
 
-from exactgames.exact.vectors import normalized
-from exactgames.model.game import Game
-from exactgames.strategies.regret import RegretMatching
+from exactgames import Game, RegretMatching
 from proofs_check import PROVED, VERIFIED, Facts, claim, equal, identity
-from proofs_check.blackwell import TO_A_HORIZON
-from proofs_check.instances import HALF
-from proofs_check.learning import (
+from proofs_check.shared.blackwell import TO_A_HORIZON
+from proofs_check.shared.instances import HALF
+from proofs_check.shared.notation import normalized
+from proofs_check.shared.regret import (
     GAMES,
     OBSTINATE,
     TAIL_NOTE,

@@ -7,16 +7,13 @@ from typing import Any
 import sympy
 from sympy import symbols
 
-from exactgames.model.game import Game
-from exactgames.reductions import blackwell_game
-from exactgames.replay import Stage
-from exactgames.sets.shapes import box, hull
-from exactgames.strategies import Blackwell
-from exactgames.tables.arguments import to_vector
+from exactgames import Blackwell, Game, Stage, blackwell_game, box, hull
 from proofs_check import VERIFIED, Facts, at_most, certified, claim, equal, holds, misreading, scalar_games
-from proofs_check.blackwell import mean_distance, on_states
-from proofs_check.instances import HALF
-from proofs_check.learning import (
+from proofs_check.plays import every_stage
+from proofs_check.shared.blackwell import mean_distance, on_states
+from proofs_check.shared.instances import HALF
+from proofs_check.shared.notation import decision, dot, fractions, payoffs
+from proofs_check.shared.regret import (
     GAMES,
     HEDGE,
     MATCHING,
@@ -27,8 +24,6 @@ from proofs_check.learning import (
     gains,
     outcome_vectors,
 )
-from proofs_check.notation import decision, dot, payoffs
-from proofs_check.plays import every_stage
 
 
 def _above_the_best(size: int) -> Any:
@@ -50,7 +45,7 @@ def sup_norm_by_approachability(two: Any = 2) -> Facts:
     """
     for size in (1, 2, 3):
         target = _above_the_best(size)
-        for point in product(to_vector([0, HALF, 1]), repeat=size + 1):
+        for point in product(fractions([0, HALF, 1]), repeat=size + 1):
             away, largest = target.squared_distance(point), max(point) - point[0]
             yield at_most(away, largest**2, A=size)
             yield at_most(largest**2, two * away, A=size)

@@ -10,19 +10,20 @@ from typing import Any
 
 from sympy import symbols
 
-from exactgames.chains.measures import invariant_measures
-from exactgames.exact.vectors import Matrix
-from exactgames.model.game import Game
-from exactgames.reductions import internal_maps
-from exactgames.strategies.regret import (
+from exactgames import (
     ExponentialWeights,
+    Game,
     InternalRegretMatching,
     PhiRegretMatching,
     SwapRegretMatching,
+    internal_maps,
+    invariant_measures,
 )
 from proofs_check import VERIFIED, Facts, at_most, claim, equal, identity, scalar_games
-from proofs_check.blackwell import TO_A_HORIZON
-from proofs_check.learning import (
+from proofs_check.plays import horizon_for, in_mean
+from proofs_check.shared.blackwell import TO_A_HORIZON
+from proofs_check.shared.notation import Matrix, dot, squared_norm
+from proofs_check.shared.regret import (
     FEW,
     FLOWS,
     GAMES,
@@ -48,8 +49,6 @@ from proofs_check.learning import (
     theta_matrix,
     transposed,
 )
-from proofs_check.notation import dot, squared_norm
-from proofs_check.plays import horizon_for, in_mean
 
 
 def _moved(maps: Sequence[Sequence[int]]) -> int:

@@ -11,13 +11,12 @@ from typing import Any
 
 from sympy import symbols
 
-from exactgames.model.game import Game
-from exactgames.strategies.regret import PhiRegretMatching, RegretMatching
+from exactgames import Game, PhiRegretMatching, RegretMatching
 from proofs_check import REFUTED, VERIFIED, Facts, at_most, claim, equal, for_all, identity
-from proofs_check.instances import HALF, QUARTER
-from proofs_check.learning import OBSTINATE, Alter, as_given, gains, histories, mean, regret_for
-from proofs_check.notation import dot, mixes
 from proofs_check.plays import in_mean
+from proofs_check.shared.instances import HALF, QUARTER
+from proofs_check.shared.notation import dot, mixes
+from proofs_check.shared.regret import OBSTINATE, Alter, as_given, gains, histories, mean, regret_for
 
 Function = Callable[[Fraction], Fraction]
 

@@ -12,11 +12,8 @@ from typing import Any
 
 from sympy import symbols
 
+from exactgames import Grid, GridCalibration, Inequality, MinimaxCalibration, Record
 from exactgames.exact.balls import exp, log, sqrt
-from exactgames.replay import Inequality
-from exactgames.strategies.calibration import Grid, GridCalibration, MinimaxCalibration, Record
-from exactgames.strategies.calibration.by_regret import brier_game
-from exactgames.tables.arguments import to_vector
 from proofs_check import (
     NOT_CHECKABLE,
     PROVED,
@@ -30,9 +27,8 @@ from proofs_check import (
     equal,
     identity,
 )
-from proofs_check.instances import HALF, QUARTER
-from proofs_check.learning import OBSTINATE, Alter, as_given, gains, log_rate, positive, positive_regret
-from proofs_check.learning_forecasts import (
+from proofs_check.plays import every_stage, in_mean
+from proofs_check.shared.calibration import (
     RECORDS,
     SHORT_BINARY,
     THIRDS,
@@ -46,8 +42,9 @@ from proofs_check.learning_forecasts import (
     score_of,
     single_bins,
 )
-from proofs_check.notation import square
-from proofs_check.plays import every_stage, in_mean
+from proofs_check.shared.instances import HALF, QUARTER
+from proofs_check.shared.notation import fractions, square
+from proofs_check.shared.regret import OBSTINATE, Alter, as_given, log_rate, positive, positive_regret
 
 _THEOREM = "perchet.thm-4.3"
 _BOREL = "perchet.thm-4.4"
@@ -101,7 +98,7 @@ def mean_of_gaps(gap: Callable[[Any, Any, Any], Any] = power_gap) -> Facts:
 
 
 def _payoff_range(grid: Grid) -> Fraction:
-    entries = [gain for row in gains(brier_game(grid)) for gain in row]
+    entries = [-power for outcome in grid.outcomes for power in grid.powers(outcome)]
     return max(entries) - min(entries)
 
 
@@ -125,7 +122,7 @@ def weighted_constant_corrected(six: int = 6) -> Facts:
     becomes 3 times the squared diameter.
     """
     corners = corner_grid(2, 1)
-    for weights in product(to_vector([-1, 0, HALF]), repeat=3):
+    for weights in product(fractions([-1, 0, HALF]), repeat=3):
         found = _payoff_range(Grid(corners.points, weights, corners.outcomes))
         yield at_most(3 * found, six + 3 * (max(weights) - min(weights)))
 

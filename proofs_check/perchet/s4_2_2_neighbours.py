@@ -11,11 +11,8 @@ from typing import Any
 
 from sympy import symbols
 
+from exactgames import Grid, MinimaxCalibration, NeighbourCalibration, Stage
 from exactgames.exact.balls import sqrt
-from exactgames.exact.vectors import Vector
-from exactgames.replay import Stage
-from exactgames.strategies.calibration import Grid, MinimaxCalibration, NeighbourCalibration
-from exactgames.tables.arguments import to_vector
 from proofs_check import (
     PROVED,
     REFUTED,
@@ -31,9 +28,12 @@ from proofs_check import (
     identity,
     vectors,
 )
-from proofs_check.blackwell import on_states
-from proofs_check.instances import HALF, QUARTER
-from proofs_check.learning import (
+from proofs_check.plays import every_stage, horizon_for, in_mean
+from proofs_check.shared.blackwell import on_states
+from proofs_check.shared.calibration import cells, corner_grid, power_gap, score_of
+from proofs_check.shared.instances import HALF, QUARTER
+from proofs_check.shared.notation import Vector, dot, fractions, minus, mixes, plus, square
+from proofs_check.shared.regret import (
     OBSTINATE,
     Alter,
     after,
@@ -44,14 +44,11 @@ from proofs_check.learning import (
     roots_in_order,
     theta_matrix,
 )
-from proofs_check.learning_forecasts import cells, corner_grid, power_gap, score_of
-from proofs_check.notation import dot, minus, mixes, plus, square
-from proofs_check.plays import every_stage, horizon_for, in_mean
 
 _CLAIM = "perchet.prop-4.5"
 _PROOF = "the proof of Proposition 4.5"
-_ON_THE_FACE = to_vector([0, HALF, HALF])
-_OUTSIDE_ITS_CELL = to_vector(["2/5", "3/10", "3/10"])
+_ON_THE_FACE = fractions([0, HALF, HALF])
+_OUTSIDE_ITS_CELL = fractions(["2/5", "3/10", "3/10"])
 _FACE_NOTE = (
     "Neighbours are missing on the face Σq = 1. For d = 3 and h = 1/2, the point q = (2/5, 3/10, 3/10) is "
     "nearer to "
@@ -280,7 +277,7 @@ def neighbour_algorithm() -> Facts:
     """Playing any invariant measure of R̄'⁺ has the rate 1/√n of the proposition."""
     strategy = NeighbourCalibration(4, grid := corner_grid(3, 2))
     p, near, origin = (
-        grid.points.index(to_vector(point)) for point in (_ON_THE_FACE, (0, HALF, 0), (0, 0, 0))
+        grid.points.index(fractions(point)) for point in (_ON_THE_FACE, (0, HALF, 0), (0, 0, 0))
     )
     chance, n = Fraction(9, 13), 200
     plan = [({p: Fraction(1)}, 2), ({near: Fraction(1)}, 3), ({origin: Fraction(1)}, 2)]

@@ -6,18 +6,17 @@ on those.
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from itertools import product
+from itertools import combinations_with_replacement, product
 from typing import Any
 
+from exactgames import BoxCalibration, Grid, Record
 from exactgames.exact.balls import log, sqrt
-from exactgames.strategies.calibration import BoxCalibration, Grid, Record
-from exactgames.strategies.calibration.boxes import box_sets
 from proofs_check import NOT_CHECKABLE, REFUTED, VERIFIED, Fact, Facts, at_most, claim, equal
-from proofs_check.instances import QUARTER
-from proofs_check.learning import OBSTINATE, Alter, after, as_given, histories, its_proof, mean
-from proofs_check.learning_forecasts import corner_grid, score_of
-from proofs_check.notation import minus, mixes
 from proofs_check.plays import in_mean
+from proofs_check.shared.calibration import corner_grid, score_of
+from proofs_check.shared.instances import QUARTER
+from proofs_check.shared.notation import minus, mixes
+from proofs_check.shared.regret import OBSTINATE, Alter, after, as_given, histories, its_proof, mean
 
 _BALLS = "perchet.thm-4.5"
 _PROOF = "the proof of Theorem 4.5"
@@ -67,9 +66,18 @@ def sup_norm_balls_corrected(twelve: Any = 12) -> Facts:
 def number_of_boxes(two: int = 2) -> Facts:
     """K ≤ ε^(−2d). Even boxes, which include the balls, cut out no more sets than that."""
     for d, steps in product((1, 2, 3), (1, 2, 3)):
-        yield at_most(
-            len(box_sets(corner_grid(d, steps))), (2 * steps) ** (two * d), "K", d=d, ε=Fraction(1, 2 * steps)
-        )
+        count = len(_cut_out_by_boxes(corner_grid(d, steps).points))
+        yield at_most(count, (2 * steps) ** (two * d), "K", d=d, ε=Fraction(1, 2 * steps))
+
+
+def _cut_out_by_boxes(points: Sequence[Any]) -> set[frozenset[int]]:
+    """The different non-empty sets of the points, by their indices, that lie in a box."""
+    parts = {frozenset(range(len(points)))}
+    for values in zip(*points):
+        intervals = combinations_with_replacement(sorted(set(values)), 2)
+        slabs = [{k for k, value in enumerate(values) if low <= value <= high} for low, high in intervals]
+        parts = {part & slab for part in parts for slab in slabs}
+    return parts - {frozenset()}
 
 
 def _sup_gap(q: Sequence[Any], grid: Grid) -> Any:

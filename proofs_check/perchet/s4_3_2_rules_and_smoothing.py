@@ -10,17 +10,12 @@ from typing import Any
 
 from sympy import symbols
 
+from exactgames import CheckingRule, CheckingRules, RandomCheckingRules, SmoothCalibration
 from exactgames.replay import replay
-from exactgames.strategies.calibration import (
-    CheckingRule,
-    CheckingRules,
-    RandomCheckingRules,
-    SmoothCalibration,
-)
 from proofs_check import PROVED, VERIFIED, Facts, at_most, below, claim, identity
-from proofs_check.instances import HALF
-from proofs_check.learning import OBSTINATE, Alter, as_given, its_proof, positive
-from proofs_check.learning_forecasts import CONDITIONAL_RULES, FINITE_RULES, HATS
+from proofs_check.shared.calibration import CONDITIONAL_RULES, FINITE_RULES, HATS
+from proofs_check.shared.instances import HALF
+from proofs_check.shared.regret import OBSTINATE, Alter, as_given, its_proof, positive
 
 _RULES, _SMOOTH = "perchet.thm-4.6", "perchet.thm-4.7"
 

@@ -10,16 +10,19 @@ from typing import Any
 
 from sympy import symbols
 
+from exactgames import (
+    Blackwell,
+    FromCalibration,
+    FromRegret,
+    Game,
+    MinimaxCalibration,
+    RegretMatching,
+    Stage,
+    Target,
+    hull,
+    union,
+)
 from exactgames.exact.balls import sqrt
-from exactgames.exact.vectors import normalized
-from exactgames.model.game import Game
-from exactgames.replay import Stage
-from exactgames.sets.combinations import union
-from exactgames.sets.shapes import hull
-from exactgames.sets.target import Target
-from exactgames.strategies import Blackwell
-from exactgames.strategies.calibration import FromCalibration, MinimaxCalibration
-from exactgames.strategies.regret import FromRegret, RegretMatching
 from proofs_check import (
     PROVED,
     VERIFIED,
@@ -34,14 +37,27 @@ from proofs_check import (
     for_all,
     identity,
     instance,
-    instances as on,
     misreading,
     vector_games,
     vectors,
 )
-from proofs_check.blackwell import on_states
-from proofs_check.instances import HALF, QUARTER
-from proofs_check.learning import (
+from proofs_check.plays import every_stage, horizon_for, in_mean
+from proofs_check.shared import instances as on
+from proofs_check.shared.blackwell import on_states
+from proofs_check.shared.calibration import CAN_BE_FORECAST, cells, power_gap, score_of
+from proofs_check.shared.instances import HALF, QUARTER
+from proofs_check.shared.notation import (
+    decision,
+    dot,
+    mixes,
+    normalized,
+    probes,
+    projected_value,
+    square,
+    squared_distance,
+    squared_norm,
+)
+from proofs_check.shared.regret import (
     AT_EACH_STAGE,
     GAMES,
     OBSTINATE,
@@ -55,18 +71,6 @@ from proofs_check.learning import (
     positive,
     regret,
 )
-from proofs_check.learning_forecasts import CAN_BE_FORECAST, cells, power_gap, score_of
-from proofs_check.notation import (
-    decision,
-    dot,
-    mixes,
-    probes,
-    projected_value,
-    square,
-    squared_distance,
-    squared_norm,
-)
-from proofs_check.plays import every_stage, horizon_for, in_mean
 
 _EVALUATION = "perchet.prop-4.7"
 _DIRECTIONS = "perchet.alg-4.5"

@@ -12,14 +12,8 @@ import sympy
 from flint import arb
 from sympy import symbols
 
+from exactgames import CheckingRules, Constant, Game, Stage, game_value, hull
 from exactgames.exact.balls import Ball, exp, sqrt
-from exactgames.model.game import Game
-from exactgames.replay import Stage
-from exactgames.sets.shapes import hull
-from exactgames.solvers.lp import game_value
-from exactgames.strategies.blackwell import Constant
-from exactgames.strategies.calibration import CheckingRules
-from exactgames.strategies.calibration.checking import ONE
 from proofs_check import (
     PROVED,
     REFUTED,
@@ -33,14 +27,14 @@ from proofs_check import (
     for_all,
     identity,
     instance,
-    instances as on,
     misreading,
 )
-from proofs_check.blackwell import TO_A_HORIZON
-from proofs_check.instances import HALF, QUARTER
-from proofs_check.learning_forecasts import CONDITIONAL_RULES
-from proofs_check.notation import dot
 from proofs_check.plays import in_probability
+from proofs_check.shared import instances as on
+from proofs_check.shared.blackwell import TO_A_HORIZON
+from proofs_check.shared.calibration import CONDITIONAL_RULES
+from proofs_check.shared.instances import HALF, QUARTER
+from proofs_check.shared.notation import dot
 
 _WALKS = "fair steps ±1, or ± a unit vector that Nature chooses at each stage"
 _LINE = instance("a walk on the line", Game([[1], [-1]]))
@@ -87,7 +81,7 @@ def ky_fan_inside(tolerance: int = 1) -> Facts:
     """
     strategy = CheckingRules(3, CONDITIONAL_RULES)
     for errors, n in product(product((-1, 1), repeat=3), (10, 1000)):
-        y = strategy.forecast((n, (), tuple((1, error * ONE) for error in errors)))
+        y = strategy.forecast((n, (), tuple((1, error * strategy.chance_unit) for error in errors)))
         terms = [
             (rule, error * HALF / 3, Fraction(*rule.masses(y)))
             for rule, error in zip(CONDITIONAL_RULES, errors)

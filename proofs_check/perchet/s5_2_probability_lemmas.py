@@ -13,9 +13,8 @@ from typing import Any
 import sympy
 from sympy import symbols
 
+from exactgames import box, hull
 from exactgames.exact.balls import exp, log
-from exactgames.sets.shapes import box, hull
-from exactgames.tables.arguments import to_vector
 from proofs_check import (
     REFUTED,
     VERIFIED,
@@ -29,9 +28,9 @@ from proofs_check import (
     identity,
     vectors,
 )
-from proofs_check.instances import HALF, QUARTER
-from proofs_check.learning import mean
-from proofs_check.notation import dot, plus, square
+from proofs_check.shared.instances import HALF, QUARTER
+from proofs_check.shared.notation import dot, fractions, plus, square
+from proofs_check.shared.regret import mean
 
 _LEMMA = "perchet.lem-5.5"
 
@@ -183,7 +182,7 @@ def increments(four: int = 4) -> Facts:
     π²/6.
     """
     for target, n, average, payoff in product(
-        (hull([[0]]), box([QUARTER], [HALF])), (1, 2, 9), to_vector([-1, 0, HALF, 1]), (-1, 1)
+        (hull([[0]]), box([QUARTER], [HALF])), (1, 2, 9), fractions([-1, 0, HALF, 1]), (-1, 1)
     ):
         old, new = (z - target.project([z])[0] for z in (average, Fraction(n * average + payoff, n + 1)))
         yield at_most(abs(new - old), Fraction(four, n + 1), n=n)

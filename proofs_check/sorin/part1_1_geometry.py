@@ -10,12 +10,8 @@ from typing import Any
 
 from sympy import symbols
 
-from exactgames.model.game import Game
-from exactgames.replay import Inequality, Stage, distance
-from exactgames.sets.shapes import box
-from exactgames.sets.target import Target
-from exactgames.solvers.lp import game_value
-from exactgames.strategies import Minimax
+from exactgames import Game, Inequality, Minimax, Stage, Target, box, game_value
+from exactgames.replay import distance
 from proofs_check import (
     PROVED,
     VERIFIED,
@@ -27,15 +23,15 @@ from proofs_check import (
     for_all,
     identity,
     instance,
-    instances as on,
     problems,
     scalar_games,
     vectors,
 )
-from proofs_check.blackwell import CAN_BE_STEERED, Steered, on_states
-from proofs_check.hypotheses import POLYHEDRAL
-from proofs_check.notation import decision, dot, largest_square, minus, square, squared_norm
 from proofs_check.plays import every_stage
+from proofs_check.shared import instances as on
+from proofs_check.shared.blackwell import CAN_BE_STEERED, Steered, on_states
+from proofs_check.shared.hypotheses import POLYHEDRAL
+from proofs_check.shared.notation import decision, dot, largest_square, minus, square, squared_norm
 
 _SEQUENCES = "each term of the sequence is a payoff of the game, and ⟨g' − π, ḡ − π⟩ ≤ 0 at each stage"
 

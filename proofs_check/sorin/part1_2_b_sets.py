@@ -8,13 +8,8 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from exactgames.approach.decide import decide
-from exactgames.model.game import Game
-from exactgames.replay import Inequality, Stage, distance
-from exactgames.sets.combinations import intersect
-from exactgames.sets.shapes import ball, hull
-from exactgames.sets.target import Target
-from exactgames.strategies import Blackwell, Constant
+from exactgames import Blackwell, Constant, Game, Inequality, Stage, Target, ball, decide, hull, intersect
+from exactgames.replay import distance
 from proofs_check import (
     REFUTED,
     VERIFIED,
@@ -25,13 +20,14 @@ from proofs_check import (
     certified,
     claim,
     holds,
-    instances as on,
     misreading,
     problems,
     provided,
     vector_games,
 )
-from proofs_check.blackwell import (
+from proofs_check.plays import every_stage, horizon_for, in_mean
+from proofs_check.shared import instances as on
+from proofs_check.shared.blackwell import (
     TO_A_HORIZON,
     Play,
     late_tail,
@@ -40,9 +36,8 @@ from proofs_check.blackwell import (
     stubborn,
     tested_mixes,
 )
-from proofs_check.hypotheses import B_SET, NOT_EMPTY, POLYHEDRAL
-from proofs_check.notation import decision, largest_entry, meets, minus, mixes, square, squared_norm
-from proofs_check.plays import every_stage, horizon_for, in_mean
+from proofs_check.shared.hypotheses import B_SET, NOT_EMPTY, POLYHEDRAL
+from proofs_check.shared.notation import decision, largest_entry, meets, minus, mixes, square, squared_norm
 
 
 @claim(

@@ -6,14 +6,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from exactgames.exact.vectors import Vector
-from exactgames.model.game import Game
+from exactgames import Averaging, Blackwell, Game, Polyhedron, Target, hull, intersect
 from exactgames.replay import distance
-from exactgames.sets.combinations import intersect
-from exactgames.sets.polyhedron import Polyhedron
-from exactgames.sets.shapes import hull
-from exactgames.sets.target import Target
-from exactgames.strategies import Averaging, Blackwell
 from proofs_check import (
     NOT_CHECKABLE,
     PROVED,
@@ -26,11 +20,12 @@ from proofs_check import (
     convex_problems,
     drawn,
     identity,
-    instances as on,
     problems,
     vectors,
 )
-from proofs_check.blackwell import (
+from proofs_check.plays import every_stage, in_mean
+from proofs_check.shared import instances as on
+from proofs_check.shared.blackwell import (
     Natures,
     answers_every_mix,
     at_points,
@@ -41,9 +36,8 @@ from proofs_check.blackwell import (
     tested_mixes,
     value_along,
 )
-from proofs_check.hypotheses import APPROACHABLE, B_SET, CONVEX, NOT_EMPTY, POLYHEDRAL, SCALAR
-from proofs_check.notation import b_set, decision, dot, meets, minus, payoffs, square
-from proofs_check.plays import every_stage, in_mean
+from proofs_check.shared.hypotheses import APPROACHABLE, B_SET, CONVEX, NOT_EMPTY, POLYHEDRAL, SCALAR
+from proofs_check.shared.notation import Vector, b_set, decision, dot, meets, minus, payoffs, square
 
 
 @claim(

@@ -8,13 +8,12 @@ over n stages.
 from fractions import Fraction
 from typing import Any
 
-from exactgames.exact.vectors import Matrix
-from exactgames.model.game import Game
-from exactgames.strategies import Strategy
-from exactgames.strategies.regret import InternalRegretMatching, RegretMatching
+from exactgames import Game, InternalRegretMatching, RegretMatching, Strategy
 from proofs_check import PROVED, VERIFIED, Facts, claim, scalar_games
-from proofs_check.instances import HALF
-from proofs_check.learning import (
+from proofs_check.plays import in_mean
+from proofs_check.shared.instances import HALF
+from proofs_check.shared.notation import Matrix
+from proofs_check.shared.regret import (
     FLOWS,
     IN_MEAN,
     OBSTINATE,
@@ -28,7 +27,6 @@ from proofs_check.learning import (
     transposed,
     within,
 )
-from proofs_check.plays import in_mean
 
 _REWARDS = scalar_games(outcome_vectors(2, (-1, 1)), outcome_vectors(3, (-1, 1)))
 _BOUNDED = within(-1, 1)

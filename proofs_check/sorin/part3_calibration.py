@@ -10,15 +10,12 @@ from typing import Any
 
 from sympy import symbols
 
-from exactgames.model.game import Game
-from exactgames.replay import Stage
-from exactgames.sets.target import Target
-from exactgames.strategies.calibration import FromCalibration, Grid, GridCalibration
-from proofs_check import PROVED, VERIFIED, Facts, claim, convex_problems, for_all, identity, instances as on
-from proofs_check.blackwell import on_states
-from proofs_check.instances import HALF
-from proofs_check.learning import positive_regret, roots_in_order
-from proofs_check.learning_forecasts import (
+from exactgames import FromCalibration, Game, Grid, GridCalibration, Stage, Target
+from proofs_check import PROVED, VERIFIED, Facts, claim, convex_problems, for_all, identity
+from proofs_check.plays import every_stage
+from proofs_check.shared import instances as on
+from proofs_check.shared.blackwell import on_states
+from proofs_check.shared.calibration import (
     CAN_BE_FORECAST,
     THIRDS,
     TRIANGLE,
@@ -30,8 +27,9 @@ from proofs_check.learning_forecasts import (
     power_gap,
     score_of,
 )
-from proofs_check.notation import dot, minus, square
-from proofs_check.plays import every_stage
+from proofs_check.shared.instances import HALF
+from proofs_check.shared.notation import dot, minus, square
+from proofs_check.shared.regret import positive_regret, roots_in_order
 
 
 @claim(

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, strategies as st
 
 from exactgames import Game, box
-from proofs_check import VERIFIED, at_most, claim, holds, instances, scalar_games, testing
-from proofs_check.hypotheses import CONE, CONVEX
+from proofs_check import VERIFIED, at_most, claim, holds, scalar_games, testing
+from proofs_check.shared import instances
+from proofs_check.shared.hypotheses import CONE, CONVEX
 
 PENNIES = Game([[1, -1], [-1, 1]])
 

@@ -23,7 +23,6 @@ from proofs_check import (
     holds,
     identity,
     instance,
-    instances,
     provided,
     run,
     scalar_games,
@@ -31,6 +30,7 @@ from proofs_check import (
 )
 from proofs_check.catalogue import claims
 from proofs_check.plays import every_stage, horizon_for, in_mean, in_probability
+from proofs_check.shared import instances
 
 x = Symbol("x")
 GENERAL, TRUE, FALSE, OPEN = identity(x + x, 2 * x), at_most(0, 1), at_most(1, 0), holds(None, "it ends")

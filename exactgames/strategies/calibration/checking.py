@@ -163,6 +163,9 @@ class CheckingRules(RuleForecaster):
     No rule may look at the current forecast. There is one row, and `forecast` gives the law.
     """
 
+    chance_unit = ONE
+    """The sums in a state are whole multiples of 1/chance_unit, and are stored as those whole numbers."""
+
     def __init__(self, game: Any = 2, rules: Any = None, recall: Any = 1) -> None:
         super().__init__(game, rules, recall)
         if any(rule.forecasts for rule in self.rules):

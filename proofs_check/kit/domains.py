@@ -4,16 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from exactgames.exact.errors import InputError
-from exactgames.exact.words import text
-from exactgames.formats.chains import read_chain
-from exactgames.formats.problems import load_problem
-from exactgames.model.game import Game
-from exactgames.problems.problem import Problem
-from exactgames.sets.target import Target
+from exactgames import Game, InputError, Problem, Target, load_problem, read_chain
+from exactgames.exact.balls import written
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -42,13 +36,9 @@ def _describe(part: Any) -> str:
         return "payoffs " + _describe([[g[0] if len(g) == 1 else g for g in row] for row in part.payoffs])
     if isinstance(part, list | tuple):
         return "[" + ", ".join(map(_describe, part)) + "]"
-    return (
-        f"target {part}"
-        if isinstance(part, Target)
-        else text(part)
-        if isinstance(part, Fraction)
-        else str(part)
-    )
+    if isinstance(part, Target):
+        return f"target {part}"
+    return written(part) if isinstance(part, Fraction) else str(part)
 
 
 @dataclass(frozen=True)
@@ -123,7 +113,9 @@ def drawn(name: str, **options: Any) -> Draw:
     """The strategy of `proofs_check.testing` with this name, imported only when a search asks for it."""
 
     def draw() -> "SearchStrategy[Arguments]":
-        strategy: SearchStrategy[Any] = getattr(import_module("proofs_check.testing"), name)(**options)
+        from proofs_check.kit import random_instances
+
+        strategy: SearchStrategy[Any] = getattr(random_instances, name)(**options)
         return strategy if name.endswith("problems") else strategy.map(lambda value: (value,))
 
     return draw

@@ -7,13 +7,9 @@ from itertools import combinations_with_replacement
 from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn, SearchStrategy
 
-from exactgames.exact.vectors import Matrix, Vector, normalized
-from exactgames.model.game import Game
-from exactgames.sets.combinations import union
-from exactgames.sets.polyhedron import Polyhedron
-from exactgames.sets.shapes import box, halfspaces, hull
-from exactgames.sets.target import Target
+from exactgames import Game, Polyhedron, Target, box, halfspaces, hull, union
 
+Vector = tuple[Fraction, ...]
 Numbers = SearchStrategy[Fraction]
 
 
@@ -33,7 +29,8 @@ def points(dimension: int, entries: Numbers | None = None) -> SearchStrategy[Vec
 @cache
 def mixes(size: int) -> SearchStrategy[Vector]:
     """Probability vectors, with pure ones and other zeros among them."""
-    return st.lists(st.integers(0, 4), min_size=size, max_size=size).filter(any).map(normalized)
+    counts = st.lists(st.integers(0, 4), min_size=size, max_size=size).filter(any)
+    return counts.map(lambda weights: tuple(Fraction(weight, sum(weights)) for weight in weights))
 
 
 @st.composite
@@ -121,7 +118,7 @@ def box_problems(draw: DrawFn) -> tuple[Game, Target]:
 
 
 @st.composite
-def chains(draw: DrawFn, max_states: int = 4) -> Matrix:
+def chains(draw: DrawFn, max_states: int = 4) -> tuple[Vector, ...]:
     """Transition matrices, often reducible or periodic."""
     size = draw(st.integers(1, max_states))
     return tuple(draw(mixes(size)) for _ in range(size))

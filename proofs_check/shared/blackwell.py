@@ -6,20 +6,28 @@ from typing import Any, cast
 
 from sympy import symbols
 
-from exactgames.approach.decide import decide
+from exactgames import (
+    Averaging,
+    Blackwell,
+    Constant,
+    Game,
+    Inequality,
+    Polyhedron,
+    Stage,
+    Target,
+    decide,
+    hull,
+    intersect,
+)
 from exactgames.exact.balls import Real, sqrt
-from exactgames.exact.vectors import Vector
-from exactgames.model.game import Game
-from exactgames.replay import Inequality, Stage, distance
-from exactgames.sets.combinations import intersect
-from exactgames.sets.polyhedron import Polyhedron
-from exactgames.sets.shapes import hull
-from exactgames.sets.target import Target
-from exactgames.strategies import Averaging, Blackwell, Constant
-from proofs_check.claims import Hypothesis
-from proofs_check.facts import Fact, Facts, agree, at_most, certified, holds
-from proofs_check.hypotheses import B_SET
-from proofs_check.notation import (
+from exactgames.replay import distance
+from proofs_check.kit.claims import Hypothesis
+from proofs_check.kit.facts import Fact, Facts, agree, at_most, certified, holds
+from proofs_check.kit.symbolic import for_all
+from proofs_check.plays import every_stage, horizon_for, in_mean, in_probability
+from proofs_check.shared.hypotheses import B_SET
+from proofs_check.shared.notation import (
+    Vector,
     b_set,
     decision,
     dot,
@@ -33,8 +41,6 @@ from proofs_check.notation import (
     projected_value,
     squared_norm,
 )
-from proofs_check.plays import every_stage, horizon_for, in_mean, in_probability
-from proofs_check.symbolic import for_all
 
 Play = Callable[[Game, Target], Averaging]
 Natures = Callable[[Game, Target], Sequence[Vector]]

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from inspect import getdoc
 
-from proofs_check.domains import Domain
-from proofs_check.facts import Fact
+from proofs_check.kit.domains import Domain
+from proofs_check.kit.facts import Fact
 
 
 class Status(StrEnum):
@@ -94,6 +94,24 @@ class Claim:
     @property
     def domains(self) -> list[Domain]:
         return [check.on for check in (self.check, self.correction) if check and check.on]
+
+    @property
+    def details(self) -> list[tuple[str, str]]:
+        """What stands beside the statement, under headings."""
+        correction = self.correction
+        changed = correction and correction.hypotheses != self.check.hypotheses
+        note = {Status.REFUTED: "Counterexample", Status.NOT_CHECKABLE: "Reason"}.get(self.status, "Note")
+        parts = [
+            ("Hypotheses", "; ".join(self.check.hypotheses)),
+            ("Reading", self.reading),
+            ("A step of", self.step_of),
+            ("Finite case", self.case),
+            (note, self.note),
+            ("Corrected", correction.statement if correction else ""),
+            ("Its hypotheses", "; ".join(correction.hypotheses) if correction and changed else ""),
+            ("Computed by", self.computed_by),
+        ]
+        return [(heading, words) for heading, words in parts if words]
 
     def corrected(
         self,

@@ -7,19 +7,15 @@ from typing import Any
 
 import sympy
 
+from exactgames import CheckingRule, Grid, GridCalibration, Record, Stage, read_forecasts, regular_grid
 from exactgames.exact.balls import sqrt
-from exactgames.exact.vectors import Vector, primitive
-from exactgames.formats.forecasts import read_forecasts
-from exactgames.reductions import regular_grid
-from exactgames.replay import Stage
-from exactgames.strategies.calibration import CheckingRule, Grid, GridCalibration, Record
 from proofs_check import Domain, Fact, Facts, Hypothesis, agree, holds, identity, instance, vectors
-from proofs_check.domains import UserFile
-from proofs_check.hypotheses import APPROACHABLE, CONVEX, POLYHEDRAL
-from proofs_check.instances import HALF
-from proofs_check.learning import Alter
-from proofs_check.notation import dot, minus, mixes, square
+from proofs_check.kit.domains import UserFile
 from proofs_check.plays import in_mean
+from proofs_check.shared.hypotheses import APPROACHABLE, CONVEX, POLYHEDRAL
+from proofs_check.shared.instances import HALF
+from proofs_check.shared.notation import Vector, dot, minus, mixes, square, whole_weights
+from proofs_check.shared.regret import Alter
 
 FINITE_RULES = "finitely many rules; the stage inequalities from which Lemma 5.5 gives convergence"
 HATS = "the hat functions of a grid stand for a dense family; the forecast is a root to within 1/16"
@@ -77,7 +73,7 @@ def single_bins(grid: Grid, steps: int = 6) -> Iterator[tuple[int, Vector, Recor
     """Each forecast of a grid with each of many mean outcomes, and the record of just that."""
     for law, (index, p) in product(mixes(len(grid.outcomes), steps), enumerate(grid.points)):
         outcome = tuple(dot(law, values) for values in zip(*grid.outcomes))
-        yield index, outcome, Record({p: primitive(law)}, grid.outcomes)
+        yield index, outcome, Record({p: whole_weights(law)}, grid.outcomes)
 
 
 def cell_membership(grid: Grid, shift: int) -> Facts:

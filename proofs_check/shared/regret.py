@@ -9,15 +9,17 @@ from typing import Any
 
 import sympy
 
-from exactgames.chains.measures import invariant_measures
+from exactgames import (
+    Game,
+    Inequality,
+    InternalRegretMatching,
+    Stage,
+    Strategy,
+    invariant_measures,
+    standard_inequalities,
+)
 from exactgames.exact.balls import Real, exp, log, sqrt
-from exactgames.exact.vectors import Matrix
-from exactgames.model.game import Game
-from exactgames.replay import Inequality, Stage, distance, standard_inequalities
-from exactgames.strategies import Strategy
-from exactgames.strategies.calibration.fixed_points import TOTAL
-from exactgames.strategies.regret import InternalRegretMatching
-from exactgames.tables.arguments import to_matrix
+from exactgames.replay import distance
 from proofs_check import (
     Fact,
     Facts,
@@ -32,9 +34,9 @@ from proofs_check import (
     scalar_games,
     vectors,
 )
-from proofs_check.instances import HALF
-from proofs_check.notation import dot
 from proofs_check.plays import every_stage, horizon_for, in_mean, in_probability
+from proofs_check.shared.instances import HALF
+from proofs_check.shared.notation import Matrix, dot, fractions
 
 History = Sequence[tuple[int, int]]
 Alter = Callable[[Any], Any]
@@ -43,15 +45,20 @@ Alter = Callable[[Any], Any]
 AT_EACH_STAGE = "the score after finitely many stages stands for its limit"
 IN_MEAN = "a rate in mean, to a horizon, stands for almost sure convergence"
 
+
+def _matrix(rows: Iterable[Iterable[int]]) -> Matrix:
+    return tuple(map(fractions, rows))
+
+
 MATCHING = instance("the matching game", Game([[1, 0], [0, 1]]))
 ROCK_PAPER_SCISSORS = instance("rock-paper-scissors", Game([[HALF, 0, 1], [1, HALF, 0], [0, 1, HALF]]))
 HEDGE = instance("a 3 x 2 game", Game([[1, 0], [0, 1], ["3/4", HALF]]))
 ONE_COLUMN = instance("one column", Game([[0], [1]]))
 GAMES = scalar_games(MATCHING, ROCK_PAPER_SCISSORS, HEDGE)
 FLOWS = chains(
-    instance("a cycle", to_matrix([[0, 1, 0], [0, 0, 2], [3, 0, 0]])),
-    instance("two closed classes", to_matrix([[5, 1, 0, 0], [2, 0, 0, 0], [1, 1, 1, 1], [0, 0, 0, 0]])),
-    instance("the zero matrix", to_matrix([[0, 0], [0, 0]])),
+    instance("a cycle", _matrix([[0, 1, 0], [0, 0, 2], [3, 0, 0]])),
+    instance("two closed classes", _matrix([[5, 1, 0, 0], [2, 0, 0, 0], [1, 1, 1, 1], [0, 0, 0, 0]])),
+    instance("the zero matrix", _matrix([[0, 0], [0, 0]])),
 )
 
 
@@ -87,8 +94,8 @@ def obstinate(strategy: Any) -> Any:
     """
     strategy.weights, strategy.vectorized = lambda state: (1,) + (0,) * (len(strategy.rows) - 1), False
     if len(strategy.rows) == 1 and hasattr(strategy, "law"):
-        others = len(strategy.columns) - 1
-        strategy.law = lambda *state: (TOTAL - others,) + (1,) * others
+        others, own_law = len(strategy.columns) - 1, strategy.law
+        strategy.law = lambda *state: (sum(own_law(*state)) - others,) + (1,) * others
     return strategy
 
 

@@ -3,13 +3,9 @@
 from fractions import Fraction
 from itertools import combinations
 
-from exactgames.model.game import Game
-from exactgames.sets.convex import ConvexSet
-from exactgames.sets.polyhedron import Polyhedron
-from exactgames.sets.target import Target
-from exactgames.sets.unions import PolyhedralUnion
-from proofs_check.claims import Hypothesis
-from proofs_check.notation import b_set, corners, decision, dot, minus, pieces, plus, restricted
+from exactgames import ConvexSet, Game, PolyhedralUnion, Polyhedron, Target
+from proofs_check.kit.claims import Hypothesis
+from proofs_check.shared.notation import b_set, corners, decision, dot, minus, pieces, plus, restricted
 
 
 def _is_convex(game: Game, target: Target) -> bool | None:

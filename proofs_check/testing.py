@@ -1,17 +1,40 @@
-"""Assertions for pytest. A failure prints the witness, and an undecided question is a failure too."""
+"""For regression tests of one's own theorems: strategies for Hypothesis, and assertions for pytest.
+
+A failed assertion prints the witness. An undecided question is a failure too.
+"""
 
 from collections.abc import Iterable
 from typing import Any
 
-from exactgames.approach.decide import decide
-from exactgames.approach.nonconvex.bsets.decide import bset
-from exactgames.model.game import Game
-from exactgames.sets.target import Target
-from proofs_check.claims import Check, Claim, Status
-from proofs_check.domains import instance
-from proofs_check.facts import Fact, certified
-from proofs_check.findings import examine
-from proofs_check.outcomes import SEARCH_EXAMPLES, run, search
+from exactgames import Game, Target, bset, decide
+from proofs_check.kit.claims import Check, Claim, Status
+from proofs_check.kit.domains import instance
+from proofs_check.kit.facts import Fact, certified
+from proofs_check.kit.findings import examine
+from proofs_check.kit.outcomes import SEARCH_EXAMPLES, run, search
+from proofs_check.kit.random_instances import (
+    approachable_sets,
+    box_problems,
+    chains,
+    cone_problems,
+    games,
+    histories,
+    mixes,
+    numbers,
+    points,
+    polyhedra,
+    polytopes,
+    problems,
+    scalar_games,
+    unions,
+)
+
+__all__ = [
+    "approachable_sets", "assert_approachable", "assert_b_set", "assert_can_fail", "assert_claim",
+    "assert_excludable", "assert_holds", "assert_no_counterexample", "assert_not_approachable",
+    "box_problems", "chains", "cone_problems", "games", "histories", "mixes", "numbers", "points",
+    "polyhedra", "polytopes", "problems", "scalar_games", "unions",
+]  # fmt: skip
 
 __tracebackhide__ = True
 

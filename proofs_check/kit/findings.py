@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from textwrap import shorten
 from typing import NamedTuple
 
-from proofs_check.claims import Check, Status
-from proofs_check.domains import Instance
-from proofs_check.facts import Fact, Facts, Role, holds, provided
-from proofs_check.reals import in_words
+from proofs_check.kit.claims import Check, Status
+from proofs_check.kit.domains import Instance
+from proofs_check.kit.facts import Fact, Facts, Role, holds, provided
+from proofs_check.kit.reals import in_words
 
 _LISTED_VALUES = 4
 _LONGEST_INSTANCE = 600
@@ -60,7 +60,7 @@ def examine(
     if not conclusions:
         return Finding(Status.VACUOUS if check.on else Status.NOT_CHECKABLE, "There is nothing to compare.")
     status, words = _earned(conclusions, may_be_proved=not check.on and not finite_case)
-    return Finding(status, words + (f" Beside the statement, {_several(asides, 'fact')}." if asides else ""))
+    return Finding(status, words + (f" Beside the statement, {several(asides, 'fact')}." if asides else ""))
 
 
 def _facts(check: Check, instance: Instance, variant: Mapping[str, object]) -> Facts:
@@ -87,12 +87,12 @@ def _earned(conclusions: Mapping[str, Sequence[Fact]], may_be_proved: bool) -> F
     facts = [fact for part in conclusions.values() for fact in part]
     count = sum(fact.count for fact in facts)
     if may_be_proved and all(fact.general for fact in facts):
-        return Finding(Status.PROVED, f"All cases, by {_several(count, 'symbolic or certified fact')}.")
+        return Finding(Status.PROVED, f"All cases, by {several(count, 'symbolic or certified fact')}.")
     by_scope = defaultdict(list)
     for name, part in conclusions.items():
         by_scope[_scope(part)].append(name)
     clauses = (f"{', '.join(names)} {scope}".strip() for scope, names in by_scope.items())
-    words = f"{_several(count, 'comparison')}{' in' * any(conclusions)} {'; '.join(clauses)}".strip()
+    words = f"{several(count, 'comparison')}{' in' * any(conclusions)} {'; '.join(clauses)}".strip()
     return Finding(Status.VACUOUS if all(fact.vacuous for fact in facts) else Status.VERIFIED, words + ".")
 
 
@@ -122,5 +122,5 @@ def _range(name: str, found: Iterable[object]) -> str:
     return f"{len(values)} values of {name}" + (f" up to {numbers[-1]}" if whole else "")
 
 
-def _several(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+def several(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any
 
-from proofs_check.notebook import notebook_form
-from proofs_check.reals import Real, in_words, sign
+from proofs_check.kit.reals import Real, in_words, sign
 
 
 class Role(Enum):
@@ -125,3 +124,11 @@ def _comparison(what: str, left: Real, order: int | None, right: Real) -> Callab
 
 def _sides(what: str, left: object, relation: str, right: object) -> Callable[[], str]:
     return lambda: f"{what + ' = ' if what else ''}{in_words(left)} {relation} {in_words(right)}"
+
+
+def notebook_form(holds: bool | None, headline: str, *details: str) -> dict[str, str]:
+    """What Jupyter shows of a fact or an outcome: the headline in a coloured box, then the details."""
+    from exactgames.reports import Document, Paragraph, Verdict
+
+    box = Verdict(headline, "open" if holds is None else "yes" if holds else "no")
+    return Document(headline, [box, *map(Paragraph, details)])._repr_mimebundle_()

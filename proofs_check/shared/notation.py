@@ -7,25 +7,47 @@ the largest norm in a set S, and κ = (M + ‖E_g‖)².
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from math import comb
+from math import comb, gcd, lcm
 from operator import mul
 from random import Random
 from typing import Any
 
-from exactgames.approach.decide import decide
-from exactgames.approach.nonconvex.bsets.decide import bset
+from exactgames import (
+    Game,
+    PolyhedralUnion,
+    Polyhedron,
+    Target,
+    bset,
+    decide,
+    game_value,
+    grid_mixes,
+    hull,
+    intersect,
+)
 from exactgames.exact.balls import Real, sqrt
-from exactgames.exact.mixes import grid_mixes
-from exactgames.exact.vectors import Matrix, Vector
-from exactgames.model.game import Game
-from exactgames.sets.combinations import intersect
-from exactgames.sets.polyhedron import Polyhedron
-from exactgames.sets.shapes import hull
-from exactgames.sets.target import Target
-from exactgames.sets.unions import PolyhedralUnion
-from exactgames.solvers.lp import game_value
 
-_MOST_MIXES = 30
+Vector = tuple[Fraction, ...]
+Matrix = tuple[Vector, ...]
+
+_MOST_MIXES = 30  # a check solves a program or more for each mix, on a user's game of any size
+
+
+def fractions(entries: Iterable[Any]) -> Vector:
+    return tuple(map(Fraction, entries))
+
+
+def normalized(weights: Sequence[Any]) -> Vector:
+    """The mix that is proportional to the weights."""
+    total = sum(weights)
+    return tuple(Fraction(weight, total) for weight in weights)
+
+
+def whole_weights(weights: Sequence[Any]) -> tuple[int, ...]:
+    """The least whole numbers that are proportional to the weights."""
+    scale = lcm(*(weight.denominator for weight in weights))
+    scaled = [int(weight * scale) for weight in weights]
+    divisor = gcd(*scaled) or 1
+    return tuple(weight // divisor for weight in scaled)
 
 
 def minus(left: Iterable[Any], right: Iterable[Any]) -> Vector:

@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from random import Random
 
-from exactgames.model.game import Game
-from exactgames.sets.target import Target
-from proofs_check.claims import Check, Status
-from proofs_check.domains import Arguments, Draw, Instance
-from proofs_check.findings import Finding, examine
+from exactgames import Game, Target
+from proofs_check.kit.claims import Check, Status
+from proofs_check.kit.domains import Arguments, Draw, Instance
+from proofs_check.kit.findings import Finding, examine
 
 _FALSE = (Status.REFUTED, Status.FAILED)
 _UNTESTED = (Status.INAPPLICABLE, Status.UNDECIDED)

@@ -6,8 +6,8 @@ from typing import Any
 
 import sympy
 
-from proofs_check.facts import Fact
-from proofs_check.reals import sign
+from proofs_check.kit.facts import Fact
+from proofs_check.kit.reals import sign
 
 Expression = Any
 Point = Mapping[Any, Expression]

@@ -3,10 +3,8 @@
 from fractions import Fraction
 from typing import Any
 
-from exactgames.model.game import Game
-from exactgames.sets.combinations import union
-from exactgames.sets.shapes import box, hull
-from proofs_check.domains import Instance, instance
+from exactgames import Game, box, hull, union
+from proofs_check.kit.domains import Instance, instance
 
 HALF, QUARTER = Fraction(1, 2), Fraction(1, 4)
 _MACHINES = Game([[[1, 0], [0, 0]], [[0, 0], [0, 1]]])

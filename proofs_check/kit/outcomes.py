@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from exactgames.exact.errors import InputError
-from proofs_check.claims import Check, Claim, Status
-from proofs_check.counterexamples import counterexample
-from proofs_check.domains import Instance, UserFile
-from proofs_check.findings import Finding, examine
-from proofs_check.notebook import notebook_form
+from exactgames import InputError
+from proofs_check.kit.claims import Check, Claim, Status
+from proofs_check.kit.counterexamples import counterexample
+from proofs_check.kit.domains import Instance, UserFile
+from proofs_check.kit.facts import notebook_form
+from proofs_check.kit.findings import Finding, examine
 
 SEARCH_EXAMPLES = 100
 _IF_THE_CORRECTION_IS = {
