@@ -21,7 +21,7 @@ _NO_NAME = re.compile(
     r"(in|un)?(correct|true|valid|sure|certain|finished|complete|solved|proved|proven|known|clear|likely|possible)"
     r"|(wrong|fals|ignor|disregard|retract|withdr|cancel|delet|scratch|scrap|strik|cross|forget|skip|omit|reject"
     r"|mistak|err|oops|sorry|jok|kidd|guess|doubt|suppos|assum|hypothe|conjectur|pretend|imagin|attempt|draft|rough"
-    r"|fail|flaw|bogus|fake|nonsens|rubbish|opposit|negat|contra|revers|counter|misconce|obsolet|supersed|refut"
+    r"|fail|flaw|bogus|fake|nonsens|rubbish|garbage|junk|opposit|negat|contra|revers|counter|misconce|obsolet|supersed|refut"
     r"|disprov|quot|copi|exampl|tentativ|maybe|perhaps|probabl|possibl|actual|never|nothing|nope|todo|previous)\w*"
     r"|bad|old|lie|lies|lying|void|wait|try|trial|idea|below|above|next|none|up|dont|idk|nah|lol|jk|work|all|myth"
 )

@@ -87,7 +87,7 @@ def _cast(parts: Parts, role: Role) -> Parts:
     if not _of(Witness, claims):
         raise Senseless
     for i, claim in enumerate(claims):
-        if isinstance(claim, Witness):
+        if isinstance(claim, Witness) and not claim.supposed:
             if {claim.role, role} == {"response", "nature"}:
                 raise Senseless
             keeps = role == "mix" and claim.role in ("response", "nature", "point", "normal")
@@ -147,6 +147,10 @@ class Meaning:
     def on_guarantees(self, parts: Parts) -> Parts:
         """This is true if the mix is optimal and the number is the value, and may be true otherwise."""
         return [Fact("optimal", tentative=True), Value(parts[-1], tentative=True)]
+
+    def on_guaranteed(self, parts: Parts) -> Parts:
+        claims = [part for part in parts if not isinstance(part, Fact)]
+        return _cast([*claims, Mark.OPTIMAL, Mark.UNSURE], _owner(parts))
 
     def on_response(self, parts: Parts) -> Parts:
         return [Mark.PLAYER]
@@ -218,6 +222,9 @@ class Meaning:
     def on_named_fact(self, parts: Parts) -> Parts:
         return [Fact(_spelling(parts)[0].replace("only", "unique"))]
 
+    def on_exactly_one(self, parts: Parts) -> Parts:
+        return [Fact("unique")]
+
     def on_no_fixed_mix(self, parts: Parts) -> Parts:
         return [Fact("no fixed mix")]
 
@@ -237,6 +244,11 @@ class Meaning:
         if Mark.NATURE in parts:
             raise Senseless
         return [Fact("works"), Verdict("excludable", True, tentative=True), *_of(Claim, parts)]
+
+    def on_unanswerable(self, parts: Parts) -> Parts:
+        if Mark.NATURE in parts:
+            raise Senseless
+        return _cast(parts, "nature")
 
     def on_optimal_for(self, parts: Parts) -> Parts:
         return [Fact("optimal"), *_of(Mark, parts)]
@@ -266,6 +278,9 @@ class Meaning:
 
     def on_uniform(self, parts: Parts) -> Parts:
         return [Witness("mix", "uniform")]
+
+    def on_fair_coin(self, parts: Parts) -> Parts:
+        return [Witness("mix", "(1/2, 1/2)")]
 
     def on_evenly(self, parts: Parts) -> Parts:
         labels = _texts(parts)
@@ -306,6 +321,10 @@ class Meaning:
     def on_played(self, parts: Parts) -> Parts:
         return _cast(parts, _owner(parts))
 
+    def on_in_order_to(self, parts: Parts) -> Parts:
+        """To say how it is done suggests that it can be done."""
+        return [replace(c, tentative=True) if isinstance(c, Verdict) else c for c in _of(Claim, parts)]
+
     def on_played_by_someone(self, parts: Parts) -> Parts:
         return self.on_played([*parts, Mark.UNSURE])
 
@@ -340,6 +359,9 @@ class Meaning:
             raise Senseless
         roles: list[Role] = ["nature", "response"] if mixes[0].role == "nature" else ["response", "nature"]
         return [cast for mix, role in zip(mixes, roles) for cast in _cast([mix, Mark.OPTIMAL], role)]
+
+    def on_all_optimal(self, parts: Parts) -> Parts:
+        return [replace(c, optimal=True) if isinstance(c, Witness) else c for c in _of(Claim, parts)]
 
     def on_defined(self, parts: Parts) -> Parts:
         return [replace(c, tentative=_spelling(parts)[0] in ("let", "consider")) for c in _of(Claim, parts)]

@@ -17,6 +17,7 @@ _COMMANDS = {
     "lambda": " lambda",
 }  # fmt: skip
 _MEANINGS = {name: meaning for names, meaning in _COMMANDS.items() for name in names.split()}
+_COUNTS = {"a": 1, "one": 1, "two": 2, "three": 3, "third": 3, "quarter": 4, "fifth": 5}
 _LETTERS = str.maketrans(
     {"π": " pi", "μ": " mu", "µ": " mu", "ν": " nu", "σ": " sigma", "τ": " tau", "ᵀ": "^T", "⊤": "T", "∈": " in "}
     | {"∴": " therefore ", "∀": " for all ", "⇔": " iff ", "⟺": " iff ", "⟹": "⇒", "→": "->", "∎": " qed", "□": " qed"}
@@ -118,6 +119,10 @@ _SPELLING: tuple[_Rewrite, ...] = (
     (
         r"(?i)\b(?:one[- ]half|half(?= (?:of )?the time))(?: of(?= the time))?( the time)?",
         lambda m: "1/2 of the time" if m[1] else "1/2",
+    ),
+    (
+        r"(?i)\b(a|one|two|three)[- ](third|quarter|fifth)s?(?= of the time| *[,.;]| and | on |$)",
+        lambda match: f"{_COUNTS[match[1].lower()]}/{_COUNTS[match[2].lower()]}",
     ),
     (r"(?i)\bit's\b", "it is"),
     (r"(?i)\bif and only if\b|\b(?:exactly|precisely) (?:when|if|for)\b|<=>", " iff "),

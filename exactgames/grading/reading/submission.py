@@ -21,6 +21,12 @@ MAX_LENGTH = 100_000
 MAX_WORDS = 10_000
 _MOST_LINES = 4  # of one sentence
 
+# Wherever these words stand, a sentence claims the same without them.
+_EMPHASIS = {
+    "indeed", "simply", "clearly", "obviously", "evidently", "certainly", "definitely", "easily", "explicitly",
+    "therefore", "thus", "hence", "consequently", "also",
+}  # fmt: skip
+
 # A table's entry is read as the sentence that starts with the first of its names.
 _NAMES = (
     "name, student, author",
@@ -101,7 +107,9 @@ def _sentence(pieces: Sequence[str], vocabulary: Vocabulary, start: str = "start
     if any(re.search(r"[.!?]$", piece) for piece in pieces[:-1]):
         return None
     quote = " ".join(piece.strip("# ") for piece in pieces)
-    if tree := parse(words(re.sub(r"(?<!\.)[.!]$", "", quote), vocabulary), start):
+    sentence = words(re.sub(r"(?<!\.)[.!]$", "", quote), vocabulary)
+    plainer = tuple(word for word in sentence if word.kinds or word.text.casefold() not in _EMPHASIS)
+    if tree := parse(sentence, start) or (plainer and parse(plainer, start)):
         with suppress(Senseless):
             is_comment = any(piece.startswith("#") for piece in pieces)
             claims = Meaning(vocabulary).claims(tree)
