@@ -82,10 +82,17 @@ from exactgames.reductions.regret import (
     swap_maps as swap_maps,
     swap_regret_game as swap_regret_game,
 )
-from exactgames.replay.checks import Check as Check, Tally as Tally
+from exactgames.replay.catalog import make_nature as make_nature
 from exactgames.replay.inequalities import standard_inequalities as standard_inequalities
-from exactgames.replay.inequality import Inequality as Inequality, Rate as Rate, Tail as Tail
-from exactgames.replay.law import Law as Law, law as law
+from exactgames.replay.inequality import (
+    Check as Check,
+    Inequality as Inequality,
+    Rate as Rate,
+    Tail as Tail,
+    Tally as Tally,
+)
+from exactgames.replay.laws import Law as Law, law as law
+from exactgames.replay.learners import SelfPlay as SelfPlay, self_play as self_play
 from exactgames.replay.natures import (
     Cycle as Cycle,
     Excluding as Excluding,
@@ -94,10 +101,8 @@ from exactgames.replay.natures import (
     Nature as Nature,
     Recorded as Recorded,
     Zapechelnyuk as Zapechelnyuk,
-    make_nature as make_nature,
 )
 from exactgames.replay.run import Run as Run
-from exactgames.replay.self_play import SelfPlay as SelfPlay, self_play as self_play
 from exactgames.replay.stage import Stage as Stage
 from exactgames.replay.worst import WorstCase as WorstCase, worst_case as worst_case
 from exactgames.reports.chain_drawing import draw_chain as draw_chain
@@ -123,8 +128,13 @@ from exactgames.strategies.blackwell import (
     Constant as Constant,
     Custom as Custom,
     Minimax as Minimax,
+    Weighted as Weighted,
 )
-from exactgames.strategies.calibration.boxes import BoxCalibration as BoxCalibration
+from exactgames.strategies.calibration.by_approach import (
+    BoxCalibration as BoxCalibration,
+    Foster as Foster,
+    MinimaxCalibration as MinimaxCalibration,
+)
 from exactgames.strategies.calibration.by_regret import (
     GridCalibration as GridCalibration,
     NeighbourCalibration as NeighbourCalibration,
@@ -134,9 +144,7 @@ from exactgames.strategies.calibration.checking import (
     CheckingRules as CheckingRules,
     RandomCheckingRules as RandomCheckingRules,
 )
-from exactgames.strategies.calibration.foster import Foster as Foster
 from exactgames.strategies.calibration.grids import Grid as Grid
-from exactgames.strategies.calibration.minimax import MinimaxCalibration as MinimaxCalibration
 from exactgames.strategies.calibration.scores import Record as Record
 from exactgames.strategies.calibration.smooth import (
     RoundedCalibration as RoundedCalibration,
@@ -144,6 +152,7 @@ from exactgames.strategies.calibration.smooth import (
 )
 from exactgames.strategies.calibration.summary import Scores as Scores, score as score
 from exactgames.strategies.calibration.to_approach import FromCalibration as FromCalibration
+from exactgames.strategies.catalog import make_strategy as make_strategy
 from exactgames.strategies.guided import (
     Activation as Activation,
     BoundedMemory as BoundedMemory,
@@ -153,14 +162,22 @@ from exactgames.strategies.guided import (
     Restarts as Restarts,
 )
 from exactgames.strategies.machine import Averaging as Averaging, Strategy as Strategy
-from exactgames.strategies.names import make_strategy as make_strategy
 from exactgames.strategies.potentials import (
     CumulativePotential as CumulativePotential,
     Potential as Potential,
     SoftMax as SoftMax,
 )
-from exactgames.strategies.regret.family import RegretStrategy as RegretStrategy
-from exactgames.strategies.regret.gradient import ProjectedGradient as ProjectedGradient
+from exactgames.strategies.regret.family import (
+    InternalRegretMatching as InternalRegretMatching,
+    PhiRegretMatching as PhiRegretMatching,
+    RegretMatching as RegretMatching,
+    RegretStrategy as RegretStrategy,
+    SwapRegretMatching as SwapRegretMatching,
+)
+from exactgames.strategies.regret.gradient import (
+    FromRegret as FromRegret,
+    ProjectedGradient as ProjectedGradient,
+)
 from exactgames.strategies.regret.in_law import (
     Experts as Experts,
     ExternalToPhi as ExternalToPhi,
@@ -172,14 +189,6 @@ from exactgames.strategies.regret.leaders import (
     PerturbedLeader as PerturbedLeader,
     SmoothFictitiousPlay as SmoothFictitiousPlay,
 )
-from exactgames.strategies.regret.matching import (
-    InternalRegretMatching as InternalRegretMatching,
-    PhiRegretMatching as PhiRegretMatching,
-    RegretMatching as RegretMatching,
-    SwapRegretMatching as SwapRegretMatching,
-)
-from exactgames.strategies.regret.to_approach import FromRegret as FromRegret
-from exactgames.strategies.weighted import Weighted as Weighted
 from exactgames.tables.arguments import rationalize as rationalize
 from exactgames.thresholds.result import Threshold as Threshold
 from exactgames.thresholds.search import threshold as threshold

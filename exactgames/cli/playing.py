@@ -12,28 +12,28 @@ from exactgames.exact.errors import InputError, located, unknown
 
 if TYPE_CHECKING:
     from exactgames.problems.problem import Problem
-    from exactgames.replay.inequality import Claim
+    from exactgames.replay.inequality import Bound
     from exactgames.strategies.machine import Strategy
 
 
 def _list_names(wanted: bool) -> None:
     if not wanted:
         return
-    from exactgames.replay.natures import all_natures
-    from exactgames.strategies.names import builders, options_of
+    from exactgames.replay.catalog import NATURES
+    from exactgames.strategies.catalog import STRATEGIES, options_of
 
     def summary(builder: Any) -> str:
         return " ".join((getdoc(builder) or "").partition("\n\n")[0].split())
 
     print("Strategies, with their options:")
-    for name, builder in builders():
+    for name, builder in STRATEGIES.items():
         options = (
             key if default in (None, Parameter.empty) else f"{key}={default}"
             for key, default in options_of(builder).items()
         )
         print(f"  {' '.join([name, *(f'[{option}]' for option in options)])}\n      {summary(builder)}")
     print("Natures:")
-    for name, nature in all_natures().items():
+    for name, nature in NATURES.items():
         print(f"  {name}\n      {summary(nature)}")
     print("  recorded:FILE\n      A history from a CSV file.")
     raise typer.Exit
@@ -67,7 +67,7 @@ TimeLimit = Annotated[
 
 
 def strategy_for(problem: "Problem", name: str, options: Sequence[str] | None, player: int) -> "Strategy":
-    from exactgames.strategies.names import find_builder, make_strategy
+    from exactgames.strategies.catalog import find_builder, make_strategy
 
     given: dict[str, str] = {}
     for option in options or ():
@@ -118,7 +118,7 @@ def as_read(problem: Any, nature: Any, result: Result, as_json: bool) -> AsRead:
 
 def claims_for(
     strategy: "Strategy", formulas: Sequence[str] | None, skipped: Sequence[str] | None
-) -> list["Claim"]:
+) -> list["Bound"]:
     from exactgames.replay.inequalities import claims_on, standard_inequalities
 
     left_out = {name.strip().casefold() for name in skipped or ()}

@@ -26,7 +26,7 @@ def run(
 ) -> None:
     """Let every player learn, by default with regret matching, and check each one's inequalities."""
     from exactgames.formats.games import read_normal_form
-    from exactgames.replay.self_play import self_play
+    from exactgames.replay.learners import self_play
 
     game = read_normal_form(
         file, parameters=common.parameters(assignments), rationalize=rationalize, read=read

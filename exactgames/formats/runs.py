@@ -7,8 +7,8 @@ from typing import Any, TextIO
 from exactgames.exact.balls import Ball, written
 from exactgames.exact.words import text
 from exactgames.formats.tables import write_rows
-from exactgames.replay.inequality import Claim, Inequality
-from exactgames.replay.run import Record
+from exactgames.replay.inequality import Bound, Inequality
+from exactgames.replay.run import StageRecord
 from exactgames.replay.stage import Stage
 from exactgames.replay.wording import check_json
 
@@ -26,11 +26,11 @@ def _line(cells: Iterable[Any]) -> list[Any]:
 class CsvExport:
     """An observer for `replay` that writes a line for each n: the stage, its mix, the move and the checks."""
 
-    def __init__(self, stream: TextIO, claims: Iterable[Claim]) -> None:
+    def __init__(self, stream: TextIO, claims: Iterable[Bound]) -> None:
         self.stream = stream
         self.names = [claim.name for claim in claims if isinstance(claim, Inequality)]
 
-    def __call__(self, record: Record) -> None:
+    def __call__(self, record: StageRecord) -> None:
         at, strategy = record.at, record.at.strategy
         cells = _stage_cells(at)
         if not at.n:
@@ -55,7 +55,7 @@ class JsonLinesExport:
     def __init__(self, stream: TextIO) -> None:
         self.stream = stream
 
-    def __call__(self, record: Record) -> None:
+    def __call__(self, record: StageRecord) -> None:
         at, strategy = record.at, record.at.strategy
         line = {
             "n": at.n,

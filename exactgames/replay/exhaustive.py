@@ -1,21 +1,155 @@
-"""Questions about all the plays of a strategy up to a horizon."""
+"""Backward induction: the most that Nature can make of an expectation."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
+from flint import fmpq
 
 from exactgames.exact.balls import PRECISIONS, Real, between, compare, enclosure, sign, working_precision
-from exactgames.replay.arrays import Array, Rationals
-from exactgames.replay.audit import examine
-from exactgames.replay.batch import has_arrays
-from exactgames.replay.checks import Tally, to_real
-from exactgames.replay.induction import Attaining, Induction
-from exactgames.replay.inequality import SQUARED_DISTANCE, Inequality, Sides
-from exactgames.replay.reachable import Reachable
+from exactgames.exact.linear import from_flint
+from exactgames.replay.batch.checking import examine
+from exactgames.replay.batch.rationals import Array, Rationals, total
+from exactgames.replay.batch.stages import has_arrays, listed, picked
+from exactgames.replay.inequality import SQUARED_DISTANCE, Inequality, Sides, Tally, to_real
+from exactgames.replay.natures import Nature
+from exactgames.replay.reachable import Layer, Reachable
 from exactgames.replay.stage import Stage
+from exactgames.strategies.machine import State
 from exactgames.tables.arguments import to_count
+
+Plan = tuple[Array, Array, Array]
+"""Places in a layer, and the column and the row (−1 for the mix) that are best for Nature there."""
+
+
+class Attaining(Nature):
+    """A strategy of Nature that attains a maximum. With worst free moves, she picks those rows too."""
+
+    def __init__(self, reachable: Reachable, plans: list[Plan]) -> None:
+        super().__init__(reachable.strategy)
+        self.length = len(plans)
+        self._layers = [
+            (picked(layer.states, plan[0]), *plan[1:]) for layer, plan in zip(reachable.layers, plans)
+        ]
+        self._choices: dict[int, dict[State, tuple[int, int | None]]] = {}
+
+    def choices(self, n: int) -> dict[State, tuple[int, int | None]]:
+        """Her column, and the row if she picks it, in at least each state after n stages where it matters."""
+        if n not in self._choices:
+            states, columns, rows = self._layers[n]
+            picks = zip(columns.tolist(), (None if a < 0 else a for a in rows.tolist()))
+            self._choices[n] = dict(zip(listed(states), picks))
+        return self._choices[n]
+
+    def __iter__(self) -> Iterator[tuple[Stage, int, int | None]]:
+        """Each stage that can arise against her, with her column and the row that she picks, if any."""
+        strategy, states = self.strategy, [self.strategy.start]
+        for n in range(len(self._layers)):
+            moves = [
+                (Stage(strategy, n, state), self.move(n, state, None), self.row(n, state)) for state in states
+            ]
+            yield from moves
+            following = (
+                strategy.step(at.state, a, b)
+                for at, b, row in moves
+                for a in (at.support if row is None else [row])
+            )
+            states = list(dict.fromkeys(following))
+
+    def move(self, n: int, state: State, memory: Any) -> int:
+        return self.choices(n).get(state, (0, None))[0]
+
+    def row(self, n: int, state: State) -> int | None:
+        return self.choices(n).get(state, (0, None))[1]
+
+
+class Induction:
+    """max E[final value], where a play is worth 1 once it meets one of `stops` (masks, by stage).
+
+    Exact values grow to thousands of bits, so they are only worked out where they can matter. A first pass in
+    floats, with a proved bound on its error, rules out most of Nature's columns, and so most states.
+    """
+
+    def __init__(
+        self,
+        reachable: Reachable,
+        worst_free: bool,
+        final: Rationals,
+        horizon: int,
+        stops: Mapping[int, Array],
+    ) -> None:
+        self.reachable, self.worst_free, self.stops = reachable, worst_free, stops
+        self.layers = reachable.layers[:horizon]
+        contenders = self._contenders(final)
+        needed = np.ones(1, bool)
+        for layer, following, columns in zip(self.layers, reachable.layers[1:], contenders):
+            columns &= needed
+            needed = np.zeros(len(following.states), bool)
+            needed[layer.successors[columns[:, layer.edges()[0]]]] = True  # type: ignore[index]
+        values = np.zeros(len(needed), object)
+        values[needed] = list(map(fmpq, final.top[needed].tolist(), final.bottom[needed].tolist()))
+        plans = []
+        for n in reversed(range(horizon)):
+            reachable.tick(n)
+            values, plan = self._exact(self.layers[n], contenders.pop(), values)
+            values[stops.get(n, slice(0))] = 1
+            plans.append(plan)
+        self.value, self.nature = from_flint(fmpq(values[0])), Attaining(reachable, plans[::-1])
+
+    def _contenders(self, final: Rationals) -> list[Array]:
+        """For each layer, by column and state, whether the column may be the best one."""
+        sizes = Rationals(-abs(final.top), final.bottom)
+        values = (final / (1 if self.stops else -sizes[sizes.argmin()] or Fraction(1))).floats()
+        # Values lie in [−1, 1], and a layer adds fewer than rows + 8 roundings of 2^-53 to their error.
+        error = (len(self.layers) + 1) * (len(self.reachable.strategy.rows) + 8) * 2.0**-52
+        contenders = []
+        for n, layer in reversed(list(enumerate(self.layers))):
+            assert layer.weights is not None
+            owners, rows = layer.edges()
+            chances = Rationals(layer.weights[owners, rows], total(layer.weights, 1)[owners]).floats()
+            starts, following = _starts(owners), values[layer.successors]
+            means = np.add.reduceat(following * chances, starts, axis=1)
+            if self.worst_free:
+                means = np.where(layer.free, np.maximum.reduceat(following, starts, axis=1), means)  # type: ignore[arg-type]
+            values = means.max(axis=0)
+            contenders.append(means >= values - 2 * error)
+            if n in self.stops:
+                values[self.stops[n]], contenders[-1][:, self.stops[n]] = 1, False
+        return contenders[::-1]
+
+    def _exact(self, layer: Layer, contenders: Array, following: Array) -> tuple[Array, Plan]:
+        """An option of Nature is a state, a column, and a row if she picks it. Its terms are edges."""
+        assert layer.weights is not None and layer.free is not None and layer.successors is not None
+        values = np.zeros(len(layer.states), object)
+        owners, rows = layer.edges()
+        columns, edges = np.nonzero(contenders[:, owners])
+        if not edges.size:
+            return values, (edges, edges, edges)
+        order = np.argsort(owners[edges], kind="stable")
+        columns, edges = columns[order], edges[order]
+        states, rows = owners[edges], rows[edges]
+        picks = np.where(layer.free[states] & self.worst_free, rows, -1)
+        options = _starts(states, columns, picks)
+        weights = layer.weights[states, rows].astype(object)
+        terms = weights * following[layer.successors[columns, edges]]
+        means = np.add.reduceat(terms, options) * _inverse(np.add.reduceat(weights, options))
+        states = states[options]
+        places = states[first := _starts(states)]
+        values[places] = np.maximum.reduceat(means, first)
+        best = np.flatnonzero(means == values[states])
+        chosen = options[best[_starts(states[best])]]
+        return values, (places, columns[chosen], picks[chosen])
+
+
+def _inverse(totals: Array) -> Array:
+    return np.asarray(np.frompyfunc(fmpq, 2, 1)(1, totals))
+
+
+def _starts(*keys: Array) -> Array:
+    """Where each run of equal keys begins."""
+    return np.flatnonzero(np.any([np.diff(key, prepend=-2) != 0 for key in keys], axis=0))
+
 
 _BATCH = 2**16
 _SCALAR_BATCH = 512

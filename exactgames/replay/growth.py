@@ -29,3 +29,7 @@ def _lengths(content: Any) -> Iterator[int]:
         yield max(int(content.numerator).bit_length(), int(content.denominator).bit_length())
     elif is_dataclass(content):
         yield from _lengths([getattr(content, field.name) for field in fields(content)])
+
+
+def beyond(limit: str, largest: int) -> InputError:
+    return InputError(f"horizon: is beyond the limit of {limit}; the largest horizon that fits is {largest}")

@@ -2,13 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from inspect import signature
+from itertools import product
+from math import prod
 from typing import Any
 
 from exactgames import checker
-from exactgames.exact.errors import InputError, located, unknown
-from exactgames.replay.inequalities import family
+from exactgames.exact.errors import InputError, located
+from exactgames.model.normal_form import NormalForm
 from exactgames.replay.stage import Stage
+from exactgames.strategies.calibration.grids import as_law
 from exactgames.strategies.machine import Averaging, State, Strategy, Weights
 from exactgames.tables.arguments import to_action, to_count, to_move, to_proportions
 from exactgames.tables.choices import Reading
@@ -104,7 +106,7 @@ class Greedy(Nature):
     """The first column that makes the expected squared distance largest one stage later."""
 
     def __init__(self, strategy: Strategy) -> None:
-        from exactgames.replay.lookahead import lookahead
+        from exactgames.replay.batch.lookahead import lookahead
 
         super().__init__(strategy)
         self.scores = lookahead(strategy)
@@ -201,49 +203,44 @@ class Calling(Nature):
         return a, b
 
 
-def _worst(strategy: Strategy, horizon: Any) -> Nature:
-    """The exact worst case for the expected squared distance at the last stage."""
-    from exactgames.replay.worst import worst_case
+class OakesDawid(Nature):
+    """The outcome that the mean forecast finds least likely: with two, the second if its chance is below 1/2.
 
-    return worst_case(strategy, horizon, inequalities=[]).nature
-
-
-NATURES: dict[str, Callable[..., Nature]] = {
-    "random": FixedMix,
-    "fixed": FixedMix,
-    "cycle": Cycle,
-    "greedy": Greedy,
-    "excluding": Excluding,
-    "worst": _worst,
-    "zapechelnyuk": Zapechelnyuk,
-}
-
-
-def all_natures() -> dict[str, Callable[..., Nature]]:
-    return NATURES | dict(family("regret").NATURES) | dict(family("calibration").NATURES)
-
-
-def make_nature(nature: Any, strategy: Strategy, stages: int | None = None) -> Nature:
-    """A Nature from a function of the stage, or from her name, with any argument after a colon.
-
-    >>> from exactgames.strategies import make_strategy
-    >>> make_nature("fixed:1/4, 3/4", make_strategy("regret-matching", [[1, 0], [0, 1]])).weights
-    (1, 3)
+    Against a strategy that does not forecast, the mix on the rows of a square game stands for the forecast.
+    No deterministic forecaster is calibrated against it (Perchet 2014, Section 3.1.1).
     """
-    if isinstance(nature, Nature):
-        return nature
-    if callable(nature):
-        return Calling(strategy, nature)
-    if not isinstance(nature, str):
-        raise InputError("Nature must be a name, a function of the stage, or a Nature")
-    name, _, argument = (part.strip() for part in nature.partition(":"))
-    name = name.lower().replace("_", "-")
-    if (builder := NATURES.get(name) or all_natures().get(name)) is None:
-        raise unknown("Nature", name, all_natures())
-    arguments = [argument] if argument else [stages] * (name == "worst")
-    with located(name):
-        if len(arguments) >= len(signature(builder).parameters):
-            raise InputError("takes nothing after a colon")
-        if name == "fixed" and not argument:
-            raise InputError("needs a column or a mix, as in fixed:1/3,2/3")
-        return builder(strategy, *arguments)
+
+    def __init__(self, strategy: Strategy) -> None:
+        super().__init__(strategy)
+        self.forecast = getattr(strategy, "forecast", strategy.mixed)
+        if len(as_law(self.forecast(strategy.start))) != len(strategy.columns):
+            raise InputError("oakes-dawid: needs a forecaster, or a game with one row for each column")
+
+    def move(self, n: int, state: State, memory: Any) -> int:
+        law = as_law(self.forecast(state))
+        return law.index(min(law))
+
+
+class OtherPlayers(Nature):
+    """All players but the first, each with a strategy for `player_game`. Her memory is their states."""
+
+    def __init__(self, strategy: Strategy, game: NormalForm, learners: Sequence[Strategy]) -> None:
+        super().__init__(strategy)
+        self.learners, self.start = learners, tuple(learner.start for learner in learners)
+        inner = [prod(game.shape[i + 1 :]) for i in range(len(game.shape))]
+        self.views = [
+            [
+                (k // after % size, k // (after * size) * after + k % after)
+                for size, after in zip(game.shape, inner)
+            ]
+            for k in range(prod(game.shape))
+        ]
+        """For each profile, the row and the column that it is to each player."""
+
+    def move(self, n: int, state: State, memory: Any) -> Weights:
+        mixes = [learner.played(own) for learner, own in zip(self.learners, memory)]
+        return mixes[0] if len(mixes) == 1 else list(map(prod, product(*mixes)))
+
+    def step(self, memory: Any, a: int, b: int) -> Any:
+        views = self.views[a * len(self.strategy.columns) + b][1:]
+        return tuple([learner.step(own, *view) for learner, own, view in zip(self.learners, memory, views)])

@@ -9,11 +9,10 @@ from typing import Any
 import numpy as np
 
 from exactgames.exact.linear import echelon
-from exactgames.replay.arrays import Array, Rationals, integers, plus, size
-from exactgames.replay.batch import Arrays, Batch, has_arrays, listed
-from exactgames.replay.checks import History
-from exactgames.replay.growth import STATES_MEASURED, require_short_numbers
-from exactgames.replay.law import beyond
+from exactgames.replay.batch.rationals import Array, Rationals, integers, plus, size
+from exactgames.replay.batch.stages import Batch, StageArrays, has_arrays, listed
+from exactgames.replay.growth import STATES_MEASURED, beyond, require_short_numbers
+from exactgames.replay.inequality import History
 from exactgames.replay.stage import Stage
 from exactgames.strategies.blackwell import Blackwell
 from exactgames.strategies.machine import Averaging, State, Strategy
@@ -45,7 +44,7 @@ class Layer:
 
 def _by_direction(strategy: Any, n: int, states: Array) -> Array:
     """Blackwell's weights depend on the direction from the target alone, which many states share."""
-    offsets = Arrays(Batch(strategy, np.full(len(states), n), states)).offset.top[:, 0, 0]
+    offsets = StageArrays(Batch(strategy, np.full(len(states), n), states)).offset.top[:, 0, 0]
     directions = offsets // np.maximum(np.gcd.reduce(abs(offsets)), 1)
     first: dict[tuple[int, ...], int] = {}
     alike = [first.setdefault(direction, i) for i, direction in enumerate(zip(*directions.tolist()))]

@@ -1,12 +1,16 @@
-"""A seeded run, with every inequality checked at every stage."""
+"""Drawing the actions of a run."""
 
 import time
+from array import array
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import accumulate, chain, product
 from numbers import Integral
+from random import Random
 from tempfile import SpooledTemporaryFile
-from typing import Any, NamedTuple
+from time import monotonic
+from typing import IO, Any, NamedTuple
 
 from exactgames.exact.balls import written
 from exactgames.exact.errors import InputError
@@ -14,14 +18,65 @@ from exactgames.exact.result import Displayed
 from exactgames.limits.deadline import Deadline, Progress
 from exactgames.limits.watchdog import Overrun, time_limited
 from exactgames.replay import wording
-from exactgames.replay.checks import Check, Tally
+from exactgames.replay.catalog import make_nature
+from exactgames.replay.growth import require_short_numbers
 from exactgames.replay.inequalities import claims_on
-from exactgames.replay.inequality import Claim, Inequality, Rate
-from exactgames.replay.natures import make_nature
-from exactgames.replay.play import Play
+from exactgames.replay.inequality import Bound, Check, History, Inequality, Rate, Tally
+from exactgames.replay.natures import Nature
 from exactgames.replay.stage import Stage
 from exactgames.strategies.machine import State, Strategy, Weights
 from exactgames.tables.arguments import to_count
+
+# Where digits double at each stage, this stops play while the numbers are still short enough to check.
+_SECONDS_AT_A_TIME = 0.05
+
+
+class Sampler:
+    """A strategy against a Nature. The history goes to `spool`, so that a long run needs no more memory."""
+
+    def __init__(self, strategy: Strategy, nature: Nature, seed: int, spool: IO[bytes]) -> None:
+        self.strategy, self.nature, self.spool = strategy, nature, spool
+        self.n, self.state, self.memory = 0, strategy.start, nature.start
+        self.bits = Random(seed).getrandbits
+
+    def draw(self, weights: Weights) -> int:
+        """An index with exactly these odds."""
+        ends = list(accumulate(weights))
+        if ends[-1] <= 0:
+            raise InputError("a mix needs a positive weight")
+        length = (ends[-1] - 1).bit_length()
+        while (ticket := self.bits(length)) >= ends[-1]:
+            pass
+        return bisect_right(ends, ticket)
+
+    def advance(self, stages: int) -> tuple[list[State], list[Weights], list[tuple[int, int]]]:
+        """Play on, for fewer stages if they are slow. Returns each stage's state, mix, and row and column."""
+        strategy, nature, state, memory = self.strategy, self.nature, self.state, self.memory
+        require_short_numbers(state, self.n)
+        states, mixes, moves, end = [], [], [], monotonic() + _SECONDS_AT_A_TIME
+        for n in range(self.n, self.n + stages):
+            states.append(state)
+            mixes.append(weights := strategy.played(state))
+            move, a = nature.checked(n, state, memory), nature.row(n, state)
+            moves.append(
+                (
+                    a := self.draw(weights) if a is None else a,
+                    b := move if isinstance(move, int) else self.draw(move),
+                )
+            )
+            state, memory = strategy.step(state, a, b), nature.step(memory, a, b)
+            if monotonic() > end:
+                break
+        require_short_numbers(weights, n)
+        self.n, self.state, self.memory = self.n + len(moves), state, memory
+        self.spool.write(array("I", chain.from_iterable(moves)))
+        return states, mixes, moves
+
+    def history(self, stages: int) -> History:
+        self.spool.seek(0)
+        actions = array("I", self.spool.read())
+        return tuple(zip(actions[: 2 * stages : 2], actions[1::2]))
+
 
 MAX_STAGES = 10**9
 _FIRST_BATCH, _LARGEST_BATCH, _BATCH_SECONDS = 32, 4096, 0.25
@@ -29,7 +84,7 @@ _SPOOL_BYTES = 2**16
 _TRACE_DENSITY = 150
 
 
-class Record(NamedTuple):
+class StageRecord(NamedTuple):
     """A stage, the move made from it (None at the end), and each inequality's tightest check there."""
 
     at: Stage
@@ -51,7 +106,7 @@ class Run(Displayed):
     tallies: dict[str, Tally]
     rates: tuple[Rate, ...]
     trace: tuple[Stage, ...]
-    records: tuple[Record, ...]
+    records: tuple[StageRecord, ...]
 
     @property
     def stages(self) -> int:
@@ -89,11 +144,11 @@ class Run(Displayed):
         return "\n".join([*wording.tallies_text(self.strategy, self.tallies, scope), distance])
 
 
-class _Ledger:
+class _RunLog:
     """What is kept of a run as its batches are checked."""
 
     def __init__(
-        self, strategy: Strategy, claims: Sequence[Claim], observers: Sequence[Callable[[Record], Any]]
+        self, strategy: Strategy, claims: Sequence[Bound], observers: Sequence[Callable[[StageRecord], Any]]
     ) -> None:
         self.strategy, self.observers = strategy, observers
         self.tallies = {claim.name: Tally(claim) for claim in claims if isinstance(claim, Inequality)}
@@ -105,9 +160,9 @@ class _Ledger:
         """Check the stages from n on, and return the first with a violation. A run's last has no mix."""
         import numpy as np
 
-        from exactgames.replay.arrays import integers
-        from exactgames.replay.audit import examine
-        from exactgames.replay.batch import Batch
+        from exactgames.replay.batch.checking import examine
+        from exactgames.replay.batch.rationals import integers
+        from exactgames.replay.batch.stages import Batch
 
         due = [
             tally.inequality for tally in self.tallies.values() if mixes or tally.inequality.over == "state"
@@ -126,7 +181,8 @@ class _Ledger:
             self.trace.append(batch.stage(i))
         if self.observers:
             records = [
-                Record(batch.stage(i), moves[i] if i < len(moves) else None, {}) for i in range(len(batch.n))
+                StageRecord(batch.stage(i), moves[i] if i < len(moves) else None, {})
+                for i in range(len(batch.n))
             ]
             for each in due:
                 for i, check in found[each.name].notable:
@@ -145,10 +201,10 @@ def replay(
     stages: int | None = None,
     *,
     seed: int = 0,
-    inequalities: Iterable[Claim | str] | None = None,
-    also: Iterable[Claim | str] = (),
+    inequalities: Iterable[Bound | str] | None = None,
+    also: Iterable[Bound | str] = (),
     keep: bool = False,
-    observers: Iterable[Callable[[Record], Any]] = (),
+    observers: Iterable[Callable[[StageRecord], Any]] = (),
     time_limit: float | None = None,
     progress: Progress | None = None,
 ) -> Run:
@@ -156,7 +212,7 @@ def replay(
 
     Expectations are exact and are taken against every column, not only the one that Nature plays.
     `inequalities` replaces the lines of the published proof, and `also` adds to them. Each of `observers` is
-    called with the `Record` of each stage, and `keep` stores these. A recorded Nature needs no `stages`.
+    called with the `StageRecord` of each stage, and `keep` stores these. A recorded Nature needs no `stages`.
 
     >>> from exactgames.strategies import make_strategy
     >>> run = replay(make_strategy("regret-matching", [[1, 0], [0, 1]]), "greedy", 100)
@@ -171,32 +227,32 @@ def replay(
     opponent.require(planned)
     if not isinstance(seed, Integral) or seed < 0:
         raise InputError("seed: must be a whole number, 0 or more")
-    records: list[Record] = []
-    ledger = _Ledger(strategy, claims, [*observers, *[records.append] * keep])
-    reached = ledger.trace[0]
+    records: list[StageRecord] = []
+    log = _RunLog(strategy, claims, [*observers, *[records.append] * keep])
+    reached = log.trace[0]
     with SpooledTemporaryFile(_SPOOL_BYTES) as spool:
-        play, length, final = Play(strategy, opponent, int(seed), spool), _FIRST_BATCH, None
+        play, length, final = Sampler(strategy, opponent, int(seed), spool), _FIRST_BATCH, None
         try:
             while final is None and play.n < planned and deadline.remaining:
                 began = time.monotonic()
-                final = ledger.enter(play.n, *play.advance(min(length, planned - play.n)))
+                final = log.enter(play.n, *play.advance(min(length, planned - play.n)))
                 reached = Stage(strategy, play.n, play.state)
                 if time.monotonic() < began + _BATCH_SECONDS:
                     length = min(2 * length, _LARGEST_BATCH)
                 if progress:
                     progress(play.n / planned, f"stage {play.n:,}")
-            final = final or ledger.enter(play.n, [play.state], [], []) or reached
+            final = final or log.enter(play.n, [play.state], [], []) or reached
         except Overrun:
             final = final or reached
-        for tally in ledger.tallies.values():
+        for tally in log.tallies.values():
             tally.violation = tally.violation and tally.violation._replace(history=play.history(final.n))
     return Run(
         strategy=strategy,
         seed=int(seed),
         planned=planned,
         final=final,
-        tallies=ledger.tallies,
+        tallies=log.tallies,
         rates=tuple(claim for claim in claims if isinstance(claim, Rate)),
-        trace=(*(at for at in ledger.trace if at.n < final.n), final),
+        trace=(*(at for at in log.trace if at.n < final.n), final),
         records=tuple(records),
     )

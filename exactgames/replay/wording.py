@@ -7,7 +7,7 @@ from typing import Any
 
 from exactgames.exact.balls import Ball, Real, written
 from exactgames.exact.words import aligned, plain, rounded
-from exactgames.replay.checks import Check, History, Tally
+from exactgames.replay.inequality import Check, History, Tally
 from exactgames.strategies.machine import Strategy
 
 _EXACT_WIDTH = 14

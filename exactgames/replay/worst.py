@@ -13,25 +13,33 @@ from exactgames.exact.words import text
 from exactgames.limits.deadline import Deadline, Progress
 from exactgames.limits.watchdog import time_limited
 from exactgames.replay import wording
-from exactgames.replay.checks import Check, Status, Tally, to_real
 from exactgames.replay.inequalities import claims_on
-from exactgames.replay.inequality import SQUARED_DISTANCE, Claim, Inequality, Rate, Tail
+from exactgames.replay.inequality import (
+    SQUARED_DISTANCE,
+    Bound,
+    Check,
+    CheckStatus,
+    Inequality,
+    Rate,
+    Tail,
+    Tally,
+    to_real,
+)
 from exactgames.replay.stage import Stage
 from exactgames.strategies.machine import Strategy
 from exactgames.tables.arguments import to_count, to_positive
 
 if TYPE_CHECKING:
-    from exactgames.replay.exhaustive import Maximum, Plays
-    from exactgames.replay.induction import Attaining
+    from exactgames.replay.exhaustive import Attaining, Maximum, Plays
 
 
-class Verdict(NamedTuple):
+class BoundStatus(NamedTuple):
     """A rate or a tail bound, beside the exact maximum that it bounds."""
 
     claim: Rate | Tail
     value: Real
     bound: Real
-    status: Status
+    status: CheckStatus
     nature: "Attaining"
 
 
@@ -49,7 +57,7 @@ class WorstCase(Displayed):
     eta: Fraction | None
     since: int
     tallies: dict[str, Tally]
-    bounds: dict[str, Verdict]
+    bounds: dict[str, BoundStatus]
 
     @property
     def mean_square(self) -> Fraction | None:
@@ -120,16 +128,16 @@ def _maximum_json(name: str, found: "Maximum") -> dict[str, Any]:
 
 def _judge(
     claim: Rate | Tail, found: "Maximum", bound: Callable[[], Any], ceiling: Callable[[], Real]
-) -> Verdict:
+) -> BoundStatus:
     """A bound that no play at all could exceed is vacuous, and is never said to hold."""
     value, claimed, order = compare(lambda: (between(found.lower, found.upper), to_real(bound())))
-    status: Status = "undecided" if order is None else "violated" if order < 0 else "holds"
+    status: CheckStatus = "undecided" if order is None else "violated" if order < 0 else "holds"
     if status == "holds" and compare(lambda: (ceiling(), bound())).sign != -1:
         status = "vacuous"
-    return Verdict(claim, value, claimed, status, found.nature)
+    return BoundStatus(claim, value, claimed, status, found.nature)
 
 
-def _judge_rate(rate: Rate, plays: "Plays", square: "Maximum") -> Verdict:
+def _judge_rate(rate: Rate, plays: "Plays", square: "Maximum") -> BoundStatus:
     strategy, n = plays.reachable.strategy, plays.horizon
 
     def ceiling() -> Real:
@@ -145,7 +153,7 @@ def _judge_rate(rate: Rate, plays: "Plays", square: "Maximum") -> Verdict:
     return _judge(rate, found, lambda: rate.bound(n), ceiling)
 
 
-def _judge_tail(tail: Tail, plays: "Plays", found: "Maximum", eta: Fraction, since: int) -> Verdict:
+def _judge_tail(tail: Tail, plays: "Plays", found: "Maximum", eta: Fraction, since: int) -> BoundStatus:
     if sides := tail.sides:
         found = plays.probability(lambda at: sides(at, eta), since)
     return _judge(tail, found, lambda: tail.bound(since, eta), lambda: 1)
@@ -156,8 +164,8 @@ def worst_case(
     strategy: Strategy,
     horizon: int,
     *,
-    inequalities: Iterable[Claim | str] | None = None,
-    also: Iterable[Claim | str] = (),
+    inequalities: Iterable[Bound | str] | None = None,
+    also: Iterable[Bound | str] = (),
     eta: Any = None,
     since: int | None = None,
     free_moves: Literal["uniform", "worst"] = "uniform",

@@ -3,16 +3,20 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
+from math import gcd
 from operator import add
 from typing import Any
 
+from flint import fmpz_mat
+
 from exactgames.exact.balls import Real
-from exactgames.exact.vectors import Vector, dot, normalized
+from exactgames.exact.vectors import Vector, dot, normalized, primitive
 from exactgames.model.game import Game
 from exactgames.model.question import read_question
 from exactgames.sets.projection import projector
 from exactgames.sets.target import Target
+from exactgames.solvers.lp import solve_game
 from exactgames.tables.arguments import to_proportions
 
 State = Any
@@ -123,3 +127,26 @@ class Averaging(Strategy):
     def squared_norm(self) -> Fraction:
         """M², the largest squared norm of a payoff."""
         return Fraction(max(dot(g, g) for row in self.payoffs for g in row), self.denominator**2)
+
+
+_DIRECTIONS_KEPT = 2**15
+
+
+class ProjectedGame:
+    """For each direction p, a mix x that minimises the largest ⟨p, g(x, b)⟩ over the columns b."""
+
+    def __init__(self, payoffs: Sequence[Sequence[Sequence[int]]]) -> None:
+        self.width = len(payoffs[0])
+        self.losses = -fmpz_mat([list(g) for row in payoffs for g in row])
+        self._known = lru_cache(_DIRECTIONS_KEPT)(self._solve)
+
+    def mix(self, direction: Sequence[int]) -> Weights:
+        """The optimal mix. If there are several, the choice depends on the direction alone."""
+        divisor = gcd(*direction) or 1
+        return self._known(tuple([entry // divisor for entry in direction]))
+
+    def _solve(self, direction: tuple[int, ...]) -> Weights:
+        entries = list(map(int, (self.losses * fmpz_mat(len(direction), 1, list(direction))).entries()))
+        return primitive(
+            solve_game([entries[i : i + self.width] for i in range(0, len(entries), self.width)]).row
+        )

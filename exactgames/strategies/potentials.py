@@ -17,8 +17,7 @@ from exactgames.exact.vectors import Rational, Vector, primitive
 from exactgames.model.game import Game
 from exactgames.sets.projection import BoxProjector
 from exactgames.sets.target import Target
-from exactgames.strategies.machine import Averaging, State, Weights
-from exactgames.strategies.projected import ProjectedGame
+from exactgames.strategies.machine import Averaging, ProjectedGame, State, Weights
 from exactgames.tables.arguments import to_positive, to_vector
 
 SOFTMAX_UNIT = 2**24

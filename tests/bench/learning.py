@@ -18,7 +18,7 @@ from exactgames.formats.forecasts import read_forecasts
 from exactgames.model.game import Game
 from exactgames.model.normal_form import NormalForm
 from exactgames.replay import replay
-from exactgames.replay.self_play import self_play
+from exactgames.replay.learners import self_play
 from exactgames.strategies import make_strategy
 from exactgames.strategies.calibration import score
 from tests.strategies.cases import CASES, ROCK_PAPER_SCISSORS, build

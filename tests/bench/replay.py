@@ -19,7 +19,7 @@ from exactgames import Game, ball, box, halfspaces
 from exactgames.replay import Recorded, replay, worst_case
 from exactgames.solvers.lp import solve_game
 from exactgames.strategies import make_strategy
-from exactgames.strategies.names import builders
+from exactgames.strategies.catalog import STRATEGIES
 from tests.bench import replay_peers as peers
 
 STAGES = 1000
@@ -163,7 +163,7 @@ def strategies():
         "cumulative-potential": {"potential": "(z1 - z2)^2"},
     }
     header("strategy", "checked stages/s")
-    for name, builder in builders():
+    for name, builder in STRATEGIES.items():
         family = builder.__module__.split(".")[2]
         scalar = name == "minimax" or (family == "regret" and name != "from-regret")
         game, target = Game(ROCK_PAPER_SCISSORS) if scalar else TWO_MACHINES, box(upper=["1/4", "1/4"])

@@ -255,7 +255,7 @@ def test_convex_problems_are_read_as_convex(path):
     assert problem.game.payoffs[0][0] == tuple(map(F, first if isinstance(first, list) else [first]))
 
 
-@pytest.mark.parametrize("first", ["exactgames.replay.self_play", "exactgames.strategies.regret"])
+@pytest.mark.parametrize("first", ["exactgames.replay.learners", "exactgames.strategies.regret"])
 def test_public_names_are_functions_whatever_was_imported_first(first):
     script = (
         "import sys, exactgames as eg; eg.load('pennies'); assert 'exactgames.grading' not in sys.modules\n"

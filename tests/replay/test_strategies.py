@@ -15,8 +15,8 @@ from exactgames.exact.errors import InputError
 from exactgames.formats.problems import load
 from exactgames.model.game import Game
 from exactgames.replay import Excluding, Recorded, law, replay
-from exactgames.replay.arrays import SCREEN_ERROR, Rationals, cosh_root, integers, product
-from exactgames.replay.projections import offsets
+from exactgames.replay.batch.projections import offsets
+from exactgames.replay.batch.rationals import SCREEN_ERROR, Rationals, cosh_root, integers, product
 from exactgames.sets.polyhedron import Polyhedron
 from exactgames.sets.projection import BallProjector, projector
 from exactgames.sets.shapes import ball, box, halfspaces, hull

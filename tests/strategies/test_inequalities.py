@@ -10,11 +10,14 @@ from exactgames.replay import Inequality, Rate, replay, standard_inequalities, w
 from exactgames.strategies import calibration, regret
 from exactgames.strategies.calibration import Foster, Grid
 from exactgames.strategies.calibration.fixed_points import TOTAL
+from exactgames.strategies.catalog import STRATEGIES
 from tests.strategies.cases import CASES, build
 
 
 def test_every_strategy_has_a_case():
-    assert {case.split()[0] for case in CASES} == {*regret.STRATEGIES, *calibration.STRATEGIES}
+    assert {case.split()[0] for case in CASES} == {
+        name for name, kind in STRATEGIES.items() if kind.__name__ in (*regret.__all__, *calibration.__all__)
+    }
 
 
 @pytest.mark.parametrize("case", CASES)

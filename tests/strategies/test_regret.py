@@ -15,9 +15,8 @@ from exactgames.reductions.regret import internal_maps, swap_maps
 from exactgames.replay import replay, worst_case
 from exactgames.sets.combinations import union
 from exactgames.sets.shapes import box, hull
-from exactgames.strategies import make_strategy
+from exactgames.strategies import catalog, make_strategy
 from exactgames.strategies.regret import (
-    STRATEGIES,
     ExponentialWeights,
     ExternalToPhi,
     FromRegret,
@@ -29,13 +28,14 @@ from exactgames.strategies.regret import (
     SmoothFictitiousPlay,
     follow_experts,
 )
-from exactgames.strategies.regret.blocks import Blocks
+from exactgames.strategies.regret.gradient import Blocks
 from tests.strategies.cases import MACHINES, MATCHING, QUARTER, ROCK_PAPER_SCISSORS, TALL, after
 
 entries = st.fractions(-2, 2, max_denominator=3)
 matrices = st.integers(1, 3).flatmap(
     lambda width: st.lists(st.lists(entries, min_size=width, max_size=width), min_size=1, max_size=4)
 )
+STRATEGIES = {name: kind for name, kind in catalog.STRATEGIES.items() if ".regret." in kind.__module__}
 
 
 def histories(game, stages, seed=0):

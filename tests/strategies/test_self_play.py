@@ -12,7 +12,7 @@ from exactgames.equilibria.membership import in_hannan_set, is_correlated_equili
 from exactgames.exact.errors import InputError
 from exactgames.model.normal_form import NormalForm, nested
 from exactgames.replay import replay
-from exactgames.replay.self_play import self_play
+from exactgames.replay.learners import self_play
 from exactgames.strategies.regret import RegretMatching
 from tests.strategies.cases import ROCK_PAPER_SCISSORS, TALL
 

@@ -1,24 +1,28 @@
 """What is claimed of each approachability strategy. The notation is that of `distance`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
-from typing import Any
 
 from exactgames.exact.balls import Real, maximum, root_above, sqrt
 from exactgames.exact.vectors import dot
 from exactgames.exact.words import text
-from exactgames.replay.inequalities import distance, potentials
-from exactgames.replay.inequality import Claim, Inequality, Rate, Sides
+from exactgames.replay.inequalities import distance
+from exactgames.replay.inequality import (
+    SQUARED_DISTANCE,
+    Bound,
+    Inequality,
+    Rate,
+    Sides,
+    standard_inequalities,
+)
 from exactgames.replay.stage import Stage
 from exactgames.sets.convex import ConvexSet
 from exactgames.sets.projection import CURVED_PRECISION
-from exactgames.strategies.blackwell import Biased, Blackwell, Minimax
+from exactgames.strategies.blackwell import Biased, Blackwell, Minimax, Weighted
 from exactgames.strategies.guided import BoundedMemory, Durations, Information, InLaw, Reduced, Restarts
 from exactgames.strategies.machine import State
-from exactgames.strategies.potentials import CumulativePotential, Potential, SoftMax
-from exactgames.strategies.weighted import Weighted
 
 _BIASED = "Perchet 2014, Cor 1.6"
 _ERRORS = "Perchet 2014, Prop 1.7, corrected"
@@ -45,7 +49,8 @@ def projection_error(strategy: Blackwell) -> tuple[distance.Error | None, Fracti
     )
 
 
-def blackwell(strategy: Blackwell) -> list[Claim]:
+@standard_inequalities.register
+def blackwell(strategy: Blackwell) -> list[Bound]:
     error, more = projection_error(strategy)
     kappa = strategy.kappa + more
     if error:
@@ -59,7 +64,8 @@ def blackwell(strategy: Blackwell) -> list[Claim]:
     return claims + [distance.convex_tail(strategy.squared_norm)] * isinstance(strategy.target, ConvexSet)
 
 
-def biased(strategy: Biased) -> list[Claim]:
+@standard_inequalities.register
+def biased(strategy: Biased) -> list[Bound]:
     """Blackwell's proof for the δ-neighbourhood of the target, from which the distance is (d − δ)⁺."""
     error, more = projection_error(strategy)
     delta, reach = strategy.margin, root_above(strategy.kappa + more) + strategy.margin
@@ -94,7 +100,8 @@ def biased(strategy: Biased) -> list[Claim]:
     ]
 
 
-def minimax(strategy: Minimax) -> list[Claim]:
+@standard_inequalities.register
+def minimax(strategy: Minimax) -> list[Bound]:
     source = "Sorin 2015, minimax theorem"
     path = Inequality(
         "every-path",
@@ -113,7 +120,8 @@ def minimax(strategy: Minimax) -> list[Claim]:
     return [*lines, path, distance.mean_square(strategy.kappa, source)]
 
 
-def weighted(strategy: Weighted) -> list[Claim]:
+@standard_inequalities.register
+def weighted(strategy: Weighted) -> list[Bound]:
     error, more = projection_error(strategy)
     kappa = strategy.kappa + more
 
@@ -134,17 +142,19 @@ def weighted(strategy: Weighted) -> list[Claim]:
     ]
 
 
-def of_guide(claims: Iterable[Claim]) -> list[Claim]:
+def of_guide(claims: Iterable[Bound]) -> list[Bound]:
     """The stage inequalities among these, as claims on the guide."""
     return [replace(claim, guided=True) for claim in claims if isinstance(claim, Inequality)]
 
 
-def bounded_memory(strategy: BoundedMemory) -> list[Claim]:
+@standard_inequalities.register
+def bounded_memory(strategy: BoundedMemory) -> list[Bound]:
     """Each move separates the window's average, but no recursion follows: payoffs also leave the window."""
     return of_guide(blackwell(strategy.guide)[:1])
 
 
-def restarts(strategy: Restarts) -> list[Claim]:
+@standard_inequalities.register
+def restarts(strategy: Restarts) -> list[Bound]:
     kappa, length = strategy.guide.kappa + projection_error(strategy.guide)[1], strategy.length
 
     def bound(n: int) -> Real:
@@ -160,7 +170,8 @@ def restarts(strategy: Restarts) -> list[Claim]:
     return of_guide(blackwell(strategy.guide)) + [rate] * isinstance(strategy.target, ConvexSet)
 
 
-def in_law(strategy: InLaw) -> list[Claim]:
+@standard_inequalities.register
+def in_law(strategy: InLaw) -> list[Bound]:
     guide = strategy.guide
     projecting, more = projection_error(guide)
     kappa = guide.kappa + more
@@ -217,45 +228,31 @@ def in_law(strategy: InLaw) -> list[Claim]:
     ]
 
 
-def reduced(source: str) -> Callable[[Reduced], list[Claim]]:
-    def claims(strategy: Reduced) -> list[Claim]:
-        guide, stretch = strategy.guide, strategy.stretch
-        steady = isinstance(strategy, Durations | Information)
-        measure, kappa = (
-            "d²" if steady else "(least activation frequency)² d²",
-            stretch * (guide.kappa + projection_error(guide)[1]),
-        )
+@standard_inequalities.register
+def reduced(strategy: Reduced) -> list[Bound]:
+    """Blackwell's proof for the guide, and the step from its distance to the strategy's own."""
+    guide, stretch = strategy.guide, strategy.stretch
+    kappa = stretch * (guide.kappa + projection_error(guide)[1])
 
-        def scaled(at: Stage) -> Real:
-            return at.read(strategy.share) ** 2 * at.squared_distance  # type: ignore[no-any-return]
+    def scaled(at: Stage) -> Real:
+        return at.read(strategy.share) ** 2 * at.squared_distance  # type: ignore[no-any-return]
 
-        transfer = Inequality(
-            "transfer",
-            lambda at: (scaled(at), stretch * at.read(guide.squared_distance)),
-            over="state",
-            statement=f"{measure} ≤ {text(stretch)} × the guide's d²",
-            source=source,
-            first=1,
-            vectorized=True,
-        )
-        rate = replace(distance.mean_square(kappa, source), statement=f"E {measure} ≤ {text(kappa)}/n")
-        return [*of_guide(blackwell(guide)), transfer, rate if steady else replace(rate, quantity=scaled)]
-
-    return claims
-
-
-INEQUALITIES: dict[type, Callable[[Any], Iterable[Claim]]] = {
-    Blackwell: blackwell,
-    Biased: biased,
-    Minimax: minimax,
-    Weighted: weighted,
-    BoundedMemory: bounded_memory,
-    Restarts: restarts,
-    InLaw: in_law,
-    Reduced: reduced("Perchet 2014, Prop 1.9, corrected"),
-    Durations: reduced("Perchet 2014, Prop 1.11, sharpened"),
-    Information: reduced("Perchet 2014, Lemma 1.12"),
-    Potential: potentials.average_descent,
-    CumulativePotential: potentials.cumulative_descent,
-    SoftMax: potentials.soft_max,
-}
+    measure, quantity = "d²", SQUARED_DISTANCE
+    if isinstance(strategy, Durations):
+        source = "Perchet 2014, Prop 1.11, sharpened"
+    elif isinstance(strategy, Information):
+        source = "Perchet 2014, Lemma 1.12"
+    else:
+        source = "Perchet 2014, Prop 1.9, corrected"
+        measure, quantity = "(least activation frequency)² d²", scaled
+    transfer = Inequality(
+        "transfer",
+        lambda at: (scaled(at), stretch * at.read(guide.squared_distance)),
+        over="state",
+        statement=f"{measure} ≤ {text(stretch)} × the guide's d²",
+        source=source,
+        first=1,
+        vectorized=True,
+    )
+    rate = replace(distance.mean_square(kappa, source), quantity=quantity)
+    return [*of_guide(blackwell(guide)), transfer, replace(rate, statement=f"E {measure} ≤ {text(kappa)}/n")]

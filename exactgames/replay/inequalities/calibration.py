@@ -1,31 +1,26 @@
-"""What is claimed of each forecaster, and the Nature of Oakes and Dawid.
+"""What is claimed of each forecaster.
 
 Write p for a forecast, ω for an outcome, f for the frequency of p, ω̄ for the mean outcome after it, and E
 for the expectation over the forecaster's mix against one outcome.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
 
 from exactgames.exact.balls import Real, sqrt
-from exactgames.exact.errors import InputError
 from exactgames.exact.vectors import dot
-from exactgames.replay.inequalities import distance, standard_inequalities
-from exactgames.replay.inequality import Claim, Inequality, Rate, Sides
-from exactgames.replay.natures import Nature
+from exactgames.replay.inequalities import distance
+from exactgames.replay.inequality import Bound, Inequality, Rate, Sides, standard_inequalities
+from exactgames.replay.natures import OakesDawid as OakesDawid  # the catalogue names her here
 from exactgames.replay.stage import Stage
-from exactgames.strategies.calibration.boxes import BoxCalibration
+from exactgames.strategies.calibration.by_approach import BoxCalibration, Foster, MinimaxCalibration
 from exactgames.strategies.calibration.by_regret import ByRegret, GridCalibration
 from exactgames.strategies.calibration.checking import ONE, RuleForecaster, sum_of_ratios
 from exactgames.strategies.calibration.fixed_points import TOTAL
-from exactgames.strategies.calibration.foster import Foster
 from exactgames.strategies.calibration.grids import as_law, squared_distance
-from exactgames.strategies.calibration.minimax import MinimaxCalibration
 from exactgames.strategies.calibration.smooth import TOLERANCE, RoundedCalibration, SmoothCalibration
 from exactgames.strategies.calibration.to_approach import FromCalibration
-from exactgames.strategies.machine import State, Strategy
 
 _SMOOTH = "Perchet 2014, Thm 4.7"
 _ROUNDING = "Perchet 2014, Section 3.3"
@@ -33,7 +28,8 @@ _RULES = "Perchet 2014, Thm 4.6 and Lemma 5.5"
 _FORECASTS = "Perchet 2014, Section 4.4"
 
 
-def foster(strategy: Foster) -> list[Claim]:
+@standard_inequalities.register
+def foster(strategy: Foster) -> list[Bound]:
     # A forecast changes one excess and one deficit, but at most one of them is positive: so 1, not ‖g‖².
     source = "Perchet 2014, Section 3.1.2"
     return [
@@ -43,7 +39,13 @@ def foster(strategy: Foster) -> list[Claim]:
     ]
 
 
-def grid_calibration(strategy: GridCalibration) -> list[Claim]:
+@standard_inequalities.register
+def by_regret(strategy: ByRegret) -> list[Bound]:
+    return standard_inequalities(strategy.learner)
+
+
+@standard_inequalities.register
+def grid_calibration(strategy: GridCalibration) -> list[Bound]:
     grid = strategy.grid
     mesh = grid.squared_radius + max(grid.weights) - min(grid.weights)
     top, bottom = (mesh * grid.unit**2).as_integer_ratio()
@@ -61,22 +63,25 @@ def grid_calibration(strategy: GridCalibration) -> list[Claim]:
     return [*standard_inequalities(strategy.learner), near]
 
 
-def minimax_calibration(strategy: MinimaxCalibration) -> list[Claim]:
+@standard_inequalities.register
+def minimax_calibration(strategy: MinimaxCalibration) -> list[Bound]:
     source = "Perchet 2014, Prop 4.5"
     variance = strategy.grid.squared_diameter / (4 if len(strategy.grid.points[0]) == 1 else 2)
     return [distance.one_step(variance, source), distance.mean_square(variance, source)]
 
 
-def box_calibration(strategy: BoxCalibration) -> Iterator[Claim]:
-    for claim in standard_inequalities(strategy.guide):
-        yield replace(claim, guided=True) if isinstance(claim, Inequality) else claim
+@standard_inequalities.register
+def box_calibration(strategy: BoxCalibration) -> list[Bound]:
+    claims = standard_inequalities(strategy.guide)
+    return [replace(claim, guided=True) if isinstance(claim, Inequality) else claim for claim in claims]
 
 
 def _smooth_rate(strategy: SmoothCalibration) -> Fraction:
     return strategy.grid.squared_diameter + 2 * TOLERANCE
 
 
-def smooth_calibration(strategy: SmoothCalibration) -> list[Claim]:
+@standard_inequalities.register
+def smooth_calibration(strategy: SmoothCalibration) -> list[Bound]:
     kappa = _smooth_rate(strategy)
 
     def drift(at: Stage, b: int) -> Sides:
@@ -100,7 +105,8 @@ def smooth_calibration(strategy: SmoothCalibration) -> list[Claim]:
     ]
 
 
-def rounded_calibration(strategy: RoundedCalibration) -> list[Claim]:
+@standard_inequalities.register
+def rounded_calibration(strategy: RoundedCalibration) -> list[Bound]:
     grid = strategy.grid
     reach = Fraction(
         len(grid.points[0]), strategy.steps**2
@@ -126,7 +132,8 @@ def rounded_calibration(strategy: RoundedCalibration) -> list[Claim]:
     ]
 
 
-def checking_rules(strategy: RuleForecaster) -> list[Claim]:
+@standard_inequalities.register
+def checking_rules(strategy: RuleForecaster) -> list[Bound]:
     size = len(strategy.rules)
 
     def active(at: Stage, then: Stage) -> Iterator[tuple[int, int, int]]:
@@ -160,7 +167,8 @@ def checking_rules(strategy: RuleForecaster) -> list[Claim]:
     ]
 
 
-def from_calibration(strategy: FromCalibration) -> list[Claim]:
+@standard_inequalities.register
+def from_calibration(strategy: FromCalibration) -> list[Bound]:
     forecaster = strategy.forecaster
     grid = forecaster.grid
 
@@ -181,36 +189,3 @@ def from_calibration(strategy: FromCalibration) -> list[Claim]:
         Inequality("convexity", near_aim, over="state", statement=statement, source=_FORECASTS, first=1),
         Rate("mean-square", bound, statement="√E d² ≤ Lipschitz × calibration + sampling", source=_FORECASTS),
     ]
-
-
-class OakesDawid(Nature):
-    """The outcome that the mean forecast finds least likely: with two, the second if its chance is below 1/2.
-
-    Against a strategy that does not forecast, the mix on the rows of a square game stands for the forecast.
-    No deterministic forecaster is calibrated against it (Perchet 2014, Section 3.1.1).
-    """
-
-    def __init__(self, strategy: Strategy) -> None:
-        super().__init__(strategy)
-        self.forecast = getattr(strategy, "forecast", strategy.mixed)
-        if len(as_law(self.forecast(strategy.start))) != len(strategy.columns):
-            raise InputError("oakes-dawid: needs a forecaster, or a game with one row for each column")
-
-    def move(self, n: int, state: State, memory: Any) -> int:
-        law = as_law(self.forecast(state))
-        return law.index(min(law))
-
-
-INEQUALITIES: dict[type, Callable[[Any], Iterable[Claim]]] = {
-    Foster: foster,
-    ByRegret: lambda strategy: standard_inequalities(strategy.learner),
-    GridCalibration: grid_calibration,
-    MinimaxCalibration: minimax_calibration,
-    BoxCalibration: box_calibration,
-    SmoothCalibration: smooth_calibration,
-    RoundedCalibration: rounded_calibration,
-    RuleForecaster: checking_rules,
-    FromCalibration: from_calibration,
-}
-
-NATURES: dict[str, Callable[..., Nature]] = {"oakes-dawid": OakesDawid}

@@ -2,7 +2,7 @@
 
 Write g for the next payoff, ḡ for the average after n stages, π for its nearest target point, d for the
 distance, d' for the next one, and E for the expectation over the player's mix against one column. The `sides`
-here run on one `Stage` and on `Arrays` of many alike.
+here run on one `Stage` and on `StageArrays` of many alike.
 """
 
 from collections.abc import Callable, Sequence
@@ -12,7 +12,7 @@ from typing import Any
 from exactgames.exact.balls import cosh, exp, sqrt
 from exactgames.exact.vectors import Rational, dot
 from exactgames.exact.words import text
-from exactgames.replay.inequality import Claim, Inequality, Rate, Sides, Tail
+from exactgames.replay.inequality import Bound, Inequality, Rate, Sides, Tail
 from exactgames.replay.stage import Stage
 from exactgames.strategies.machine import State
 
@@ -123,7 +123,7 @@ def cosh_step(kappa: Rational, rate: Rational | None = None) -> Inequality:
         return at.expect(lambda then: cosh(sqrt(square * length(then))), b), right
 
     def screen(at: Any, b: int) -> Any:
-        from exactgames.replay.arrays import cosh_root
+        from exactgames.replay.batch.rationals import cosh_root
 
         later = at.expect(lambda then: cosh_root(square * then.n**2 * then.squared_distance), b)
         return later, cosh_root(square * length(at)) * cosh_root(square * kappa)
@@ -181,7 +181,7 @@ def convex_tail(squared_norm: Rational) -> Tail:
     )
 
 
-def blackwell_proof(kappa: Rational) -> list[Claim]:
+def blackwell_proof(kappa: Rational) -> list[Bound]:
     """All that follows from separation, when no payoff is farther than √κ from a nearest point."""
     lines = [
         separation(),
@@ -194,7 +194,7 @@ def blackwell_proof(kappa: Rational) -> list[Claim]:
     return [*lines, mean_square(kappa), doob_tail(kappa), cosh_tail(kappa)]
 
 
-def cone_proof(squared_norm: Rational, *, source: str, identity: bool = False) -> list[Claim]:
+def cone_proof(squared_norm: Rational, *, source: str, identity: bool = False) -> list[Bound]:
     """For a convex cone, with ‖g‖² <= squared_norm: separation, the one-step and cosh steps, their rates."""
     lines = [
         separation(identity=identity, source=source),

@@ -11,7 +11,7 @@ from exactgames.exact.balls import Real, exp, log, sqrt, working_bits
 from exactgames.exact.vectors import Vector, dot
 from exactgames.exact.words import text
 from exactgames.replay.inequalities.distance import inner
-from exactgames.replay.inequality import Claim, Inequality, Rate, Sides, Tail
+from exactgames.replay.inequality import Bound, Inequality, Rate, Sides, Tail, standard_inequalities
 from exactgames.replay.stage import Stage
 from exactgames.strategies.machine import State
 from exactgames.strategies.potentials import SOFTMAX_UNIT, CumulativePotential, Descent, Potential, SoftMax
@@ -34,7 +34,8 @@ def _readers(strategy: Descent) -> tuple[Callable[[Stage], Any], Callable[[Stage
     return lambda at: at.read(potential), lambda at: at.read(gradient)
 
 
-def average_descent(strategy: Potential) -> list[Claim]:
+@standard_inequalities.register
+def average_descent(strategy: Potential) -> list[Bound]:
     """As printed, the theorem asks for descent above the level only, and fails. Here it is everywhere."""
     (potential, gradient), kappa, beta = _readers(strategy), strategy.kappa, strategy.beta
 
@@ -66,14 +67,15 @@ def average_descent(strategy: Potential) -> list[Claim]:
     ]
     statement = "E Φ − δ ≤ " + ("max(κ/(β − 1), Φ₁ − δ)/n" if beta > 1 else "max(κ, Φ₁ − δ)(log n + 1)/n^β")
     rate = Rate("potential-rate", bound, quantity=excess, statement=statement, source=_AVERAGE)
-    claims: list[Claim] = [
+    claims: list[Bound] = [
         Inequality(name, sides, statement=words, source=_AVERAGE, first=1, vectorized=True)
         for name, sides, words in lines
     ]
     return claims + [rate] * (beta <= 2)  # beyond 2 the induction starts later than stage 1
 
 
-def cumulative_descent(strategy: CumulativePotential) -> list[Claim]:
+@standard_inequalities.register
+def cumulative_descent(strategy: CumulativePotential) -> list[Bound]:
     (potential, gradient), kappa = _readers(strategy), strategy.kappa
     start = strategy.potential(strategy.point(strategy.start))
 
@@ -106,7 +108,8 @@ def cumulative_descent(strategy: CumulativePotential) -> list[Claim]:
     ]
 
 
-def soft_max(strategy: SoftMax) -> list[Claim]:
+@standard_inequalities.register
+def soft_max(strategy: SoftMax) -> list[Bound]:
     """Hoeffding's lemma bounds each step of Φ. Over all blocks, d is at most `growth` plus a martingale."""
     size, count, unit = strategy.size, len(strategy.memory), strategy.unit
     rounding = size * count / SOFTMAX_UNIT

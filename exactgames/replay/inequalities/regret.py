@@ -4,16 +4,13 @@ Write S for the vector of cumulative regrets, S' for the next one, R for one sta
 expectation over the player's mix against one column. s is the largest gap between two payoffs of one column.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
 
 from exactgames.exact.balls import Real, log, sqrt
 from exactgames.exact.vectors import dot
 from exactgames.replay.inequalities import distance
-from exactgames.replay.inequality import Claim, Inequality, Rate, Sides
-from exactgames.replay.natures import Nature
-from exactgames.replay.self_play import learner
+from exactgames.replay.inequality import Bound, Inequality, Rate, Sides, standard_inequalities
 from exactgames.replay.stage import Stage
 from exactgames.strategies.regret import (
     Experts,
@@ -36,8 +33,13 @@ _REDUCTION = "Perchet 2014, Section 2.1.3"
 _DIRECTIONS = "Perchet 2014, Section 4.5"
 
 
-def matching(source: str) -> Callable[[RegretStrategy], list[Claim]]:
-    return lambda strategy: distance.cone_proof(strategy.squared_norm, source=source, identity=True)
+@standard_inequalities.register
+def matching(strategy: RegretMatching | PhiRegretMatching) -> list[Bound]:
+    if isinstance(strategy, RegretMatching):
+        result = "Prop 4.1"
+    else:
+        result = "Prop 4.3" if isinstance(strategy, InternalRegretMatching) else "Thm 4.1"
+    return distance.cone_proof(strategy.squared_norm, source=f"Perchet 2014, {result}", identity=True)
 
 
 def regret_rate(strategy: RegretStrategy, total: Callable[[int], Real], statement: str, source: str) -> Rate:
@@ -51,7 +53,8 @@ def regret_rate(strategy: RegretStrategy, total: Callable[[int], Real], statemen
     )
 
 
-def fictitious_play(strategy: FictitiousPlay) -> list[Claim]:
+@standard_inequalities.register
+def fictitious_play(strategy: FictitiousPlay) -> list[Bound]:
     def sides(at: Stage) -> Sides:
         average = at.average
         return max(average), dot(at.mix, average)
@@ -59,7 +62,8 @@ def fictitious_play(strategy: FictitiousPlay) -> list[Claim]:
     return [Inequality("best-reply", sides, over="state", statement="max S ≤ ⟨x, S⟩", source=_LEADERS)]
 
 
-def smoothed_leader(strategy: SmoothedLeader) -> list[Claim]:
+@standard_inequalities.register
+def smoothed_leader(strategy: SmoothedLeader) -> list[Bound]:
     potential, summed, unit = strategy.potential, strategy.summed, Fraction(1, strategy.denominator)
 
     def sides(at: Stage, b: int) -> Sides:
@@ -76,7 +80,8 @@ def smoothed_leader(strategy: SmoothedLeader) -> list[Claim]:
     ]
 
 
-def exponential_weights(strategy: ExponentialWeights) -> list[Claim]:
+@standard_inequalities.register
+def exponential_weights(strategy: ExponentialWeights) -> list[Bound]:
     spread = Fraction(strategy.spread, strategy.denominator)
     positive_part = Rate(
         "positive-regret-rate",
@@ -88,7 +93,8 @@ def exponential_weights(strategy: ExponentialWeights) -> list[Claim]:
     return smoothed_leader(strategy) + [positive_part] * strategy.external
 
 
-def external_to_phi(strategy: ExternalToPhi) -> list[Claim]:
+@standard_inequalities.register
+def external_to_phi(strategy: ExternalToPhi) -> list[Bound]:
     potential, unit = strategy.potential, Fraction(1, FINE * strategy.denominator)
 
     def fixed_point(at: Stage, b: int) -> Sides:
@@ -118,7 +124,8 @@ def external_to_phi(strategy: ExternalToPhi) -> list[Claim]:
     ]
 
 
-def experts(strategy: Experts) -> list[Claim]:
+@standard_inequalities.register
+def experts(strategy: Experts) -> list[Bound]:
     unit = Fraction(1, strategy.denominator)
 
     def sides(at: Stage) -> Sides | None:
@@ -135,7 +142,8 @@ def experts(strategy: Experts) -> list[Claim]:
     return [*external_to_phi(strategy), every_path]
 
 
-def projected_gradient(strategy: ProjectedGradient) -> list[Claim]:
+@standard_inequalities.register
+def projected_gradient(strategy: ProjectedGradient) -> list[Bound]:
     size, unit = len(strategy.rows), strategy.denominator
 
     def sides(at: Stage, b: int) -> Sides:
@@ -164,7 +172,8 @@ def projected_gradient(strategy: ProjectedGradient) -> list[Claim]:
     ]
 
 
-def from_regret(strategy: FromRegret) -> list[Claim]:
+@standard_inequalities.register
+def from_regret(strategy: FromRegret) -> list[Bound]:
     def separation(at: Stage, b: int) -> Sides:
         theta = strategy.direction(at.state)
         mean = at.expect(lambda then: dot(theta, then.payoff), b) if any(theta) else 0
@@ -201,19 +210,3 @@ def from_regret(strategy: FromRegret) -> list[Claim]:
             source=_DIRECTIONS,
         ),
     ]
-
-
-INEQUALITIES: dict[type, Callable[[Any], Iterable[Claim]]] = {
-    RegretMatching: matching("Perchet 2014, Prop 4.1"),
-    InternalRegretMatching: matching("Perchet 2014, Prop 4.3"),
-    PhiRegretMatching: matching("Perchet 2014, Thm 4.1"),
-    FictitiousPlay: fictitious_play,
-    SmoothedLeader: smoothed_leader,
-    ExponentialWeights: exponential_weights,
-    ExternalToPhi: external_to_phi,
-    Experts: experts,
-    ProjectedGradient: projected_gradient,
-    FromRegret: from_regret,
-}
-
-NATURES: dict[str, Callable[..., Nature]] = {"learner": learner}

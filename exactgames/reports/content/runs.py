@@ -10,12 +10,11 @@ from exactgames.exact.balls import Real
 from exactgames.exact.words import text
 from exactgames.problems.problem import Problem
 from exactgames.replay import wording
-from exactgames.replay.arrays import integers
-from exactgames.replay.audit import examine
-from exactgames.replay.batch import Batch
-from exactgames.replay.checks import Check
+from exactgames.replay.batch.checking import examine
+from exactgames.replay.batch.rationals import integers
+from exactgames.replay.batch.stages import Batch
 from exactgames.replay.hypotheses import standing_rates
-from exactgames.replay.inequality import SQUARED_DISTANCE, Inequality
+from exactgames.replay.inequality import SQUARED_DISTANCE, Check, Inequality
 from exactgames.replay.run import Run
 from exactgames.replay.stage import Stage
 from exactgames.reports.content import notation

@@ -18,8 +18,8 @@ from exactgames.exact.vectors import Vector
 from exactgames.formats.chains import ChainFile
 from exactgames.model.chain import Chain
 from exactgames.model.normal_form import NormalForm
-from exactgames.replay.law import Law
-from exactgames.replay.self_play import SelfPlay
+from exactgames.replay.laws import Law
+from exactgames.replay.learners import SelfPlay
 from exactgames.replay.worst import WorstCase
 from exactgames.reports.content import notation
 from exactgames.reports.content.chains import matrix_blocks, writer

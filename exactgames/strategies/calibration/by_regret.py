@@ -11,9 +11,8 @@ from exactgames.reductions.reduction import check_size
 from exactgames.strategies.calibration.forecaster import GridForecaster, counted, outcomes_of
 from exactgames.strategies.calibration.grids import Grid, label, squared_distance, to_grid
 from exactgames.strategies.machine import Averaging, State, Weights
-from exactgames.strategies.regret.family import RegretStrategy
+from exactgames.strategies.regret.family import PhiRegretMatching, RegretStrategy
 from exactgames.strategies.regret.leaders import ExponentialWeights
-from exactgames.strategies.regret.matching import PhiRegretMatching
 
 _RULES = {"regret-matching": PhiRegretMatching, "exponential-weights": ExponentialWeights}
 

@@ -12,7 +12,7 @@ from exactgames.exact.balls import Real
 from exactgames.exact.errors import InputError
 from exactgames.exact.vectors import Vector, dot, normalized, primitive
 from exactgames.solvers.lp import solve_game
-from exactgames.strategies.calibration.fixed_points import TOTAL, Node, settle
+from exactgames.strategies.calibration.fixed_points import TOTAL, LatticeLaw, settle
 from exactgames.strategies.calibration.forecaster import outcomes_of
 from exactgames.strategies.calibration.grids import Grid, as_forecast, as_law, label, to_forecast
 from exactgames.strategies.machine import State, Strategy, Weights
@@ -176,13 +176,13 @@ class CheckingRules(RuleForecaster):
     def tolerance(self, state: State) -> Fraction:
         return Fraction(1, (state[0] + 1) ** 2)
 
-    def _settled(self, state: State) -> Node:
+    def _settled(self, state: State) -> LatticeLaw:
         pulls, size = self.pulls(state), len(self.columns)
         # Half the tolerance covers the rounding of the pulls, and a quarter the step into the interior.
         allowed = int(self.tolerance(state) * ONE**2 * len(self.rules)) // 2
         lift = min(TOTAL // 64, TOTAL * allowed // (2 * size * ONE * sum(map(abs, pulls.values())) + 1)) or 1
 
-        def interior(node: Node) -> Node:
+        def interior(node: LatticeLaw) -> LatticeLaw:
             return tuple([weight + lift for weight in node])
 
         return interior(settle(lambda node: self.drifts(pulls, interior(node)), size, allowed))

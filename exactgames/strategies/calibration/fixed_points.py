@@ -9,8 +9,8 @@ from exactgames.exact.mixes import apportioned
 from exactgames.exact.vectors import primitive
 from exactgames.solvers.lp import solve_game
 
-Node = tuple[int, ...]
-Gains = Callable[[Node], Sequence[int]]
+LatticeLaw = tuple[int, ...]
+Gains = Callable[[LatticeLaw], Sequence[int]]
 
 _REFINEMENT = 4
 TOTAL = _REFINEMENT**24
@@ -20,7 +20,7 @@ _NEWTON_STEPS, _HALVINGS = 12, 6
 _SECANT = 1 << 28
 
 
-def settle(gains: Gains, outcomes: int, tolerance: int) -> Node:
+def settle(gains: Gains, outcomes: int, tolerance: int) -> LatticeLaw:
     """A law p, as integers that sum to TOTAL, with gains(p)[ω] <= tolerance for every outcome ω.
 
     One exists if the gains are continuous in p, and have mean about 0 under p (Perchet 2014, Lemma 5.1).
@@ -28,7 +28,7 @@ def settle(gains: Gains, outcomes: int, tolerance: int) -> Node:
     it short.
     """
 
-    labels: dict[Node, int] = {}
+    labels: dict[LatticeLaw, int] = {}
     mesh = TOTAL // _REFINEMENT
     node = best = tuple(mesh * ((_REFINEMENT + k) // outcomes) for k in range(outcomes))
     least, trials = inf, 0
@@ -49,10 +49,10 @@ def settle(gains: Gains, outcomes: int, tolerance: int) -> Node:
     raise InputError(f"no forecast was found within the limit of {MAX_TRIALS:,} trials")
 
 
-def _newton(node: Node, gains: Gains, tolerance: int) -> Node | None:
+def _newton(node: LatticeLaw, gains: Gains, tolerance: int) -> LatticeLaw | None:
     """Move towards the law with the least linearised gains, for as long as the largest gain falls."""
 
-    def towards(goal: Sequence[int], parts: int) -> Node:
+    def towards(goal: Sequence[int], parts: int) -> LatticeLaw:
         total = sum(goal)
         return tuple(
             apportioned([(parts - 1) * total * old + TOTAL * new for old, new in zip(node, goal)], TOTAL)
@@ -73,7 +73,7 @@ def _newton(node: Node, gains: Gains, tolerance: int) -> Node | None:
     return None
 
 
-def _walk(start: Node, mesh: int, labels: Mapping[Node, int]) -> Iterator[Node]:
+def _walk(start: LatticeLaw, mesh: int, labels: Mapping[LatticeLaw, int]) -> Iterator[LatticeLaw]:
     """The nodes on the way to a cell with every label (van der Laan and Talman 1979). The caller labels each.
 
     Label k calls for the step that moves mass from outcome k to the next. The current cell is its first
@@ -81,7 +81,7 @@ def _walk(start: Node, mesh: int, labels: Mapping[Node, int]) -> Iterator[Node]:
     """
     size = len(start)
 
-    def moved(node: Node, k: int, sign: int = 1) -> Node:
+    def moved(node: LatticeLaw, k: int, sign: int = 1) -> LatticeLaw:
         entries = list(node)
         entries[k] -= sign * mesh
         entries[(k + 1) % size] += sign * mesh

@@ -7,7 +7,7 @@ from typing import Any
 
 from exactgames.exact.balls import Real
 from exactgames.exact.vectors import Vector, dot
-from exactgames.strategies.calibration.fixed_points import TOTAL, Node, settle
+from exactgames.strategies.calibration.fixed_points import TOTAL, LatticeLaw, settle
 from exactgames.strategies.calibration.forecaster import GridForecaster, counted, outcomes_of
 from exactgames.strategies.calibration.grids import Grid, as_forecast, as_law, hats, label
 from exactgames.strategies.machine import State, Strategy, Weights
@@ -40,11 +40,11 @@ class SmoothCalibration(Strategy):
         self.start = (0, ((0,) * len(self.columns),) * len(self._places))
         self.law = lru_cache(STATES_CACHED)(self._law)
 
-    def hat_weights(self, law: Node) -> list[tuple[int, int]]:
+    def hat_weights(self, law: LatticeLaw) -> list[tuple[int, int]]:
         """The places in the grid where μ_v(law) > 0, and its values times TOTAL."""
         return [(self._places[node], weight) for node, weight in hats(law, self.steps).items()]
 
-    def drifts(self, sums: Sequence[Sequence[int]], law: Node) -> list[int]:
+    def drifts(self, sums: Sequence[Sequence[int]], law: LatticeLaw) -> list[int]:
         """Σ μ_v(p)⟨S_v, ω − p⟩ for each outcome ω, in units of 1/TOTAL⁴."""
         pull = [0] * len(law)
         for place, weight in self.hat_weights(law):
@@ -53,7 +53,7 @@ class SmoothCalibration(Strategy):
         mean = dot(pull, law)
         return [TOTAL * entry - mean for entry in pull]
 
-    def _law(self, sums: Sequence[Sequence[int]]) -> Node:
+    def _law(self, sums: Sequence[Sequence[int]]) -> LatticeLaw:
         return settle(lambda law: self.drifts(sums, law), len(self.columns), int(TOLERANCE * TOTAL**4))
 
     def forecast(self, state: State) -> Vector:

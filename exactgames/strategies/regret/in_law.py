@@ -12,13 +12,13 @@ from exactgames.exact.vectors import Vector, dot, normalized
 from exactgames.exact.words import text
 from exactgames.strategies.machine import State, Weights
 from exactgames.strategies.regret.family import STATES_CACHED, RegretStrategy
-from exactgames.strategies.regret.potentials import MIX_BITS, Logit, Potential, UniformNoise
+from exactgames.strategies.regret.potentials import MIX_BITS, Logit, RegretPotential, UniformNoise
 from exactgames.tables.arguments import to_matrix
 
 # Exact expected regrets would double their digits at each stage. They are rounded down to 1/FINE of the
 # payoffs' unit, which an increasing potential cannot notice, and which hides at most 1/FINE a stage.
 FINE = 1 << 40
-_RULES: dict[str, Callable[[int, int], Potential]] = {
+_RULES: dict[str, Callable[[int, int], RegretPotential]] = {
     "exponential-weights": Logit,
     "perturbed-leader": UniformNoise,
 }

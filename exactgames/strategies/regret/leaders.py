@@ -9,7 +9,7 @@ from exactgames.exact.mixes import apportioned
 from exactgames.exact.numbers import to_fraction
 from exactgames.strategies.machine import State, Weights
 from exactgames.strategies.regret.family import RegretStrategy
-from exactgames.strategies.regret.potentials import Logit, Potential, UniformNoise
+from exactgames.strategies.regret.potentials import Logit, RegretPotential, UniformNoise
 from exactgames.tables.arguments import to_positive
 
 
@@ -28,7 +28,7 @@ class FictitiousPlay(RegretStrategy):
 class SmoothedLeader(RegretStrategy):
     """Play the gradient of a potential of the regrets or, for a family of maps, its fixed point."""
 
-    potential: Potential
+    potential: RegretPotential
 
     def weights(self, state: State) -> Weights:
         mix = self.fixed_point(self.potential.gradient(state[0], state[self.summed]))

@@ -24,7 +24,7 @@ from exactgames.strategies.machine import Weights
 MIX_BITS = 128
 
 
-class Potential(ABC):
+class RegretPotential(ABC):
     """A smooth stand-in for the largest of `size` regrets."""
 
     bits = MIX_BITS
@@ -49,7 +49,7 @@ class Potential(ABC):
         return self.shortfall(n) + sum(map(self.growth, range(n)))
 
 
-class Logit(Potential):
+class Logit(RegretPotential):
     """(1/r) log of the mean of exp(r·S), for a rate r that does not grow with n.
 
     The default is r = √(8 log size / n)/spread, that of exponential weights (Perchet 2014, Section 2.1.1).
@@ -86,7 +86,7 @@ class Logit(Potential):
             return Ball(to_arb(log(self.size)) / to_arb(self.rate(n)))
 
 
-class UniformNoise(Potential):
+class UniformNoise(RegretPotential):
     """E max(S + noise) − E max(noise), for independent uniform noises on [0, width] (Hannan 1957).
 
     Its gradient is the law of the perturbed leader. Both are integrals of polynomials, so they are rational.

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from exactgames.exact.balls import estimate
-from exactgames.replay.arrays import integers, size
-from exactgames.replay.batch import Arrays, Batch, by_coordinate, has_arrays
+from exactgames.replay.batch.rationals import integers, size
+from exactgames.replay.batch.stages import Batch, StageArrays, by_coordinate, has_arrays
 from exactgames.replay.stage import Stage
 from exactgames.strategies.machine import State
 
@@ -26,7 +26,7 @@ def lookahead(strategy: Any) -> Scores:
         return [estimate(at.expected_square(b)) for b in columns]
 
     def together(n: int, state: State) -> list[Any]:
-        at = Arrays(Batch(strategy, np.array([n]), [state], integers([strategy.played(state)])))
+        at = StageArrays(Batch(strategy, np.array([n]), [state], integers([strategy.played(state)])))
         squares = at.expected_square(0).spread((len(columns), 1, 1))
         return [squares[b, 0, 0] for b in columns]
 

@@ -10,16 +10,16 @@ from typing import Any
 from flint import fmpq
 
 from exactgames.exact.balls import Ball, Real, enclosure, estimate, written
-from exactgames.exact.errors import InputError
 from exactgames.exact.linear import from_flint
 from exactgames.exact.result import Displayed
 from exactgames.exact.words import text
 from exactgames.limits.deadline import Deadline, Progress
 from exactgames.limits.watchdog import time_limited
 from exactgames.replay import wording
-from exactgames.replay.checks import to_real
-from exactgames.replay.growth import STATES_MEASURED, require_short_numbers
-from exactgames.replay.natures import Nature, make_nature
+from exactgames.replay.catalog import make_nature
+from exactgames.replay.growth import STATES_MEASURED, beyond, require_short_numbers
+from exactgames.replay.inequality import to_real
+from exactgames.replay.natures import Nature
 from exactgames.replay.stage import Stage
 from exactgames.strategies.machine import State, Strategy, Weights
 from exactgames.tables.arguments import to_count
@@ -133,7 +133,3 @@ def law(
     for (state, _), chance in layer.items():
         states[state] += chance
     return Law(strategy, horizon, {state: from_flint(chance) for state, chance in states.items()})
-
-
-def beyond(limit: str, largest: int) -> InputError:
-    return InputError(f"horizon: is beyond the limit of {limit}; the largest horizon that fits is {largest}")

@@ -1,12 +1,10 @@
 """Learners against each other (Perchet 2014, Section 2.3.1)."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from io import BytesIO
 from itertools import product
-from math import prod
 from typing import Any
 
 from exactgames.exact.errors import InputError
@@ -15,62 +13,17 @@ from exactgames.exact.words import plain, text
 from exactgames.limits.deadline import Progress
 from exactgames.limits.watchdog import time_limited
 from exactgames.model.display import AboutATable
-from exactgames.model.game import Game
 from exactgames.model.normal_form import NormalForm, nested
 from exactgames.replay import wording
-from exactgames.replay.natures import Nature, Recorded
-from exactgames.replay.play import Play
-from exactgames.replay.run import Run, replay
-from exactgames.strategies.machine import State, Strategy, Weights
-from exactgames.strategies.names import make_strategy
-from exactgames.strategies.regret import RegretStrategy
+from exactgames.replay.catalog import make_learner
+from exactgames.replay.natures import OtherPlayers, Recorded
+from exactgames.replay.run import Run, Sampler, replay
 from exactgames.tables.arguments import to_count
 from exactgames.tables.containers import is_sequence
 
 MAX_STAGES = 5_000_000
 _BATCH = 4096
 _PROFILES_SHOWN = 12
-
-
-def _learner(strategy: Any, game: Game) -> RegretStrategy:
-    """A regret strategy for `game`, from its name or from a function of the game."""
-    made = make_strategy(strategy, game) if isinstance(strategy, str) else strategy(game)
-    if not isinstance(made, RegretStrategy):
-        raise InputError(f"{strategy!r} is not a regret strategy")
-    return made
-
-
-class Others(Nature):
-    """All players but the first, each with a strategy for `player_game`. Her memory is their states."""
-
-    def __init__(self, strategy: Strategy, game: NormalForm, learners: Sequence[Strategy]) -> None:
-        super().__init__(strategy)
-        self.learners, self.start = learners, tuple(learner.start for learner in learners)
-        inner = [prod(game.shape[i + 1 :]) for i in range(len(game.shape))]
-        self.views = [
-            [
-                (k // after % size, k // (after * size) * after + k % after)
-                for size, after in zip(game.shape, inner)
-            ]
-            for k in range(prod(game.shape))
-        ]
-        """For each profile, the row and the column that it is to each player."""
-
-    def move(self, n: int, state: State, memory: Any) -> Weights:
-        mixes = [learner.played(own) for learner, own in zip(self.learners, memory)]
-        return mixes[0] if len(mixes) == 1 else list(map(prod, product(*mixes)))
-
-    def step(self, memory: Any, a: int, b: int) -> Any:
-        views = self.views[a * len(self.strategy.columns) + b][1:]
-        return tuple([learner.step(own, *view) for learner, own, view in zip(self.learners, memory, views)])
-
-
-def learner(strategy: Strategy, name: Any = "regret-matching") -> Nature:
-    """Nature plays a regret strategy too, in the zero-sum game; by default regret matching."""
-    if not isinstance(strategy, RegretStrategy):
-        raise InputError("plays against a regret strategy only")
-    game = NormalForm.from_game(strategy.scalar_game)
-    return Others(strategy, game, [_learner(name, game.player_game(2))])
 
 
 @dataclass(frozen=True, repr=False)
@@ -160,9 +113,9 @@ def self_play(
     given = list(strategies) if is_sequence(strategies) else [strategies] * size
     if len(given) != size:
         raise InputError(f"strategies: one is needed for all, or one for each of the {size} players")
-    first, *rest = learners = [_learner(one, game.player_game(i + 1)) for i, one in enumerate(given)]
-    others, report = Others(first, game, rest), progress or (lambda share, words: None)
-    play, profiles = Play(first, others, to_count(seed, "seed", 0), BytesIO()), list[int]()
+    first, *rest = learners = [make_learner(one, game.player_game(i + 1)) for i, one in enumerate(given)]
+    others, report = OtherPlayers(first, game, rest), progress or (lambda share, words: None)
+    play, profiles = Sampler(first, others, to_count(seed, "seed", 0), BytesIO()), list[int]()
     while play.n < stages:
         profiles += [a * len(first.columns) + b for a, b in play.advance(min(_BATCH, stages - play.n))[2]]
         report(play.n / stages / 2, f"stage {play.n:,}")

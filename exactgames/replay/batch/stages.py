@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from exactgames.exact.vectors import over_common_denominator
-from exactgames.replay.arrays import (
+from exactgames.replay.batch.projections import box_offsets, offsets, squared_norms
+from exactgames.replay.batch.rationals import (
     Array,
     Integers,
     Rationals,
@@ -20,18 +21,17 @@ from exactgames.replay.arrays import (
     times,
     total,
 )
-from exactgames.replay.projections import box_offsets, offsets, squared_norms
 from exactgames.replay.stage import Stage
 from exactgames.sets.projection import BoxProjector
 from exactgames.strategies.machine import Averaging, State
 
-# Arrays of about this many entries stay in the processor's cache.
+# StageArrays of about this many entries stay in the processor's cache.
 _ENTRIES = 200_000
 _SHORT = 2**10
 
 
 def has_arrays(strategy: Any) -> bool:
-    """Whether the strategy measures the exact Euclidean distance of an average, as `Arrays` assume."""
+    """Whether the strategy measures the exact Euclidean distance of an average, as `StageArrays` assume."""
     return (
         isinstance(strategy, Averaging)
         and strategy.projector.exact
@@ -71,7 +71,7 @@ class Batch:
         states = list(map(self.strategy.guide_state, listed(self.states)))
         return Batch(self.strategy.guide, np.array([state[0] for state in states]), states, self.weights)
 
-    def parts(self) -> Iterator[tuple[Array, "Arrays"]]:
+    def parts(self) -> Iterator[tuple[Array, "StageArrays"]]:
         """The stages in pieces whose mixes have equally many rows, each with its places in the batch."""
         supports = (
             np.ones(len(self.n), int) if self.weights is None else np.count_nonzero(self.weights, axis=1)
@@ -82,7 +82,7 @@ class Batch:
             per_column = max(support, dimension) if by_coordinate(self.strategy) else support * dimension
             length = 1 + _ENTRIES // (per_column * len(self.strategy.columns))
             for places in np.split(alike, range(length, len(alike), length)):
-                yield places, Arrays(self.take(places))
+                yield places, StageArrays(self.take(places))
 
 
 def by_coordinate(strategy: Averaging) -> bool:
@@ -111,7 +111,7 @@ def _positions(strategy: Averaging, states: list[State], shape: tuple[int, ...])
     return table[:-1], table[-1]
 
 
-class Arrays:
+class StageArrays:
     """Stages with the interface of one `Stage`. Every column is taken at once, so the argument b is ignored.
 
     The axes are the coordinate (for vectors), Nature's column, the row played, and the stage.

@@ -1,4 +1,4 @@
-"""Arrays of exact rationals. They are int64 while no overflow is possible, and Python's ints from then on."""
+"""StageArrays of exact rationals. They are int64 while no overflow is possible, and Python's ints from then on."""
 
 import math
 from collections.abc import Callable, Sequence

@@ -7,10 +7,9 @@ from fractions import Fraction
 import numpy as np
 
 from exactgames.exact.balls import Real, between
-from exactgames.replay.arrays import SCREEN_ERROR, Array, Rationals
-from exactgames.replay.batch import Arrays, Batch, has_arrays
-from exactgames.replay.checks import Check, checks_at
-from exactgames.replay.inequality import Inequality
+from exactgames.replay.batch.rationals import SCREEN_ERROR, Array, Rationals
+from exactgames.replay.batch.stages import Batch, StageArrays, has_arrays
+from exactgames.replay.inequality import Check, Inequality, checks_at
 
 Placed = tuple[int, Check]
 """A check, after the place of its stage in the batch."""
@@ -62,14 +61,14 @@ def _notable(checks: Sequence[Check], place: int) -> list[Placed]:
     return doubtful or [(place, min(checks, key=Check.severity))] if checks else []
 
 
-def _grid(inequality: Inequality, at: Arrays) -> tuple[tuple[int, ...], tuple[int, int, int], Array]:
+def _grid(inequality: Inequality, at: StageArrays) -> tuple[tuple[int, ...], tuple[int, int, int], Array]:
     """The arguments of the sides, their shape, and the stages that the inequality speaks of."""
     by_column = inequality.over == "columns"
     shape = (len(at.strategy.columns) if by_column else 1, 1, len(at.batch.n))
     return (0,) * by_column, shape, np.flatnonzero(at.batch.n >= inequality.first)
 
 
-def _exact(inequality: Inequality, at: Arrays, every: bool) -> tuple[int, list[Placed]]:
+def _exact(inequality: Inequality, at: StageArrays, every: bool) -> tuple[int, list[Placed]]:
     case, shape, stages = _grid(inequality, at)
     if not stages.size:
         return 0, []
@@ -91,7 +90,7 @@ def _exact(inequality: Inequality, at: Arrays, every: bool) -> tuple[int, list[P
     return failed.size, [check(k, b) for k, b in cells]
 
 
-def _screened(inequality: Inequality, at: Arrays, every: bool) -> tuple[int, list[Placed]]:
+def _screened(inequality: Inequality, at: StageArrays, every: bool) -> tuple[int, list[Placed]]:
     """Floats settle the stages whose sides differ by more than the proved error. The rest go one by one."""
     case, shape, stages = _grid(inequality, at)
     assert inequality.screen

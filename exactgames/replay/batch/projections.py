@@ -5,7 +5,7 @@ from functools import lru_cache, reduce
 
 import numpy as np
 
-from exactgames.replay.arrays import (
+from exactgames.replay.batch.rationals import (
     Array,
     Integers,
     Rationals,
