@@ -13,8 +13,9 @@ import typer
 
 from exactgames import InputError
 from exactgames.cli import common, prepare_process
-from exactgames.cli.common import AsJson, Assignments, Rationalize, TimeLimit
+from exactgames.cli.options import DEFAULT_TIME_LIMIT, AsJson, Assignments, Rationalize, TimeLimit, parameters
 from exactgames.cli.running import guarded
+from exactgames.cli.status import ExitStatus
 from exactgames.exact.errors import unknown
 from exactgames.exact.words import plain
 from proofs_check.catalogue import claims, sections
@@ -93,7 +94,7 @@ def run(
     assignments: Assignments = None,
     rationalize: Rationalize = False,
     jobs: Annotated[int | None, typer.Option(min=1, help="How many processes. Default: one a core.")] = None,
-    time_limit: TimeLimit = common.DEFAULT_TIME_LIMIT,
+    time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
     source: Source = None,
     as_json: AsJson = False,
 ) -> None:
@@ -103,7 +104,7 @@ def run(
     if not problem and (assignments or rationalize):
         raise InputError("--set and --rationalize are about the file of --problem, which is not given")
     chosen = select(patterns or (), source)
-    file = UserFile(problem, common.parameters(assignments), rationalize) if problem else None
+    file = UserFile(problem, parameters(assignments), rationalize) if problem else None
     if file or search:
         chosen = _suited(_able(chosen, takes_problems), file) if file else _able(chosen, can_be_searched)
     coming = run_all(chosen, Task(source, file, examples if search else 0, seed), jobs, time_limit)
@@ -171,11 +172,11 @@ def _suited(chosen: list[Claim], file: UserFile) -> list[Claim]:
     return suited
 
 
-def _exit_status(outcomes: Sequence[Outcome]) -> common.Status:
+def _exit_status(outcomes: Sequence[Outcome]) -> ExitStatus:
     if any(not outcome.as_recorded and outcome.status is not Status.UNDECIDED for outcome in outcomes):
-        return common.Status.FALSE
+        return ExitStatus.FALSE
     undecided = any(outcome.status is Status.UNDECIDED for outcome in outcomes)
-    return common.Status.UNDECIDED if undecided else common.Status.ANSWERED
+    return ExitStatus.UNDECIDED if undecided else ExitStatus.ANSWERED
 
 
 def _headings(chosen: Sequence[Claim], source: Path | None) -> Iterator[str]:

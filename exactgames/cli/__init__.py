@@ -1,11 +1,14 @@
-"""The `exactgames` command. Each subcommand is the function `run` of the module with its name.
+"""The `exactgames` command: one module for each subject, and in it one function for each subcommand.
 
-A module whose command keeps to one time limit lists in `VERDICT_KEYS` the JSON keys that are null if it runs out.
+typer reads a function's parameters as its options, and `options` has those that are shared. The function loads
+its file, calls the library and hands the result to `common.finish`. `running` holds it to its time limit and
+turns each way of ending into words and a `status`; `supervisor` answers for it if it is stuck.
 """
 
 import gc
 import io
 import sys
+from collections.abc import Iterable
 from importlib import import_module
 from signal import SIGINT
 from typing import TYPE_CHECKING
@@ -15,19 +18,22 @@ from exactgames.cli import supervisor
 if TYPE_CHECKING:
     import typer
 
-COMMANDS = (
-    "decide", "verify", "show", "check", "examples", "margin", "threshold", "bset", "weak-value",
-    "invariant", "value", "equilibrium", "convert", "replay", "worst-case", "self-play", "score", "grade",
-    "report",
-)  # fmt: skip
+_SUBJECTS = {
+    "approach": ("decide", "margin", "threshold", "bset", "weak-value"),
+    "files": ("verify", "show", "check", "examples"),
+    "chains": ("invariant",),
+    "games": ("value", "equilibrium", "convert"),
+    "plays": ("replay", "worst-case", "self-play", "score"),
+    "classroom": ("grade", "report"),
+}
+COMMANDS = {command: subject for subject, commands in _SUBJECTS.items() for command in commands}
 
 
-def application(names: tuple[str, ...] = COMMANDS) -> "typer.Typer":
+def application(names: Iterable[str] = COMMANDS) -> "typer.Typer":
     # Imported here, so that `main` can catch a Ctrl-C that comes while they load.
     import typer
 
-    from exactgames.cli.overview import overview
-    from exactgames.cli.running import guarded
+    from exactgames.cli.options import overview
 
     app = typer.Typer(
         no_args_is_help=True,
@@ -38,8 +44,8 @@ def application(names: tuple[str, ...] = COMMANDS) -> "typer.Typer":
     )
     app.callback()(overview)
     for name in names:
-        module = import_module(f"{__name__}.{name.replace('-', '_')}")
-        app.command(name)(guarded(module.run, getattr(module, "VERDICT_KEYS", ())))
+        subject = import_module(f"{__name__}.{COMMANDS[name]}")
+        app.command(name)(getattr(subject, name.replace("-", "_")))
     return app
 
 

@@ -1,77 +1,32 @@
-"""What the commands share: options, printing, exit statuses and the progress display."""
+"""What the commands share: their output, their output files, the progress bar and the cluster."""
 
 import json
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, NoReturn, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, Protocol
 
-import typer
-
-from exactgames.cli.status import Status as Status
+from exactgames.cli.status import ExitStatus
 from exactgames.exact.errors import InputError
 from exactgames.exact.words import plain
 from exactgames.formats.output import output_file
-from exactgames.limits.deadline import Deadline
+from exactgames.limits.deadline import Deadline, Progress
 from exactgames.tables.choices import Reading, reading_json
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from exactgames.limits.deadline import Progress
-    from exactgames.problems.problem import Problem
-
-DEFAULT_TIME_LIMIT = 60.0
-_QUIET_SECONDS = 1.0
-_SECONDS_FOR_CLUSTER, _LEAST_SECONDS_TO_CONNECT, _SECONDS_BETWEEN_LOOKS = 30.0, 0.5, 0.1
-
-File = Annotated[str, typer.Argument(metavar="FILE", help="A file, or the name of a gallery example.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
-Assignments = Annotated[
-    list[str] | None,
-    typer.Option("--set", metavar="NAME=VALUE", help="Override a parameter. May be repeated."),
-]
-Rationalize = Annotated[
-    bool, typer.Option("--rationalize", help="Read a rounded decimal such as 0.3333333333333333 as 1/3.")
-]
-Read = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--read",
-        metavar="WORD",
-        help="Choose between two readings of a table, such as header, no-header, counts, rates or sheet=NAME.",
-    ),
-]
-TargetFormula = Annotated[
-    str | None, typer.Option("--target", metavar="FORMULA", help="The target, in place of the file's.")
-]
-Regret = Annotated[
-    str | None,
-    typer.Option("--regret", metavar="PLAYER", help="Ask whether this player can have no external regret."),
-]
-Origin = Annotated[
-    str | None,
-    typer.Option("--from", metavar="rows|columns", help="Which are the states that a chain's step leaves."),
-]
-TimeLimit = Annotated[
-    float, typer.Option("--time-limit", metavar="SECONDS", help="Answer 'undecided' after this long.")
-]
-CertificatePath = Annotated[
-    Path | None, typer.Option("--certificate", metavar="OUT", help="Write the certificate to this file.")
-]
-Player = Annotated[
-    int, typer.Option("--player", min=1, max=2, help="Who approaches: 1 chooses rows, 2 chooses columns.")
-]
-Jobs = Annotated[int, typer.Option("--jobs", min=1, help="How many cores to use.")]
-Scheduler = Annotated[
-    str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Use the workers of this Dask scheduler.")
-]
+PICTURES = (".png", ".svg", ".pdf")
+_QUIET_SECONDS = 1.0  # a bar for shorter work would only flicker
+_SECONDS_FOR_CLUSTER = 30.0  # Dask's own default for connecting
+_LEAST_SECONDS_TO_CONNECT = 0.5  # so that a spent limit is not reported as a bad address
+_SECONDS_BETWEEN_LOOKS = 0.1  # too short a wait for a person to notice
 
 
-class Result(Protocol):
+class Printable(Protocol):
     """Something that reads well as `str` and has a JSON form."""
 
     def to_json(self) -> dict[str, Any]: ...
@@ -90,37 +45,35 @@ class Output(NamedTuple):
         return self.text
 
 
-class AsRead(NamedTuple):
-    """A result under the sentences on how its table was read, unless it starts with them itself."""
-
-    reading: Reading
-    result: Result
-
-    def to_json(self) -> dict[str, Any]:
-        return self.result.to_json() | reading_json(self.reading)
-
-    def __str__(self) -> str:
-        preface, answer = [f"{plain(sentence)}\n" for sentence in self.reading], str(self.result)
-        for line in preface:
-            answer = answer.removeprefix(line)
-        return "".join(preface) + answer
-
-
 class Finished(Exception):
     """A command's output. It is printed outside the time limit, which a slow reader would otherwise use up."""
 
-    def __init__(self, text: str, status: Status) -> None:
+    def __init__(self, text: str, status: ExitStatus) -> None:
         self.text, self.status = text, status
 
 
-def finish(result: Result, as_json: bool, status: Status = Status.ANSWERED) -> NoReturn:
-    """End the command with this result."""
-    raise Finished(json.dumps(result.to_json()) if as_json else str(result), status)
+def finish(
+    result: Printable, as_json: bool, status: ExitStatus = ExitStatus.ANSWERED, reading: Reading = ()
+) -> NoReturn:
+    """End the command with this result, under the sentences on how its tables were read."""
+    if as_json:
+        raise Finished(json.dumps(result.to_json() | reading_json(reading)), status)
+    raise Finished("\n".join([*map(plain, reading), text_without(reading, result)]), status)
 
 
-def answered(verdict: object) -> Status:
-    """The status of a command whose main question has this answer; None is undecided."""
-    return Status.UNDECIDED if verdict is None else Status.ANSWERED
+def text_without(reading: Reading, result: Printable) -> str:
+    """The result in words, less those sentences of the reading with which it starts."""
+    words = str(result)
+    for sentence in reading:
+        words = words.removeprefix(f"{plain(sentence)}\n")
+    return words
+
+
+def status_of(*, false: object = False, undecided: object = False) -> ExitStatus:
+    """Something found false outranks something left undecided."""
+    if false:
+        return ExitStatus.FALSE
+    return ExitStatus.UNDECIDED if undecided else ExitStatus.ANSWERED
 
 
 def note(message: str) -> None:
@@ -128,32 +81,9 @@ def note(message: str) -> None:
     print(plain(message), file=sys.stderr)
 
 
-def parameters(assignments: list[str] | None) -> dict[str, str]:
-    """The values given with --set."""
-    values: dict[str, str] = {}
-    for assignment in assignments or ():
-        name, equals, value = (part.strip() for part in assignment.partition("="))
-        if not equals:
-            raise InputError(f"--set {assignment[:60]}: write NAME=VALUE, such as t=1/5")
-        if values.setdefault(name, value) != value:
-            raise InputError(f"--set: {name} is given two values")
-    return values
-
-
-def load_problem(
-    file: str,
-    assignments: list[str] | None = None,
-    rationalize: bool = False,
-    target: str | None = None,
-    regret: str | None = None,
-    read: list[str] | None = None,
-) -> "Problem":
-    """The game, and the target if there is one, in a file or a gallery example."""
-    from exactgames.formats import problems
-
-    return problems.load_problem(
-        file, parameters(assignments), rationalize, target=target, regret=regret, read=read
-    )
+def require_suffix(path: Path | None, suffixes: Sequence[str]) -> None:
+    if path and path.suffix.lower() not in suffixes:
+        raise InputError(f"{path}: the name must end in {' or '.join(suffixes)}")
 
 
 def require_writable(path: Path | None, *inputs: str) -> None:
@@ -179,7 +109,7 @@ def write_certificate(path: Path | None, certificate: dict[str, Any] | None) -> 
 
 
 @contextmanager
-def progress_display() -> Iterator["Progress"]:
+def progress_display() -> Iterator[Progress]:
     """A callback that draws a bar on standard error, if that is a terminal and the work takes a while."""
     start = time.monotonic()
     bar: Any = None

@@ -1,19 +1,18 @@
-"""What `replay` and `worst-case` share: the strategy, the Nature and the inequalities that options name."""
+"""The options of a play, and the strategy, the Nature and the inequalities that they name."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 from inspect import Parameter, getdoc, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from exactgames.cli.common import AsRead, Result
+import exactgames as eg
+from exactgames.cli.options import read_with
 from exactgames.exact.errors import InputError, located, unknown
 
 if TYPE_CHECKING:
-    from exactgames.problems.problem import Problem
     from exactgames.replay.inequality import Bound
-    from exactgames.strategies.machine import Strategy
 
 
 def _list_names(wanted: bool) -> None:
@@ -39,10 +38,20 @@ def _list_names(wanted: bool) -> None:
     raise typer.Exit
 
 
-Name = Annotated[
-    str, typer.Option("--strategy", metavar="NAME", help="Such as blackwell or regret-matching.")
+StrategyName = Annotated[
+    str | None,
+    typer.Option(
+        "--strategy", metavar="NAME", help="Such as regret-matching or FILE.py:Name. By default blackwell."
+    ),
 ]
-Options = Annotated[
+NatureName = Annotated[
+    str | None,
+    typer.Option("--nature", metavar="NAME", help="Such as random, greedy, cycle:L,R or recorded:FILE."),
+]
+ReadHistory = Annotated[
+    list[str] | None, typer.Option(metavar="WORD", help="As --read, for a recorded history: sheet=NAME.")
+]
+StrategyOptions = Annotated[
     list[str] | None,
     typer.Option("--option", metavar="NAME=VALUE", help="An option of the strategy. May be repeated."),
 ]
@@ -61,71 +70,84 @@ Skipped = Annotated[
 Listing = Annotated[
     bool, typer.Option("--list", is_eager=True, callback=_list_names, help="List the strategies and Natures.")
 ]
-TimeLimit = Annotated[
-    float | None, typer.Option("--time-limit", metavar="SECONDS", min=0, help="Stop after this long.")
-]
 
 
-def strategy_for(problem: "Problem", name: str, options: Sequence[str] | None, player: int) -> "Strategy":
-    from exactgames.strategies.catalog import find_builder, make_strategy
+@dataclass
+class PlayOptions:
+    """Who plays against whom, and what is checked. An option that was not given is None."""
 
-    given: dict[str, str] = {}
-    for option in options or ():
-        key, equals, value = (part.strip() for part in option.partition("="))
-        if (
-            not equals
-            or key in ("game", "target")
-            or given.setdefault(key.lower().replace("-", "_"), value) != value
-        ):
-            raise InputError(f"--option {option[:60]}: give each option of the strategy once, as NAME=VALUE")
-    if (
-        problem.reduction
-        and "payoffs" in problem.source
-        and "target" not in signature(find_builder(name)).parameters
-    ):
-        # A strategy without a target builds its own vector game from the payoffs that the file gives.
-        problem = problem.from_table(
-            {key: value for key, value in problem.source.items() if key != "question"}
-        )
-    return make_strategy(name, problem.game.for_player(player), problem.target, **given)
+    strategy_name: StrategyName = None
+    strategy_options: StrategyOptions = None
+    nature_name: NatureName = None
+    read_history: ReadHistory = None
+    formulas: Formulas = None
+    skipped: Skipped = None
+    listing: Listing = False
 
+    @property
+    def inputs(self) -> list[str]:
+        """What may be the files of the strategy and of Nature, which no output may replace."""
+        return [
+            (self.strategy_name or "").rpartition(":")[0].strip(),
+            (self.nature_name or "").partition(":")[2].strip(),
+        ]
 
-def nature_for(problem: "Problem", strategy: "Strategy", nature: str) -> tuple[Any, list[str]]:
-    """Her name, or the Nature herself if she comes from a file; and that file."""
-    name, _, path = (part.strip() for part in nature.partition(":"))
-    if name.lower() == "recorded":
-        from exactgames.formats.histories import read_history
+    def strategy(self, problem: "eg.Problem", player: int) -> "eg.Strategy":
+        from exactgames.strategies.catalog import find_builder
 
-        if not path:
-            raise InputError("recorded: needs a CSV file, as in recorded:history.csv")
-        return read_history(path, strategy), [path]
-    if name.lower() == "excluding" and path:
-        from exactgames.formats.certificates import verify
+        name = self.strategy_name or "blackwell"
+        given: dict[str, str] = {}
+        for option in self.strategy_options or ():
+            key, equals, value = (part.strip() for part in option.partition("="))
+            conflicts = given.setdefault(key.lower().replace("-", "_"), value) != value
+            if not equals or key in ("game", "target") or conflicts:
+                raise InputError(
+                    f"--option {option[:60]}: give each option of the strategy once, as NAME=VALUE"
+                )
+        is_derived = problem.reduction and "payoffs" in problem.source
+        if is_derived and "target" not in signature(find_builder(name)).parameters:
+            # A strategy without a target builds its own vector game from the payoffs that the file gives.
+            table = {key: value for key, value in problem.source.items() if key != "question"}
+            problem = problem.from_table(table)
+        return eg.make_strategy(name, problem.game.for_player(player), problem.target, **given)
+
+    def nature(self, problem: "eg.Problem", strategy: "eg.Strategy") -> Any:
+        """Her name, or the Nature herself if she comes from a file."""
         from exactgames.formats.documents import read_document
-        from exactgames.replay import Excluding
 
-        with located(path):
-            if not (verification := verify(path, problem)):
-                raise InputError(verification.statement)
-            return Excluding(strategy, read_document(Path(path))), [path]
-    return nature, []
+        kind, _, path = (part.strip() for part in (self.nature_name or "").partition(":"))
+        if kind.lower() == "recorded":
+            if not path:
+                raise InputError("recorded: needs a CSV file, as in recorded:history.csv")
+            with read_with("--read-history"):
+                return eg.read_history(path, strategy, read=self.read_history)
+        if kind.lower() == "excluding" and path:
+            with located(path):
+                if not (verification := eg.verify(path, problem)):
+                    raise InputError(verification.statement)
+                return eg.Excluding(strategy, read_document(Path(path)))
+        return self.nature_name or "random"
 
+    def bounds(self, strategy: "eg.Strategy") -> list["Bound"]:
+        """The bounds of the strategy's proof, less those of --skip, and then those of --check."""
+        from exactgames.replay.inequalities import claims_on
 
-def as_read(problem: Any, nature: Any, result: Result, as_json: bool) -> AsRead:
-    """A history's reading is for people: in JSON, the replay of an exported run is that run."""
-    return AsRead((*problem.reading, *(() if as_json else getattr(nature, "reading", ()))), result)
+        left_out = {name.strip().casefold() for name in self.skipped or ()}
+        standard = [] if "all" in left_out else eg.standard_inequalities(strategy)
+        names = [bound.name for bound in standard]
+        if standard and (misspelt := left_out.difference(map(str.casefold, names))):
+            raise unknown("inequality", min(misspelt), names)
+        kept = [bound for bound in standard if bound.name.casefold() not in left_out]
+        return claims_on(strategy, kept, self.formulas or ())
 
+    def bounds_of_one_run(self, strategy: "eg.Strategy") -> list["Bound"]:
+        for bound in (bounds := self.bounds(strategy)):
+            if isinstance(bound, eg.Rate) and bound.name in (self.formulas or ()):
+                raise InputError(
+                    f"--check {bound.name!r}: one run cannot check an expectation; use worst-case"
+                )
+        return bounds
 
-def claims_for(
-    strategy: "Strategy", formulas: Sequence[str] | None, skipped: Sequence[str] | None
-) -> list["Bound"]:
-    from exactgames.replay.inequalities import claims_on, standard_inequalities
-
-    left_out = {name.strip().casefold() for name in skipped or ()}
-    standard = [] if "all" in left_out else standard_inequalities(strategy)
-    names = [claim.name for claim in standard]
-    for name in left_out - {"all", *map(str.casefold, names)} if standard else ():
-        raise unknown("inequality", name, names)
-    return claims_on(
-        strategy, [claim for claim in standard if claim.name.casefold() not in left_out], formulas or ()
-    )
+    def __post_init__(self) -> None:
+        if self.read_history and not (self.nature_name or "").strip().lower().startswith("recorded"):
+            raise InputError("--read-history needs --nature recorded:FILE")

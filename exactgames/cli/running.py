@@ -5,55 +5,95 @@ import os
 import sys
 import warnings
 from collections.abc import Callable, Sequence
-from functools import wraps
-from typing import Any
+from dataclasses import fields, is_dataclass
+from functools import partial, wraps
+from inspect import Signature, signature
+from typing import Any, TypeVar
 
 import typer
 
 from exactgames.cli import supervisor
-from exactgames.cli.common import AsJson, Finished, note
-from exactgames.cli.status import OUT_OF_TIME, Status
+from exactgames.cli.common import Finished, note
+from exactgames.cli.status import OUT_OF_TIME, ExitStatus
 from exactgames.exact.errors import InputError
 from exactgames.limits.deadline import NEVER, Deadline, OutOfTime
 from exactgames.limits.processes import supervised
 from exactgames.limits.watchdog import COMMAND_PATIENCE, PROCESS_PATIENCE, limited
 
+T = TypeVar("T")
+Command = Callable[..., None]
 
-def guarded(run: Callable[..., None], keys: Sequence[str] = ()) -> Callable[..., None]:
+
+def verdict_keys(*keys: str) -> Callable[[Command], Command]:
+    """`guarded`, for a command that keeps to one time limit. These keys of its JSON are null if that runs out."""
+    return partial(guarded, keys=keys)
+
+
+def guarded(run: Command, keys: Sequence[str] = ()) -> Command:
     """The command `run`, with bad input, spent limits and Ctrl-C turned into a message and a status.
 
-    `keys` are those of its JSON that are null when the time runs out. A command without them has no limit as a
-    whole: its --time-limit is for each file or answer.
+    A command without `keys` has no limit as a whole: its --time-limit is for each file or answer.
     """
+    flat = _with_fields_as_options(run)
 
-    @wraps(run)
+    @wraps(flat)
     def command(**options: Any) -> None:
-        as_json = any(options[name] for name, hint in run.__annotations__.items() if hint is AsJson)
+        as_json = options.get("as_json", False)
 
         def work() -> None:
-            deadline = Deadline.after(options["time_limit"]) if keys else NEVER
             if keys:
                 undecided = json.dumps(dict.fromkeys(keys)) if as_json else ""
-                supervised.set(
-                    supervisor.start_the_clock(deadline.later(PROCESS_PATIENCE).timeout, undecided)
-                )
-            limited(deadline, lambda: run(**options), COMMAND_PATIENCE)
+                on_the_clock(options["time_limit"], undecided, lambda: flat(**options))
+            else:
+                limited(NEVER, lambda: flat(**options), COMMAND_PATIENCE)
 
         try:
             text, status = _outcome(work, keys, as_json)
-            supervisor.stop_the_clock()
+            off_the_clock()
             if text is not None:
                 print(text)
             sys.stdout.flush()
         except BrokenPipeError:  # the reader left, as `head` does; typer's status 1 would say "false"
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
-            status = Status.CLOSED_PIPE
+            status = ExitStatus.CLOSED_PIPE
         except OSError as error:
             note(f"error: standard output: {error.strerror}")
-            status = Status.BAD_INPUT
+            status = ExitStatus.BAD_INPUT
         raise typer.Exit(status)
 
     return command
+
+
+def on_the_clock(time_limit: float | None, undecided_json: str, work: Callable[[], T]) -> T:
+    """The result of `work`, or OutOfTime. The supervisor ends a process that is later still, until `off_the_clock`."""
+    deadline = Deadline.after(time_limit)
+    supervised.set(supervisor.start_the_clock(deadline.later(PROCESS_PATIENCE).timeout, undecided_json))
+    return limited(deadline, work, COMMAND_PATIENCE)
+
+
+def off_the_clock() -> None:
+    supervisor.stop_the_clock()
+    supervised.set(False)
+
+
+def _with_fields_as_options(run: Command) -> Command:
+    """`run` as typer needs it: each parameter whose type is a dataclass gives way to that class's fields."""
+    groups: dict[str, Any] = {name: hint for name, hint in run.__annotations__.items() if is_dataclass(hint)}
+
+    @wraps(run)
+    def flat(**options: Any) -> None:
+        for name, group in groups.items():
+            options[name] = group(**{field.name: options.pop(field.name) for field in fields(group)})
+        run(**options)
+
+    parameters = [
+        option.replace(kind=option.KEYWORD_ONLY)
+        for name, parameter in signature(run).parameters.items()
+        for option in (signature(groups[name]).parameters.values() if name in groups else [parameter])
+    ]
+    flat.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    flat.__annotations__ = {option.name: option.annotation for option in parameters}
+    return flat
 
 
 def _outcome(work: Callable[[], None], keys: Sequence[str], as_json: bool) -> tuple[str | None, int]:
@@ -62,7 +102,7 @@ def _outcome(work: Callable[[], None], keys: Sequence[str], as_json: bool) -> tu
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_: note(f"warning: {message}")
             work()
-        return None, Status.ANSWERED
+        return None, ExitStatus.ANSWERED
     except Finished as end:
         return end.text, end.status
     except typer.Exit as end:
@@ -70,18 +110,18 @@ def _outcome(work: Callable[[], None], keys: Sequence[str], as_json: bool) -> tu
     except BrokenPipeError:
         raise
     except OutOfTime:
-        return json.dumps(dict.fromkeys(keys)) if as_json else OUT_OF_TIME, Status.UNDECIDED
+        return json.dumps(dict.fromkeys(keys)) if as_json else OUT_OF_TIME, ExitStatus.UNDECIDED
     except InputError as error:
-        message, status = str(error), Status.BAD_INPUT
+        message, status = str(error), ExitStatus.BAD_INPUT
     except ChildProcessError as error:
-        message, status = str(error), Status.UNDECIDED
+        message, status = str(error), ExitStatus.UNDECIDED
     except OSError as error:
         message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
-        status = Status.BAD_INPUT
+        status = ExitStatus.BAD_INPUT
     except MemoryError:
-        message, status = "there was no answer within the memory available", Status.UNDECIDED
+        message, status = "there was no answer within the memory available", ExitStatus.UNDECIDED
     except KeyboardInterrupt:
-        message, status = "interrupted", Status.INTERRUPTED
+        message, status = "interrupted", ExitStatus.INTERRUPTED
     note(f"error: {message}")
-    nulls = dict.fromkeys(keys if status == Status.UNDECIDED else ())
+    nulls = dict.fromkeys(keys if status == ExitStatus.UNDECIDED else ())
     return json.dumps(nulls | {"error": message}) if as_json else None, status

@@ -5,7 +5,7 @@ from enum import IntEnum
 OUT_OF_TIME = "Undecided: the time limit was reached. Raise --time-limit."
 
 
-class Status(IntEnum):
+class ExitStatus(IntEnum):
     ANSWERED = 0
     FALSE = 1
     BAD_INPUT = 2

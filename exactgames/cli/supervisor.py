@@ -10,9 +10,9 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
-from exactgames.cli.status import OUT_OF_TIME, Status
+from exactgames.cli.status import OUT_OF_TIME, ExitStatus
 
-_SECONDS_AFTER_CTRL_C = 1.5
+_SECONDS_AFTER_CTRL_C = 1.5  # within the 2 seconds that the manual promises
 
 _to_parent: int | None = None
 
@@ -80,4 +80,4 @@ def _supervise(child: int, reader: int) -> NoReturn:
             print(f"error: {'interrupted' if is_interrupted else cause}", file=sys.stderr, flush=True)
         if undecided_json or is_late:
             print(undecided_json or OUT_OF_TIME, flush=True)
-    os._exit(Status.INTERRUPTED if is_interrupted else Status.UNDECIDED)
+    os._exit(ExitStatus.INTERRUPTED if is_interrupted else ExitStatus.UNDECIDED)

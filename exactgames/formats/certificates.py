@@ -49,10 +49,10 @@ def verify(
 def verify_as_read(
     certificate: Any,
     problem: Any,
-    parameters: Keys | None,
-    rationalize: bool,
-    origin: str | None,
-    read: Read,
+    parameters: Keys | None = None,
+    rationalize: bool = False,
+    origin: str | None = None,
+    read: Read = None,
 ) -> tuple[Verification, Reading]:
     """As `verify`, with the sentences on how the problem's table was read."""
     if isinstance(certificate, str | Path):

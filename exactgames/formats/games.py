@@ -39,7 +39,7 @@ def certificate_is_about(certificate: Mapping[str, Any], game: NormalForm) -> bo
     return tuple(shape) == game.shape and tuple(map(tuple, payoffs)) == game.tables
 
 
-def read_distribution(source: str, game: NormalForm, *, rationalize: bool = False) -> Any:
+def read_distribution(source: str, game: NormalForm, *, rationalize: bool = False, read: Read = None) -> Any:
     """The array q[s1][s2]... in a file, or typed with semicolons between rows, as in "1/3, 1/3; 1/3, 0".
 
     A TOML or JSON file has it under the key `distribution`. A CSV file's labels are matched with the game's.
@@ -55,12 +55,14 @@ def read_distribution(source: str, game: NormalForm, *, rationalize: bool = Fals
         raise InputError(f"for {len(game.shape)} players, give the distribution in a TOML or JSON file")
     with located(source[:60]):
         if tables.is_table(source):
-            table = tables.read_table(source, rationalize=rationalize)
+            table = tables.read_table(source, rationalize=rationalize, read=read)
         else:
             rows = source if source.lstrip().startswith("[") else source.replace(";", "\n")
             table = tables.parse_table(rows, rationalize=rationalize)
-        for margins in ("keep-margins", "drop-margins"):  # the game's shape says which
-            found = layout(table, to_choices(margins), fits=lambda *shape: shape == game.shape)
+        choices = to_choices(read)
+        for margins in ("keep-margins", "drop-margins"):  # the game's shape says which, unless the user has
+            words = choices.words | {margins} if choices.says("drop-margins") is None else choices.words
+            found = layout(table, choices._replace(words=words), fits=lambda *shape: shape == game.shape)
             if (shape := (len(found.rows), len(found.columns))) == game.shape:
                 return found.read(table.number).in_order(*game.actions)
         raise InputError(f"it is {shape[0]} x {shape[1]}, but the game is {game.shape[0]} x {game.shape[1]}")

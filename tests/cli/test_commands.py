@@ -1,6 +1,7 @@
 import errno
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -232,8 +233,10 @@ def test_every_command_is_offered_and_documented():
     manual = (root / "docs/commands.md").read_text(encoding="utf-8")
     overview = CliRunner().invoke(application(), ["--help"]).stdout
     for module in (root / "exactgames/cli").glob("*.py"):
-        if "\ndef run(" in module.read_text(encoding="utf-8"):
-            name = module.stem.replace("_", "-")
+        for function in re.findall(
+            r"@(?:guarded|verdict_keys.*)\ndef (\w+)", module.read_text(encoding="utf-8")
+        ):
+            name = function.replace("_", "-")
             assert f"  {name} " in overview and f"`{name} " in manual, name
 
 

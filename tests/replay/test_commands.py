@@ -85,7 +85,9 @@ def test_exports_agree_and_can_be_replayed():
             step["left"],
         )
         assert Fraction(step["right"]) == line["n"] ** 2 * Fraction(row["d2"]) + 4
-    assert run("replay two-machines --nature recorded:run.csv") == first | {"seed": 0}
+    again = run("replay two-machines --nature recorded:run.csv")
+    assert again.pop("reading")[0] == "Read Nature's actions from 'column', and the player's from 'row'."
+    assert again == first | {"seed": 0}
 
 
 @pytest.mark.parametrize(
@@ -100,9 +102,10 @@ def test_exports_agree_and_can_be_replayed():
 )
 def test_a_history_as_people_save_it(history):
     Path("history.csv").write_bytes(history.encode())
-    assert run("replay two-machines --nature recorded:history.csv") == run(
-        "replay two-machines --nature cycle:L,R,R --stages 3"
-    )
+    recorded = run("replay two-machines --nature recorded:history.csv")
+    assert ("reading" in recorded) == ("nature" in history.lower() or "Column" in history)
+    recorded.pop("reading", None)
+    assert recorded == run("replay two-machines --nature cycle:L,R,R --stages 3")
 
 
 @pytest.mark.parametrize(
