@@ -1,4 +1,10 @@
-"""Perchet 2014 and Sorin 2015 as executable theorems, and the means to declare one's own."""
+"""Perchet 2014 and Sorin 2015 as executable theorems, and the means to declare one's own.
+
+`perchet` and `sorin` hold the claims, one module for each section. They are declared with `kit`, whose public
+names are those below, and call the checks in `shared` and `plays`. `catalogue` finds them; `cli` lists them and
+has `runner` run them; `pages` writes them into the manual. `testing` brings the kit to pytest. All of it uses
+only the public names of exactgames, as a user's theorems would.
+"""
 
 from proofs_check.kit.claims import (
     NOT_CHECKABLE,

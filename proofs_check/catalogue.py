@@ -16,19 +16,22 @@ from proofs_check.kit.claims import Claim
 TEXTS = {"sorin": "Sorin 2015", "perchet": "Perchet 2014"}
 
 
-class Section(NamedTuple):
-    """The claims of one module, in its order, under the first line of its docstring and the paragraphs after
-    it.
-    """
+class TextSection(NamedTuple):
+    """The claims of one module, in its order, under the first line of its docstring and the paragraphs after it."""
 
+    module: str
     text: str
     title: str
     notation: list[str]
     claims: list[Claim]
 
+    @property
+    def heading(self) -> str:
+        return f"{self.text}, {self.title}"
+
 
 @cache
-def sections(source: Path | None = None) -> list[Section]:
+def sections(source: Path | None = None) -> list[TextSection]:
     """The sections of both texts, whose modules sort in reading order; or the one that `source` defines.
 
     `source` is a Python file, and is executed.
@@ -56,11 +59,11 @@ def _execute(source: Path) -> dict[str, Any]:
         raise InputError(f"{place}: {type(error).__name__}: {error}") from None
 
 
-def _section(text: str, names: Mapping[str, Any]) -> Section:
+def _section(text: str, names: Mapping[str, Any]) -> TextSection:
     title, *notation = (" ".join(part.split()) for part in (names["__doc__"] or "claims").split("\n\n"))
     declared = (value for value in names.values() if isinstance(value, Claim))
     own = [claim for claim in declared if claim.check.function.__module__ == names["__name__"]]
-    return Section(text, title.removesuffix("."), notation, own)
+    return TextSection(names["__name__"], text, title.removesuffix("."), notation, own)
 
 
 def claims(source: Path | None = None) -> dict[str, Claim]:

@@ -127,9 +127,9 @@ def write_report(
 ) -> None:
     """Write the statements, with their recorded statuses and corrections, as a handout."""
     from exactgames.reports import report
-    from proofs_check.pages import catalogue
+    from proofs_check.pages import handout
 
-    report(catalogue(select(patterns or (), source), source), output)
+    report(handout(select(patterns or (), source), source), output)
 
 
 def select(patterns: Sequence[str], source: Path | None = None) -> list[Claim]:
@@ -181,11 +181,12 @@ def _exit_status(outcomes: Sequence[Outcome]) -> ExitStatus:
 
 def _headings(chosen: Sequence[Claim], source: Path | None) -> Iterator[str]:
     """For each claim, the title of its section if it is the first of that section."""
-    titles = {c.id: plain(f"{s.text}, {s.title}") for s in sections(source) for c in s.claims}
+    titles = {claim.id: plain(section.heading) for section in sections(source) for claim in section.claims}
     previous = None
     for claim in chosen:
         title = titles[claim.id]
-        yield "" if title == previous else f"{title}\n" if previous is None else f"\n{title}\n"
+        gap = "" if previous is None else "\n"
+        yield "" if title == previous else f"{gap}{title}\n"
         previous = title
 
 

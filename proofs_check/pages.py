@@ -1,16 +1,19 @@
-"""The catalogue and the errata as documents. `python -m proofs_check.pages docs` writes the manual's two
-pages.
-"""
+"""Claims as documents: a handout, and the pages of the manual, which `python -m proofs_check.pages docs` writes."""
 
 import sys
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from exactgames.reports import Code, Document, Paragraph, Section, Strong, Table, report
-from proofs_check.catalogue import claims, sections
+from exactgames.reports import Code, Document, Paragraph, Section, Strong, Table, render
+from proofs_check.catalogue import TextSection, claims, sections
 from proofs_check.kit.claims import MEANINGS, Claim, Status
+from proofs_check.kit.findings import several
 
+_TITLE = "The catalogue of statements"
+_TO_THE_CONTENTS = (
+    "The [catalogue's first page](../catalogue.md) names the sources and explains the statuses."
+)
 _SOURCES = Paragraph(
     "The texts are S. Sorin, “Topics on strategic learning I: unilateral procedures”, slides, Singapore, "
     "November 2015, and a preprint of V. Perchet, “Approachability, regret and calibration: implications and "
@@ -33,36 +36,25 @@ _RUN = Paragraph(
 )
 
 
-def catalogue(chosen: Sequence[Claim] | None = None, source: Path | None = None) -> Document:
-    """What is covered: all claims or the chosen ones, by section."""
-    ids = set(claims(source)) if chosen is None else {claim.id for claim in chosen}
-    parts = [(section, [c for c in section.claims if c.id in ids]) for section in sections(source)]
-    counts = Counter((section.text, claim.status) for section, kept in parts for claim in kept)
-    texts = list(dict.fromkeys(text for text, _ in counts))
-    used = [status for status in Status if any(counts[text, status] for text in texts)]
-    summary = [
-        [str(status), MEANINGS[status], *(str(counts[text, status]) for text in texts)] for status in used
-    ]
-    return Document(
-        "The catalogue of statements",
-        [
-            *(() if source else (_SOURCES, _CAUTION)),
-            _RUN,
-            Table(["status", "meaning", *texts], summary),
-            *(
-                Section(f"{s.text}, {s.title}", [*map(Paragraph, s.notation), *_entries(kept)])
-                for s, kept in parts
-                if kept
-            ),
-        ],
+def handout(chosen: Sequence[Claim], source: Path | None = None) -> Document:
+    """The chosen claims, by section, in one document."""
+    ids = {claim.id for claim in chosen}
+    cut = (
+        part._replace(claims=[claim for claim in part.claims if claim.id in ids]) for part in sections(source)
     )
+    kept = [part for part in cut if part.claims]
+    opening = [_RUN] if source else [_SOURCES, _CAUTION, _RUN]
+    return Document(_TITLE, [*opening, _counts(kept), *(Section(part.heading, _body(part)) for part in kept)])
 
 
 def errata() -> Document:
     """The refuted statements, the refuted steps of proofs, and the readings."""
     refuted = [claim for claim in claims().values() if claim.status is Status.REFUTED]
-    steps = Paragraph("A step that fails does not refute the statement that it serves.")
-    readings = Paragraph("Where the notation is ambiguous or looks misprinted, this reading is checked.")
+    statements = [_entry(claim) for claim in refuted if not claim.step_of]
+    steps = [_entry(claim) for claim in refuted if claim.step_of]
+    readings: list[list[Code | str]] = [[Code(c.id), c.reading] for c in claims().values() if c.reading]
+    on_steps = Paragraph("A step that fails does not refute the statement that it serves.")
+    on_readings = Paragraph("Where the notation is ambiguous or looks misprinted, this reading is checked.")
     return Document(
         "Errata to the transcriptions",
         [
@@ -70,38 +62,50 @@ def errata() -> Document:
             _CAUTION,
             _RUN,
             Paragraph("The notation is explained in the catalogue, at the head of each section."),
-            Section("Statements that fail as transcribed", _entries(c for c in refuted if not c.step_of)),
-            Section(
-                "Steps of proofs that fail as transcribed",
-                [steps, *_entries(c for c in refuted if c.step_of)],
-            ),
-            Section(
-                "Readings",
-                [
-                    readings,
-                    Table(
-                        ["claim", "reading"],
-                        [[Code(c.id), c.reading] for c in claims().values() if c.reading],
-                    ),
-                ],
-            ),
+            Section("Statements that fail as transcribed", statements),
+            Section("Steps of proofs that fail as transcribed", [on_steps, *steps]),
+            Section("Readings", [on_readings, Table(["claim", "reading"], readings)]),
         ],
     )
 
 
-def _entries(chosen: Iterable[Claim]) -> list[Section]:
-    def entry(claim: Claim) -> Section:
-        parts = [(f"Statement ({claim.status})", claim.check.statement), *claim.details]
-        return Section(
-            f"{claim.id}: {claim.reference}",
-            [Paragraph([Strong(f"{h}."), f" {words}"]) for h, words in parts],
-        )
+def manual_pages() -> dict[str, str]:
+    """The Markdown of each page, by its path: the contents, a page for each section, and the errata."""
+    contents = render(Document(_TITLE, [_SOURCES, _CAUTION, _RUN, _counts(sections())]), "md")
+    contents += "\n## Contents\n\nA symbol that a section does not explain comes from an earlier one.\n\n"
+    pages = {}
+    for section in sections():
+        name = section.module.removeprefix("proofs_check.").replace(".", "-").replace("_", "-")
+        path = f"catalogue/{name}.md"
+        contents += f"- [{section.heading}]({path}): {several(len(section.claims), 'claim')}\n"
+        title, body = render(Document(section.heading, _body(section)), "md").split("\n", 1)
+        pages[path] = f"{title}\n\n{_TO_THE_CONTENTS}\n{body}"
+    return {"catalogue.md": contents, **pages, "errata.md": render(errata(), "md")}
 
-    return list(map(entry, chosen))
+
+def _counts(parts: Sequence[TextSection]) -> Table:
+    """How many claims of each text have each status."""
+    counts = Counter((part.text, claim.status) for part in parts for claim in part.claims)
+    texts = list(dict.fromkeys(part.text for part in parts))
+    rows = [
+        [status.value, MEANINGS[status], *(str(counts[text, status]) for text in texts)]
+        for status in Status
+        if any(counts[text, status] for text in texts)
+    ]
+    return Table(["status", "meaning", *texts], rows)
 
 
-PAGES = {"catalogue.md": catalogue, "errata.md": errata}
+def _body(section: TextSection) -> list[Paragraph | Section]:
+    return [*map(Paragraph, section.notation), *map(_entry, section.claims)]
+
+
+def _entry(claim: Claim) -> Section:
+    parts = [(f"Statement ({claim.status})", claim.check.statement), *claim.details]
+    paragraphs = [Paragraph([Strong(f"{heading}."), f" {words}"]) for heading, words in parts]
+    return Section(f"{claim.id}: {claim.reference}", paragraphs)
+
 
 if __name__ == "__main__":
-    for name, page in PAGES.items():
-        report(page(), Path(sys.argv[1], name))
+    Path(sys.argv[1], "catalogue").mkdir(parents=True, exist_ok=True)
+    for path, page in manual_pages().items():
+        Path(sys.argv[1], path).write_text(page, encoding="utf-8", newline="\n")

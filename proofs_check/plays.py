@@ -53,7 +53,7 @@ def tallied(tallies: Iterable[Tally], **where: object) -> Facts:
         if check := tally.violation or tally.tightest:
             tight = sign(check.slack) == 0 and not tally.inequality.identity
             verdict, words = _VERDICTS[tally.status], _stage_in_words(tally.inequality, check)
-            yield Fact(verdict, words.__str__, where if verdict else {}, tight=tight, count=tally.checks)
+            yield Fact(verdict, words, where if verdict else {}, tight=tight, count=tally.checks)
 
 
 def _stage_in_words(inequality: Inequality, check: Check) -> str:
@@ -117,6 +117,4 @@ def in_probability(
 def _judged(verdict: Any, quantity: str, **where: object) -> Fact:
     words = f"the worst {quantity} is {in_words(verdict.value)}, and the bound is {in_words(verdict.bound)}"
     tight = sign(verdict.bound - verdict.value) == 0
-    return Fact(
-        _VERDICTS[verdict.status], words.__str__, where, vacuous=verdict.status == "vacuous", tight=tight
-    )
+    return Fact(_VERDICTS[verdict.status], words, where, vacuous=verdict.status == "vacuous", tight=tight)

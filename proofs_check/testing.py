@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from exactgames import Game, Target, bset, decide
-from proofs_check.kit.claims import Check, Claim, Status
+from proofs_check.kit.claims import Claim, StatementCheck, Status
 from proofs_check.kit.domains import instance
 from proofs_check.kit.facts import Fact, certified
 from proofs_check.kit.findings import examine
@@ -62,9 +62,7 @@ def assert_can_fail(claim: Claim) -> None:
     _require(check.broken, f"{claim.id} declares no broken variant")
     findings = {name: examine(check, variant={name: value}) for name, value in check.broken.items()}
     for name, found in findings.items():
-        _require(
-            found.status in (Status.REFUTED, Status.FAILED), f"{claim.id} survives a broken {name}: {found}"
-        )
+        _require(found.is_false, f"{claim.id} survives a broken {name}: {found}")
     refuted = any(found.status is Status.REFUTED for found in findings.values())
     _require(refuted, f"no broken variant of {claim.id} reaches its conclusion: {findings}")
 
@@ -72,15 +70,14 @@ def assert_can_fail(claim: Claim) -> None:
 def assert_holds(*facts: Fact | Iterable[Fact]) -> None:
     """Every one of these facts holds, and they are not all vacuous."""
     flat = (fact for part in facts for fact in ([part] if isinstance(part, Fact) else part))
-    found = examine(Check(lambda: flat))
+    found = examine(StatementCheck(lambda: flat))
     _require(found.status in (Status.PROVED, Status.VERIFIED), f"{found.status}. {found.evidence}")
 
 
 def _assert_verdict(result: Any, game: Game, target: Target, **expected: bool) -> None:
     wanted = ", ".join(f"{name} = {value}" for name, value in expected.items())
-    _require(
-        certified(result, **expected).holds, f"Expected {wanted} for {instance('', game, target)}\n{result}"
-    )
+    witness = f"Expected {wanted} for {instance('', game, target)}\n{result}"
+    _require(certified(result, **expected).holds, witness)
 
 
 def assert_approachable(game: Game, target: Target, **options: Any) -> None:

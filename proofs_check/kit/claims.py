@@ -1,6 +1,4 @@
-"""Declaring a claim: its statement, its hypotheses, its check and the status that the check is
-known to earn.
-"""
+"""Declaring a claim: its statement, its hypotheses, its check and the status that the check is known to earn."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -52,7 +50,7 @@ class Hypothesis:
 
 
 @dataclass(frozen=True)
-class Check:
+class StatementCheck:
     """One statement, which is the docstring of `function`, and the facts that the function yields for it."""
 
     function: Function
@@ -78,16 +76,16 @@ class Claim:
     id: str
     reference: str
     status: Status
-    check: Check
+    check: StatementCheck
     case: str = ""
     reading: str = ""
     note: str = ""
     step_of: str = ""
     computed_by: str = ""
-    correction: Check | None = None
+    correction: StatementCheck | None = None
 
     @property
-    def surviving(self) -> Check:
+    def surviving(self) -> StatementCheck:
         """The form of the statement that is recorded to hold."""
         return self.correction or self.check
 
@@ -120,12 +118,12 @@ class Claim:
         on: Domain | None = None,
         broken: Mapping[str, object] | None = None,
     ) -> Callable[[Function], Function]:
-        """Declare the statement that replaces a refuted one. It keeps the hypotheses unless
-        `given` is set.
-        """
+        """Declare the statement that replaces a refuted one. It keeps the hypotheses unless `given` is set."""
 
         def declare(function: Function) -> Function:
-            self.correction = Check(function, self.check.given if given is None else given, on, broken or {})
+            self.correction = StatementCheck(
+                function, self.check.given if given is None else given, on, broken or {}
+            )
             return function
 
         return declare
@@ -169,7 +167,7 @@ def claim(
     """
 
     def declare(function: Function) -> Claim:
-        check = Check(function, given, on, broken or {})
+        check = StatementCheck(function, given, on, broken or {})
         return Claim(id, reference, Status(status), check, case, reading, note, step_of, computed_by)
 
     return declare

@@ -6,15 +6,14 @@ from contextlib import suppress
 from random import Random
 
 from exactgames import Game, Target
-from proofs_check.kit.claims import Check, Status
+from proofs_check.kit.claims import StatementCheck, Status
 from proofs_check.kit.domains import Arguments, Draw, Instance
 from proofs_check.kit.findings import Finding, examine
 
-_FALSE = (Status.REFUTED, Status.FAILED)
 _UNTESTED = (Status.INAPPLICABLE, Status.UNDECIDED)
 
 
-def counterexample(check: Check, draw: Draw, examples: int, seed: int) -> Finding:
+def counterexample(check: StatementCheck, draw: Draw, examples: int, seed: int) -> Finding:
     """The finding on a shrunk counterexample or, if `examples` instances pass, a count of how they fared."""
     import hypothesis
     from hypothesis.errors import NoSuchExample, Unsatisfiable
@@ -29,7 +28,7 @@ def counterexample(check: Check, draw: Draw, examples: int, seed: int) -> Findin
 
     def fails(arguments: Arguments) -> bool:
         hypothesis.assume(finding(arguments).status not in _UNTESTED)
-        return finding(arguments).status in _FALSE
+        return finding(arguments).is_false
 
     phases = hypothesis.Phase.generate, hypothesis.Phase.shrink
     settings = hypothesis.settings(
@@ -37,7 +36,7 @@ def counterexample(check: Check, draw: Draw, examples: int, seed: int) -> Findin
     )
     with suppress(NoSuchExample, Unsatisfiable):
         found = hypothesis.find(draw(), fails, settings=settings, random=Random(seed))
-        return finding(_without_idle_actions(found, lambda arguments: finding(arguments).status in _FALSE))
+        return finding(_without_idle_actions(found, lambda arguments: finding(arguments).is_false))
     counts = Counter(found.status for found in seen.values())
     best = next(filter(counts.get, (Status.VERIFIED, Status.VACUOUS, Status.UNDECIDED)), Status.INAPPLICABLE)
     listed = ", ".join(f"{counts[status]} {status}" for status in Status if counts[status])

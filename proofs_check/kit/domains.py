@@ -56,9 +56,7 @@ class UserFile:
 
 @dataclass(frozen=True)
 class Domain:
-    """Named instances of one kind. `read` serves `--problem` and `draw` serves `--search`, where
-    they exist.
-    """
+    """Named instances of one kind. `read` serves `--problem` and `draw` serves `--search`, where they exist."""
 
     instances: tuple[Instance, ...]
     read: Callable[[UserFile], Arguments] | None = None

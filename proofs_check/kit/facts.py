@@ -19,11 +19,11 @@ class Fact:
     """The outcome of one comparison; `holds` is None if it could not be settled.
 
     `where` names the case, such as {"n": 5}. A `general` fact covers every case of the statement. A fact that
-    sums up many comparisons gives their `count`.
+    sums up many comparisons gives their `count`. `words` may be a function, since few facts are ever printed.
     """
 
     holds: bool | None
-    words: Callable[[], str]
+    words: str | Callable[[], str]
     where: Mapping[str, object] = field(default_factory=dict)
     general: bool = False
     vacuous: bool = False
@@ -33,7 +33,8 @@ class Fact:
 
     def __str__(self) -> str:
         place = ", ".join(f"{name} = {in_words(value)}" for name, value in self.where.items())
-        return f"at {place}, {self.words()}" if place else self.words()
+        words = self.words if isinstance(self.words, str) else self.words()
+        return f"at {place}, {words}" if place else words
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         word = {True: "Holds", False: "Fails", None: "Not settled"}[self.holds]
@@ -74,7 +75,7 @@ def holds(truth: bool | None, what: str, /, **where: object) -> Fact:
     """The statement `what`, whose truth was computed exactly. None is a search that did not finish."""
     verdict = None if truth is None else bool(truth)
     opening = {True: "", False: "it is false that ", None: "it is not settled whether "}[verdict]
-    return Fact(verdict, lambda: opening + what, where)
+    return Fact(verdict, opening + what, where)
 
 
 def agree(first: bool | None, second: bool | None, what: str, /, **where: object) -> Fact:

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from textwrap import shorten
 from typing import NamedTuple
 
-from proofs_check.kit.claims import Check, Status
+from proofs_check.kit.claims import StatementCheck, Status
 from proofs_check.kit.domains import Instance
 from proofs_check.kit.facts import Fact, Facts, Role, holds, provided
 from proofs_check.kit.reals import in_words
 
-_LISTED_VALUES = 4
-_LONGEST_INSTANCE = 600
+_LISTED_VALUES = 4  # more values of a case are only counted, so that a clause stays short
+_LONGEST_INSTANCE = 600  # characters, so that a large game does not bury the false fact
 _IF_FALSE = {
     Role.CONCLUSION: (Status.REFUTED, "The conclusion fails"),
     Role.HYPOTHESIS: (Status.INAPPLICABLE, "A hypothesis does not hold"),
@@ -25,9 +25,13 @@ class Finding(NamedTuple):
     status: Status
     evidence: str
 
+    @property
+    def is_false(self) -> bool:
+        return self.status in (Status.REFUTED, Status.FAILED)
+
 
 def examine(
-    check: Check,
+    check: StatementCheck,
     instances: Sequence[Instance] | None = None,
     variant: Mapping[str, object] | None = None,
     *,
@@ -63,13 +67,13 @@ def examine(
     return Finding(status, words + (f" Beside the statement, {several(asides, 'fact')}." if asides else ""))
 
 
-def _facts(check: Check, instance: Instance, variant: Mapping[str, object]) -> Facts:
+def _facts(check: StatementCheck, instance: Instance, variant: Mapping[str, object]) -> Facts:
     for hypothesis in check.given:
         if isinstance(hypothesis, str):
             continue
         met = hypothesis.test(*instance.arguments)
         if hypothesis.technical and not met:
-            yield provided(Fact(None, f"this check runs only where {hypothesis.words}".__str__))
+            yield provided(Fact(None, f"this check runs only where {hypothesis.words}"))
         yield provided(holds(met, hypothesis.words))
     for fact in check.function(*instance.arguments, **variant) or ():
         if not isinstance(fact, Fact):
@@ -92,7 +96,8 @@ def _earned(conclusions: Mapping[str, Sequence[Fact]], may_be_proved: bool) -> F
     for name, part in conclusions.items():
         by_scope[_scope(part)].append(name)
     clauses = (f"{', '.join(names)} {scope}".strip() for scope, names in by_scope.items())
-    words = f"{several(count, 'comparison')}{' in' * any(conclusions)} {'; '.join(clauses)}".strip()
+    link = " in " if any(conclusions) else " "  # the sole instance of a check without a domain has no name
+    words = (several(count, "comparison") + link + "; ".join(clauses)).strip()
     return Finding(Status.VACUOUS if all(fact.vacuous for fact in facts) else Status.VERIFIED, words + ".")
 
 

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from exactgames import InputError
-from proofs_check.kit.claims import Check, Claim, Status
+from proofs_check.kit.claims import Claim, StatementCheck, Status
 from proofs_check.kit.counterexamples import counterexample
 from proofs_check.kit.domains import Instance, UserFile
 from proofs_check.kit.facts import notebook_form
 from proofs_check.kit.findings import Finding, examine
 
-SEARCH_EXAMPLES = 100
+SEARCH_EXAMPLES = 100  # as in Hypothesis
 _IF_THE_CORRECTION_IS = {
     Status.REFUTED: Status.FAILED,
     Status.FAILED: Status.FAILED,
@@ -24,7 +24,11 @@ _HOLDS = {Status.PROVED: True, Status.VERIFIED: True, Status.REFUTED: False, Sta
 
 @dataclass(frozen=True, repr=False)
 class Outcome:
-    """What one run established about a claim. `as_recorded` is false if that contradicts the record."""
+    """What one run established about a claim. `as_recorded` is false if that contradicts the record.
+
+    It prints, converts to JSON and shows in a notebook as the results of exactgames do, and has no truth value.
+    Its `evidence`, unlike theirs, is a sentence: what was compared, or the counterexample.
+    """
 
     id: str
     status: Status
@@ -45,6 +49,9 @@ class Outcome:
 
     def __repr__(self) -> str:
         return "\n".join(self.lines())
+
+    def __bool__(self) -> bool:
+        raise TypeError("an outcome has no truth value: test its `status` or `as_recorded`")
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         return notebook_form(_HOLDS.get(self.status), *self.lines())
@@ -70,7 +77,7 @@ def run_on(claim: Claim, file: str | Path | UserFile) -> Outcome:
     """Check a claim on a user's file. The status is "inapplicable" if a hypothesis does not hold there."""
     source = file if isinstance(file, UserFile) else UserFile(str(file))
 
-    def on_file(check: Check) -> Finding | None:
+    def on_file(check: StatementCheck) -> Finding | None:
         read = check.on and check.on.read
         if not read:
             return None
@@ -88,7 +95,7 @@ def run_on(claim: Claim, file: str | Path | UserFile) -> Outcome:
 def search(claim: Claim, examples: int = SEARCH_EXAMPLES, seed: int = 0) -> Outcome:
     """Try a claim on random instances that meet its hypotheses, and shrink the first counterexample."""
 
-    def searched(check: Check) -> Finding | None:
+    def searched(check: StatementCheck) -> Finding | None:
         return counterexample(check, check.on.draw, examples, seed) if check.on and check.on.draw else None
 
     if not can_be_searched(claim):
@@ -96,13 +103,13 @@ def search(claim: Claim, examples: int = SEARCH_EXAMPLES, seed: int = 0) -> Outc
     return _outcome(claim, searched)
 
 
-def _outcome(claim: Claim, elsewhere: Callable[[Check], Finding | None] | None = None) -> Outcome:
+def _outcome(claim: Claim, elsewhere: Callable[[StatementCheck], Finding | None] | None = None) -> Outcome:
     """Each form of the statement on other instances or, if it takes none, on its own.
 
     On other instances a refuted statement may well hold, so only a failure can contradict the record.
     """
 
-    def finding(check: Check) -> Finding:
+    def finding(check: StatementCheck) -> Finding:
         if elsewhere and (found := elsewhere(check)):
             return found
         status, evidence = examine(check, finite_case=bool(claim.case))

@@ -77,9 +77,8 @@ def polyhedra(dimension: int) -> SearchStrategy[Polyhedron]:
 @cache
 def unions(dimension: int, max_pieces: int = 3) -> SearchStrategy[Target]:
     """Unions of points and segments, which are seldom convex."""
-    return st.lists(polytopes(dimension, 2), min_size=2, max_size=max_pieces).map(
-        lambda pieces: union(*pieces)
-    )
+    lists = st.lists(polytopes(dimension, 2), min_size=2, max_size=max_pieces)
+    return lists.map(lambda pieces: union(*pieces))
 
 
 @st.composite

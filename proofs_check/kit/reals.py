@@ -12,7 +12,7 @@ from exactgames.exact import balls
 Real = Any
 """An int, a Fraction, a ball from `exactgames.exact.balls`, or a sympy constant. Never a float."""
 
-_LONGEST_NUMBER = 40
+_LONGEST_NUMBER = 40  # characters: both sides of a comparison then fit on one line
 _CONSTANTS = {sympy.pi: arb.pi, sympy.E: arb.const_e, sympy.EulerGamma: arb.const_euler}
 _FUNCTIONS: dict[Any, Any] = {
     sympy.Add: lambda *terms: sum(terms),
@@ -46,11 +46,9 @@ def _enclose(value: Any) -> Real:
         return balls.Ball(_CONSTANTS[value]())
     if value.is_Pow:
         base = _enclose(value.base)
-        return (
-            base ** int(value.exp)
-            if value.exp.is_Integer
-            else balls.exp(_enclose(value.exp) * balls.log(base))
-        )
+        if value.exp.is_Integer:
+            return base ** int(value.exp)
+        return balls.exp(_enclose(value.exp) * balls.log(base))
     if value.func not in _FUNCTIONS:
         raise TypeError(f"{value} is not an exact constant that can be enclosed")
     return _FUNCTIONS[value.func](*map(_enclose, value.args))

@@ -113,7 +113,7 @@ def _refutation(
         allowed = all(sympy.check_assumptions(value, symbol) for symbol, value in point.items())
         if allowed and found.is_number and found.is_real and sign(found) in wrong:
             place = {**only, **{str(symbol): value for symbol, value in point.items()}}
-            return Fact(False, f"left − right = {found}".__str__, place)
+            return Fact(False, f"left − right = {found}", place)
     return Fact(None, lambda: f"the sign of {difference} is not settled", only)
 
 
@@ -127,9 +127,7 @@ def _points(symbols: Iterable[Any]) -> Iterator[Point]:
 
 
 def _points_within(ranges: Ranges, values: Point, expression: Expression) -> Iterator[Point]:
-    """`values` give the symbols in terms of others. A range may be empty at a point, which is
-    then left out.
-    """
+    """`values` give the symbols in terms of others. A range may be empty at a point, which is then left out."""
     values = {symbol: symbol for symbol in expression.free_symbols | set(ranges)} | dict(values)
     for sample in _points(set().union(*(value.free_symbols for value in values.values()))):
         point = {symbol: values[symbol].subs(sample) for symbol in sorted(values, key=str)}

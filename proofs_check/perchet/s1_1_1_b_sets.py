@@ -49,11 +49,12 @@ from proofs_check.shared import instances as on
 from proofs_check.shared.blackwell import (
     TO_A_HORIZON,
     Play,
-    at_points,
+    blackwell_theorem,
+    can_separate,
+    doob_tail,
     late_tail,
     mean_distance,
     one_step,
-    separation,
     squares_telescope,
     stubborn,
 )
@@ -100,9 +101,7 @@ def approachability() -> None:
 )
 def b_set_from_outside(game: Game, target: Target, side: int = 1) -> Facts:
     """In a B-set, each z has a nearest point π and a mix x with ⟨g(x, y) − π, z − π⟩ ≤ 0 for all y."""
-    yield from at_points(
-        Blackwell(game, target), "the value ≤ 0", lambda z: (side * separation(game, target, z), 0)
-    )
+    yield from can_separate(game, target, side)
 
 
 @claim(
@@ -140,7 +139,7 @@ def blackwell_rate(game: Game, target: Target, c: int = 4) -> Facts:
 )
 def blackwell_tail(game: Game, target: Target, play: Play = Blackwell) -> Facts:
     """Under Blackwell's strategy, d_m ≥ η for some m ≥ n has probability at most 8L/(η²n)."""
-    yield late_tail(play(game, target), lambda n, eta: 8 * squared_norm(game) / (eta**2 * n))
+    yield doob_tail(play(game, target))
 
 
 @claim(
@@ -152,9 +151,7 @@ def blackwell_tail(game: Game, target: Target, play: Play = Blackwell) -> Facts:
     broken={"part": lambda game, target: intersect(target, hull(game.payoffs[0]))},
 )
 def restriction(game: Game, target: Target, part: Callable[[Game, Target], Target] = restricted) -> Facts:
-    """A closed set E is approachable if and only if its part E_g in the hull of the payoffs is, and ‖E_g‖ ≤
-    M.
-    """
+    """A closed set E is approachable if and only if its part E_g in the hull of the payoffs is, and ‖E_g‖ ≤ M."""
     inner = part(game, target)
     yield agree(decision(game, target).approachable, decision(game, inner).approachable, "E and E_g agree")
     yield at_most(largest_square(corners(inner)), squared_norm(game), "‖E_g‖²")
@@ -238,9 +235,7 @@ def z(game: Game, target: Target, play: Play = Blackwell) -> Facts:
 
 
 def _unconditional_drift() -> Any:
-    """In pennies with a column of zeros, Nature tosses a coin to play the first column at stage 1 or at stage
-    2.
-    """
+    """In pennies with a column of zeros, Nature tosses a coin to play the first column at stage 1 or at stage 2."""
     strategy = Constant(Game([[1, -1, 0], [-1, 1, 0]]), hull([[0]]))
     second_term = law(strategy, "fixed:1/2,0,1/2", 1).probability(lambda at: not any(at.average)) / 4
     return Stage(strategy, 0, strategy.start).after(0, 2).expected_square(0) - second_term
@@ -260,5 +255,4 @@ def compact_case(game: Game, target: Target, play: Play = Blackwell) -> Facts:
     """Theorem 1.1 holds for payoffs x·U, with x and U chosen in compact convex sets."""
     player, nature = scaled_simplex(len(game.rows), 2), scaled_simplex(len(game.columns), HALF)
     vertices = polytope_game(game, target, player=player, nature=nature).game
-    yield from every_stage(play(vertices, target), distance.separation())
-    yield from in_mean(play(vertices, target), lambda n: 4 * squared_norm(vertices) / n)
+    yield from blackwell_theorem(play(vertices, target))

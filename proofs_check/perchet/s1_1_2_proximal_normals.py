@@ -86,9 +86,7 @@ def b_set_from_inside(game: Game, target: Target, room: int = 0) -> Facts:
     "reverse.",
 )
 def decreasing_intersection() -> None:
-    """If non-empty compact sets decrease and each can be approached to within every ε, so can their
-    intersection.
-    """
+    """If non-empty compact sets decrease and each can be approached to within every ε, so can their intersection."""
 
 
 @claim(

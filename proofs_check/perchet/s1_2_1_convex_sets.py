@@ -28,12 +28,11 @@ from proofs_check.shared.blackwell import (
     TO_A_HORIZON,
     Natures,
     Play,
-    at_points,
+    can_separate,
     characterisation,
     late_tail,
     normal_pairs,
     pure_mixes,
-    separation,
     stubborn,
     tested_mixes,
     value_along,
@@ -93,14 +92,10 @@ def blackwell_condition(game: Game, target: Target, natures: Natures = tested_mi
     broken={"side": -1},
 )
 def projected_games(game: Game, target: Target, side: int = 1) -> Facts:
-    """For each normal p at a point z of C, min_x max_y ⟨p, g(x, y) − z⟩ = max_y min_x ⟨p, g(x, y)
-    − z⟩ ≤ 0.
-    """
+    """For each normal p at a point z of C, min_x max_y ⟨p, g(x, y) − z⟩ = max_y min_x ⟨p, g(x, y) − z⟩ ≤ 0."""
     for z, p in normal_pairs(game, target):
         yield equal(projected_value(game, p, z), value_along(game.transposed(), p) - dot(p, z))
-    yield from at_points(
-        Blackwell(game, target), "the value ≤ 0", lambda z: (side * separation(game, target, z), 0)
-    )
+    yield from can_separate(game, target, side)
 
 
 @claim(
@@ -138,9 +133,7 @@ def one_linear_program(game: Game, target: Polyhedron, play: Play = Blackwell) -
     case="U in the simplex shrunk by 9/10 about its centre",
 )
 def compact_case(game: Game, target: Target, natures: Natures = tested_mixes) -> Facts:
-    """With outcomes U in a compact convex set, C is approachable if and only if each U has an x with x·U in
-    C.
-    """
+    """With outcomes U in a compact convex set, C is approachable if and only if each U has an x with x·U in C."""
     outcomes = scaled_simplex(len(game.columns), Fraction(9, 10))
     yield from characterisation(polytope_game(game, target, nature=outcomes).game, target, natures)
 
@@ -157,9 +150,7 @@ def compact_case(game: Game, target: Target, natures: Natures = tested_mixes) ->
     note="It follows from the corrected form of perchet.cor-1.5.step.",
 )
 def exponential_tail(game: Game, target: Target, play: Play = Blackwell) -> Facts:
-    """Under Blackwell's strategy, d_m ≥ η + 2M/√m for some m ≥ n has probability at most
-    4·exp(−η²n/(32L)).
-    """
+    """Under Blackwell's strategy, d_m ≥ η + 2M/√m for some m ≥ n has probability at most 4·exp(−η²n/(32L))."""
     strategy, bound = play(game, target), squared_norm(game) or 1
     last = horizon_for(strategy, moves=15_000, longest=82)
     yield in_probability(

@@ -111,9 +111,7 @@ class _Path(NamedTuple):
 
 
 def _paths(game: Game, target: Target, most: int = 250) -> Iterator[tuple[int, _Path]]:
-    """Each stage n, from the first, with each sequence of payoffs of a length at which there are at most
-    `most`.
-    """
+    """Each stage n, from the first, with each sequence of payoffs of a length at which there are at most `most`."""
     choices, inner = payoffs(game), restricted(game, target)
     length = max(n for n in range(2, 7) if n == 2 or len(choices) ** n <= most)
     constant, nearest = kappa(game, inner), cache(lambda z: nearest_points(inner, z)[0])
@@ -177,9 +175,7 @@ def tail_with_errors(game: Game, target: Target) -> Facts:
 
 @tail_with_errors.corrected(on=_ON_PATHS, broken={"share": 0})
 def tail_with_errors_corrected(game: Game, target: Target, share: int = 1) -> Facts:
-    """That probability is at most (2κ/n + B_n + 2·Σ_{m≥n} m·ε_m/(m+1)²)/η², where B_n = 2·Σ_{m<n}
-    m·ε_m/n².
-    """
+    """That probability is at most (2κ/n + B_n + 2·Σ_{m≥n} m·ε_m/(m+1)²)/η², where B_n = 2·Σ_{m<n} m·ε_m/n²."""
     for n, path in _paths(game, target):
         future = 2 * sum(m * error / (m + 1) ** 2 for m, error in path.errors.items() if m >= n)
         farthest = max(value for m, value in path.squares.items() if m >= n)
@@ -210,9 +206,7 @@ def stage_with_errors(game: Game, target: Target, share: Any = 1) -> Facts:
     note="It is about limits, which follow from the corrected bounds.",
 )
 def limits_with_errors() -> None:
-    """If ε_n tends to 0 then so does the mean of d. If the sum of ε_n/n is finite, d tends to 0 almost
-    surely.
-    """
+    """If ε_n tends to 0 then so does the mean of d. If the sum of ε_n/n is finite, d tends to 0 almost surely."""
 
 
 @claim(
@@ -222,9 +216,7 @@ def limits_with_errors() -> None:
     note="The quantity M_{η,n} is not defined there.",
 )
 def convex_tail_with_errors() -> None:
-    """For a convex set, d_m² exceeds the error term by η for some m ≥ n with probability at most
-    3·exp(−M_{η,n}/2).
-    """
+    """For a convex set, d_m² exceeds the error term by η for some m ≥ n with probability at most 3·exp(−M_{η,n}/2)."""
 
 
 @claim(
@@ -258,8 +250,7 @@ def random_errors_corrected(game: Game, target: Target, share: int = 1) -> Facts
     """
     for k, path in _paths(game, target):
         n = len(path.payoffs)
-        early, late = (
-            max(map(path.errors.__getitem__, part), default=0) for part in (range(1, k), range(k, n))
-        )
+        early = max((path.errors[m] for m in range(1, k)), default=0)
+        late = max((path.errors[m] for m in range(k, n)), default=0)
         bound = path.kappa / n + Fraction(k, n) ** 2 * early + share * late
         yield at_most(path.squares[n], bound, "d²", payoffs=path.payoffs, k=k)

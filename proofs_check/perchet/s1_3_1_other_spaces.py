@@ -45,6 +45,7 @@ from proofs_check.shared.notation import (
     payoffs,
     projected_value,
     restricted,
+    roots_in_order,
     square,
     squared_distance,
 )
@@ -97,10 +98,9 @@ def in_law(game: Game, target: Target, share: Any = 1) -> Facts:
     strategy = InLaw(game, inner)
 
     def triangle(at: Stage) -> tuple[Any, Any]:
-        """√a ≤ √b + √c, without the roots."""
         expected = strategy.guide.average(strategy.guide_state(at.state))
-        a, b, c = at.squared_distance, squared_distance(inner, expected), square(minus(at.average, expected))
-        return max(a - b - c, 0) ** 2, 4 * b * c
+        sampling = square(minus(at.average, expected))
+        return roots_in_order(at.squared_distance, squared_distance(inner, expected), sampling)
 
     lines = _on_every_path(strategy, share * kappa(game, inner)), on_states("d(ḡ) ≤ d(γ̄) + ‖ḡ − γ̄‖", triangle)
     yield from every_stage(strategy, *lines)
@@ -154,15 +154,13 @@ def small_increments(game: Game, target: Polyhedron, c: int = 4) -> Facts:
     game, target = _in_l2(game, target)
 
     def move(at: Stage, a: int, b: int) -> tuple[Any, Any]:
-        return square(minus(at.after(a, b).average, at.average)), c * _squared_envelope(game) / (
-            at.n + 1
-        ) ** 2
+        moved = square(minus(at.after(a, b).average, at.average))
+        return moved, c * _squared_envelope(game) / (at.n + 1) ** 2
 
     def change(at: Stage, a: int, b: int) -> tuple[Any, Any]:
         then = at.after(a, b)
-        return square(minus(minus(then.average, then.nearest), minus(at.average, at.nearest))), move(
-            at, a, b
-        )[0]
+        before, after = minus(at.average, at.nearest), minus(then.average, then.nearest)
+        return square(minus(after, before)), square(minus(then.average, at.average))
 
     lines = {"‖f' − f‖² ≤ ‖ḡ' − ḡ‖²": change, "‖ḡ' − ḡ‖² ≤ 4‖F‖²/(n+1)²": move}
     yield from every_stage(

@@ -93,9 +93,7 @@ def _terms(at: Stage, a: int, b: int) -> dict[str, list[Fraction]]:
     "their means, 1/3. The theorem holds if activation is known before the stage.",
 )
 def tilted_b_set() -> Facts:
-    """If ⟨(X'/N)·f, g(x', y') − π⟩ ≤ 0 at each stage, where x' and y' are the mixes played, then f tends to
-    0.
-    """
+    """If ⟨(X'/N)·f, g(x', y') − π⟩ ≤ 0 at each stage, where x' and y' are the mixes played, then f tends to 0."""
     pairs = list(product((1, -1), repeat=2))
     yield provided(equal(Game([[1], [-1]]).payoff([HALF, HALF], [1]), [0], "g(x, y)"))
     total, active = sum(odd + max(even, 0) for odd, even in pairs), sum(1 + (even > 0) for _, even in pairs)
@@ -261,9 +259,7 @@ def _cone_is_approachable(game: Game, target: Target, active: Any) -> Any:
     note="In pennies(1/5), always active and with C = {0}, every first stage gives d_C = 1/5 > 4/25.",
 )
 def rate(game: Game, target: Target, active: Any) -> Facts:
-    """Some strategy keeps d_C ≤ 4L/(√n·X_n) in mean, where X_n is the least positive frequency of
-    activation.
-    """
+    """Some strategy keeps d_C ≤ 4L/(√n·X_n) in mean, where X_n is the least positive frequency of activation."""
     strategy = Activation(game, target, active)
     start = Stage(strategy, 0, strategy.start)
     least = min(

@@ -213,9 +213,7 @@ def reduction_to_cesaro(game: Game, target: Target, durations: Callable[[Game], 
     case=_CHEQUERED,
 )
 def ratio_condition(game: Game, target: Target, durations: Callable[[Game], Any] = _durations) -> Facts:
-    """A convex E is approachable for averages over time if and only if each y has an x with
-    E[ωg]/E[ω] in E.
-    """
+    """A convex E is approachable for averages over time if and only if each y has an x with E[ωg]/E[ω] in E."""
     timed = duration_game(game, target, durations(game))
     yield from ratios_agree(game, target, _durations(game), decision(timed.game, timed.target))
 
@@ -229,9 +227,7 @@ def ratio_condition(game: Game, target: Target, durations: Callable[[Game], Any]
     "(1/2, 1/2).",
 )
 def split(as_transcribed: bool = False) -> Facts:
-    """z/ω − z_e/ω_e = (z − z_e)/ω_e + z·(1/ω − 1/ω_e), so its norm is at most ‖z − z_e‖/ω_e + ‖z‖·|1/ω −
-    1/ω_e|.
-    """
+    """z/ω − z_e/ω_e = (z − z_e)/ω_e + z·(1/ω − 1/ω_e), so its norm is at most ‖z − z_e‖/ω_e + ‖z‖·|1/ω − 1/ω_e|."""
     (w, we), (z, ze) = symbols("omega omega_e", positive=True), vectors("z e")
     yield identity(z / w - ze / we, (z - ze) / (w if as_transcribed else we) + z * (1 / w - 1 / we))
 

@@ -56,9 +56,8 @@ def _cycle(memory: int, run: int, inside: int) -> _Cycle:
     while (position := (state[-1], len(log) % (2 * run))) not in seen:
         seen[position] = len(log)
         rows = [a for a, weight in enumerate(strategy.weights(state)) if weight] or [inside]
-        log.append(
-            (rows, b := position[1] // run, strategy.guide.squared_distance(strategy.guide_state(state)))
-        )
+        b = position[1] // run
+        log.append((rows, b, strategy.guide.squared_distance(strategy.guide_state(state))))
         state = strategy.step(state, rows[0], b)
     loop = log[seen[position] :]
     return _Cycle(

@@ -84,9 +84,8 @@ def lyapunov_corrected(two: int = 2) -> Facts:
     δ(t) ≤ δ(1)/t² for t ≥ 1.
     """
     t, (z, w, p) = symbols("t", positive=True), vectors("z w p")
-    slope = (
-        square(z + t * (w - z) - p).diff(t).subs(t, 0)
-    )  # it bounds δ', since π stays a point of the target
+    # This bounds δ', since π stays a point of the target.
+    slope = square(z + t * (w - z) - p).diff(t).subs(t, 0)
     yield identity(slope + two * square(z - p), 2 * dot(z - p, w - p))
     delta = sympy.Function("delta")(t)
     yield identity((delta * sympy.exp(2 * t)).diff(t), sympy.exp(2 * t) * (delta.diff(t) + 2 * delta))

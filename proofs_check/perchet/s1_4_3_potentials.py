@@ -157,11 +157,9 @@ def slow_induction(noise: int = 1) -> Facts:
     """(1 − β/(n+1))·(log n + 1)/n^β + 1/(n+1)² ≤ (log(n+1) + 1)/(n+1)^β, for every n ≥ 1 and 0 < β ≤ 1."""
     n, beta, x = symbols("n beta x", positive=True)
     # Three bounds from calculus: each gap is 0 with its slope at one point, and convex or increasing.
-    bernoulli, logarithm, series = (
-        1 + beta * (x - 1) - x**beta,
-        x - 1 - sympy.log(x),
-        -sympy.log(1 - x) - x - x**2 / 2,
-    )
+    bernoulli = 1 + beta * (x - 1) - x**beta
+    logarithm = x - 1 - sympy.log(x)
+    series = -sympy.log(1 - x) - x - x**2 / 2
     for gap, point in ((bernoulli, 1), (logarithm, 1), (series, 0)):
         yield identity(sympy.Matrix([gap.subs(x, point), gap.diff(x).subs(x, point)]), sympy.zeros(2, 1))
     yield identity(bernoulli.diff(x, 2), beta * (1 - beta) * x ** (beta - 2))

@@ -151,9 +151,7 @@ def soft_maximum_corrected(appended: Sequence[int] = (0,)) -> Facts:
 
 
 def _known_horizon(game: Game, target: Target, base: Fraction) -> CumulativePotential:
-    """Soft-max play with a zero coordinate and exp η = base. Its potential is exp(ηΦ), for
-    integer payoffs.
-    """
+    """Soft-max play with a zero coordinate and exp η = base. Its potential is exp(ηΦ), for integer payoffs."""
 
     def potential(total: Vector) -> tuple[Any, Any]:
         powers = [base ** int(entry) for entry in total]

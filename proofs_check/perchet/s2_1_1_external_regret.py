@@ -43,15 +43,15 @@ from proofs_check.shared.regret import (
     History,
     after,
     as_given,
-    far,
     gains,
     histories,
-    its_proof,
     log_rate,
+    long_horizon,
     mean,
     outcome_vectors,
     positive,
     positive_regret,
+    proof_steps,
     regret,
 )
 
@@ -100,7 +100,9 @@ def regret_is_linear(game: Game, sign: int = 1) -> Facts:
 def logarithmic_rate(game: Game, alter: Alter = as_given) -> Facts:
     """Some strategy has E‖r̄⁺‖∞ ≤ 2√(log A/n) against every Nature. Exponential weights is one."""
     strategy = alter(ExponentialWeights(game))
-    yield from in_mean(strategy, log_rate(2, len(game.rows)), positive_regret, horizons=far(strategy))
+    yield from in_mean(
+        strategy, log_rate(2, len(game.rows)), positive_regret, horizons=long_horizon(strategy)
+    )
 
 
 @claim(
@@ -137,7 +139,7 @@ def gradient_rate(game: Game, alter: Alter = as_given) -> Facts:
     """Start from the uniform mix, and replace x by the projection of x + ηU on the simplex, with η = 1/√(nA).
     Then E max r̄[a] ≤ √(A/n) at the horizon n.
     """
-    (n,) = far(ProjectedGradient(game, 8), 8)
+    (n,) = long_horizon(ProjectedGradient(game, 8), 8)
     yield from in_mean(
         alter(ProjectedGradient(game, n)), lambda n: sqrt(Fraction(len(game.rows), n)), regret, horizons=[n]
     )
@@ -202,7 +204,7 @@ def gradient_before_the_horizon(game: Game, alter: Alter = as_given) -> Facts:
         regret,
         horizons=[horizon_for(strategy, longest=n)],
     )
-    yield from its_proof(strategy)
+    yield from proof_steps(strategy)
 
 
 @claim(
@@ -224,7 +226,7 @@ def exponential_weights(game: Game, alter: Alter = as_given, eight: int = 8) -> 
         return sum(abs(x * sum(powers) - power) for x, power in zip(at.mix, powers)), sum(powers) * HALF**100
 
     strategy = alter(ExponentialWeights(game))
-    yield from its_proof(strategy)
+    yield from proof_steps(strategy)
     yield from every_stage(strategy, on_states("x is the logit", gap), horizon=2)
 
 
@@ -242,7 +244,9 @@ def exponential_weights(game: Game, alter: Alter = as_given, eight: int = 8) -> 
 def outcome_vectors_rate(game: Game, alter: Alter = as_given) -> Facts:
     """The rate 2√(log A/n) holds when Nature chooses each vector U in a compact subset of [0, 1]^A."""
     strategy = alter(ExponentialWeights(game))
-    yield from in_mean(strategy, log_rate(2, len(game.rows)), positive_regret, horizons=far(strategy, 10))
+    yield from in_mean(
+        strategy, log_rate(2, len(game.rows)), positive_regret, horizons=long_horizon(strategy, 10)
+    )
     yield misreading(
         at_most(mean(max(U) - U[0] for U in mixes(2, 1)), log_rate(2, 2)(12), "one stage's regret")
     )

@@ -20,16 +20,7 @@ from exactgames import (
     SwapRegretMatching,
     swap_maps,
 )
-from proofs_check import (
-    REFUTED,
-    VERIFIED,
-    Facts,
-    agree,
-    at_most,
-    claim,
-    equal,
-    scalar_games,
-)
+from proofs_check import REFUTED, VERIFIED, Facts, agree, at_most, claim, equal, scalar_games
 from proofs_check.plays import in_mean
 from proofs_check.shared.notation import Vector
 from proofs_check.shared.regret import (
@@ -47,11 +38,11 @@ from proofs_check.shared.regret import (
     History,
     after,
     as_given,
-    far,
     gains,
     histories,
     internal_regrets,
     log_rate,
+    long_horizon,
     mean,
     positive,
     positive_regret,
@@ -111,7 +102,9 @@ def internal_rate(game: Game, alter: Alter = as_given) -> Facts:
     is one.
     """
     strategy = alter(ExponentialWeights(game, "internal"))
-    yield from in_mean(strategy, log_rate(3, len(game.rows)), positive_regret, horizons=far(strategy, 10))
+    yield from in_mean(
+        strategy, log_rate(3, len(game.rows)), positive_regret, horizons=long_horizon(strategy, 10)
+    )
 
 
 @claim(
@@ -158,7 +151,7 @@ def phi_rate() -> Facts:
 def phi_rate_corrected(game: Game, alter: Alter = as_given) -> Facts:
     """Some strategy has E‖(R̄^Φ)⁺‖∞ ≤ 3√(log #Φ/n)."""
     strategy = alter(ExponentialWeights(game, maps := some_maps(game)))
-    yield from in_mean(strategy, log_rate(3, len(maps)), positive_regret, horizons=far(strategy, 10))
+    yield from in_mean(strategy, log_rate(3, len(maps)), positive_regret, horizons=long_horizon(strategy, 10))
 
 
 def _swap_and_internal(game: Game) -> Iterator[tuple[Vector, list[list[Fraction]]]]:

@@ -27,7 +27,7 @@ from proofs_check.shared.regret import (
     Alter,
     as_given,
     gains,
-    its_proof,
+    proof_steps,
     some_maps,
     theta_matrix,
     transposed,
@@ -50,9 +50,7 @@ def regret_with_activation() -> None:
 
 
 class _Switching(Strategy):
-    """A pair is active after one column, and swaps by one map. The state is that column, and each pair's N
-    and sum.
-    """
+    """A pair is active after one column, and swaps by one map. The state is that column, and each pair's N and sum."""
 
     def __init__(self, game: Game) -> None:
         self.rows, self.columns, self.gains = game.rows, game.columns, gains(game)
@@ -62,7 +60,7 @@ class _Switching(Strategy):
     def pulls(self, state: Any) -> list[Any]:
         """(mean regret)⁺/(N + 1) for the active pairs."""
         return [
-            Fraction(max(total, 0), count * (count + 1) or 1) * (column == state[0])
+            Fraction(max(total, 0), count * (count + 1) or 1) if column == state[0] else 0
             for (column, _), (count, total) in zip(self.pairs, state[1])
         ]
 
@@ -72,12 +70,12 @@ class _Switching(Strategy):
         )
 
     def step(self, state: Any, a: int, b: int) -> Any:
-        return b, tuple(
-            (count + 1, total + self.gains[phi[a]][b] - self.gains[a][b])
-            if column == state[0]
-            else (count, total)
-            for (column, phi), (count, total) in zip(self.pairs, state[1])
-        )
+        tallies = list(state[1])
+        for k, (column, phi) in enumerate(self.pairs):
+            if column == state[0]:
+                count, total = tallies[k]
+                tallies[k] = count + 1, total + self.gains[phi[a]][b] - self.gains[a][b]
+        return b, tuple(tallies)
 
     def squared_distance(self, state: Any) -> Any:
         return square(Fraction(max(total, 0), count or 1) for count, total in state[1])
@@ -118,7 +116,7 @@ def reduction(game: Game, alter: Alter = as_given) -> Facts:
     """Let a rule without external regret weigh the maps by θ, for the payoffs V^φ = Σ p[a]·U[φ(a)], and play
     a mix p = Σ θ^φ·p∘φ⁻¹. The expected Φ-regrets then obey the rule's own stage inequality.
     """
-    yield from its_proof(alter(ExternalToPhi(game, "internal")))
+    yield from proof_steps(alter(ExternalToPhi(game, "internal")))
 
 
 @claim(

@@ -30,9 +30,9 @@ from proofs_check.shared.regret import (
     after,
     gains,
     histories,
-    its_proof,
     log_rate,
     mean,
+    proof_steps,
     some_maps,
 )
 
@@ -144,7 +144,7 @@ def experts(c: Any = 2) -> Facts:
             own += _squared_loss(decision, outcome)
             theirs = tuple(total + (said - outcome) ** 2 for total, said in zip(theirs, advice))
             yield at_most((own - min(theirs)) / n, log_rate(c, 3)(n), trivial=1, n=n)
-    yield from beside(its_proof(Experts(*HEDGE.arguments), "experts"))
+    yield from beside(proof_steps(Experts(*HEDGE.arguments), "experts"))
 
 
 @claim(

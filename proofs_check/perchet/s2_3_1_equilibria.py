@@ -149,9 +149,8 @@ def fan(game: Game, pure: bool = False) -> Facts:
     upper semicontinuous in the player's action. Then the zero-sum game has a value.
     """
     solved = game_value(gains(game))
-    rows, columns = (
-        (mixes(len(game.rows), 1), mixes(len(game.columns), 1)) if pure else ([solved.row], [solved.column])
-    )
+    rows = mixes(len(game.rows), 1) if pure else [solved.row]
+    columns = mixes(len(game.columns), 1) if pure else [solved.column]
     secured = max(min(game.transposed().against(x)) for x in rows)
     yield equal(secured, min(max(game.against(y)) for y in columns), "what the player secures")
 

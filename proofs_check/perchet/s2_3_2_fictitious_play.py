@@ -27,7 +27,7 @@ from proofs_check.shared.regret import (
     Alter,
     after,
     as_given,
-    its_proof,
+    proof_steps,
     regret,
 )
 
@@ -78,7 +78,7 @@ def smooth_fictitious_play(game: Game, alter: Alter = as_given) -> Facts:
     yield from in_mean(
         strategy, lambda n: QUARTER * log(len(game.rows)) + (2 + log(n)) * Fraction(1, 2 * n), regret
     )
-    yield from its_proof(strategy)
+    yield from proof_steps(strategy)
 
 
 @claim(

@@ -12,28 +12,59 @@ from math import ceil
 from operator import le, lt
 from typing import Any
 
-from exactgames import Grid, Record, regular_grid
-from exactgames.exact.balls import log
-from proofs_check import REFUTED, VERIFIED, Facts, at_most, below, claim, equal, identity, misreading, vectors
+from exactgames import Grid, GridCalibration, Record, regular_grid
+from exactgames.exact.balls import log, sqrt
+from proofs_check import (
+    REFUTED,
+    VERIFIED,
+    Facts,
+    agree,
+    at_most,
+    below,
+    claim,
+    equal,
+    holds,
+    identity,
+    misreading,
+    vectors,
+)
+from proofs_check.plays import in_mean
 from proofs_check.shared.calibration import (
     RECORDS,
     SHORT_BINARY,
     THIRDS,
     TRIANGLE,
     UNEVEN,
-    WEIGHTED,
-    cell_membership,
     cells,
     error_on,
-    grid_rate,
     grids,
     power_gap,
+    score_of,
+    single_bins,
 )
 from proofs_check.shared.instances import HALF, QUARTER
 from proofs_check.shared.notation import dot, mixes, square
 from proofs_check.shared.regret import AT_EACH_STAGE, IN_MEAN, OBSTINATE, Alter, as_given
 
+_WEIGHTED = ("the grid {0, 1/2, 1} with weights (0, 1/8, −1/8)", Grid([0, HALF, 1], [0, "1/8", "-1/8"]))
 _RECORD = "exactgames.strategies.calibration.Record"
+
+
+def _cell_membership(grid: Grid, shift: int) -> Facts:
+    """The score is 0 exactly on the cell, and each mean outcome lies in some cell."""
+    polytopes = [grid.cell(index) for index in range(len(grid.points))]
+    for index, outcome, record in single_bins(grid):
+        inside = outcome in polytopes[index - shift]
+        yield agree(record.grid_score(grid) == 0, inside, "the score is 0 iff ω̄ is in the cell")
+        yield holds(any(outcome in cell for cell in polytopes), "the cells cover")
+
+
+def _grid_rate(grid: Grid, alter: Alter) -> Facts:
+    """The grid score is at most K/√n in mean, where K is the largest norm of one stage's regrets."""
+    strategy = alter(GridCalibration(len(grid.outcomes), grid))
+    return in_mean(
+        strategy, lambda n: sqrt(strategy.squared_norm / n), lambda at: score_of(at).grid_score(grid)
+    )
 
 
 @claim(
@@ -52,9 +83,8 @@ def epsilon_calibration(record: Record, inside: Callable[[Any, Any], bool] = le)
     """
     for epsilon, (centre, _) in product((Fraction(1, 8), QUARTER), mixes(2, 8)):
         ball = {p for p, _, _ in cells(record) if inside(abs(p - centre), epsilon)}
-        score = error_on(record, ball.__contains__) - epsilon * sum(
-            f for p, f, _ in cells(record) if p in ball
-        )
+        frequency = sum(f for p, f, _ in cells(record) if p in ball)
+        score = error_on(record, ball) - epsilon * frequency
         yield equal(record.ball_score(epsilon, centre), score, ε=epsilon)
         yield at_most(score, record.ball_score(epsilon), ε=epsilon)
 
@@ -111,7 +141,7 @@ def voronoi_cells(grid: Grid, shift: int = 0) -> Facts:
     """The score of a forecast that was made is 0 iff ω̄_ℓ lies in its Voronoi cell. The cells are polytopes
     that cover the forecasts.
     """
-    yield from cell_membership(grid, shift)
+    yield from _cell_membership(grid, shift)
 
 
 @claim(
@@ -127,7 +157,7 @@ def calibrated_strategies(grid: Grid, alter: Alter = as_given) -> Facts:
     """Each grid has a calibrated strategy, and so there are ε-calibrated and calibrated ones. An invariant
     measure of the regrets has a squared score of order 1/√n.
     """
-    yield from grid_rate(grid, alter)
+    yield from _grid_rate(grid, alter)
 
 
 @claim(
@@ -151,20 +181,20 @@ def weighted_calibration(record: Record, sign: int = 1) -> Facts:
     yield misreading(equal(Record.of([0], [0]).grid_score(Grid([0, 1], [0, 2])), 0))
 
 
-@claim("perchet.cor-3.1", "Corollary 3.1", VERIFIED, on=grids(WEIGHTED), broken=OBSTINATE, case=IN_MEAN)
+@claim("perchet.cor-3.1", "Corollary 3.1", VERIFIED, on=grids(_WEIGHTED), broken=OBSTINATE, case=IN_MEAN)
 def weighted_strategies(grid: Grid, alter: Alter = as_given) -> Facts:
     """Each grid with weights has a calibrated strategy."""
-    yield from grid_rate(grid, alter)
+    yield from _grid_rate(grid, alter)
 
 
-@claim("perchet.cor-3.1.laguerre", "after Corollary 3.1", VERIFIED, on=grids(WEIGHTED), broken={"shift": 1})
+@claim("perchet.cor-3.1.laguerre", "after Corollary 3.1", VERIFIED, on=grids(_WEIGHTED), broken={"shift": 1})
 def laguerre_cells(grid: Grid, shift: int = 0) -> Facts:
     """A difference of two powers is affine, so the Laguerre cells are polytopes. The weighted score is 0 iff
     ω̄_ℓ lies in the cell of p_ℓ.
     """
     q, p, other = vectors("q p r")
     yield identity(power_gap(q, p, other), 2 * dot(q, other - p) + square(p) - square(other))
-    yield from cell_membership(grid, shift)
+    yield from _cell_membership(grid, shift)
 
 
 def _against_oakes(forecasts: Sequence[Fraction]) -> Record:
@@ -180,18 +210,14 @@ def _against_oakes(forecasts: Sequence[Fraction]) -> Record:
     computed_by="exactgames.replay.inequalities.calibration.OakesDawid",
 )
 def oakes_and_dawid() -> Facts:
-    """Let the outcome be 1 exactly when the forecast is below 1/2. Then no deterministic forecaster is
-    ε-calibrated.
-    """
+    """Let the outcome be 1 exactly when the forecast is below 1/2. Then no deterministic forecaster is ε-calibrated."""
     for n in range(1, 6):
         yield below(0, _against_oakes([HALF] * n).ball_score(HALF), n=n, ε=HALF)
 
 
 @oakes_and_dawid.corrected(given=["ε < 1/2"], broken={"c": 3})
 def oakes_and_dawid_corrected(c: int = 1) -> Facts:
-    """For ε < 1/2, at every stage some ball has a score of at least (1/2 − ε)/(2⌈1/4ε⌉), whatever the
-    forecasts.
-    """
+    """For ε < 1/2, at every stage some ball has a score of at least (1/2 − ε)/(2⌈1/4ε⌉), whatever the forecasts."""
     values = [p for p, _ in mixes(2, 4)]
     for epsilon, n in product((Fraction(1, 8), QUARTER, Fraction(2, 5)), range(1, 5)):
         floor = c * (HALF - epsilon) / (2 * ceil(1 / (4 * epsilon)))

@@ -16,7 +16,7 @@ from proofs_check import REFUTED, VERIFIED, Facts, at_most, claim, for_all, hold
 from proofs_check.plays import in_mean
 from proofs_check.shared.calibration import cells
 from proofs_check.shared.instances import QUARTER
-from proofs_check.shared.regret import its_proof, positive
+from proofs_check.shared.regret import positive, proof_steps
 
 _SECTION = "Section 3.1.2"
 _FOSTER = "perchet.alg-3.1.2"
@@ -80,7 +80,7 @@ def foster_corrected(kind: type[Foster] = Foster) -> Facts:
     to at most 1/n in mean.
     """
     for count in (2, 3):
-        yield from its_proof(strategy := kind(cells=count))
+        yield from proof_steps(strategy := kind(cells=count))
         yield from in_mean(strategy, lambda n: Fraction(1, n), horizons=[1, 12 if count == 2 else 6])
 
 
@@ -92,9 +92,7 @@ def foster_corrected(kind: type[Foster] = Foster) -> Facts:
     note="For ε = 2/5 the grid is {2/5}, and after the outcome 1 its only cell has the excess 1/5.",
 )
 def last_excess() -> Facts:
-    """On the grid with ℓ ≤ (⌊1/ε⌋ − 1)/2 the last excess is never positive, so the algorithm always has a
-    move.
-    """
+    """On the grid with ℓ ≤ (⌊1/ε⌋ − 1)/2 the last excess is never positive, so the algorithm always has a move."""
     epsilon = Fraction(2, 5)
     last = (2 * ((int(1 / epsilon) - 1) // 2) + 1) * epsilon
     yield at_most(Record.of([last], [1]).largest_error(epsilon), 0, "the last excess", ε=epsilon)

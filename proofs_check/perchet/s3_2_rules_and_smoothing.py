@@ -34,7 +34,7 @@ from proofs_check.shared.calibration import (
 )
 from proofs_check.shared.instances import HALF, QUARTER
 from proofs_check.shared.notation import normalized
-from proofs_check.shared.regret import AT_EACH_STAGE, OBSTINATE, Alter, as_given, its_proof, mean
+from proofs_check.shared.regret import AT_EACH_STAGE, OBSTINATE, Alter, as_given, mean, proof_steps
 
 _PACKAGE = "exactgames.strategies.calibration"
 
@@ -55,7 +55,7 @@ def family_calibration(record: Record, score: Callable[[Record], Any] = Record.s
     """
     values = [p for p, _, _ in cells(record)]
     subsets = (chosen for size in range(len(values) + 1) for chosen in combinations(values, size))
-    yield equal(score(record), max(error_on(record, chosen.__contains__) for chosen in subsets))
+    yield equal(score(record), max(error_on(record, chosen) for chosen in subsets))
 
 
 @claim(
@@ -114,12 +114,10 @@ def checking_rule(conditional: bool = True) -> Facts:
     forecasts = [normalized(weights) for weights in ((1, 2, 3), (4, 1, 1), (1, 1, 2))]
     for outcomes in product(range(3), repeat=3):
         if active := [(p, outcome) for p, outcome in zip(forecasts, outcomes) if outcome != 2]:
-            gap = mean(outcome == 0 for _, outcome in active) - mean(
-                p[0] / (1 - conditional * p[2]) for p, _ in active
-            )
-            yield equal(
-                CheckingRule({0}, {0, 1}).score(forecasts, outcomes), Fraction(len(active), 3) * abs(gap)
-            )
+            observed = mean(outcome == 0 for _, outcome in active)
+            announced = mean(p[0] / (1 - p[2]) if conditional else p[0] for p, _ in active)
+            score = CheckingRule({0}, {0, 1}).score(forecasts, outcomes)
+            yield equal(score, Fraction(len(active), 3) * abs(observed - announced))
 
 
 @claim(
@@ -134,7 +132,7 @@ def deterministic_rules(alter: Alter = as_given) -> Facts:
     """Given a law on the checking rules that ignore the current forecast, a deterministic strategy passes
     almost all of them. Here the rules test an outcome after each run of up to two outcomes.
     """
-    yield from its_proof(alter(CheckingRules(2, recall=2)))
+    yield from proof_steps(alter(CheckingRules(2, recall=2)))
 
 
 @claim(
@@ -155,7 +153,7 @@ def rules_on_sets_of_forecasts(alter: Alter = as_given) -> Facts:
         for side in sides
         for when in (None, lambda n, past: n % 2 == 0)
     ]
-    yield from its_proof(alter(RandomCheckingRules(2, rules, grid=6)))
+    yield from proof_steps(alter(RandomCheckingRules(2, rules, grid=6)))
 
 
 @claim(
@@ -183,7 +181,7 @@ def smooth_calibration(alter: Alter = as_given) -> Facts:
     hat functions, the squares sum to at most 9/8n on every path.
     """
     for steps in (2, 5):
-        yield from its_proof(alter(SmoothCalibration(2, steps)), "smooth-rate")
+        yield from proof_steps(alter(SmoothCalibration(2, steps)), "smooth-rate")
 
 
 @claim(
@@ -200,7 +198,7 @@ def rounding(alter: Alter = as_given) -> Facts:
     share, (outcome, p, v) = symbols("mu"), vectors("w p v")
     yield identity(share * (outcome - v), share * (outcome - p) + share * (p - v))
     for outcomes in (2, 3):
-        yield from its_proof(alter(RoundedCalibration(outcomes, 3)), "unbiased", "nearby")
+        yield from proof_steps(alter(RoundedCalibration(outcomes, 3)), "unbiased", "nearby")
 
 
 @claim(

@@ -24,9 +24,9 @@ from proofs_check.shared.regret import (
     as_given,
     external_geometry,
     histories,
-    its_proof,
     orthogonality,
     positive,
+    proof_steps,
     regret_tail,
     square_rate,
 )
@@ -72,7 +72,7 @@ def matching_is_blackwell(game: Game, alter: Alter = as_given) -> Facts:
     inequalities of Blackwell's strategy.
     """
     yield from orthogonality(strategy := alter(RegretMatching(game)))
-    yield from its_proof(strategy, "one-step", "cosh-step")
+    yield from proof_steps(strategy, "one-step", "cosh-step")
 
 
 @claim(

@@ -39,10 +39,10 @@ from proofs_check.shared.regret import (
     balance,
     imbalance,
     internal_geometry,
-    its_proof,
     log_rate,
     orthogonality,
     positive_regret,
+    proof_steps,
     regret_tail,
     some_maps,
     square_rate,
@@ -82,7 +82,7 @@ def invariant_measure(matrix: Matrix, alter: Alter = as_given) -> Facts:
 def internal_matching(game: Game, alter: Alter = as_given) -> Facts:
     """Playing an invariant measure of R̄⁺ gives E‖R̄⁺‖ ≤ √(A/n). Even E‖R̄⁺‖² ≤ (A − 1)/n."""
     yield from square_rate(strategy := alter(InternalRegretMatching(game)), len(game.rows) - 1)
-    yield from its_proof(strategy)
+    yield from proof_steps(strategy)
 
 
 @claim(

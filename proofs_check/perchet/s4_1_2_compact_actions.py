@@ -90,9 +90,7 @@ def semicontinuous_payoffs(alter: Alter = as_given) -> Facts:
     "perchet.alg-4.1.2.weighted", "Section 4.1.2", VERIFIED, broken={"power": 0}, case="up to four actions"
 )
 def weighted_matching(power: int = 1) -> Facts:
-    """Playing a_k in proportion to λ_k·r̄⁺[a_k] makes E r orthogonal to r̄⁺ in the inner product with weights
-    λ.
-    """
+    """Playing a_k in proportion to λ_k·r̄⁺[a_k] makes E r orthogonal to r̄⁺ in the inner product with weights λ."""
     for size in (2, 3, 4):
         weights, regrets, U = (symbols(f"{name}:{size}") for name in ("lambda", "r", "U"))
         odds = [weight**power * value for weight, value in zip(weights, regrets)]

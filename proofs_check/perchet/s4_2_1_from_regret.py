@@ -139,20 +139,12 @@ def weighted_constant_corrected(six: int = 6) -> Facts:
 def borel_sets(seven: Any = 7) -> Facts:
     """Some strategy keeps the score of each Borel set of forecasts at most 7·n^(−1/(Ω+1)) in mean."""
     strategy = MinimaxCalibration(2, QUARTER)
-    yield from in_mean(
-        strategy,
-        lambda n: seven * exp(log(n) * Fraction(-1, 3)),
-        lambda at: score_of(at).set_score(),
-        horizons=[9],
-    )
-    yield from beside(
-        in_mean(
-            strategy,
-            lambda n: QUARTER + sqrt(Fraction(2, n)),
-            lambda at: score_of(at).set_score(),
-            horizons=[9],
-        )
-    )
+
+    def in_mean_at_9(bound: Callable[[int], Any]) -> Facts:
+        return in_mean(strategy, bound, lambda at: score_of(at).set_score(), horizons=[9])
+
+    yield from in_mean_at_9(lambda n: seven * exp(log(n) * Fraction(-1, 3)))
+    yield from beside(in_mean_at_9(lambda n: QUARTER + sqrt(Fraction(2, n))))
 
 
 @claim(

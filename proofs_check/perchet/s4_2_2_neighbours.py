@@ -32,16 +32,15 @@ from proofs_check.plays import every_stage, horizon_for, in_mean
 from proofs_check.shared.blackwell import on_states
 from proofs_check.shared.calibration import cells, corner_grid, power_gap, score_of
 from proofs_check.shared.instances import HALF, QUARTER
-from proofs_check.shared.notation import Vector, dot, fractions, minus, mixes, plus, square
+from proofs_check.shared.notation import Vector, dot, fractions, minus, mixes, plus, roots_in_order, square
 from proofs_check.shared.regret import (
     OBSTINATE,
     Alter,
     after,
     as_given,
     imbalance,
-    its_proof,
     positive,
-    roots_in_order,
+    proof_steps,
     theta_matrix,
 )
 
@@ -89,7 +88,7 @@ def rate_without_epsilon(alter: Alter = as_given) -> Facts:
             lambda at: score_of(at).largest_error(at.strategy.epsilon),
             horizons=[horizon_for(strategy)],
         )
-        yield from its_proof(strategy)
+        yield from proof_steps(strategy)
 
 
 @claim(
@@ -210,9 +209,7 @@ def _triangle(q: Vector, p: Vector, h: Any, others: Sequence[Vector], **where: o
 
 @claim(f"{_CLAIM}.triangle", _PROOF, REFUTED, step_of=_CLAIM, note=_FACE_NOTE)
 def distance_by_regrets() -> Facts:
-    """‖p − q‖ − ε is at most 1/2h times the Euclidean norm of the positive regrets towards the neighbours of
-    p.
-    """
+    """‖p − q‖ − ε is at most 1/2h times the Euclidean norm of the positive regrets towards the neighbours of p."""
     yield _triangle(
         _OUTSIDE_ITS_CELL, _ON_THE_FACE, HALF, _neighbours(corner_grid(3, 2), _ON_THE_FACE, HALF), d=3
     )
@@ -300,4 +297,4 @@ def neighbour_algorithm_corrected(alter: Alter = as_given) -> Facts:
     """On the same grid, the mix that minimises the largest expected rise of Ψ = Σ((‖Σ(ω − p_ℓ)‖ − εN_ℓ)⁺)²
     raises it by at most 1 a stage, which gives the rate. Here ε is rounded up to 7/16.
     """
-    yield from its_proof(alter(MinimaxCalibration(4, Fraction(7, 16), corner_grid(3, 2))))
+    yield from proof_steps(alter(MinimaxCalibration(4, Fraction(7, 16), corner_grid(3, 2))))

@@ -16,7 +16,7 @@ from proofs_check.plays import in_mean
 from proofs_check.shared.calibration import corner_grid, score_of
 from proofs_check.shared.instances import QUARTER
 from proofs_check.shared.notation import minus, mixes
-from proofs_check.shared.regret import OBSTINATE, Alter, after, as_given, histories, its_proof, mean
+from proofs_check.shared.regret import OBSTINATE, Alter, after, as_given, histories, mean, proof_steps
 
 _BALLS = "perchet.thm-4.5"
 _PROOF = "the proof of Theorem 4.5"
@@ -119,7 +119,7 @@ def grid_covers_corrected(two: int = 2) -> Facts:
 def soft_max_on_boxes(alter: Alter = as_given) -> Facts:
     """Playing against the gradient of the soft maximum of ±ḡ − ε gives E‖ḡ‖∞ ≤ ε + 4η + log(2dK)/ηn."""
     for steps in (2, 3):
-        yield from its_proof(alter(BoxCalibration(2, steps)))
+        yield from proof_steps(alter(BoxCalibration(2, steps)))
 
 
 def _tuned(d: int, N: int, six: Any) -> Fact:

@@ -15,7 +15,7 @@ from exactgames.replay import replay
 from proofs_check import PROVED, VERIFIED, Facts, at_most, below, claim, identity
 from proofs_check.shared.calibration import CONDITIONAL_RULES, FINITE_RULES, HATS
 from proofs_check.shared.instances import HALF
-from proofs_check.shared.regret import OBSTINATE, Alter, as_given, its_proof, positive
+from proofs_check.shared.regret import OBSTINATE, Alter, as_given, positive, proof_steps
 
 _RULES, _SMOOTH = "perchet.thm-4.6", "perchet.thm-4.7"
 
@@ -33,7 +33,7 @@ def deterministic_checking(alter: Alter = as_given) -> Facts:
     almost every rule that is active infinitely often.
     """
     for strategy in (CheckingRules(3, CONDITIONAL_RULES), CheckingRules(2)):
-        yield from its_proof(alter(strategy), "one-step")
+        yield from proof_steps(alter(strategy), "one-step")
 
 
 @claim(
@@ -76,7 +76,7 @@ def interior_forecast(alter: Alter = as_given) -> Facts:
     """
     for rules in (CONDITIONAL_RULES, None):
         strategy = alter(CheckingRules(3, rules))
-        yield from its_proof(strategy, "drift")
+        yield from proof_steps(strategy, "drift")
         for at in replay(strategy, "oakes-dawid", 10, inequalities=[]).trace:
             yield below(0, min(strategy.forecast(at.state)), n=at.n)
 
@@ -96,7 +96,7 @@ def random_checking(alter: Alter = as_given) -> Facts:
         CheckingRule({0}, forecasts=lambda p: p[0] < HALF),
         CheckingRule({1}, {0, 1}, forecasts=lambda p: p[1] > p[0]),
     ]
-    yield from its_proof(alter(RandomCheckingRules(3, rules, grid=5)))
+    yield from proof_steps(alter(RandomCheckingRules(3, rules, grid=5)))
 
 
 @claim(
@@ -112,7 +112,7 @@ def smooth_by_approachability(alter: Alter = as_given) -> Facts:
     squares of the sums rise by a bounded amount at each stage.
     """
     for outcomes in (2, 3):
-        yield from its_proof(alter(SmoothCalibration(outcomes, 3)))
+        yield from proof_steps(alter(SmoothCalibration(outcomes, 3)))
 
 
 def _root(sums: Sequence[int]) -> Fraction:
@@ -133,9 +133,7 @@ def _root(sums: Sequence[int]) -> Fraction:
     reading="The lemma that is used is 5.1, not 5.4.",
 )
 def smooth_step(choose: Callable[[Sequence[int]], Fraction] = _root) -> Facts:
-    """Whatever the sums S_k = Σ g_k(p)(ω − p) so far, some p has Σ λ_k·g_k(p)·⟨S_k, ω − p⟩ ≤ 0 for every
-    outcome.
-    """
+    """Whatever the sums S_k = Σ g_k(p)(ω − p) so far, some p has Σ λ_k·g_k(p)·⟨S_k, ω − p⟩ ≤ 0 for every outcome."""
     for sums in product((-2, 0, 1, 3), repeat=4):
         p = choose(sums)
         pull = sum(positive(1 - abs(3 * p - k)) * total for k, total in enumerate(sums))

@@ -66,9 +66,9 @@ from proofs_check.shared.regret import (
     as_given,
     histories,
     internal_regrets,
-    its_proof,
     mean,
     positive,
+    proof_steps,
     regret,
 )
 
@@ -101,10 +101,8 @@ def evaluation_regret(game: Game, independent: bool = True) -> Facts:
     first is the usual regret of the play that pairs each action with each column.
     """
     for history in histories(game):
-        x, y = (
-            [mean(move[side] == k for move in history) for k in range(len(labels))]
-            for side, labels in enumerate((game.rows, game.columns))
-        )
+        x = [mean(a == row for a, _ in history) for row in range(len(game.rows))]
+        y = [mean(b == column for _, b in history) for column in range(len(game.columns))]
         paired = list(product(*zip(*history))) if independent else history
         yield equal(
             max(game.against(y))[0] - game.payoff(x, y)[0], regret(after(RegretMatching(game), paired))
@@ -192,7 +190,7 @@ def approach_by_calibration(game: Game, target: Target, alter: Alter = as_given)
     """Reply to a calibrated forecast y_ℓ with a mix x_ℓ that has g(x_ℓ, y_ℓ) in C. By convexity, d_C(ḡ) is at
     most the distance from ḡ to Σ f_ℓ·g(x_ℓ, y_ℓ), which holds only errors of calibration and of sampling.
     """
-    yield from its_proof(alter(FromCalibration(game, target, 3)))
+    yield from proof_steps(alter(FromCalibration(game, target, 3)))
     yield misreading(at_most(squared_distance(union(hull([[0]]), hull([[1]])), (HALF,)), 0))
 
 
@@ -227,7 +225,7 @@ def approach_by_regret(game: Game, alter: Alter = as_given) -> Facts:
     inverse = strategy.inverse_step(0)
     bound = inverse / (2 * n) + squared_norm(game) / (2 * inverse)
     yield from in_mean(strategy, lambda n: bound, lambda at: sqrt(at.squared_distance), horizons=[n])
-    yield from its_proof(strategy)
+    yield from proof_steps(strategy)
 
 
 @claim(f"{_DIRECTIONS}.duality", "Section 4.5", PROVED, broken={"c": HALF}, step_of=_DIRECTIONS)

@@ -104,9 +104,7 @@ def exponent_corrected(seven: int = 7) -> Facts:
 
 
 def _worst_sequence(activations: Sequence[Any], start: int, obey: bool, stages: int) -> Fraction:
-    """Σ⟨X·f/S, f⟩ for C = {0} on two equal atoms, when each stage takes the allowed move that makes it
-    largest.
-    """
+    """Σ⟨X·f/S, f⟩ for C = {0} on two equal atoms, when each stage takes the allowed move that makes it largest."""
     counts, means, total = [Fraction(1)] * 2, [Fraction(start)] * 2, Fraction(0)
     moves = list(product(product(activations, repeat=2), product((-1, 1), repeat=2)))
     for _ in range(stages):
@@ -178,9 +176,7 @@ def one_step_corrected(two: int = 2) -> Facts:
     reading="The norm of the step is at most, not equal to, the bound.",
 )
 def increments(four: int = 4) -> Facts:
-    """From the n-th activation of a point to the next, f moves there by at most 4B/(n + 1). And Σ X/S² ≤
-    π²/6.
-    """
+    """From the n-th activation of a point to the next, f moves there by at most 4B/(n + 1). And Σ X/S² ≤ π²/6."""
     for target, n, average, payoff in product(
         (hull([[0]]), box([QUARTER], [HALF])), (1, 2, 9), fractions([-1, 0, HALF, 1]), (-1, 1)
     ):
@@ -203,10 +199,8 @@ def fractional_activation() -> Facts:
     """Lemma 5.5 also holds for activations in [0, 1]."""
     levels = range(1, 8)
     masses = [Fraction(1, 7), *(Fraction(3, 7 * 2 ** (k - 1)) for k in levels)]
-    counts, means = (
-        [Fraction(1), *(Fraction(1, 3**2 ** (k - 1)) for k in levels)],
-        [Fraction(1), *(HALF for _ in levels)],
-    )
+    counts = [Fraction(1), *(Fraction(1, 3**2 ** (k - 1)) for k in levels)]
+    means = [Fraction(1), *(HALF for _ in levels)]
     for n in range(2, 2 ** levels[-1] + 1):
         k, drift = (n - 1).bit_length(), Fraction(0)
         for atom, active, payoff in ((0, Fraction(1), Fraction(1)), (k, 2 * counts[k], -2 * means[k])):

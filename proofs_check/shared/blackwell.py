@@ -80,6 +80,22 @@ def late_tail(strategy: Averaging, bound: Callable[[int, Fraction], Real]) -> Fa
     )
 
 
+def blackwell_mean_square(strategy: Averaging) -> Facts:
+    """E d² ≤ 4L/n, against every strategy of Nature."""
+    return in_mean(strategy, lambda n: 4 * squared_norm(strategy.game) / n)
+
+
+def doob_tail(strategy: Averaging) -> Fact:
+    """d_m ≥ η for some m ≥ n has probability at most 8L/(η²n)."""
+    return late_tail(strategy, lambda n, eta: 8 * squared_norm(strategy.game) / (eta**2 * n))
+
+
+def blackwell_theorem(strategy: Averaging) -> Facts:
+    """The mean payoff of each stage is beyond the hyperplane through π, and E d² ≤ 4L/n."""
+    yield from every_stage(strategy, distance.separation())
+    yield from blackwell_mean_square(strategy)
+
+
 def on_states(statement: str, sides: Callable[[Stage], Any]) -> Inequality:
     """An inequality about each position after one stage or more."""
     return Inequality(statement, sides, over="state", first=1)
@@ -120,10 +136,16 @@ def separation(game: Game, target: Target, z: Vector) -> Fraction:
     return min(projected_value(game, minus(z, nearest), nearest) for nearest in nearest_points(target, z))
 
 
+def can_separate(game: Game, target: Target, side: int) -> Facts:
+    """At each point tried, a projected game has a value of at most 0. A `side` of −1 is a broken variant."""
+    strategy = Blackwell(game, target)
+    return at_points(strategy, "the value ≤ 0", lambda z: (side * separation(game, target, z), 0))
+
+
 def tested_mixes(game: Game, target: Target) -> list[Vector]:
     """A grid of Nature's mixes, and the one with which she excludes the target, if `decide` finds one."""
-    excluding = decision(game, target).nature
-    return mixes(len(game.columns)) + [excluding] * (excluding is not None)
+    grid, excluding = mixes(len(game.columns)), decision(game, target).nature
+    return grid if excluding is None else [*grid, excluding]
 
 
 def pure_mixes(game: Game, target: Target) -> list[Vector]:
@@ -169,7 +191,7 @@ def characterisation(game: Game, target: Target, natures: Natures = tested_mixes
             yield holds(
                 target.contains(game.payoff(found.response(y), y)), "the response pays a point of the set"
             )
-        yield from in_mean(Blackwell(game, target), lambda n: 4 * squared_norm(game) / n)
+        yield from blackwell_mean_square(Blackwell(game, target))
         return
     yield certified(found, excludable=True)
     if found.nature:

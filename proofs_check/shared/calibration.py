@@ -1,21 +1,18 @@
 """What the claims on calibration share: records, grids and checking rules."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from fractions import Fraction
 from itertools import product
 from typing import Any
 
 import sympy
 
-from exactgames import CheckingRule, Grid, GridCalibration, Record, Stage, read_forecasts, regular_grid
-from exactgames.exact.balls import sqrt
-from proofs_check import Domain, Fact, Facts, Hypothesis, agree, holds, identity, instance, vectors
+from exactgames import CheckingRule, Grid, Record, Stage, read_forecasts, regular_grid
+from proofs_check import Domain, Fact, Hypothesis, identity, instance, vectors
 from proofs_check.kit.domains import UserFile
-from proofs_check.plays import in_mean
 from proofs_check.shared.hypotheses import APPROACHABLE, CONVEX, POLYHEDRAL
 from proofs_check.shared.instances import HALF
 from proofs_check.shared.notation import Vector, dot, minus, mixes, square, whole_weights
-from proofs_check.shared.regret import Alter
 
 FINITE_RULES = "finitely many rules; the stage inequalities from which Lemma 5.5 gives convergence"
 HATS = "the hat functions of a grid stand for a dense family; the forecast is a root to within 1/16"
@@ -46,8 +43,6 @@ def grids(*named: tuple[str, Grid]) -> Domain:
 THIRDS = ("the grid {0, 1/2, 1}", Grid.regular(2))
 UNEVEN = ("the grid {1/5, 1/2, 9/10}", Grid(["1/5", HALF, "9/10"]))
 TRIANGLE = ("the grid of halves on three outcomes", Grid.regular(2, 3))
-WEIGHTED = ("the grid {0, 1/2, 1} with weights (0, 1/8, −1/8)", Grid([0, HALF, 1], [0, "1/8", "-1/8"]))
-
 CONDITIONAL_RULES = [
     CheckingRule({0}, {0, 1}),
     CheckingRule({1}, {1, 2}),
@@ -64,9 +59,9 @@ def cells(record: Record) -> list[tuple[Fraction, Fraction, Fraction]]:
     ]
 
 
-def error_on(record: Record, chosen: Callable[[Fraction], bool]) -> Any:
+def error_on(record: Record, chosen: Container[Fraction]) -> Any:
     """|Σ(ω − p)|/n on the chosen binary forecasts."""
-    return abs(sum(f * (outcome - p) for p, f, outcome in cells(record) if chosen(p)))
+    return abs(sum(f * (outcome - p) for p, f, outcome in cells(record) if p in chosen))
 
 
 def single_bins(grid: Grid, steps: int = 6) -> Iterator[tuple[int, Vector, Record]]:
@@ -76,25 +71,8 @@ def single_bins(grid: Grid, steps: int = 6) -> Iterator[tuple[int, Vector, Recor
         yield index, outcome, Record({p: whole_weights(law)}, grid.outcomes)
 
 
-def cell_membership(grid: Grid, shift: int) -> Facts:
-    """The score is 0 exactly on the cell, and each mean outcome lies in some cell."""
-    polytopes = [grid.cell(index) for index in range(len(grid.points))]
-    for index, outcome, record in single_bins(grid):
-        inside = outcome in polytopes[index - shift]
-        yield agree(record.grid_score(grid) == 0, inside, "the score is 0 iff ω̄ is in the cell")
-        yield holds(any(outcome in cell for cell in polytopes), "the cells cover")
-
-
 def score_of(at: Stage) -> Record:
     return at.strategy.record(at.state)  # type: ignore[no-any-return]
-
-
-def grid_rate(grid: Grid, alter: Alter) -> Facts:
-    """The grid score is at most K/√n in mean, where K is the largest norm of one stage's regrets."""
-    strategy = alter(GridCalibration(len(grid.outcomes), grid))
-    return in_mean(
-        strategy, lambda n: sqrt(strategy.squared_norm / n), lambda at: score_of(at).grid_score(grid)
-    )
 
 
 def corner_grid(dimension: int, steps: int) -> Grid:

@@ -9,7 +9,7 @@ from proofs_check.shared.notation import b_set, corners, decision, dot, minus, p
 
 
 def _is_convex(game: Game, target: Target) -> bool | None:
-    """A union is shown not to be convex by a point that it misses between two of its corners."""
+    """A union is shown not to be convex by a point that it misses between two of its first 20 corners."""
     if isinstance(target, ConvexSet):
         return True
     points = corners(target)[:20] if isinstance(target, PolyhedralUnion) else []

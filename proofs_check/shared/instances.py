@@ -12,11 +12,11 @@ _TOP_OR_NOTHING = Game([[[1, 0], [1, 1]], [[0, 0], [0, 0]]], rows=["T", "B"], co
 
 
 def pennies(stake: Any = 1, dimension: int = 1) -> Instance:
-    """Payoffs ±stake·(1, …, 1) and the target {0}. If either side mixes evenly, they are independent fair
-    signs.
-    """
+    """Payoffs ±stake·(1, …, 1) and the target {0}. If either side mixes evenly, they are independent fair signs."""
     win, loss = [stake] * dimension, [-stake] * dimension
-    name = "pennies" + f"({stake})" * (stake != 1) + f" in dimension {dimension}" * (dimension != 1)
+    name = "pennies" if stake == 1 else f"pennies({stake})"
+    if dimension != 1:
+        name += f" in dimension {dimension}"
     return instance(name, Game([[win, loss], [loss, win]]), hull([[0] * dimension]))
 
 

@@ -161,3 +161,9 @@ def scaled_simplex(size: int, factor: Any) -> list[Vector]:
     """The vertices of the simplex, stretched by `factor` about its centre."""
     centre = (Fraction(1, size),) * size
     return [plus(centre, minus(vertex, centre), factor) for vertex in mixes(size, 1)]
+
+
+def roots_in_order(first: Any, second: Any, third: Any) -> tuple[Any, Any]:
+    """Rational sides for √first ≤ √second + √third, so that a tie is seen as one."""
+    excess = first - second - third
+    return excess * abs(excess), 4 * second * third

@@ -89,9 +89,7 @@ def as_given(strategy: Any) -> Any:
 
 
 def obstinate(strategy: Any) -> Any:
-    """A wrong strategy: it keeps to its first row or, if it is a deterministic forecaster, to one
-    forecast.
-    """
+    """A wrong strategy: it keeps to its first row or, if it is a deterministic forecaster, to one forecast."""
     strategy.weights, strategy.vectorized = lambda state: (1,) + (0,) * (len(strategy.rows) - 1), False
     if len(strategy.rows) == 1 and hasattr(strategy, "law"):
         others, own_law = len(strategy.columns) - 1, strategy.law
@@ -153,12 +151,12 @@ def log_rate(constant: Any, size: int) -> Callable[[int], Real]:
     return lambda n: constant * sqrt(log(size) * Fraction(1, n))
 
 
-def far(strategy: Strategy, longest: int = 14) -> list[int]:
+def long_horizon(strategy: Strategy, longest: int = 14) -> list[int]:
     """One horizon, as long as is cheap, since bounds with a logarithm say nothing at first."""
     return [horizon_for(strategy, moves=3000, longest=longest)]
 
 
-def its_proof(strategy: Strategy, *names: str, stages: int = 30) -> Facts:
+def proof_steps(strategy: Strategy, *names: str, stages: int = 30) -> Facts:
     """The stage inequalities that come with a strategy, or those with these names."""
     lines = [line for line in standard_inequalities(strategy) if isinstance(line, Inequality)]
     chosen = [line for line in lines if line.name in names or not names]
@@ -211,13 +209,7 @@ def internal_geometry(matrix: Matrix, alter: Alter) -> Facts:
         yield identity(sum(matrix[a][c] * measure[a] * (U[c] - U[a]) for a, c in pairs), 0)
 
 
-def roots_in_order(first: Any, second: Any, third: Any) -> tuple[Any, Any]:
-    """Rational sides for √first ≤ √second + √third, so that a tie is seen as one."""
-    excess = first - second - third
-    return excess * abs(excess), 4 * second * third
-
-
-_LATE = 180
+_LATE = 180  # stages: with η = 9/10 and two actions, the published tail bound is below 1 only from 174 on
 TAILS = scalar_games(ONE_COLUMN, MATCHING)
 TAIL_NOTE = (
     "The bound is below 1 only after hundreds of stages, which are in reach with one column alone. The "

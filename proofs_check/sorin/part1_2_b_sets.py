@@ -30,7 +30,9 @@ from proofs_check.shared import instances as on
 from proofs_check.shared.blackwell import (
     TO_A_HORIZON,
     Play,
-    late_tail,
+    blackwell_mean_square,
+    blackwell_theorem,
+    doob_tail,
     mean_distance,
     squares_telescope,
     stubborn,
@@ -74,8 +76,7 @@ def b_sets_are_approachable(game: Game, target: Target, play: Play = Blackwell) 
     """If each z outside C has a nearest point w and a mix x with [xA] beyond the hyperplane through w, then
     playing that mix for z = ḡ approaches C.
     """
-    yield from every_stage(play(game, target), distance.separation())
-    yield from in_mean(play(game, target), lambda n: 4 * squared_norm(game) / n)
+    yield from blackwell_theorem(play(game, target))
 
 
 @claim(
@@ -116,9 +117,7 @@ def mean_square(game: Game, target: Target, c: int = 4) -> Facts:
     note="With payoffs ±(1, 1, 1, 1, 1) and the target {0}, ‖A‖ = 1 and d = √5 after any first stage.",
 )
 def mean(game: Game, target: Target) -> Facts:
-    """Under Blackwell's strategy the mean of d is at most 2‖A‖/√n, where ‖A‖ is the largest
-    absolute entry.
-    """
+    """Under Blackwell's strategy the mean of d is at most 2‖A‖/√n, where ‖A‖ is the largest absolute entry."""
     yield from mean_distance(Blackwell(game, target), lambda n: 4 * largest_entry(game) ** 2 / n)
 
 
@@ -140,9 +139,7 @@ def mean_corrected(game: Game, target: Target, c: int = 4) -> Facts:
     "factor L is also too small where L < 1.",
 )
 def w(game: Game, target: Target) -> Facts:
-    """W_n = d_n² + L·Σ_{m>n} E‖g_m − ḡ_m‖²/m² is a supermartingale, and its mean at stage N is at
-    most 8L/N.
-    """
+    """W_n = d_n² + L·Σ_{m>n} E‖g_m − ḡ_m‖²/m² is a supermartingale, and its mean at stage N is at most 8L/N."""
 
     def drift(at: Stage, b: int) -> tuple[Any, Any]:
         spent = at.expect(lambda then: square(minus(then.payoff, then.average)), b) / (at.n + 1) ** 2
@@ -170,7 +167,7 @@ def w_corrected(game: Game, target: Target, play: Play = Blackwell) -> Facts:
 )
 def doob(game: Game, target: Target, play: Play = Blackwell) -> Facts:
     """Under Blackwell's strategy, d_n² ≥ ε for some n ≥ N has probability at most 8L/(εN)."""
-    yield late_tail(play(game, target), lambda n, eta: 8 * squared_norm(game) / (eta**2 * n))
+    yield doob_tail(play(game, target))
 
 
 @claim(
@@ -185,7 +182,7 @@ def constant_strategy(game: Game, played: Callable[[Any], Any] = tuple) -> Facts
     """Playing one mix x at every stage approaches [xA]."""
     for x in mixes(len(game.rows), 3):
         strategy = Constant(game, hull(game.transposed().against(x)), played(x))
-        yield from in_mean(strategy, lambda n: 4 * squared_norm(game) / n)
+        yield from blackwell_mean_square(strategy)
 
 
 @claim(
@@ -197,9 +194,7 @@ def constant_strategy(game: Game, played: Callable[[Any], Any] = tuple) -> Facts
     broken={"rows": 1},
 )
 def necessary_condition(game: Game, target: Target, rows: int | None = None) -> Facts:
-    """If [Ay] misses the closed set C for some y, then Player 2 excludes C: she approaches the compact set
-    [Ay].
-    """
+    """If [Ay] misses the closed set C for some y, then Player 2 excludes C: she approaches the compact set [Ay]."""
     missing = [y for y in tested_mixes(game, target) if not meets(game.against(y), target)]
     yield provided(holds(bool(missing), "[Ay] misses C for one of the mixes tested"))
     for y in missing:

@@ -67,9 +67,7 @@ def convex_case(game: Game, target: Target, natures: Natures = tested_mixes) -> 
     broken={"side": -1},
 )
 def convex_step(game: Game, target: Polyhedron, side: int = 1) -> Facts:
-    """If w is the projection of z on C, the game with payoffs ⟨w − z, A⟩ has a value of at least
-    ⟨w − z, w⟩.
-    """
+    """If w is the projection of z on C, the game with payoffs ⟨w − z, A⟩ has a value of at least ⟨w − z, w⟩."""
 
     def sides(z: Vector) -> tuple[Any, Any]:
         w = target.project(z)
@@ -192,8 +190,6 @@ def spinat(game: Game, target: Target, inner: Callable[[Game, Target], Target] =
     "sorin.potential", "extension 6, (7) and (8)", PROVED, given=["the target is convex"], broken={"two": 1}
 )
 def potential(two: int = 2) -> Facts:
-    """With Q = d² and its gradient 2(z − π), the condition ⟨g − π, z − π⟩ ≤ 0 reads ⟨g − z,
-    ∇Q(z)⟩ ≤ −2Q(z).
-    """
+    """With Q = d² and its gradient 2(z − π), the condition ⟨g − π, z − π⟩ ≤ 0 reads ⟨g − z, ∇Q(z)⟩ ≤ −2Q(z)."""
     z, g, p = vectors("z g p")
     yield identity(dot(g - z, 2 * (z - p)) + two * square(z - p), 2 * dot(g - p, z - p))

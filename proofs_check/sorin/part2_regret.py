@@ -5,12 +5,10 @@ external regret. S(k, U) is the matrix whose row k is R(k, U), and whose other r
 over n stages.
 """
 
-from fractions import Fraction
 from typing import Any
 
-from exactgames import Game, InternalRegretMatching, RegretMatching, Strategy
+from exactgames import Game, InternalRegretMatching, RegretMatching
 from proofs_check import PROVED, VERIFIED, Facts, claim, scalar_games
-from proofs_check.plays import in_mean
 from proofs_check.shared.instances import HALF
 from proofs_check.shared.notation import Matrix
 from proofs_check.shared.regret import (
@@ -24,16 +22,13 @@ from proofs_check.shared.regret import (
     internal_geometry,
     orthogonality,
     outcome_vectors,
+    square_rate,
     transposed,
     within,
 )
 
 _REWARDS = scalar_games(outcome_vectors(2, (-1, 1)), outcome_vectors(3, (-1, 1)))
 _BOUNDED = within(-1, 1)
-
-
-def _rate(strategy: Strategy) -> Facts:
-    return in_mean(strategy, lambda n: Fraction(4 * (len(strategy.rows) - 1), n))
 
 
 @claim("sorin.external.lemma", "the lemma on external regret", PROVED, broken={"share": HALF})
@@ -67,7 +62,7 @@ def external_step(game: Game, alter: Alter = as_given) -> Facts:
 )
 def external_consistency(game: Game, alter: Alter = as_given) -> Facts:
     """That strategy has no external regret: E‖R̄⁺‖² ≤ 4(K − 1)/n."""
-    yield from _rate(alter(RegretMatching(game)))
+    yield from square_rate(alter(RegretMatching(game)), 4 * (len(game.rows) - 1))
 
 
 @claim(
@@ -100,9 +95,7 @@ def internal_lemma(matrix: Matrix, alter: Alter = as_given) -> Facts:
     step_of="sorin.internal",
 )
 def internal_step(game: Game, alter: Alter = as_given) -> Facts:
-    """Playing an invariant measure of S̄⁺ meets the condition of a B-set for the negative orthant, with
-    equality.
-    """
+    """Playing an invariant measure of S̄⁺ meets the condition of a B-set for the negative orthant, with equality."""
     yield from orthogonality(alter(InternalRegretMatching(game)))
 
 
@@ -117,4 +110,4 @@ def internal_step(game: Game, alter: Alter = as_given) -> Facts:
 )
 def internal_consistency(game: Game, alter: Alter = as_given) -> Facts:
     """That strategy has no internal regret: E‖S̄⁺‖² ≤ 4(K − 1)/n."""
-    yield from _rate(alter(InternalRegretMatching(game)))
+    yield from square_rate(alter(InternalRegretMatching(game)), 4 * (len(game.rows) - 1))

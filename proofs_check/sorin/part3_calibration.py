@@ -28,8 +28,8 @@ from proofs_check.shared.calibration import (
     score_of,
 )
 from proofs_check.shared.instances import HALF
-from proofs_check.shared.notation import dot, minus, square
-from proofs_check.shared.regret import positive_regret, roots_in_order
+from proofs_check.shared.notation import dot, minus, roots_in_order, square
+from proofs_check.shared.regret import positive_regret
 
 
 @claim(
@@ -69,9 +69,7 @@ def calibration_score(power: int = 1) -> Facts:
     "sorin.calibration.square", "from internal consistency to calibrating", PROVED, broken={"gap": own_square}
 )
 def squares_average(gap: Callable[[Any, Any, Any], Any] = power_gap) -> Facts:
-    """Over the stages of v, Σ(‖X − v‖² − ‖X − w‖²) = N_v·(‖X̄(v) − v‖² − ‖X̄(v) − w‖²), for any number of
-    them.
-    """
+    """Over the stages of v, Σ(‖X − v‖² − ‖X − w‖²) = N_v·(‖X̄(v) − v‖² − ‖X̄(v) − w‖²), for any number of them."""
     yield averages_commute(gap)
 
 
@@ -115,10 +113,8 @@ def approach_by_calibration(game: Game, target: Target, share: int = 1) -> Facts
     def sides(at: Stage) -> tuple[Any, Any]:
         counts = [count for row in strategy.forecaster.counts(at.state[-1]) for count in row]
         expected = [dot(counts, values) / at.n for values in zip(*(g for row in replies for g in row))]
-        calibration, sampling = (
-            square(minus(expected, strategy.aim(at.state))),
-            square(minus(at.average, expected)),
-        )
+        calibration = square(minus(expected, strategy.aim(at.state)))
+        sampling = square(minus(at.average, expected))
         return roots_in_order(at.squared_distance, share * calibration, sampling)
 
     yield from every_stage(strategy, on_states("d ≤ calibration + sampling", sides))

@@ -1,15 +1,15 @@
 """Every claim of the catalogue earns its recorded status, and every check can fail."""
 
+import re
 from collections import Counter
 from pathlib import Path
 from pkgutil import resolve_name
 
 import pytest
 
-from exactgames.reports import render
 from proofs_check import NOT_CHECKABLE, REFUTED
 from proofs_check.catalogue import claims
-from proofs_check.pages import PAGES
+from proofs_check.pages import manual_pages
 from proofs_check.testing import assert_can_fail, assert_claim
 
 CLAIMS = claims()
@@ -42,9 +42,18 @@ def test_both_texts_are_covered():
     assert len(CHECKED) >= 240
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_the_generated_pages_are_current(name):
-    page = Path(__file__).parents[2] / "docs" / name
-    assert page.read_text(encoding="utf-8") == render(PAGES[name](), "md"), (
-        "run `python -m proofs_check.pages docs`"
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def test_the_generated_pages_are_current():
+    files = [DOCS / "catalogue.md", DOCS / "errata.md", *DOCS.glob("catalogue/*")]
+    written = {file.relative_to(DOCS).as_posix(): file.read_text(encoding="utf-8") for file in files}
+    assert written == manual_pages(), (
+        "run `python -m proofs_check.pages docs`, and delete pages that are left over"
     )
+
+
+def test_each_claim_is_on_one_page_that_the_contents_link_to():
+    linked = re.findall(r"\((catalogue/[^)]+)\)", (DOCS / "catalogue.md").read_text(encoding="utf-8"))
+    text = "".join((DOCS / path).read_text(encoding="utf-8") for path in linked)
+    assert re.findall(r"^## (\S+): ", text, re.MULTILINE) == list(CLAIMS)

@@ -142,3 +142,8 @@ def test_a_search_in_which_no_hypothesis_holds_verifies_nothing():
 def test_a_search_finds_an_erratum_again():
     claim = claims()["sorin.b-set.w"]
     assert search(replace(claim, correction=None)).status == "refuted"
+
+
+def test_an_outcome_has_no_truth_value():
+    with pytest.raises(TypeError, match="no truth value"):
+        bool(run(claims()["sorin.geometric.induction"]))
