@@ -52,13 +52,14 @@ from exactgames.formats.nfg import nfg_text as nfg_text, parse_nfg as parse_nfg,
 from exactgames.formats.problems import load as load, load_problem as load_problem
 from exactgames.formats.shipped import gallery as gallery
 from exactgames.formulas import formula as formula
-from exactgames.formulas.targets import as_target as as_target, semidefinite as semidefinite
+from exactgames.formulas.targets import semidefinite as semidefinite
 from exactgames.grading.grader import Grader as Grader, grade as grade
 from exactgames.grading.result import Grade as Grade
 from exactgames.limits.deadline import OutOfTime as OutOfTime
 from exactgames.model.chain import Chain as Chain
 from exactgames.model.game import Game as Game
 from exactgames.model.normal_form import NormalForm as NormalForm
+from exactgames.model.question import as_target as as_target
 from exactgames.problems.problem import Problem as Problem
 from exactgames.reductions.averages import (
     activation_game as activation_game,

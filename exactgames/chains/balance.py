@@ -6,8 +6,8 @@ answer is the positive integers y with Σ_i y_i·rates[i][j] = y_j·Σ_k rates[j
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
-from typing import cast
+from functools import partial, reduce
+from typing import Any, cast
 
 from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
@@ -15,6 +15,7 @@ from exactgames.chains.elimination import Elimination, Rates, balance_matrix, el
 from exactgames.exact.errors import InputError
 from exactgames.limits.deadline import Deadline
 from exactgames.limits.watchdog import apart
+from exactgames.model.rational_functions import bounded
 
 MAX_ANSWER_BITS = 4 * 10**9
 FIRST_PRIME = 2**61 - 1
@@ -128,3 +129,30 @@ def _recovered(residues: Sequence[fmpz], modulus: fmpz, deadline: Deadline) -> l
 def _require_room(states: int, bits: int) -> None:
     if states * bits > MAX_ANSWER_BITS:
         raise InputError(f"the exact measure would pass the limit of {MAX_ANSWER_BITS // 8_000_000} MB")
+
+
+def polynomial_flows(rates: Sequence[dict[int, Any]], one: Any, deadline: Deadline) -> list[Any]:
+    """Coprime polynomials y with Σ_i y_i·rates[i][j] = y_j·Σ_k rates[j][k]. `one` is the polynomial 1.
+
+    States are eliminated from the last, and each step divides exactly by the pivot before it (Bareiss 1968).
+    What remains for the first state is its sum over spanning trees, so the others' flows are polynomials too.
+    """
+    rows, pivot, zero = [dict(row) for row in rates], one, 0 * one
+    steps = []
+    while len(rows) > 1:
+        leaving = rows.pop()
+        if not (outflow := sum(leaving.values(), zero)):
+            raise InputError("matrix: its entries off the diagonal cannot all be positive at once")
+        inflows = [row.pop(len(rows), zero) for row in rows]
+        for i, (row, inflow) in enumerate(zip(rows, inflows)):
+            deadline.check()
+            for j in {*row, *(leaving if inflow else ())} - {i}:
+                row[j] = bounded((row.get(j, zero) * outflow + inflow * leaving.get(j, zero)) / pivot)
+        steps.append((inflows, outflow))
+        pivot = outflow
+    flows = [bounded(pivot)]
+    for inflows, outflow in reversed(steps):
+        deadline.check()
+        flows.append(bounded(sum((y * inflow for y, inflow in zip(flows, inflows)), zero) / outflow))
+    common = reduce(lambda left, right: left.gcd(right), flows)
+    return [flow / common for flow in flows]

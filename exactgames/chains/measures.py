@@ -9,9 +9,8 @@ from typing import Any, NamedTuple, overload
 
 from flint import fmpz
 
-from exactgames.chains.balance import balanced_flows
+from exactgames.chains.balance import balanced_flows, polynomial_flows
 from exactgames.chains.classes import closed_classes
-from exactgames.chains.symbolic import polynomial_flows
 from exactgames.checker.chain import depths, period
 from exactgames.exact.errors import InputError
 from exactgames.exact.result import Displayed, Json

@@ -1,18 +1,23 @@
-"""Boolean combinations of polynomial inequalities with rational coefficients."""
+"""Polynomials with rational coefficients: conditions on them, and the conversions between their forms.
+
+Searches compute with flint's `fmpq_mpoly`, in the variables of a `ring`. The checker's `Polynomial` maps each monomial,
+the sorted tuple of its variables' indices, to its coefficient. Certificates hold `polynomial_json` of that.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
-from typing import Literal
+from typing import Any, Literal
 
-from flint import fmpq_mpoly, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz_mpoly
 
 from exactgames.checker.polynomials import MAX_DEGREE, Polynomial
 from exactgames.checker.sets import Conic
 from exactgames.exact.errors import InputError
 from exactgames.exact.linear import from_flint, to_flint
 from exactgames.exact.vectors import Rational
+from exactgames.exact.words import text
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,20 @@ def combination(
     return sum((weight * term for weight, term in zip(exact, terms) if weight), polynomials.constant(0))
 
 
+def affine(polynomials: fmpq_mpoly_ctx, form: Iterable[Rational]) -> fmpq_mpoly:
+    """form·(v0, v1, ..., 1) in the given ring."""
+    return combination(polynomials, form, [*polynomials.gens(), polynomials.constant(1)])
+
+
+def coefficients(polynomial: fmpq_mpoly, width: int) -> list[Fraction]:
+    """The inverse of `affine`: the coefficients of the first `width` variables, then the constant."""
+    assert polynomial.total_degree() <= 1
+    entries = [Fraction(0)] * (width + 1)
+    for powers, coefficient in polynomial.terms():
+        entries[powers.index(1) if 1 in powers else width] = from_flint(coefficient)
+    return entries
+
+
 def atoms(condition: Condition) -> Iterator[Atom]:
     if isinstance(condition, Atom):
         yield condition
@@ -64,13 +83,20 @@ def to_mpoly(polynomial: Polynomial, variables: Sequence[fmpq_mpoly]) -> fmpq_mp
     return sum(terms, 0 * one)
 
 
-def from_mpoly(polynomial: fmpq_mpoly) -> Polynomial:
+def from_mpoly(polynomial: fmpq_mpoly | fmpz_mpoly) -> Polynomial:
     if polynomial.total_degree() > MAX_DEGREE:
         raise InputError(f"a polynomial has a degree above the limit of {MAX_DEGREE}")
-    return {
-        tuple(i for i, power in enumerate(powers) for _ in range(power)): from_flint(weight)
-        for powers, weight in polynomial.terms()
-    }
+    return {monomial_of(powers): from_flint(fmpq(weight)) for powers, weight in polynomial.terms()}
+
+
+def monomial_of(powers: Iterable[int]) -> tuple[int, ...]:
+    """The powers (2, 0, 1) as the monomial (0, 0, 2)."""
+    return tuple(i for i, power in enumerate(powers) for _ in range(power))
+
+
+def polynomial_json(polynomial: Polynomial) -> list[list[Any]]:
+    """3·v0²·v2 − 1/2 is [["3", [0, 0, 2]], ["-1/2", []]]."""
+    return [[text(weight), list(monomial)] for monomial, weight in polynomial.items()]
 
 
 def in_cone(conic: Conic, values: Sequence[fmpq_mpoly], *, dual: bool = False) -> list[Atom]:

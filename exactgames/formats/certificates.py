@@ -16,8 +16,7 @@ from exactgames.model.chain import Chain
 from exactgames.model.normal_form import NormalForm
 from exactgames.model.question import to_chain
 from exactgames.problems.problem import Problem
-from exactgames.sets.combinations import union_from_json
-from exactgames.sets.convex import convex_set
+from exactgames.sets.combinations import convex_set, union_from_json
 from exactgames.sets.target import Target
 from exactgames.tables.choices import Read, Reading
 from exactgames.tables.keys import Keys

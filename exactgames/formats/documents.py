@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from exactgames.checker.reading import MAX_DIGITS
+from exactgames.exact.decimals import MAX_EXPONENT, Unquoted, rounded_fraction, unquoted
 from exactgames.exact.errors import InputError
-from exactgames.exact.numbers import MAX_EXPONENT, Unquoted, rounded_fraction, unquoted
 
 MAX_FILE_SIZE = 50_000_000
 MAX_NESTING = 100

@@ -7,8 +7,8 @@ from itertools import islice, product
 from math import prod
 from pathlib import Path
 
+from exactgames.exact.decimals import read_decimal
 from exactgames.exact.errors import InputError, located
-from exactgames.exact.numbers import read_decimal
 from exactgames.exact.words import text
 from exactgames.formats.documents import read_text
 from exactgames.model.normal_form import MAX_PLAYERS, NormalForm, nested

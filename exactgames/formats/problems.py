@@ -93,6 +93,7 @@ def _for_player(problem: Problem, form: NormalForm, player: int | str) -> Proble
     """Say whose payoffs the table holds, since for any player but the first it has been turned."""
     name = shown(form.players[form.player_index(player)])
     whose = f"The row player is {name}, and Nature chooses for all the others."
+    assert problem.reduction
     return replace(problem, reduction=replace(problem.reduction, step=f"{whose} {problem.reduction.step}"))
 
 

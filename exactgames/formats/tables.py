@@ -12,8 +12,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
+from exactgames.exact.decimals import from_decimal, from_printed
 from exactgames.exact.errors import InputError
-from exactgames.exact.numbers import from_decimal, from_printed
 from exactgames.exact.vectors import Rational
 from exactgames.exact.words import text
 from exactgames.formats import sheets

@@ -13,19 +13,13 @@ from exactgames.checker.sets import Form
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.expressions import Node, condition, quoted, substitute
 from exactgames.exact.expressions.tree import apply, variable
-from exactgames.exact.polynomials import And, Atom, Or, ring
+from exactgames.exact.polynomials import And, Atom, Or, coefficients, ring
 from exactgames.exact.vectors import primitive
 from exactgames.formulas.cases import TooManyCases, expand, polynomial
 from exactgames.formulas.lifting import Lifting
-from exactgames.formulas.quadratics import (
-    NotConvex,
-    coefficients,
-    has_one_positive_square,
-    select_nappes,
-    two_sided_cones,
-)
-from exactgames.sets.combinations import closed_set, intersect
-from exactgames.sets.convex import ConvexSet, convex_set, intersection
+from exactgames.formulas.quadratics import NotConvex, has_one_positive_square, select_nappes, two_sided_cones
+from exactgames.sets.combinations import closed_set, convex_set, intersect
+from exactgames.sets.convex import ConvexSet, intersection
 from exactgames.sets.shapes import MAX_FACETS
 from exactgames.sets.target import Target
 from exactgames.tables.arguments import to_labels

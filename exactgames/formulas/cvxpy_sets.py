@@ -9,11 +9,10 @@ from typing import Any
 import cvxpy
 import numpy as np
 
+from exactgames.exact.decimals import from_decimal
 from exactgames.exact.errors import InputError, located, unknown
 from exactgames.exact.expressions import quoted
 from exactgames.exact.expressions.tree import Node, apply, number, variable
-from exactgames.exact.numbers import from_decimal
-from exactgames.formulas import Names
 
 Array = Any
 """A numpy array of Nodes, shaped as the expression for which it stands."""
@@ -45,10 +44,10 @@ _REARRANGEMENTS = (
 _SIGNS = {"Equality": "=", "Zero": "=", "NonNeg": ">=", "Inequality": "<=", "NonPos": "<="}
 
 
-class Translator:
+class CvxpyTranslator:
     """Constraints on one vector variable, or on scalar variables named as the coordinates."""
 
-    def __init__(self, constraints: Sequence[Any], coordinates: Sequence[str], names: Names) -> None:
+    def __init__(self, constraints: Sequence[Any], coordinates: Sequence[str]) -> None:
         for constraint in constraints:
             if not isinstance(constraint, cvxpy.constraints.Constraint):
                 raise InputError(f"{quoted(str(constraint))}: a constraint is needed, with <=, >=, == or >>")

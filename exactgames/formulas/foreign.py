@@ -1,7 +1,6 @@
 """Constraints written in sympy or cvxpy. Neither library is loaded unless the target holds one of its objects."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from importlib import import_module
 from typing import Any, Protocol
 
 from exactgames.exact.expressions import Node
@@ -17,7 +16,7 @@ class Translator(Protocol):
     assumptions: list[Node]
     """What the variables were declared to satisfy, such as being non-negative."""
 
-    def __call__(self, constraint: Any) -> Node: ...
+    def __call__(self, constraint: Any, /) -> Node: ...
 
 
 def translated(written: Any, coordinates: Sequence[str], parameters: Names) -> Any:
@@ -29,10 +28,15 @@ def translated(written: Any, coordinates: Sequence[str], parameters: Names) -> A
     if not found:
         return written
     names = names_of(coordinates, parameters)
-    translators: dict[str, Translator] = {
-        library: import_module(f"{__package__}.{library}_sets").Translator(objects, coordinates, names)
-        for library, objects in found.items()
-    }
+    translators: dict[str, Translator] = {}
+    if "sympy" in found:
+        from exactgames.formulas.sympy_sets import SympyTranslator
+
+        translators["sympy"] = SympyTranslator(found["sympy"], coordinates, names)
+    if "cvxpy" in found:
+        from exactgames.formulas.cvxpy_sets import CvxpyTranslator
+
+        translators["cvxpy"] = CvxpyTranslator(found["cvxpy"], coordinates)
 
     def translate(part: Any) -> Any:
         if library := _library_of(part):

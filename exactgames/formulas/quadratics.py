@@ -10,6 +10,7 @@ from flint import fmpq, fmpq_mpoly
 from exactgames.checker.sets import Cone, Form
 from exactgames.exact.expressions.evaluation import rational_root
 from exactgames.exact.linear import from_flint
+from exactgames.exact.polynomials import coefficients
 from exactgames.exact.vectors import dot, opposite, over_common_denominator, primitive
 from exactgames.sets.convex import tidy
 from exactgames.sets.polyhedron import Polyhedron
@@ -24,15 +25,6 @@ class Squares(NamedTuple):
 
     products: list[tuple[fmpq_mpoly, fmpq_mpoly]]
     negatives: list[tuple[fmpq, fmpq_mpoly]]
-
-
-def coefficients(affine: fmpq_mpoly, width: int) -> list[Fraction]:
-    """Those of the first `width` variables, then the constant."""
-    assert affine.total_degree() <= 1
-    entries = [Fraction(0)] * (width + 1)
-    for powers, coefficient in affine.terms():
-        entries[powers.index(1) if 1 in powers else width] = from_flint(coefficient)
-    return entries
 
 
 def complete_squares(quadratic: fmpq_mpoly) -> Squares:

@@ -21,19 +21,11 @@ _REAL, _NONNEGATIVE, _NONPOSITIVE = (
 )
 # Each of these implies some of the next, so the first that holds is likely the one that was typed.
 _TYPED_FIRST = (
-    "prime",
-    "even",
-    "odd",
-    "integer",
-    "rational",
-    "irrational",
-    "imaginary",
-    "positive",
-    "negative",
-)
+    "prime", "even", "odd", "integer", "rational", "irrational", "imaginary", "positive", "negative",
+)  # fmt: skip
 
 
-class Translator:
+class SympyTranslator:
     """Relations with <=, >= or Eq, joined by And and Or, in symbols named as coordinates or parameters."""
 
     def __init__(self, relations: Sequence[Any], coordinates: Sequence[str], names: Names) -> None:

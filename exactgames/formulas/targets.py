@@ -1,16 +1,16 @@
 """A target as users state it: a formula, a table, or constraints in sympy or cvxpy."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.expressions import Node, constant, quantity, quoted, substitute
 from exactgames.exact.expressions.tree import apply, number
 from exactgames.exact.numbers import is_infinite, to_fraction
-from exactgames.formulas import Names, coordinate_labels, names_of, read_condition, to_target
+from exactgames.exact.vectors import opposite
+from exactgames.formulas import Names, coordinate, coordinate_labels, names_of, read_condition, to_target
 from exactgames.formulas.foreign import translated
-from exactgames.model.game import Game
 from exactgames.sets import shapes
 from exactgames.sets.combinations import intersect, union
 from exactgames.sets.convex import ConvexSet
@@ -31,18 +31,9 @@ def read_target(written: Any, coordinates: Sequence[str] | int, parameters: Keys
     return _Reader(labels, values).target(translated(written, labels, values))
 
 
-def as_target(thing: Any, game: Game | Sequence[str] | int, parameters: Keys | None = None) -> Target:
-    """The set that a function which takes a target makes of `thing`, for a game or in the given coordinates.
-
-    `thing` is a Target, a formula, a table as in problem files, a sympy relation in the coordinates' names,
-    a cvxpy constraint, or a list of these, which must all hold. The cvxpy constraints are on one vector
-    variable, or on scalar variables named as the coordinates. What cannot be taken exactly is refused.
-
-    >>> from sympy.abc import u, v
-    >>> as_target([u + v / 3 <= 1, "v >= 0"], ["u", "v"])
-    <Polyhedron {3 z1 + z2 <= 3, z2 >= 0}>
-    """
-    return read_target(thing, game.coordinates if isinstance(game, Game) else game, parameters)
+def target_formula(written: Any, coordinates: Sequence[str], parameters: Names) -> Node:
+    """The same target as one formula. Here a parameter may stand for a formula, and so may vary."""
+    return _FormulaReader(coordinates, parameters).formula(translated(written, coordinates, parameters))
 
 
 def semidefinite(matrix: Any, coordinates: Sequence[str] | int, parameters: Keys | None = None) -> Target:
@@ -54,7 +45,7 @@ def semidefinite(matrix: Any, coordinates: Sequence[str] | int, parameters: Keys
     return read_target({"semidefinite": matrix}, coordinates, parameters)
 
 
-def form_of(written: Any) -> tuple[str, Any]:
+def _form_of(written: Any) -> tuple[str, Any]:
     """Which of FORMS a table has, and its content. Of a hull, the content is the table itself."""
     if is_sequence(written):
         return "intersection", written
@@ -72,7 +63,7 @@ def form_of(written: Any) -> tuple[str, Any]:
     return next(iter(written.items()))
 
 
-def members(form: str, content: Any) -> Iterator[tuple[str, Any]]:
+def _members(form: str, content: Any) -> Iterator[tuple[str, Any]]:
     """The entries of a union, an intersection or a list of constraints, each with its place."""
     for i, entry in enumerate(content if is_sequence(content) else [content]):
         yield f"{form}[{i}]", entry
@@ -85,7 +76,7 @@ def read_quantity(entry: Any, names: Names) -> Node:
         return substitute(quantity(entry), names)
 
 
-def read_matrix(rows: Any, names: Names) -> Node:
+def _read_matrix(rows: Any, names: Names) -> Node:
     entries = map_entries(lambda entry: read_quantity(entry, names), rows, "semidefinite")
     if isinstance(entries, Node) or not entries or any(_length(row) != len(entries) for row in entries):
         raise InputError("semidefinite: a square matrix is needed, as a list of rows")
@@ -97,8 +88,14 @@ def _length(row: Any) -> int | None:
 
 
 class _Reader:
-    def __init__(self, coordinates: Sequence[str], parameters: Mapping[str, Fraction]) -> None:
+    """Walks through a table's lists, unions and intersections. Formulas stay formulas, and shapes become sets."""
+
+    def __init__(self, coordinates: Sequence[str], parameters: Mapping[str, Any]) -> None:
         self.coordinates, self.dimension, self.parameters = coordinates, len(coordinates), parameters
+
+    @cached_property
+    def names(self) -> Names:
+        return names_of(self.coordinates, self.parameters)
 
     def target(self, written: Any, lift: bool = True) -> Target:
         """Constraints are taken together: z1*z2 >= 1 is convex beside z1 >= 0, and not alone."""
@@ -116,57 +113,104 @@ class _Reader:
         if isinstance(written, Target):
             return [self.fitting(written)]
         if isinstance(written, Node):
-            return [substitute(written, names_of(self.coordinates, self.parameters))]
+            return [substitute(written, self.names)]
         if isinstance(written, str):
-            return [read_condition(written, names_of(self.coordinates, self.parameters))]
-        form, content = form_of(written)
+            return [read_condition(written, self.names)]
+        form, content = _form_of(written)
         if form == "semidefinite":
-            return [read_matrix(content, names_of(self.coordinates, self.parameters))]
+            return [_read_matrix(content, self.names)]
         if form == "union":
             return [self.union(content)]
         if form == "vertices":
-            return [self.fitting(shapes.hull(**self.numbers(content), dimension=self.dimension))]
+            return [self.hull(content)]
         if form in ("constraints", "intersection"):
             parts = []
-            for place, member in members(form, content):
+            for place, member in _members(form, content):
                 with located(place):
                     parts += self.parts(member)
             return parts
         with located(form):
-            return [self.fitting(self.shape(form, content))]
+            return [self.shape(form, content)]
 
-    def union(self, content: Any) -> Target:
-        pieces, entries = [], list(members("union", content))
+    def union(self, content: Any) -> Node | Target:
+        pieces, entries = [], list(_members("union", content))
         for place, member in entries:
             with located(place):
                 pieces.append(self.target(member, lift=len(entries) == 1))
         return union(*pieces) if pieces else shapes.hull([], dimension=self.dimension)
 
-    def shape(self, form: str, content: Any) -> Target:
+    def hull(self, table: Keys) -> Node | Target:
+        return self.fitting(shapes.hull(**self.numbers(table), dimension=self.dimension))
+
+    def shape(self, form: str, content: Any) -> Node | Target:
         if form == "halfspaces":
             table = known_keys(content, ("A", "b"), ("A", "b"))
-            return shapes.halfspaces(**self.numbers(table), dimension=self.dimension)
+            return self.fitting(shapes.halfspaces(**self.numbers(table), dimension=self.dimension))
         if form == "box":
             table = known_keys(content, ("lower", "upper"))
             sides = {key: map_entries(self.bound, side, key) for key, side in table.items()}
-            return shapes.box(**sides, dimension=self.dimension)
-        table = {
-            "center": [0] * self.dimension,
-            **known_keys(content, ("center", "radius", "norm"), ["radius"]),
-        }
+            return self.fitting(shapes.box(**sides, dimension=self.dimension))
+        table = dict(known_keys(content, ("center", "radius", "norm"), ["radius"]))
+        table.setdefault("center", [0] * self.dimension)
         norm = table.pop("norm", 2)
-        return shapes.ball(**self.numbers(table), norm=norm)
+        return self.fitting(shapes.ball(**self.numbers(table), norm=norm))
 
     def numbers(self, table: Keys) -> dict[str, Any]:
         return {key: substituted(value, self.parameters, key) for key, value in table.items()}
 
     def bound(self, entry: Any) -> Any:
-        return (
-            constant(entry, self.parameters) if isinstance(entry, str) and not is_infinite(entry) else entry
-        )
+        is_formula = isinstance(entry, str) and not is_infinite(entry)
+        return constant(entry, self.parameters) if is_formula else entry
 
     def fitting(self, target: Target) -> Target:
         if target.dimension != self.dimension:
             raise InputError(f"has dimension {target.dimension}, but the payoffs have {self.dimension}")
         target.require_order(self.coordinates)
         return target
+
+
+class _FormulaReader(_Reader):
+    """Shapes become formulas too. The table has been read as a set before, so it is well formed."""
+
+    def formula(self, written: Any) -> Node:
+        formulas = [part for part in self.parts(written) if isinstance(part, Node)]
+        return apply("and", *formulas)
+
+    def fitting(self, target: Target) -> Target:
+        raise InputError("a formula in quotes is needed, or a table, in place of a set that is built already")
+
+    def union(self, content: Any) -> Node:
+        return apply("or", *(self.formula(member) for _, member in _members("union", content)))
+
+    def hull(self, table: Keys) -> Node:
+        vertices, rays = (list(map(self.vector, table.get(key, ()))) for key in ("vertices", "rays"))
+        if not all(entry.is_number for point in vertices + rays for entry in point):
+            raise InputError("vertices that move with the parameter give no polynomial condition")
+        points, directions = ([[entry.value for entry in v] for v in part] for part in (vertices, rays))
+        if (polyhedron := shapes.hull(points, directions, self.dimension)).auxiliary:
+            raise InputError("the hull has too many facets to list")
+        forms = polyhedron.inequalities
+        return self.shape("halfspaces", {"A": [opposite(f[:-1]) for f in forms], "b": [f[-1] for f in forms]})
+
+    def shape(self, form: str, content: Any) -> Node:
+        z = list(map(coordinate, range(self.dimension)))
+        if form == "halfspaces":
+            sums = (apply("+", *map(Node.__mul__, self.vector(row), z)) for row in content["A"])
+            return apply("and", *(apply(">=", b, total) for b, total in zip(self.vector(content["b"]), sums)))
+        if form == "box":
+            comparisons = []
+            for key, side in content.items():
+                for value, entry in zip(z, side if is_sequence(side) else [side] * len(z)):
+                    if entry is not None and not is_infinite(entry):
+                        bound = read_quantity(entry, self.parameters)
+                        comparisons.append(
+                            apply(">=", *((value, bound) if key == "lower" else (bound, value)))
+                        )
+            return apply("and", *comparisons)
+        offsets = list(map(Node.__sub__, z, self.vector(content.get("center", [0] * len(z)))))
+        norm, sizes = str(content.get("norm", 2)).strip(), [apply("abs", offset) for offset in offsets]
+        distance = apply("norm", *offsets) if norm == "2" else apply("+" if norm == "1" else "max", *sizes)
+        return apply(">=", read_quantity(content["radius"], self.parameters), distance)
+
+    def vector(self, values: Any) -> list[Node]:
+        return [read_quantity(v, self.parameters) for v in (values if is_sequence(values) else [values])]

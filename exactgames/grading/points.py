@@ -10,11 +10,10 @@ from flint import fmpq_mpoly, fmpq_poly
 from exactgames.exact.algebraic import Algebraic
 from exactgames.exact.linear import from_flint, to_flint
 from exactgames.exact.mixes import simple_mixes
-from exactgames.exact.polynomials import And, Atom, Condition, Or, atoms, ring
+from exactgames.exact.polynomials import And, Atom, Condition, Or, atoms, coefficients, ring
 from exactgames.exact.rounding import simplest_near
 from exactgames.exact.vectors import Vector, normalized
 from exactgames.formulas.cases import FALSE, TRUE
-from exactgames.formulas.quadratics import coefficients
 from exactgames.grading.result import Evidence
 from exactgames.limits.deadline import Deadline, OutOfTime
 from exactgames.solvers.lp import maximize

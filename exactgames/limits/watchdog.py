@@ -13,7 +13,7 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import wraps
+from functools import partial, wraps
 from types import FrameType
 from typing import ParamSpec, TypeVar
 
@@ -93,7 +93,12 @@ def apart(call: Callable[..., T], progress: Callable[..., None] | None = None, *
         return call(progress=progress) if progress else call()
     from exactgames.limits.workers import call_in_worker
 
-    return call_in_worker(call, progress)
+    return call_in_worker(partial(_supervised, call, enclosing.get()), progress)
+
+
+def _supervised(call: Callable[..., T], deadline: Deadline, **options: object) -> T:
+    supervised.set(True)
+    return limited(deadline, partial(call, **options))
 
 
 @dataclass(eq=False)

@@ -22,9 +22,8 @@ from queue import Empty, SimpleQueue
 from subprocess import PIPE, Popen
 from typing import IO, Any, TypeVar
 
-from exactgames.limits.deadline import Deadline, OutOfTime, enclosing
-from exactgames.limits.processes import end_with_parent, supervised
-from exactgames.limits.watchdog import limited
+from exactgames.limits.deadline import Deadline, OutOfTime
+from exactgames.limits.processes import end_with_parent
 
 T = TypeVar("T")
 
@@ -135,7 +134,7 @@ def borrowed() -> Iterator[Worker]:
 def call_in_worker(call: Callable[..., T], progress: Callable[..., None] | None) -> T:
     """The worker is told of a Ctrl-C or an `Overrun`, and has a moment to give what it has."""
     with borrowed() as worker:
-        worker.begin(partial(_supervised, call, enclosing.get(), progress is not None))
+        worker.begin(call if progress is None else partial(_with_progress, call))
         try:
             return worker.result(Deadline(), progress)  # type: ignore[no-any-return]
         except KeyboardInterrupt as stop:
@@ -150,9 +149,8 @@ def call_in_worker(call: Callable[..., T], progress: Callable[..., None] | None)
             raise stop from None
 
 
-def _supervised(call: Callable[..., T], deadline: Deadline, has_progress: bool) -> T:
-    supervised.set(True)
-    return limited(deadline, partial(call, progress=_report.get()) if has_progress else call)
+def _with_progress(call: Callable[..., T]) -> T:
+    return call(progress=_report.get())
 
 
 @atexit.register

@@ -11,6 +11,7 @@ from typing import Any
 from exactgames.exact.errors import InputError, located, unknown
 from exactgames.exact.expressions import Node, quantity, quoted, substitute
 from exactgames.exact.numbers import is_infinite, to_fraction
+from exactgames.exact.polynomials import from_mpoly, polynomial_json
 from exactgames.exact.result import Displayed
 from exactgames.exact.words import text
 from exactgames.model.rational_functions import Quotient, bounded, ring
@@ -154,13 +155,7 @@ class Chain(Displayed):
     def values_json(self, values: Sequence[Any]) -> list[Any]:
         """Integers or polynomials, as the checker reads them."""
         if self.symbols:
-            return [
-                [
-                    [str(coefficient), [i for i, power in enumerate(powers) for _ in range(power)]]
-                    for powers, coefficient in polynomial.to_dict().items()
-                ]
-                for polynomial in values
-            ]
+            return [polynomial_json(from_mpoly(polynomial)) for polynomial in values]
         return list(map(str if max(map(int.bit_length, values), default=0) < 1900 else hex, values))
 
     def __repr__(self) -> str:

@@ -1,6 +1,8 @@
-"""A game and a target, or a chain, as users pass them to a function."""
+"""A game and a target, a game in normal form, or a chain, from whatever users pass to a function."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 from exactgames.exact.errors import InputError, located
@@ -8,23 +10,55 @@ from exactgames.formulas.targets import read_target
 from exactgames.model.chain import Chain
 from exactgames.model.game import Game
 from exactgames.model.normal_form import NormalForm
-from exactgames.problems.problem import Problem
 from exactgames.sets.target import Target
 from exactgames.tables.arguments import to_labels
 from exactgames.tables.choices import Choices
 from exactgames.tables.containers import Labelled
+from exactgames.tables.keys import Keys
 from exactgames.tables.payoffs import has_a_matrix_per_player, shape_of
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class StatedGame:
+    """The part of a `Problem` that the searches and builders, which it rests on, need to know."""
+
+    title: str
+    game: Game
+    target: Target | None
+    parameters: Mapping[str, Fraction]
+    notes: str
+    reduction: object = None
+
+    def required_target(self) -> Target:
+        if self.target is None:
+            raise InputError("the game has no target: add the key `target`, or give --target FORMULA")
+        return self.target
+
+
+def as_target(
+    thing: Any, game: StatedGame | Game | Sequence[str] | int, parameters: Keys | None = None
+) -> Target:
+    """The set that a function which takes a target makes of `thing`, for a game or in the given coordinates.
+
+    `thing` is a Target, a formula, a table as in problem files, a sympy relation in the coordinates' names,
+    a cvxpy constraint, or a list of these, which must all hold. The cvxpy constraints are on one vector
+    variable, or on scalar variables named as the coordinates. What cannot be taken exactly is refused.
+
+    >>> from sympy.abc import u, v
+    >>> as_target([u + v / 3 <= 1, "v >= 0"], ["u", "v"])
+    <Polyhedron {3 z1 + z2 <= 3, z2 >= 0}>
+    """
+    if isinstance(game, StatedGame):
+        return read_target(thing, game.game.coordinates, {**game.parameters, **(parameters or {})})
+    return read_target(thing, game.coordinates if isinstance(game, Game) else game, parameters)
 
 
 def read_question(game: Any, target: Any = None) -> tuple[Game, Target]:
     """Accept payoffs or a `Problem` in place of a game, and a formula or a file's table in place of a set."""
     parameters: Mapping[str, Any] = {}
-    if isinstance(game, Problem):
-        game, parameters, target = (
-            game.game,
-            game.parameters,
-            game.required_target() if target is None else target,
-        )
+    if isinstance(game, StatedGame):
+        target = game.required_target() if target is None else target
+        parameters = game.parameters
     game = to_game(game)
     if target is None:
         raise InputError("target: is missing")
@@ -41,8 +75,8 @@ def read_question(game: Any, target: Any = None) -> tuple[Game, Target]:
 
 def to_game(game: Any) -> Game:
     """A `Game`, from one, from payoffs, or from what `load` gives."""
-    if isinstance(game, Problem | NormalForm):
-        return game.game if isinstance(game, Problem) else game.vector_game()
+    if isinstance(game, StatedGame | NormalForm):
+        return game.game if isinstance(game, StatedGame) else game.vector_game()
     return game if isinstance(game, Game) else Game(game)
 
 
@@ -53,7 +87,7 @@ def to_chain(
     **options: Any,
 ) -> Chain:
     """A `Chain`, from one, from a matrix with the `options` of `Chain`, or from what `load` gives."""
-    if isinstance(matrix, Problem | Game):
+    if isinstance(matrix, StatedGame | Game):
         matrix = _bare_table(matrix)
     if not isinstance(chain := getattr(matrix, "chain", matrix), Chain):
         return Chain(matrix, states, parameters, **options)
@@ -64,7 +98,7 @@ def to_chain(
     return chain.at(parameters) if parameters else chain
 
 
-def _bare_table(given: Problem | Game) -> Labelled:
+def _bare_table(given: StatedGame | Game) -> Labelled:
     """A table file is loaded as a game, since it does not say which it is."""
     game = to_game(given)
     if game.dimension != 1 or getattr(given, "target", None) is not None:
@@ -83,7 +117,7 @@ def to_normal_form(game: Any) -> NormalForm:
     """
     if isinstance(game, NormalForm):
         return game
-    if isinstance(game, Problem):
+    if isinstance(game, StatedGame):
         if game.reduction is not None:  # its coordinates are no players' payoffs
             raise InputError(
                 "this file asks a question about its game; give the game alone, without `question`"

@@ -1,37 +1,39 @@
 """A game with its target, its parameters and the answers that are expected."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from flint import fmpq_poly
+
 from exactgames.checker.games import coordinate_names
-from exactgames.exact.errors import InputError, located
+from exactgames.exact.errors import InputError, located, unknown
+from exactgames.exact.expressions import Node, evaluate
+from exactgames.exact.linear import to_flint
 from exactgames.exact.polynomials import Condition
 from exactgames.exact.result import Displayed
 from exactgames.exact.words import aligned, key_to_coordinates, plain, point, shown, text
-from exactgames.formulas import to_target
+from exactgames.formulas import Names, coordinate, to_target
 from exactgames.formulas.cases import expand
-from exactgames.formulas.targets import read_target
+from exactgames.formulas.targets import read_quantity, read_target, target_formula
 from exactgames.model.game import Game
+from exactgames.model.question import StatedGame
 from exactgames.sets.convex import ConvexSet
 from exactgames.sets.target import Target
 from exactgames.tables.choices import Reading
 from exactgames.tables.keys import (
     Keys,
     known_keys,
+    map_entries,
     read_labels,
-    read_number,
     read_parameters,
     read_text_entry,
     substituted,
 )
 
 if TYPE_CHECKING:
-    from flint import fmpq_poly
-
-    from exactgames.problems.families import Family
+    from exactgames.reductions.reduction import Reduction
 
 LABELS = ("rows", "columns", "coordinates")
 KEYS = ("title", *LABELS, "payoffs", "target", "question", "parameters", "expect", "notes")
@@ -40,10 +42,10 @@ _WIDEST_COLUMN = 60
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Problem(Displayed):
+class Problem(StatedGame, Displayed):
     """What a problem file says. `target` is None for a bare game, and `source` is the table that was read.
 
-    If the file asks a `question`, such as one on regret, then `reduction` is what `build` made of it, and
+    If the file asks a `question`, such as one on regret, then `reduction` is what its builder made of it, and
     `game` and `target` are the reduction's.
 
     >>> problem = Problem.from_table({"payoffs": [[1, "2t"]], "target": "z1 <= t", "parameters": {"t": 3}})
@@ -51,14 +53,9 @@ class Problem(Displayed):
     <Polyhedron {2 z1 <= 1}>
     """
 
-    title: str
-    game: Game
-    target: Target | None
-    parameters: Mapping[str, Fraction]
     expect: Mapping[str, bool]
-    notes: str
     source: Keys
-    reduction: Any = None
+    reduction: "Reduction | None" = None
 
     @classmethod
     def from_table(cls, table: Keys, parameters: Keys | None = None) -> "Problem":
@@ -75,14 +72,9 @@ class Problem(Displayed):
             with located("target"):
                 target = read_target(table["target"], game.coordinates, values)
         if "question" in table or game is None:
-            # The builders are a higher layer, which only a table with a question loads.
-            reduction = import_module("exactgames.reductions").build(
-                table["question"],
-                game,
-                target,
-                number=lambda value: read_number(value, values),
-                read_set=lambda written, names: read_target(written, names, values),
-            )
+            from exactgames.problems.builders import build  # only a table with a question loads them
+
+            reduction = build(table["question"], game, target, values)
             game, target = reduction.game, reduction.target
         return cls(
             title=read_text_entry(table, "title"),
@@ -101,38 +93,50 @@ class Problem(Displayed):
 
     def with_reading(self, reading: Reading) -> "Problem":
         """The problem, with the sentences on how its table was read."""
-        return replace(self, game=self.game.with_reading(reading)) if reading else self
+        if not reading:
+            return self
+        game = self.game.with_reading(reading)
+        return replace(self, game=game, reduction=self.reduction and replace(self.reduction, game=game))
 
     def with_parameters(self, /, **values: Any) -> "Problem":
         """The same problem, read again at other values of some parameters."""
         return self.from_table(self.source, values)
 
-    def required_target(self) -> Target:
-        if self.target is None:
-            raise InputError("the game has no target: add the key `target`, or give --target FORMULA")
-        return self.target
-
-    def payoff_polynomials(self, name: str) -> "list[list[list[fmpq_poly]]]":
+    def payoff_polynomials(self, name: str) -> list[list[list[fmpq_poly]]]:
         """payoffs[a][b][k] as written, as polynomials in one parameter. Raises InputError if they are not."""
-        return self._family(name, "payoffs").payoffs()
+        coordinates, parameters = self._with_free(name, "payoffs")
+        variable = {coordinate(len(coordinates)).name: fmpq_poly([0, 1])}
+
+        def polynomial(entry: Any) -> fmpq_poly:
+            return evaluate(read_quantity(entry, parameters), variable, lambda v: fmpq_poly([to_flint(v)]))
+
+        table = map_entries(polynomial, self.source["payoffs"], "payoffs")
+        return [[cell if isinstance(cell, list) else [cell] for cell in row] for row in table]
 
     def joint_target(self, name: str) -> Target:
         """{(z, t) : z is in the target, as written, when the parameter is t}. It may not be convex."""
-        family = self._family(name, "target")
-        return to_target(family.target(), len(family.coordinates) + 1)
+        return to_target(*self._joint_formula(name))
 
     def joint_condition(self, name: str) -> Condition:
         """`joint_target` as polynomial conditions. Both raise InputError where there are none."""
-        family = self._family(name, "target")
-        return expand(family.target(), len(family.coordinates) + 1)
+        return expand(*self._joint_formula(name))
 
-    def _family(self, name: str, key: str) -> "Family":
-        from exactgames.problems.families import Family
+    def _joint_formula(self, name: str) -> tuple[Node, int]:
+        coordinates, parameters = self._with_free(name, "target")
+        with located("target"):
+            return target_formula(self.source["target"], coordinates, parameters), len(coordinates) + 1
 
+    def _with_free(self, name: str, key: str) -> tuple[Sequence[str], Names]:
+        """The coordinates as written, and the parameters when `name` is the variable that follows them."""
         written = _read_game(self.source, self.parameters) if self.reduction else self.game
         if written is None or self.source.get(key) is None:
             raise InputError(f"the problem has no `{key}`")
-        return Family(self.source, written.coordinates, name)
+        if name not in self.parameters:
+            raise unknown("parameter", name, self.parameters)
+        values: dict[str, Node] = {}
+        for other, value in self.source["parameters"].items():
+            values[other] = coordinate(written.dimension) if other == name else read_quantity(value, values)
+        return written.coordinates, values
 
     def to_json(self) -> dict[str, Any]:
         game, target = self.game, self.target
@@ -171,14 +175,12 @@ class Problem(Displayed):
             kind = "convex" if isinstance(self.target, ConvexSet) else "not taken to be convex"
             yield f"Target ({kind}): {self.target.describe(names)}"
         if self.parameters:
-            yield "Parameters: " + ", ".join(
-                f"{shown(name)} = {text(v)}" for name, v in self.parameters.items()
-            )
+            values = (f"{shown(name)} = {text(value)}" for name, value in self.parameters.items())
+            yield f"Parameters: {', '.join(values)}"
         if self.expect:
             yield "Expected: " + ", ".join(f"{key} = {str(v).lower()}" for key, v in self.expect.items())
-        for k, line in enumerate(
-            self.notes.strip().splitlines()
-        ):  # indented, so that none passes for a target
+        # Notes are indented, so that none passes for a target.
+        for k, line in enumerate(self.notes.strip().splitlines()):
             yield f"{'' if k else 'Notes:':<6} {line}".rstrip()
 
 

@@ -9,9 +9,8 @@ from exactgames.exact.vectors import Matrix
 from exactgames.exact.words import plain
 from exactgames.model.game import Game
 from exactgames.model.question import read_question
-from exactgames.reductions.preimage import Forms, preimage
 from exactgames.reductions.reduction import Reduction, check_size, identity
-from exactgames.sets.convex import convex_set
+from exactgames.sets.combinations import Forms, convex_set, preimage
 from exactgames.sets.polyhedron import Polyhedron
 from exactgames.tables.arguments import to_matrix, to_vector
 from exactgames.tables.containers import is_sequence, listed, read_array

@@ -18,9 +18,8 @@ from exactgames.reductions.reduction import (
     identity,
 )
 from exactgames.sets.convex import ConvexSet
-from exactgames.sets.polyhedron import Polyhedron
+from exactgames.sets.polyhedron import Polyhedron, nearest_combination
 from exactgames.sets.target import Target
-from exactgames.solvers.cones import nearest_combination
 from exactgames.tables.arguments import to_matrix, to_vector
 
 

@@ -1,15 +1,28 @@
-"""Unions and intersections of any targets, and the set that a condition describes."""
+"""Sets made from constraints or from other sets: unions, intersections and preimages."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from exactgames.checker.cones import TooManyRays
-from exactgames.checker.pieces import Piece, affine, read_union
+from exactgames.checker.pieces import Piece, read_union
+from exactgames.checker.polynomials import Polynomial
 from exactgames.checker.regions import MAX_RAYS, dual
-from exactgames.checker.sets import Form
+from exactgames.checker.sets import Cone, Conic, Form, substituted
 from exactgames.exact.errors import InputError
-from exactgames.exact.polynomials import And, Atom, Condition, from_mpoly, in_cone, ring, to_mpoly
+from exactgames.exact.polynomials import (
+    And,
+    Atom,
+    Condition,
+    Or,
+    affine,
+    from_mpoly,
+    in_cone,
+    ring,
+    to_mpoly,
+)
+from exactgames.exact.vectors import Rational, dot, over_common_denominator
 from exactgames.sets.convex import ConvexSet, intersection, tidy
+from exactgames.sets.curved import CurvedSet
 from exactgames.sets.polyhedron import Polyhedron
 from exactgames.sets.target import Target
 from exactgames.sets.unions import PolyhedralUnion, PolynomialSet, piece_key, tidy_piece
@@ -17,6 +30,23 @@ from exactgames.sets.unions import PolyhedralUnion, PolynomialSet, piece_key, ti
 MAX_PIECES = 10_000
 """The most pieces that multiplying out one `and` of unions may give."""
 MAX_MATRIX_SIZE = 5
+
+
+def convex_set(
+    dimension: int,
+    inequalities: Iterable[Sequence[Rational]] = (),
+    auxiliary: int = 0,
+    cones: Iterable[Cone] = (),
+    matrices: Iterable[tuple[tuple[Form, ...], ...]] = (),
+) -> ConvexSet:
+    """The set with these constraints (see `Conic`): a `Polyhedron`, unless there are cones or matrices."""
+    cones, matrices = tuple(cones), tuple(matrices)
+    kind = CurvedSet if cones or matrices else Polyhedron
+    return kind(dimension, tidy(inequalities), auxiliary, cones, matrices)
+
+
+def as_set(conic: Conic) -> ConvexSet:
+    return convex_set(conic.dimension, conic.inequalities, conic.auxiliary, conic.cones, conic.matrices)
 
 
 def closed_set(dimension: int, condition: Condition) -> Target:
@@ -30,7 +60,7 @@ def closed_set(dimension: int, condition: Condition) -> Target:
 def union(*targets: Target) -> Target:
     """The points that lie in at least one of the targets.
 
-    >>> from exactgames.sets.shapes import box
+    >>> from exactgames import box
     >>> print(union(box(upper=0), box(1, 2)))
     {z1 <= 0} or {z1 >= 1, z1 <= 2}
     """
@@ -89,10 +119,8 @@ def pieces_of(target: Target) -> Sequence[Piece]:
         )
     if any(len(matrix) > MAX_MATRIX_SIZE for matrix in target.matrices):
         raise InputError(f"a matrix in a non-convex set has more rows than the limit of {MAX_MATRIX_SIZE}")
-    z = ring(target.dimension).gens()
-    return _normal_form(
-        target.dimension, And(in_cone(target, [to_mpoly(affine(f), z) for f in target.forms]))
-    )
+    values = [affine(ring(target.dimension), form) for form in target.forms]
+    return _normal_form(target.dimension, And(in_cone(target, values)))
 
 
 def _common_dimension(targets: Sequence[Target]) -> int:
@@ -148,3 +176,38 @@ def _facets(lifted: Polyhedron) -> tuple[Form, ...]:
         return tidy(dual([(*ray[:d], ray[-1]) for ray in rays], d + 1))
     except TooManyRays:
         raise InputError(f"a piece of a non-convex set has more than {MAX_RAYS} vertices or facets") from None
+
+
+Forms = Sequence[Sequence[Rational]]
+
+
+def preimage(target: Target, images: Forms, domain: Forms) -> Target:
+    """The w that meet the inequalities `domain` and at which (z, 1) ∝ images·(w, 1) for a z in the target.
+
+    The last of `images` must be positive on the domain.
+    """
+    dimension = len(images[0]) - 1
+    if isinstance(target, ConvexSet):
+        return intersection(_convex_preimage(target, images), convex_set(dimension, domain))
+
+    def pulled(f: Polynomial) -> Atom:
+        degree = max(map(len, f), default=0)
+        homogeneous = {(*m, *[target.dimension] * (degree - len(m))): weight for m, weight in f.items()}
+        return Atom(to_mpoly(homogeneous, variables))
+
+    variables = [affine(ring(dimension), image) for image in images]
+    pieces = Or([And(list(map(pulled, piece.constraints))) for piece in pieces_of(target)])
+    return closed_set(dimension, And([*(Atom(affine(ring(dimension), form)) for form in domain), pieces]))
+
+
+def _convex_preimage(target: ConvexSet, images: Forms) -> ConvexSet:
+    # Constraints are cones, so all forms may be scaled by one positive factor, which the lift absorbs.
+    width, d = len(images[0]), target.dimension
+    entries, _ = over_common_denominator([entry for image in images for entry in image])
+    columns = [entries[j::width] for j in range(width)]
+
+    def pulled(form: Form) -> Form:
+        *linear, constant = (dot((*form[:d], form[-1]), column) for column in columns)
+        return (*linear, *form[d:-1], constant)
+
+    return as_set(substituted(target, list(map(pulled, target.forms)), width - 1))

@@ -92,24 +92,6 @@ class ConvexSet(Conic, Target):
         return intersection(self, other)
 
 
-def convex_set(
-    dimension: int,
-    inequalities: Iterable[Sequence[Rational]] = (),
-    auxiliary: int = 0,
-    cones: Iterable[Cone] = (),
-    matrices: Iterable[tuple[tuple[Form, ...], ...]] = (),
-) -> ConvexSet:
-    """The set with these constraints (see `Conic`), as the class that fits it."""
-    from exactgames.sets.polyhedron import Polyhedron
-
-    parts = (dimension, tidy(inequalities), auxiliary, tuple(cones), tuple(matrices))
-    if not parts[3] and not parts[4]:
-        return Polyhedron(*parts)
-    from exactgames.sets.curved import CurvedSet
-
-    return CurvedSet(*parts)
-
-
 def tidy(inequalities: Iterable[Sequence[Rational]]) -> tuple[Form, ...]:
     """The inequalities in coprime integers, without repeats and without those that hold everywhere."""
     return tuple(
@@ -129,7 +111,8 @@ def intersection(first: ConvexSet, *others: ConvexSet) -> ConvexSet:
         forms = [(*f[:dimension], *[0] * before, *f[dimension:-1], *[0] * after, f[-1]) for f in part.forms]
         parts.append(substituted(part, forms, dimension))
         before += part.auxiliary
-    return as_set(all_of(parts))
+    whole, kind = all_of(parts), type(next((part for part in sets if part.cones or part.matrices), first))
+    return kind(dimension, tidy(whole.inequalities), auxiliary, whole.cones, whole.matrices)
 
 
 def moved(conic: Conic, origin: Sequence[Rational], unit: Rational = 1) -> Conic:
@@ -137,7 +120,3 @@ def moved(conic: Conic, origin: Sequence[Rational], unit: Rational = 1) -> Conic
     *shift, stretch, one = primitive((*origin, unit, 1))
     forms = [(*(stretch * c for c in form[:-1]), one * form[-1] + dot(form, shift)) for form in conic.forms]
     return substituted(conic, forms, conic.dimension)
-
-
-def as_set(conic: Conic) -> ConvexSet:
-    return convex_set(conic.dimension, conic.inequalities, conic.auxiliary, conic.cones, conic.matrices)

@@ -10,12 +10,12 @@ from exactgames.checker.sets import Conic, substituted
 from exactgames.exact.errors import InputError
 from exactgames.exact.linear import solve
 from exactgames.exact.numbers import to_fraction
-from exactgames.exact.polynomials import And, combination, in_cone, ring
+from exactgames.exact.polynomials import And, affine, in_cone, ring
 from exactgames.exact.result import mimebundle
 from exactgames.exact.rounding import on_grid, onto, root_bounds, simplest_near
 from exactgames.exact.vectors import Rational, Vector, dot, over_common_denominator, primitive
 from exactgames.limits.deadline import Deadline
-from exactgames.sets.convex import ConvexSet, EuclideanBall, as_set, moved
+from exactgames.sets.convex import ConvexSet, EuclideanBall, moved, tidy
 from exactgames.tables.arguments import to_vector
 
 if TYPE_CHECKING:
@@ -70,7 +70,8 @@ class CurvedSet(ConvexSet):
             )
             for form in self.forms
         ]
-        return as_set(substituted(self, forms, self.auxiliary))
+        conic = substituted(self, forms, self.auxiliary)
+        return CurvedSet(self.auxiliary, tidy(conic.inequalities), 0, conic.cones, conic.matrices)
 
     @cached_property
     def _chart(self) -> "_Chart":
@@ -111,9 +112,7 @@ class CurvedSet(ConvexSet):
             return point is None
         from exactgames.solvers.z3 import satisfy
 
-        polynomials = ring(self.dimension + self.auxiliary)
-        variables = (*polynomials.gens(), polynomials.constant(1))
-        values = [combination(polynomials, form, variables) for form in self.forms]
+        values = [affine(ring(self.dimension + self.auxiliary), form) for form in self.forms]
         status = satisfy(And(in_cone(self, values)), Deadline.after(_SOLVER_SECONDS)).status
         if status == "unknown":
             raise InputError(

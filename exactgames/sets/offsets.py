@@ -11,7 +11,8 @@ from exactgames.checker.sets import Conic, all_of, substituted
 from exactgames.exact.numbers import simplest_between
 from exactgames.exact.rounding import root_bounds
 from exactgames.exact.vectors import Rational, dot, opposite, over_common_denominator
-from exactgames.sets.convex import ConvexSet, EuclideanBall, as_set, convex_set, intersection, moved
+from exactgames.sets.combinations import as_set, convex_set
+from exactgames.sets.convex import ConvexSet, EuclideanBall, intersection, moved
 from exactgames.sets.polyhedron import Polyhedron
 from exactgames.sets.shapes import MAX_FACETS, ball, hull
 

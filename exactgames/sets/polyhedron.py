@@ -9,11 +9,11 @@ from exactgames.checker.cells import orthant
 from exactgames.checker.cones import generators
 from exactgames.checker.sets import Form
 from exactgames.exact.errors import InputError
+from exactgames.exact.linear import solve
 from exactgames.exact.vectors import Matrix, Rational, Vector, dot, opposite, primitive
 from exactgames.limits.deadline import NEVER, Deadline
 from exactgames.sets.convex import ConvexSet, tidy
 from exactgames.sets.target import Target
-from exactgames.solvers.cones import nearest_combination
 from exactgames.solvers.lp import Solution, maximize
 from exactgames.tables.arguments import to_vector
 
@@ -170,3 +170,25 @@ def _project(inequalities: Sequence[Form], z: Vector) -> Vector:
     if height == 1:
         raise InputError("the set is empty, so it has no nearest point")
     return tuple(value + Fraction(move) / ((1 - height) * one) for value, move in zip(z, step))
+
+
+def nearest_combination(rays: Sequence[Sequence[Rational]], goal: Sequence[Rational]) -> dict[int, Fraction]:
+    """The positive weights, by index, of the point of cone(rays) nearest to `goal` (Lawson and Hanson 1974)."""
+    weights: dict[int, Fraction] = {}
+    while True:
+        residual = primitive(
+            [g - sum(w * rays[k][i] for k, w in weights.items()) for i, g in enumerate(goal)]
+        )
+        gains = [dot(ray, residual) for ray in rays]
+        if max(gains, default=0) <= 0:
+            return weights
+        weights[gains.index(max(gains))] = Fraction(0)
+        while True:
+            used = [rays[k] for k in weights]
+            best = solve([[dot(r, s) for s in used] for r in used], [dot(ray, goal) for ray in used])
+            assert best is not None  # normal equations always have a solution
+            # Walk towards the unconstrained optimum, and drop the weights that reach zero first.
+            step = min((w / (w - b) for w, b in zip(weights.values(), best) if b < 0), default=1)
+            weights = {k: moved for (k, w), b in zip(weights.items(), best) if (moved := w + step * (b - w))}
+            if step == 1:
+                break

@@ -10,7 +10,8 @@ from exactgames.checker.sets import Cone
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.numbers import is_infinite, to_fraction
 from exactgames.exact.vectors import Matrix, Rational, Vector, dot, over_common_denominator
-from exactgames.sets.convex import ConvexSet, convex_set, tidy
+from exactgames.sets.combinations import convex_set
+from exactgames.sets.convex import ConvexSet, tidy
 from exactgames.sets.polyhedron import Polyhedron, from_generators
 from exactgames.tables.arguments import to_entries, to_matrix, to_vector
 from exactgames.tables.containers import is_sequence, read_array

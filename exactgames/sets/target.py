@@ -11,9 +11,20 @@ from exactgames.tables.labels import aligned
 
 
 class Target(Displayed, ABC):
-    """A closed set of payoff vectors."""
+    """A closed set of payoff vectors. `point in target` is decided exactly.
+
+    Sets are built, from formulas or by `box`, `ball`, `hull`, `halfspaces`, `union` and `intersect`. A subclass
+    is refused, because a proof needs the set's constraints, and a test of membership does not give them.
+    """
 
     dimension: int
+
+    def __init_subclass__(cls) -> None:
+        if not cls.__module__.startswith(f"{__package__}."):
+            raise InputError(
+                f"{cls.__name__}: sets are built, not derived from Target. Use a formula, sympy or cvxpy "
+                "constraints, or box, ball, hull, halfspaces, union and intersect"
+            )
 
     @property
     def labels(self) -> Sequence[Any] | None:

@@ -12,6 +12,7 @@ from exactgames.checker.polynomials import Polynomial, combine
 from exactgames.checker.regions import Region, dual, without
 from exactgames.checker.sets import Form
 from exactgames.exact.errors import InputError
+from exactgames.exact.polynomials import polynomial_json
 from exactgames.exact.vectors import Matrix, Rational, Vector, dot, opposite, primitive
 from exactgames.exact.words import text
 from exactgames.sets.convex import tidy
@@ -39,7 +40,7 @@ class PolynomialSet(Target):
 
     def to_json(self) -> dict[str, Any]:
         def written(piece: Piece) -> dict[str, Any]:
-            curved = {"polynomials": list(map(_polynomial_json, piece.polynomials))}
+            curved = {"polynomials": list(map(polynomial_json, piece.polynomials))}
             return {"inequalities": forms_json(piece.inequalities)} | (curved if piece.polynomials else {})
 
         return {"union": list(map(written, self.pieces))}
@@ -58,8 +59,7 @@ class PolynomialSet(Target):
 class PolyhedralUnion(PolynomialSet):
     """A finite union of polyhedra, which may be flat or unbounded, and may touch or overlap.
 
-    >>> from exactgames.sets.combinations import union
-    >>> from exactgames.sets.shapes import hull
+    >>> from exactgames import hull, union
     >>> axes = union(hull([[0, 0], [2, 0]]), hull([[0, 0], [0, 2]]))
     >>> [tuple(map(int, e)) for e in axes.nearest_points([1, 1])]
     [(0, 1), (1, 0)]
@@ -189,7 +189,3 @@ def piece_key(piece: Piece) -> frozenset[object]:
 
 def forms_json(forms: Iterable[Sequence[Rational]]) -> list[list[str]]:
     return [list(map(text, form)) for form in forms]
-
-
-def _polynomial_json(polynomial: Polynomial) -> list[list[Any]]:
-    return [[text(weight), list(monomial)] for monomial, weight in sorted(polynomial.items())]

@@ -11,7 +11,8 @@ from exactgames.exact.balls import Real
 from exactgames.exact.errors import InputError
 from exactgames.exact.vectors import dot, over_common_denominator
 from exactgames.model.game import Game
-from exactgames.reductions import Reduction, activation_game, duration_game, information_game
+from exactgames.reductions.averages import activation_game, duration_game, information_game
+from exactgames.reductions.reduction import Reduction
 from exactgames.sets.projection import BoxProjector
 from exactgames.sets.target import Target
 from exactgames.strategies.blackwell import Blackwell

@@ -5,17 +5,12 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from numbers import Integral
 from typing import Any
 
+from exactgames.exact.decimals import from_float
 from exactgames.exact.errors import InputError, located, unknown
-from exactgames.exact.numbers import as_decimal, from_decimal, rounded_fraction, to_fraction
-from exactgames.exact.vectors import (
-    Matrix,
-    Vector,
-    normalized,
-    primitive,
-)
+from exactgames.exact.numbers import to_fraction
+from exactgames.exact.vectors import Matrix, Vector, normalized, primitive
 from exactgames.tables.containers import is_sequence, read_array
 from exactgames.tables.labels import margin_kind
 
@@ -24,6 +19,9 @@ def rationalize(values: Any) -> Any:
     """Floats, alone or in any table, as fractions; a rounded 1/3 or 0.1 + 0.2 is undone.
 
     pandas objects and dicts keep their labels, and a tuple of matrices stays one. Anything else gives lists.
+
+    >>> rationalize([1 / 3, 0.1 + 0.2])
+    [Fraction(1, 3), Fraction(3, 10)]
     """
     if hasattr(values, "iloc"):
         return _rationalized_frame(values)
@@ -36,9 +34,8 @@ def rationalize(values: Any) -> Any:
 
             return tuple(array(m, dtype=object) if isinstance(m, list) else m for m in members)
         return tuple(members) if isinstance(values, tuple) and not any(map(is_sequence, members)) else members
-    if isinstance(values, Decimal | numbers.Real) and not isinstance(values, numbers.Rational):
-        written = as_decimal(values)
-        return rounded_fraction(written) or from_decimal(written)
+    if isinstance(values, Decimal) or _is_float(values):
+        return from_float(values, rationalize=True)
     return to_fraction(values)
 
 
@@ -178,7 +175,7 @@ def to_flag(value: Any, name: str) -> bool:
 
 def to_action(action: Any, labels: Sequence[str]) -> int:
     """The index of an action that is given as one, or by its label in any letter case."""
-    if isinstance(action, Integral) and not isinstance(action, bool):
+    if isinstance(action, numbers.Integral) and not isinstance(action, bool):
         if not 0 <= int(action) < len(labels):
             raise InputError(f"the index {action} is not between 0 and {len(labels) - 1}")
         return int(action)

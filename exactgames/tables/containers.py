@@ -11,6 +11,7 @@ from math import prod
 from typing import Any
 
 from exactgames.exact.errors import InputError, located
+from exactgames.exact.numbers import to_fraction
 from exactgames.tables.choices import Reading
 from exactgames.tables.labels import aligned, heads_labels, is_word
 
@@ -72,7 +73,7 @@ def read_array(value: Any, name: str) -> Labelled:
         if isinstance(value, Sequence) and not isinstance(value, str | bytes | bytearray):
             return _from_series(value) if value and _is_series(value[0]) else Labelled(value)
         if not getattr(value, "shape", ()):
-            raise InputError(f"a list of rows or entries is needed, not {described(value)}")
+            raise InputError(f"a list of rows or entries is needed, not {_described(value)}")
         if hasattr(value, "iloc"):
             return _from_frame(value) if value.ndim == 2 else Labelled(_column(value), _labels(value.index))
         if prod(value.shape) > MAX_CELLS:
@@ -84,12 +85,12 @@ def read_array(value: Any, name: str) -> Labelled:
             return _from_numpy(value.toarray() if hasattr(value, "tocoo") else value)
         if hasattr(value, "applyfunc") and hasattr(value, "tolist"):  # sympy
             return Labelled(value.tolist())
-        raise InputError(f"{described(value)} is not read; convert it to a numpy array or a pandas frame")
+        raise InputError(f"{_described(value)} is not read; convert it to a numpy array or a pandas frame")
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
 
 
-def described(value: Any) -> str:
+def _described(value: Any) -> str:
     """A value that is no table, by name, with what stands against it."""
     kind = f"this {type(value).__name__}"
     if isinstance(value, str | bytes) or hasattr(value, "__fspath__"):
@@ -124,8 +125,6 @@ def sparse_rows(matrix: Any) -> list[dict[int, Any]]:
 
 def added(height: int, entries: Iterable[tuple[int, int, Any]]) -> list[dict[int, Any]]:
     """Entries at one place are added exactly, which their own library would do in floating point."""
-    from exactgames.exact.numbers import to_fraction  # it reads its vectors through this module
-
     rows: list[dict[int, Any]] = [{} for _ in range(height)]
     for i, j, value in entries:
         if j in rows[i]:

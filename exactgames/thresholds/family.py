@@ -13,11 +13,12 @@ from numpy.typing import NDArray
 
 from exactgames.exact.errors import InputError
 from exactgames.exact.linear import to_flint
-from exactgames.exact.polynomials import And, Atom, Condition, ring
+from exactgames.exact.polynomials import And, Atom, Condition, coefficients, ring
 from exactgames.exact.vectors import primitive
-from exactgames.formulas.quadratics import NotConvex, coefficients, select_nappes, two_sided_cones
+from exactgames.formulas.quadratics import NotConvex, select_nappes, two_sided_cones
 from exactgames.problems.problem import Problem
-from exactgames.sets.convex import ConvexSet, convex_set
+from exactgames.sets.combinations import convex_set
+from exactgames.sets.convex import ConvexSet
 from exactgames.tables.keys import Keys
 
 Array = NDArray[Any]
@@ -74,9 +75,10 @@ def read_family(problem: Problem, name: str) -> Family | None:
 
 def _of_question(problem: Problem, name: str) -> Family | None:
     """A builder's game is known as a polynomial only where the parameter moves just a bound."""
-    if not problem.reduction.written_out or ("payoffs" in problem.source and payoffs_move(problem, name)):
+    written_out = problem.reduction and problem.reduction.written_out
+    if not written_out or ("payoffs" in problem.source and payoffs_move(problem, name)):
         return None
-    table = problem.reduction.written_out() | {"parameters": problem.source["parameters"]}
+    table = written_out() | {"parameters": problem.source["parameters"]}
     return read_family(Problem.from_table(table), name)
 
 

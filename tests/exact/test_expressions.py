@@ -7,10 +7,10 @@ from fractions import Fraction
 import pytest
 from flint import fmpq_poly
 
+from exactgames.exact.decimals import rounded_fraction
 from exactgames.exact.errors import InputError
 from exactgames.exact.expressions import condition, constant, evaluate, quantity
 from exactgames.exact.linear import to_flint
-from exactgames.exact.numbers import rounded_fraction
 from exactgames.formulas import formula
 
 F = Fraction

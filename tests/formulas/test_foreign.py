@@ -12,9 +12,9 @@ import exactgames
 from exactgames.exact.errors import InputError
 from exactgames.formats.problems import load_problem
 from exactgames.formulas import formula
-from exactgames.formulas.targets import as_target
 from exactgames.model.chain import Chain
 from exactgames.model.game import Game
+from exactgames.model.question import as_target
 from exactgames.sets.convex import ConvexSet
 from exactgames.sets.shapes import box
 from tests.formulas.membership import is_member

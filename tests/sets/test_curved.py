@@ -7,7 +7,7 @@ from hypothesis import given, strategies as st
 
 from exactgames import InputError, ball, formula, semidefinite
 from exactgames.checker.sets import Cone
-from exactgames.sets.convex import convex_set
+from exactgames.sets.combinations import convex_set
 
 UV = ["u", "v"]
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 from exactgames.exact.errors import InputError
-from exactgames.reductions import regular_grid
+from exactgames.reductions.calibration import regular_grid
 from exactgames.replay import replay, worst_case
 from exactgames.sets.shapes import box
 from exactgames.strategies import make_strategy

@@ -8,7 +8,8 @@ from exactgames.approach.convex.tree import Stuck
 from exactgames.checker.cells import Vertex
 from exactgames.exact.errors import InputError
 from exactgames.exact.vectors import Vector, dot, weighted_sum
-from exactgames.sets.convex import ConvexSet, as_set, intersection
+from exactgames.sets.combinations import as_set
+from exactgames.sets.convex import ConvexSet, intersection
 from exactgames.sets.shapes import box
 
 # Beyond this many times the payoffs, a level would drown them in floating point.

@@ -16,7 +16,8 @@ from exactgames.checker.systems import facets_and_choices
 from exactgames.exact.result import Json
 from exactgames.limits.deadline import Deadline, OutOfTime, Progress
 from exactgames.limits.processes import one_blas_thread
-from exactgames.sets.convex import ConvexSet, as_set
+from exactgames.sets.combinations import as_set
+from exactgames.sets.convex import ConvexSet
 from exactgames.solvers.turns import Handicapped, SitOut, take_turns
 
 if TYPE_CHECKING:

@@ -22,8 +22,8 @@ from exactgames.exact.polynomials import ring, to_mpoly
 from exactgames.exact.vectors import Vector, normalized, opposite
 from exactgames.formulas.quadratics import NotConvex, two_sided_cones
 from exactgames.limits.deadline import OutOfTime
-from exactgames.sets.combinations import from_pieces
-from exactgames.sets.convex import ConvexSet, convex_set, tidy
+from exactgames.sets.combinations import convex_set, from_pieces
+from exactgames.sets.convex import ConvexSet, tidy
 from exactgames.sets.target import Target
 from exactgames.sets.unions import forms_json
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
 
+from exactgames.exact.decimals import read_decimal
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.expressions.evaluation import evaluate, exact_value, substitute
 from exactgames.exact.expressions.tree import Node
-from exactgames.exact.numbers import read_decimal
 
 __all__ = ["Node", "condition", "constant", "evaluate", "exact_value", "quantity", "quoted", "substitute"]
 

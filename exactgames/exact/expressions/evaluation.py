@@ -12,9 +12,9 @@ from flint.utils.flint_exceptions import DomainError
 
 from exactgames.checker.polynomials import MAX_DEGREE
 from exactgames.checker.reading import MAX_DIGITS
+from exactgames.exact.decimals import MAX_EXPONENT
 from exactgames.exact.errors import InputError, unknown
 from exactgames.exact.expressions.tree import FUNCTIONS, Node
-from exactgames.exact.numbers import MAX_EXPONENT
 
 T = TypeVar("T")
 

@@ -11,9 +11,9 @@ from unicodedata import normalize
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken, v_args
 from lark.lark import PostLex
 
+from exactgames.exact.decimals import read_decimal
 from exactgames.exact.errors import InputError, located, unknown
 from exactgames.exact.expressions.tree import FUNCTIONS, MAX_NESTING, Node, apply, number
-from exactgames.exact.numbers import read_decimal
 
 MAX_LENGTH = 100_000
 

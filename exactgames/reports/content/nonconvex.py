@@ -18,8 +18,7 @@ from exactgames.reports.content.responses import approachable
 from exactgames.reports.content.setting import is_drawn
 from exactgames.reports.document import Block, Figure, Math, Paragraph, Section, Table, prose, say
 from exactgames.reports.pictures import games as pictures
-from exactgames.sets.combinations import pieces_of
-from exactgames.sets.convex import as_set
+from exactgames.sets.combinations import as_set, pieces_of
 from exactgames.sets.polyhedron import Polyhedron
 from exactgames.sets.target import Target
 from exactgames.sets.unions import PolyhedralUnion

@@ -22,9 +22,8 @@ from exactgames.model.display import AboutATable
 from exactgames.model.game import Game
 from exactgames.model.question import read_question
 from exactgames.sets.combinations import pieces_of
-from exactgames.sets.polyhedron import Polyhedron
+from exactgames.sets.polyhedron import Polyhedron, nearest_combination
 from exactgames.sets.unions import PolyhedralUnion, active_gradients, common_normals
-from exactgames.solvers.cones import nearest_combination
 from exactgames.solvers.lp import solve_game
 from exactgames.tables.arguments import to_vector
 

@@ -1,13 +1,14 @@
-"""The `question` of a problem file."""
+"""The `question` of a problem file: which builder it names, and with what arguments."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple
 
 from exactgames.exact.errors import InputError, located, unknown
-from exactgames.exact.numbers import to_fraction
 from exactgames.exact.words import text
+from exactgames.formulas.targets import read_target
 from exactgames.model.game import Game
 from exactgames.reductions.averages import activation_game, duration_game, information_game
 from exactgames.reductions.calibration import calibration_game
@@ -23,9 +24,10 @@ from exactgames.reductions.regret import (
 )
 from exactgames.sets.target import Target
 from exactgames.tables.containers import is_sequence, listed
+from exactgames.tables.keys import read_number
 
 
-class Kind(NamedTuple):
+class _Builder(NamedTuple):
     """A builder, the file's own keys that it takes, and the question's keys that it needs and allows."""
 
     builder: Callable[..., Reduction]
@@ -36,45 +38,41 @@ class Kind(NamedTuple):
 
 _GAME, _BOTH, _REGRET = ("payoffs",), ("payoffs", "target"), ("tolerance", "losses")
 KINDS = {
-    "external-regret": Kind(external_regret_game, _GAME, (), _REGRET),
-    "internal-regret": Kind(internal_regret_game, _GAME, (), _REGRET),
-    "swap-regret": Kind(swap_regret_game, _GAME, (), _REGRET),
-    "phi-regret": Kind(phi_regret_game, _GAME, ("maps",), _REGRET),
-    "blackwell": Kind(blackwell_game, _GAME, (), ("form", *_REGRET)),
-    "calibration": Kind(calibration_game, (), ("grid",), ("outcomes", "tolerance", "norm", "weights")),
-    "incomplete-information": Kind(incomplete_information_game, _GAME, ("guarantee",)),
-    "activation": Kind(activation_game, _BOTH, ("active",)),
-    "durations": Kind(duration_game, _BOTH, ("durations",)),
-    "polytopes": Kind(polytope_game, _BOTH, (), ("player", "nature")),
-    "information": Kind(information_game, _BOTH),
+    "external-regret": _Builder(external_regret_game, _GAME, (), _REGRET),
+    "internal-regret": _Builder(internal_regret_game, _GAME, (), _REGRET),
+    "swap-regret": _Builder(swap_regret_game, _GAME, (), _REGRET),
+    "phi-regret": _Builder(phi_regret_game, _GAME, ("maps",), _REGRET),
+    "blackwell": _Builder(blackwell_game, _GAME, (), ("form", *_REGRET)),
+    "calibration": _Builder(calibration_game, (), ("grid",), ("outcomes", "tolerance", "norm", "weights")),
+    "incomplete-information": _Builder(incomplete_information_game, _GAME, ("guarantee",)),
+    "activation": _Builder(activation_game, _BOTH, ("active",)),
+    "durations": _Builder(duration_game, _BOTH, ("durations",)),
+    "polytopes": _Builder(polytope_game, _BOTH, (), ("player", "nature")),
+    "information": _Builder(information_game, _BOTH),
 }
 _NUMERIC = ("tolerance", "grid", "weights", "guarantee", "active", "durations", "player", "nature")
 
 
 def build(
-    table: Any,
-    game: Game | None = None,
-    target: Target | None = None,
-    *,
-    number: Callable[[Any], Any] = to_fraction,
-    read_set: Callable[[Any, Sequence[str]], Target] | None = None,
+    table: Any, game: Game | None, target: Target | None, parameters: Mapping[str, Fraction]
 ) -> Reduction:
     """The reduction that a table asks for: its `kind` names the builder, and other keys are arguments.
 
-    `game` and `target` are those of the file, if it has them. `number` reads one entry, which may use the
-    file's parameters, and `read_set` reads a set in the given coordinates.
+    `game` and `target` are those of the file, if it has them. Numbers and sets may use its `parameters`.
 
-    >>> build({"kind": "calibration", "grid": 2, "tolerance": "1/4"}).question
+    >>> build({"kind": "calibration", "grid": 2, "tolerance": "1/4"}, None, None, {}).question
     'Can the forecaster keep the frequencies after each forecast within 1/4 of it?'
     """
     with located("question"):
         name, kind, arguments = _read_keys(table)
         for key, value in arguments.items():
-            if key in ("player", "nature") and game and read_set and not is_sequence(value):
+            if key in ("player", "nature") and game and not is_sequence(value):
                 with located(key):
-                    arguments[key] = read_set(value, game.rows if key == "player" else game.columns)
+                    arguments[key] = read_target(
+                        value, game.rows if key == "player" else game.columns, parameters
+                    )
             elif key in _NUMERIC:
-                arguments[key] = _numbers(value, key, number)
+                arguments[key] = _numbers(value, key, parameters)
         given = {"payoffs": game, "target": target}
         for key, value in given.items():
             if (value is None) == (key in kind.takes):
@@ -89,7 +87,7 @@ def build(
 
 def _has_fixed_grid(table: Mapping[str, Any]) -> bool:
     try:
-        _numbers(table.get("grid", ()), "grid", to_fraction)
+        _numbers(table.get("grid", ()), "grid", {})
     except InputError:
         return False
     return True
@@ -112,7 +110,7 @@ def _written_out(game: Game, table: Mapping[str, Any], tolerance: Any) -> dict[s
     return {"payoffs": payoffs, "target": {"box": {"upper": 0}}}
 
 
-def _read_keys(table: Any) -> tuple[str, Kind, dict[str, Any]]:
+def _read_keys(table: Any) -> tuple[str, _Builder, dict[str, Any]]:
     arguments = dict(table) if isinstance(table, Mapping) else {"kind": table}
     if not isinstance(written := arguments.pop("kind", None), str):
         raise InputError(f"its `kind` is needed, one of {', '.join(KINDS)}")
@@ -133,11 +131,11 @@ def _read_keys(table: Any) -> tuple[str, Kind, dict[str, Any]]:
     return name, kind, arguments
 
 
-def _numbers(value: Any, place: str, number: Callable[[Any], Any], depth: int = 3) -> Any:
+def _numbers(value: Any, place: str, parameters: Mapping[str, Fraction], depth: int = 3) -> Any:
     if depth and is_sequence(value):
         return [
-            _numbers(entry, f"{place}[{i}]", number, depth - 1)
+            _numbers(entry, f"{place}[{i}]", parameters, depth - 1)
             for i, entry in enumerate(listed(value, place))
         ]
     with located(place):
-        return value if isinstance(value, bool) else number(value)
+        return value if isinstance(value, bool) else read_number(value, parameters)
