@@ -44,13 +44,13 @@ from exactgames.exact.errors import InputError as InputError
 from exactgames.exact.mixes import grid_mixes as grid_mixes
 from exactgames.formats.certificates import verify as verify
 from exactgames.formats.chains import read_chain as read_chain
-from exactgames.formats.forecasts import read_forecasts as read_forecasts
-from exactgames.formats.game_tables import read_csv_game as read_csv_game
+from exactgames.formats.csv.forecasts import read_forecasts as read_forecasts
+from exactgames.formats.csv.games import read_csv_game as read_csv_game
+from exactgames.formats.csv.histories import read_history as read_history
+from exactgames.formats.files import gallery as gallery
 from exactgames.formats.games import read_normal_form as read_normal_form
-from exactgames.formats.histories import read_history as read_history
 from exactgames.formats.nfg import nfg_text as nfg_text, parse_nfg as parse_nfg, read_nfg as read_nfg
 from exactgames.formats.problems import load as load, load_problem as load_problem
-from exactgames.formats.shipped import gallery as gallery
 from exactgames.formulas import formula as formula
 from exactgames.formulas.targets import semidefinite as semidefinite
 from exactgames.grading.grader import Grader as Grader, grade as grade

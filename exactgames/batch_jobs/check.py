@@ -5,17 +5,16 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from exactgames.exact.errors import InputError
-from exactgames.exact.result import Displayed
+from exactgames.exact.result import Result
 from exactgames.exact.words import plain
 from exactgames.formats.chains import ChainFile
 from exactgames.formats.documents import read_document
+from exactgames.formats.files import is_nfg, is_table, locate
 from exactgames.formats.problems import from_table
-from exactgames.formats.shipped import locate
-from exactgames.formats.tables import SUFFIXES
-from exactgames.limits.deadline import NEVER, Deadline, OutOfTime, enclosing
+from exactgames.limits.deadline import NEVER, Deadline, OutOfTime, Progress, enclosing
 from exactgames.limits.watchdog import COMMAND_PATIENCE, limited
 from exactgames.model.chain import written
 from exactgames.problems.problem import Problem
@@ -24,32 +23,36 @@ from exactgames.tables.keys import Keys
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from exactgames.limits.deadline import Progress
-
-Status = Literal["passed", "failed", "undecided", "unreadable", "skipped"]
-STATUSES: tuple[Status, ...] = ("passed", "failed", "undecided", "unreadable", "skipped")
-_TELLING_KEYS = {"payoffs", "question", "matrix", "expect"}
-_SHARE_BEFORE_B_SET = 2 / 3
+FileStatus = Literal["passed", "failed", "undecided", "unreadable", "skipped"]
+STATUSES: tuple[FileStatus, ...] = get_args(FileStatus)
+_KEYS_OF_A_QUESTION = {"payoffs", "question", "matrix", "expect"}
+_SHARE_BEFORE_B_SET = 2 / 3  # of the time limit; the rest is kept for the B-set test, if that is expected too
 _NOTHING_EXPECTED = "it has no `expect`"
+_LATE = "the time limit was reached"
 
 
 class FileResult(NamedTuple):
     path: str
-    status: Status
+    status: FileStatus
     detail: str
     seconds: float = 0.0
 
 
 @dataclass(frozen=True, repr=False)
-class SuiteResult(Displayed):
+class SuiteResult(Result):
     """How each file fared. It is true if every file with `expect` passed, and there was at least one."""
 
     files: tuple[FileResult, ...]
+    evidence = None  # the files may rest on different kinds
 
-    def count(self, status: Status) -> int:
+    def count(self, status: FileStatus) -> int:
         return sum(file.status == status for file in self.files)
 
-    def to_json(self) -> dict[str, Any]:
+    def headline(self) -> str:
+        """The counts. The last two are given only if they are not 0."""
+        return ", ".join(f"{self.count(s)} {s}" for s in STATUSES if s in STATUSES[:3] or self.count(s))
+
+    def content(self) -> dict[str, Any]:
         counts = {str(status): self.count(status) for status in STATUSES}
         return counts | {"files": [file._asdict() for file in self.files]}
 
@@ -58,8 +61,7 @@ class SuiteResult(Displayed):
 
     def __repr__(self) -> str:
         lines = [plain(f"{file.status:<10}  {file.path}: {file.detail}") for file in self.files]
-        counts = (f"{self.count(s)} {s}" for s in STATUSES if s in STATUSES[:3] or self.count(s))
-        return "\n".join([*lines, ", ".join(counts)])
+        return "\n".join([*lines, self.headline()])
 
 
 def check_files(
@@ -68,11 +70,12 @@ def check_files(
     time_limit: float | None = 60,
     rationalize: bool = False,
     executor: "Executor | None" = None,
-    progress: "Progress | None" = None,
+    progress: Progress | None = None,
 ) -> SuiteResult:
     """Compare problem and chain files with their `expect`. Folders are searched for TOML and JSON files.
 
-    The time limit is for each file. An executor gets one task for each file, and need not see the files.
+    The time limit is for reading and checking each file.
+    An executor gets one task for each file, and need not see the files.
 
     >>> check_files(["pennies"])
     passed      pennies: approachable = true
@@ -80,26 +83,20 @@ def check_files(
     """
     Deadline.after(time_limit)  # refuses a limit that is no number of seconds, once for all files
     names = list(dict.fromkeys(_files([paths] if isinstance(paths, str | Path) else paths)))
-    return limited(NEVER, partial(_check_all, names, time_limit, rationalize, executor, progress))
+
+    def check_all() -> SuiteResult:
+        tasks = (_task(name, rationalize, time_limit) for name in names)
+        results: list[FileResult] = []
+        for result in _run_on(executor, names, tasks, time_limit) if executor else (task() for task in tasks):
+            results.append(result)
+            if progress:
+                progress(len(results) / len(names), f"{len(results)} of {len(names)} files")
+        return SuiteResult(tuple(results))
+
+    return limited(NEVER, check_all)  # for Ctrl-C
 
 
-def _check_all(
-    names: list[str],
-    time_limit: float | None,
-    rationalize: bool,
-    executor: "Executor | None",
-    progress: "Progress | None",
-) -> SuiteResult:
-    tasks = (partial(_check, name, _read(name, rationalize), time_limit) for name in names)
-    results: list[FileResult] = []
-    for result in _on(executor, names, tasks, time_limit) if executor else (task() for task in tasks):
-        results.append(result)
-        if progress:
-            progress(len(results) / len(names), f"{len(results)} of {len(names)} files")
-    return SuiteResult(tuple(results))
-
-
-def _on(
+def _run_on(
     executor: "Executor",
     names: list[str],
     tasks: Iterable[Callable[[], FileResult]],
@@ -141,36 +138,39 @@ def _files(paths: Iterable[str | Path]) -> Iterator[str]:
         yield from found
 
 
-def _read(name: str, rationalize: bool) -> Keys | InputError:
-    if Path(name).suffix.lower() in (".nfg", *SUFFIXES):  # these have no place for `expect`
-        return {}
+def _task(name: str, rationalize: bool, time_limit: float | None) -> Callable[[], FileResult]:
+    """Read the file here. What is left to do may be sent elsewhere, with what is left of the time limit."""
+    start, deadline = time.monotonic(), Deadline.after(time_limit)
+    if is_nfg(name) or is_table(name):  # these have no place for `expect`
+        return partial(FileResult, name, "skipped", _NOTHING_EXPECTED)
     try:
-        return read_document(locate(name), rationalize)
-    except InputError as error:
-        return error
-
-
-def _check(name: str, table: Keys | InputError, time_limit: float | None) -> FileResult:
-    if isinstance(table, InputError):
-        return FileResult(name, "unreadable", str(table))
-    if not _TELLING_KEYS & {key.lower() for key in table}:  # a certificate, say
-        return FileResult(name, "skipped", _NOTHING_EXPECTED)
-    start = time.monotonic()
-    try:
-        outcome = limited(Deadline.after(time_limit), partial(_check_table, table))
+        keys = limited(deadline, lambda: read_document(locate(name), rationalize))
     except OutOfTime:
-        outcome = "undecided", "the time limit was reached"
+        return partial(FileResult, name, "undecided", _LATE, round(time.monotonic() - start, 3))
+    except InputError as error:
+        return partial(FileResult, name, "unreadable", str(error))
+    if not _KEYS_OF_A_QUESTION & {key.lower() for key in keys}:  # a certificate, say
+        return partial(FileResult, name, "skipped", _NOTHING_EXPECTED)
+    return partial(_check, name, keys, deadline.timeout, time.monotonic() - start)
+
+
+def _check(name: str, keys: Keys, seconds_left: float | None, seconds_spent: float) -> FileResult:
+    start = time.monotonic() - seconds_spent
+    try:
+        outcome = limited(Deadline.after(seconds_left), partial(_check_table, keys))
+    except OutOfTime:
+        outcome = "undecided", _LATE
     except InputError as error:
         outcome = "unreadable", str(error)
     return FileResult(name, *outcome, round(time.monotonic() - start, 3))
 
 
-def _check_table(table: Keys) -> tuple[Status, str]:
+def _check_table(table: Keys) -> tuple[FileStatus, str]:
     content = from_table(table)
     return _check_problem(content) if isinstance(content, Problem) else _check_chain(content)
 
 
-def _check_problem(problem: Problem) -> tuple[Status, str]:
+def _check_problem(problem: Problem) -> tuple[FileStatus, str]:
     if not problem.expect:
         return "skipped", _NOTHING_EXPECTED
     found: dict[str, bool | None] = {}
@@ -187,24 +187,23 @@ def _check_problem(problem: Problem) -> tuple[Status, str]:
 
         found["b_set"] = bset(problem, time_limit=None).b_set
     words = {True: "true", False: "false", None: "undecided"}
-    detail = ", ".join(
-        f"{key} = {words[found[key]]}" + f" (expected {words[expected]})" * (found[key] != expected)
-        for key, expected in problem.expect.items()
-    )
+    remarks = {
+        key: "" if found[key] == value else f" (expected {words[value]})"
+        for key, value in problem.expect.items()
+    }
+    detail = ", ".join(f"{key} = {words[found[key]]}{remark}" for key, remark in remarks.items())
     if any(found[key] == (not expected) for key, expected in problem.expect.items()):
         return "failed", detail
     return "undecided" if any(found[key] is None for key in problem.expect) else "passed", detail
 
 
-def _check_chain(file: ChainFile) -> tuple[Status, str]:
+def _check_chain(file: ChainFile) -> tuple[FileStatus, str]:
     from exactgames.chains.measures import invariant_measures
 
     if file.expected is None:
         return "skipped", _NOTHING_EXPECTED
     measures = invariant_measures(file.chain).measures
     if set(measures) == set(file.expected):
-        return "passed", f"{len(measures)} extreme measure{'s' * (len(measures) > 1)}"
-    return (
-        "failed",
-        f"the extreme measures are {'; '.join(', '.join(map(written, m)) for m in measures)[:200]}",
-    )
+        return "passed", f"{len(measures)} extreme measure{'s' if len(measures) > 1 else ''}"
+    listed = "; ".join(", ".join(map(written, measure)) for measure in measures)
+    return "failed", f"the extreme measures are {listed[:200]}"

@@ -9,16 +9,18 @@ from pathlib import Path
 from typing import Any, TextIO, get_args
 
 from exactgames.exact.errors import InputError
+from exactgames.exact.result import Result
 from exactgames.exact.words import aligned, plain
-from exactgames.formats.documents import read_document, read_text
-from exactgames.formats.tables import write_rows
+from exactgames.formats.csv.cells import write_rows
+from exactgames.formats.documents import read_document
+from exactgames.formats.files import read_text
 from exactgames.grading.grader import Grader
 from exactgames.grading.reading.submission import KEYS
 from exactgames.grading.reading.vectors import key
 from exactgames.grading.result import Grade, Status
 from exactgames.limits.deadline import Progress
 
-MAX_ANSWER_LENGTH = 1_000_000
+MAX_ANSWER_LENGTH = 1_000_000  # characters; far beyond anything typed
 _HEADER = ("file", "student", "status", "kind", "slips", "explanation", "evidence")
 _STRING_OR_COMMENT = re.compile(
     r""" "{3}(?:\\.|[^\\])*?"{3} | '{3}.*?'{3} | "(?:\\.|[^"\\])*" | '[^']*' | \#[^\n]* """, re.X | re.S
@@ -44,10 +46,11 @@ def read_answer(path: str | Path, rationalize: bool = False) -> dict[str, Any] |
 
 
 @dataclass(frozen=True, repr=False)
-class GradeSheet:
+class GradeSheet(Result):
     """The grade of each file in a folder, by its path within that folder."""
 
     grades: Mapping[str, Grade]
+    evidence = None  # each grade has its own
 
     @property
     def counts(self) -> dict[str, int]:
@@ -57,17 +60,19 @@ class GradeSheet:
     def write_csv(self, stream: TextIO) -> None:
         write_rows(stream, [_HEADER, *self._rows()])
 
-    def to_json(self) -> dict[str, Any]:
-        return self.counts | {
-            "answers": [{"file": file} | grade.to_json() for file, grade in self.grades.items()]
-        }
+    def headline(self) -> str:
+        return ", ".join(f"{count} {status}" for status, count in self.counts.items())
+
+    def content(self) -> dict[str, Any]:
+        answers = [{"file": file} | grade.to_json() for file, grade in self.grades.items()]
+        return self.counts | {"answers": answers}
 
     def __repr__(self) -> str:
         rows = [
             [*row[:5], row[5] + (" This rests on Z3." if row[6] == "solver" else "")] for row in self._rows()
         ]
         filled = (list(map(plain, column)) for column in zip(*rows) if any(column))
-        return "\n".join([*aligned(list(zip(*filled))), self._summary()])
+        return "\n".join([*aligned(list(zip(*filled))), self.headline()])
 
     def _repr_html_(self) -> str:
         lines = [("th", _HEADER), *(("td", row) for row in self._rows())]
@@ -75,10 +80,10 @@ class GradeSheet:
             "".join(f'<{tag} style="text-align: left">{escape(plain(c))}</{tag}>' for c in row)
             for tag, row in lines
         )
-        return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table><p>{self._summary()}</p>"
+        return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table><p>{self.headline()}</p>"
 
-    def _summary(self) -> str:
-        return ", ".join(f"{count} {status}" for status, count in self.counts.items())
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        return {"text/html": self._repr_html_()}
 
     def _rows(self) -> Iterator[list[str]]:
         for file, grade in self.grades.items():

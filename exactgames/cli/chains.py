@@ -18,7 +18,7 @@ from exactgames.cli.common import (
 from exactgames.cli.options import DEFAULT_TIME_LIMIT, AsJson, CertificatePath, ChainOptions, File, TimeLimit
 from exactgames.cli.running import verdict_keys
 from exactgames.exact.errors import located
-from exactgames.formats.output import output_file
+from exactgames.formats.files import output_file
 
 Trees = Annotated[bool, typer.Option("--trees", help="Also derive the measures from spanning trees.")]
 Drawing = Annotated[Path | None, typer.Option(metavar="OUT", help="Draw the chain, as .svg, .pdf or .png.")]

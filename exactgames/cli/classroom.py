@@ -16,7 +16,7 @@ from exactgames.cli.running import guarded, off_the_clock, on_the_clock, verdict
 from exactgames.cli.status import ExitStatus
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.words import plain
-from exactgames.formats.output import output_file
+from exactgames.formats.files import is_table, output_file
 from exactgames.limits.deadline import OutOfTime
 
 if TYPE_CHECKING:
@@ -132,7 +132,6 @@ def report(
     Any option of a play asks for a replay instead.
     """
     from exactgames.formats.problems import holds_chain
-    from exactgames.formats.tables import is_table
     from exactgames.reports.reporting import format_of
 
     kind = format_of(output)

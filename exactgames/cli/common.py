@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, Protocol
 from exactgames.cli.status import ExitStatus
 from exactgames.exact.errors import InputError
 from exactgames.exact.words import plain
-from exactgames.formats.output import output_file
+from exactgames.formats.files import output_file
 from exactgames.limits.deadline import Deadline, Progress
 from exactgames.tables.choices import Reading, reading_json
 

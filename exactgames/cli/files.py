@@ -22,6 +22,7 @@ from exactgames.cli.options import (
 from exactgames.cli.running import guarded
 from exactgames.cli.status import ExitStatus
 from exactgames.exact.errors import InputError, unknown
+from exactgames.formats.files import is_table, read_text
 
 
 @guarded
@@ -65,7 +66,6 @@ def verify(
 def show(file: File, options: ProblemOrChainOptions, as_json: AsJson = False) -> None:
     """Print a problem, a chain or a game as it was read."""
     from exactgames.formats.problems import holds_chain
-    from exactgames.formats.tables import is_table
 
     subject: Any
     if options.asks_of_a_game:
@@ -109,7 +109,7 @@ def examples(
     as_json: AsJson = False,
 ) -> None:
     """List the gallery. An example's name can stand wherever a file can."""
-    from exactgames.formats.documents import read_document, read_text
+    from exactgames.formats.documents import read_document
 
     files = eg.gallery()
     if name is not None:

@@ -19,7 +19,7 @@ from exactgames.cli.options import (
 from exactgames.cli.running import guarded, verdict_keys
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.words import plain
-from exactgames.formats.output import output_file
+from exactgames.formats.files import output_file
 
 Hannan = Annotated[bool, typer.Option("--hannan", help="Use the Hannan set, not the correlated equilibria.")]
 Distribution = Annotated[

@@ -19,7 +19,7 @@ from exactgames.cli.options import AsJson, File, FileOptions, Player, ProblemOpt
 from exactgames.cli.playing import PlayOptions
 from exactgames.cli.running import guarded, verdict_keys
 from exactgames.exact.errors import InputError
-from exactgames.formats.output import output_file
+from exactgames.formats.files import output_file
 
 DEFAULT_STAGES = 1000
 _DOTS_PER_INCH = 150  # sharp on a slide

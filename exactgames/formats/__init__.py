@@ -1,1 +1,5 @@
-"""Problem files, chain files, CSV and Gambit's .nfg."""
+"""Files in and out: problems, chains, games, certificates and runs.
+
+`files` finds a file and decodes it. `documents` parses TOML and JSON, `nfg` Gambit's games, and the package `csv`
+any table. `problems`, `chains` and `games` choose among these by the file's name, and build the library's objects.
+"""

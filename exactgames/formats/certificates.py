@@ -9,9 +9,8 @@ from exactgames.checker.games import read_setting
 from exactgames.checker.sets import read_convex
 from exactgames.exact.errors import InputError
 from exactgames.formats import chains, games
+from exactgames.formats.files import is_table, locate
 from exactgames.formats.problems import holds_chain, load_problem
-from exactgames.formats.shipped import locate
-from exactgames.formats.tables import is_table
 from exactgames.model.chain import Chain
 from exactgames.model.normal_form import NormalForm
 from exactgames.model.question import to_chain

@@ -7,16 +7,15 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
-from math import inf
 from pathlib import Path
 from typing import Any
 
 from exactgames.checker.reading import MAX_DIGITS
 from exactgames.exact.decimals import MAX_EXPONENT, Unquoted, rounded_fraction, unquoted
 from exactgames.exact.errors import InputError
+from exactgames.formats.files import read_text
 
-MAX_FILE_SIZE = 50_000_000
-MAX_NESTING = 100
+MAX_NESTING = 100  # far below the depth at which Python stops recursing
 _TOO_DEEP = f"lists and tables are nested deeper than the limit of {MAX_NESTING}"
 _SLIPS = {
     r"^\s*```": "remove the lines with ```",
@@ -31,33 +30,6 @@ _SLIPS = {
     r",\s*}|^\s*}|\x22:.*,\s*]": "a comma before a closing bracket may be the cause",
     r"^\s*target\s*=\s*[^\s\x22'{\[]": "a formula needs quotes",
 }
-
-
-def read_text(path: str | Path) -> str:
-    """The text of a file in UTF-8, in UTF-16 with its mark, or else in Windows-1252. Errors omit the path."""
-    from charset_normalizer import from_bytes
-
-    try:
-        with Path(path).open("rb") as stream:
-            content = stream.read(MAX_FILE_SIZE + 1)
-    except OSError as error:
-        raise InputError(error.strerror) from None
-    if len(content) > MAX_FILE_SIZE:
-        raise InputError(f"the file is larger than the limit of {MAX_FILE_SIZE // 10**6} MB")
-    # Tables of numbers are no prose, so the library's scores of plausibility are switched off: one byte is
-    # sampled, and no language counts. The first encoding that decodes the file is taken, and UTF-8 is first.
-    decoded = from_bytes(
-        content,
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
-        steps=1,
-        chunk_size=1,
-        threshold=inf,
-        language_threshold=inf,
-        preemptive_behaviour=False,
-    ).best()
-    if decoded is None:
-        raise InputError("the file is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
-    return str(decoded).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_document(path: str | Path, rationalize: bool = False) -> dict[str, Any]:

@@ -9,12 +9,12 @@ from typing import Any, TextIO
 from exactgames.checker.equilibrium import read_form
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.words import text
-from exactgames.formats import tables
+from exactgames.formats.csv.cells import parse_table, read_table, write_rows
+from exactgames.formats.csv.games import read_csv_game
+from exactgames.formats.csv.layout import layout
 from exactgames.formats.documents import read_document
-from exactgames.formats.matrices import layout
-from exactgames.formats.nfg import nfg_text, read_nfg
-from exactgames.formats.problems import load_problem
-from exactgames.formats.shipped import locate
+from exactgames.formats.files import is_table, locate
+from exactgames.formats.nfg import nfg_text
 from exactgames.model.normal_form import NormalForm
 from exactgames.tables.choices import Read, to_choices
 from exactgames.tables.keys import Keys, known_keys
@@ -23,14 +23,14 @@ from exactgames.tables.keys import Keys, known_keys
 def read_normal_form(
     path: str | Path, *, parameters: Keys | None = None, rationalize: bool = False, read: Read = None
 ) -> NormalForm:
-    """The game in a .nfg file; or that of a CSV or problem file, as `NormalForm.from_game` takes it."""
-    from exactgames.model.question import to_normal_form
+    """The game in a .nfg file; or in a table or a problem file, with a number (zero-sum) or a pair in each cell."""
+    if is_table(locate(path)) and not parameters:  # a bare table needs none of the code on targets
+        game = read_csv_game(path, rationalize=rationalize, read=read)
+        with located(str(path)):
+            return NormalForm.from_game(game)
+    from exactgames.formats.problems import load_normal_form
 
-    if (file := locate(path)).suffix.lower() == ".nfg" and not parameters:
-        return read_nfg(file)
-    problem = load_problem(path, parameters, rationalize, read=read)
-    with located(str(path)):
-        return to_normal_form(problem)
+    return load_normal_form(path, parameters, rationalize, read)
 
 
 def certificate_is_about(certificate: Mapping[str, Any], game: NormalForm) -> bool:
@@ -54,11 +54,11 @@ def read_distribution(source: str, game: NormalForm, *, rationalize: bool = Fals
     if len(game.shape) != 2:
         raise InputError(f"for {len(game.shape)} players, give the distribution in a TOML or JSON file")
     with located(source[:60]):
-        if tables.is_table(source):
-            table = tables.read_table(source, rationalize=rationalize, read=read)
+        if is_table(source):
+            table = read_table(source, rationalize=rationalize, read=read)
         else:
             rows = source if source.lstrip().startswith("[") else source.replace(";", "\n")
-            table = tables.parse_table(rows, rationalize=rationalize)
+            table = parse_table(rows, rationalize=rationalize)
         choices = to_choices(read)
         for margins in ("keep-margins", "drop-margins"):  # the game's shape says which, unless the user has
             words = choices.words | {margins} if choices.says("drop-margins") is None else choices.words
@@ -88,7 +88,7 @@ def write_game(
         body: Iterable[list[str | Fraction]] = (
             [label, *(cell[0] for cell in row)] for label, row in zip(played.rows, played.payoffs)
         )
-        tables.write_rows(stream, [["", *played.columns], *body])
+        write_rows(stream, [["", *played.columns], *body])
         return
     document = {
         "title": game.title,

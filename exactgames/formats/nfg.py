@@ -10,10 +10,10 @@ from pathlib import Path
 from exactgames.exact.decimals import read_decimal
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.words import text
-from exactgames.formats.documents import read_text
+from exactgames.formats.files import read_text
 from exactgames.model.normal_form import MAX_PLAYERS, NormalForm, nested
 
-MAX_PAYOFFS = 20_000_000
+MAX_PAYOFFS = 20_000_000  # about what a file of the largest size can list
 
 # A string, a brace, a comma, a word, or a quote that is never closed.
 _TOKEN = re.compile(r'"(?:\\"|[^"])*+"|[{},]|[^\s{},"]+|"')
@@ -21,6 +21,7 @@ _NUMBER = re.compile(r"([-+]?[0-9]+)/([0-9]+)|[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(
 
 
 def read_nfg(path: str | Path) -> NormalForm:
+    """The game in one of Gambit's .nfg files, which lists either payoffs or outcomes."""
     with located(str(path)):
         return parse_nfg(read_text(path))
 

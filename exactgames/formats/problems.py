@@ -1,4 +1,4 @@
-"""Loading a file of any kind, by its path or its name in the gallery."""
+"""Loading a file of any kind, by its path or its name in the gallery. Only the reader that it needs is imported."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -6,14 +6,12 @@ from typing import Any
 
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.words import shown
-from exactgames.formats import tables
-from exactgames.formats.chains import chain_from_document, read_chain, table_holds_chain
 from exactgames.formats.documents import read_subject
-from exactgames.formats.game_tables import game_from_table
+from exactgames.formats.files import is_nfg, is_table, locate
 from exactgames.formats.nfg import read_nfg
-from exactgames.formats.shipped import locate
 from exactgames.model.game import Game
 from exactgames.model.normal_form import NormalForm
+from exactgames.model.question import to_normal_form
 from exactgames.problems.problem import LABELS, Problem
 from exactgames.tables.choices import Read, Reading, to_choices
 from exactgames.tables.keys import Keys
@@ -32,11 +30,13 @@ def load(
     >>> load("two-machines", parameters={"t": "1/5"}).target
     <Polyhedron {5 z1 <= 1, 5 z2 <= 1}>
     """
+    from exactgames.formats.chains import read_chain
+
     file = locate(path)
-    if file.suffix.lower() == ".nfg" and not parameters:
+    if is_nfg(file) and not parameters:
         return read_nfg(file)
-    if not tables.is_table(file):
-        table, _ = _read_table(path, rationalize, read)
+    if not is_table(file):
+        table, _ = _read_keys(path, rationalize, read)
         with located(str(path)):
             return from_table({**table, "read": read} if read and "matrix" in table else table, parameters)
     if not _said_chain(read):
@@ -49,8 +49,10 @@ def load(
 
 
 def from_table(table: Keys, parameters: Keys | None = None) -> Any:
-    """The chain or the problem that a file's table describes."""
+    """The chain or the problem that a file's keys describe."""
     if "matrix" in table:
+        from exactgames.formats.chains import chain_from_document
+
         return chain_from_document(table, parameters)
     return Problem.from_table(table, parameters)
 
@@ -71,15 +73,13 @@ def load_problem(
     player can have no external regret.
     """
     if regret is not None:
-        from exactgames.formats.games import read_normal_form
-
         if target is not None:
             raise InputError("a question on regret has its own target; give one of the two")
-        form = read_normal_form(path, parameters=parameters, rationalize=rationalize, read=read)
-        game = _as_table(form.player_game(regret), form.title)
+        form = load_normal_form(path, parameters, rationalize, read)
+        game = _as_keys(form.player_game(regret), form.title)
         problem = Problem.from_table(game | {"question": "external-regret"}).with_reading(form.reading)
         return _for_player(problem, form, regret)
-    table, reading = _read_table(path, rationalize, read)
+    table, reading = _read_keys(path, rationalize, read)
     with located(str(path)):
         if "matrix" in table:
             raise InputError("this is a chain, and a game is needed; `exactgames invariant` takes chains")
@@ -87,6 +87,14 @@ def load_problem(
             table = {**table, "target": target, "expect": {}}
         problem = Problem.from_table(table, parameters)
     return problem.with_reading(reading)
+
+
+def load_normal_form(path: str | Path, parameters: Keys | None, rationalize: bool, read: Read) -> NormalForm:
+    if is_nfg(file := locate(path)) and not parameters:
+        return read_nfg(file)
+    problem = load_problem(path, parameters, rationalize, read=read)
+    with located(str(path)):
+        return to_normal_form(problem)
 
 
 def _for_player(problem: Problem, form: NormalForm, player: int | str) -> Problem:
@@ -103,12 +111,15 @@ def holds_chain(path: str | Path, read: Read = None) -> bool | None:
     A table is a chain if it names from and to, or its rows are probabilities. It is a game if it is not
     square, has a negative entry off the diagonal, or names its rows and its columns apart.
     """
-    if not tables.is_table(file := locate(path)):
-        return "matrix" in _read_table(path, False, None)[0]
+    if not is_table(file := locate(path)):
+        return "matrix" in _read_keys(path, False, None)[0]
     if (said := _said_chain(read)) is not None:
         return said
+    from exactgames.formats.csv.cells import read_table
+    from exactgames.formats.csv.chains import table_holds_chain
+
     with located(str(path)):
-        return table_holds_chain(tables.read_table(file, rationalize=True, read=read), to_choices(read))
+        return table_holds_chain(read_table(file, rationalize=True, read=read), to_choices(read))
 
 
 def _said_chain(read: Read) -> bool | None:
@@ -116,19 +127,19 @@ def _said_chain(read: Read) -> bool | None:
     return True if choices.says("counts") is not None else choices.says("chain")
 
 
-def _read_table(path: str | Path, rationalize: bool, read: Read) -> tuple[Keys, Reading]:
+def _read_keys(path: str | Path, rationalize: bool, read: Read) -> tuple[Keys, Reading]:
     file = locate(path)
-    if file.suffix.lower() == ".nfg":
+    if is_nfg(file):
         form = read_nfg(file)
-        return _as_table(form.vector_game(), form.title), ()
+        return _as_keys(form.vector_game(), form.title), ()
+    if is_table(file):
+        from exactgames.formats.csv.games import read_csv_game
+
+        game = read_csv_game(path, rationalize=rationalize, read=read)
+        return _as_keys(game), game.reading
     with located(str(path)):
-        if not tables.is_table(file):
-            return read_subject(file, rationalize), ()
-        if _said_chain(read):
-            raise InputError("--read chain, counts and rates are for a chain, and a game is needed here")
-        game = game_from_table(tables.read_table(file, rationalize=rationalize, read=read), read)
-    return _as_table(game), game.reading
+        return read_subject(file, rationalize), ()
 
 
-def _as_table(game: Game, title: str = "") -> dict[str, Any]:
+def _as_keys(game: Game, title: str = "") -> dict[str, Any]:
     return {"title": title} | {key: getattr(game, key) for key in (*LABELS, "payoffs")}

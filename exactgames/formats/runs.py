@@ -6,7 +6,7 @@ from typing import Any, TextIO
 
 from exactgames.exact.balls import Ball, written
 from exactgames.exact.words import text
-from exactgames.formats.tables import write_rows
+from exactgames.formats.csv.cells import write_rows
 from exactgames.replay.inequality import Bound, Inequality
 from exactgames.replay.run import StageRecord
 from exactgames.replay.stage import Stage

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from exactgames.exact.errors import InputError
-from exactgames.formats.output import output_file
+from exactgames.formats.files import output_file
 from exactgames.reports.document import Document
 from exactgames.reports.writers import html, latex, markdown
 

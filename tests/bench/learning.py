@@ -14,7 +14,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
 
-from exactgames.formats.forecasts import read_forecasts
+from exactgames.formats.csv.forecasts import read_forecasts
 from exactgames.model.game import Game
 from exactgames.model.normal_form import NormalForm
 from exactgames.replay import replay

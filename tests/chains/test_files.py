@@ -14,8 +14,8 @@ from exactgames.cli import application
 from exactgames.exact.errors import InputError
 from exactgames.formats.certificates import verify
 from exactgames.formats.chains import read_chain
-from exactgames.formats.game_tables import game_from_table
-from exactgames.formats.tables import parse_table, write_rows
+from exactgames.formats.csv.cells import parse_table, write_rows
+from exactgames.formats.csv.games import game_from_table
 from exactgames.reports.chain_drawing import draw_chain
 from tests.chains.mutations import mistyped
 

@@ -17,7 +17,7 @@ import exactgames
 from exactgames import checker
 from exactgames.checker import __main__ as standalone
 from exactgames.cli import application, common
-from exactgames.formats.output import output_file
+from exactgames.formats.files import output_file
 
 PENNIES = "payoffs = [[1, -1], [-1, 1]]\n"
 CHICKEN = 'NFG 1 R "Chicken" { "Ann" "Bob" } { 2 2 }\n6 6 7 2 2 7 0 0\n'

@@ -11,8 +11,8 @@ from flint import fmpq_poly
 
 import exactgames
 from exactgames.exact.errors import InputError
-from exactgames.formats import documents
-from exactgames.formats.shipped import gallery
+from exactgames.formats import documents, files
+from exactgames.formats.files import gallery
 from exactgames.formulas import formula
 from exactgames.problems.problem import Problem
 from exactgames.sets.convex import ConvexSet
@@ -186,7 +186,7 @@ def test_unreadable_files(load, tmp_path, monkeypatch):
             exactgames.load(path)
     with pytest.raises(InputError, match="unknown parameter 'T'; did you mean 't'"):
         exactgames.load("pennies", {"T": 1})
-    monkeypatch.setattr(documents, "MAX_FILE_SIZE", len(GAME) - 1)
+    monkeypatch.setattr(files, "MAX_FILE_SIZE", len(GAME) - 1)
     with pytest.raises(InputError, match="limit"):
         load(GAME)
 

@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 
 from exactgames.cli import application
 from exactgames.exact.errors import InputError
-from exactgames.formats.forecasts import read_forecasts
+from exactgames.formats.csv.forecasts import read_forecasts
 from exactgames.reductions.calibration import regular_grid
 from exactgames.strategies.calibration import Grid, Record, score
 

@@ -16,16 +16,14 @@ from exactgames.exact.decimals import from_decimal, from_printed
 from exactgames.exact.errors import InputError
 from exactgames.exact.vectors import Rational
 from exactgames.exact.words import text
-from exactgames.formats import sheets
-from exactgames.formats.documents import read_text
+from exactgames.formats.files import SHEET_SUFFIXES, read_text
 from exactgames.tables.choices import Read, Reading, to_choices
 from exactgames.tables.containers import MAX_CELLS
-from exactgames.tables.labels import are_counted, folded as folded
+from exactgames.tables.labels import are_counted, folded
 
-SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".md", ".tex", ".m", ".r", *sheets.SUFFIXES)
 SEPARATORS = "\t;,|"
 _MARKS_OF_PASTING = (*"[{(&|=:*`", "%%", "Column")
-_LINES_THAT_VOTE = 200
+_LINES_THAT_VOTE = 200  # enough to outvote any title, and quick on a long file
 _USUAL_DECIMAL_MARK = {";": ","}
 
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
@@ -35,10 +33,9 @@ _BRACKETED = re.compile(r"(?<![^\s,;|])(\([-+−\d\s./]+(?:[,;][-+−\d\s./]+)+\
 _RATIO = re.compile(r"([+-]?[0-9]+) ?/ ?([0-9]+)")
 # Too short to be a rounded fraction, and with no mark that could group thousands.
 _SHORT_AND_PLAIN = re.compile(r"(?=.{1,14}$)(?!-?[1-9][0-9]*[.,][0-9]{3}$)(-?[0-9]+)(?:[.,]([0-9]+))?")
-_DATE = re.compile(r"\d+([-/.])\d+\1\d+( [\d:]+)?|\d\d?[-. ]+[A-Z][a-z]{2}(-\d+)?|[A-Z][a-z]{2}-\d\d")
-_FAILED = re.compile(
-    r"#[A-Z/0]+[!?]?|Err:\d+|[-+]?(nan|inf)|n/?a|null|-+|\?+|\.\.\.|[-+]?(\d*\.\d+\W*|\d*[¼-¾⅐-⅞])", re.I
-)
+# These two are seldom needed, so they are compiled on first use.
+_DATE = r"\d+([-/.])\d+\1\d+( [\d:]+)?|\d\d?[-. ]+[A-Z][a-z]{2}(-\d+)?|[A-Z][a-z]{2}-\d\d"
+_FAILED = r"(?i)#[A-Z/0]+[!?]?|Err:\d+|[-+]?(nan|inf)|n/?a|null|-+|\?+|\.\.\.|[-+]?(\d*\.\d+\W*|\d*[¼-¾⅐-⅞])"
 _DECIMAL = {
     mark: re.compile(
         rf"(?P<whole>[+-]?(?=[{mark}]?[0-9])(?:[1-9][0-9]{{0,2}}(?:[{group} '][0-9]{{3}})+|[0-9]*))"
@@ -56,11 +53,12 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class CsvTable:
     """The rows of a file, all of one length, without its empty rows, empty margins and title rows.
 
     A header, if the file has one, is rows[0]; a `bare` table is code, whose numbers are never labels. `reading`
-    says what was set aside.
+    says what was set aside. `margin` counts the empty columns at the left, and `quoted` has the cells that were
+    written as text.
 
     >>> table = parse_table("Rain, 2024\\n\\nDay;Forecast\\nMon;12,5 %\\n")
     >>> table.title, table.number(table.rows[1], table.column("forecast"))
@@ -121,7 +119,7 @@ class Table:
             return Fraction(top, bottom)
         readings = _readings(cell)
         if not readings:
-            hint = "; a spreadsheet turns 1/2 into a date, so type =1/2" if _DATE.fullmatch(cell) else ""
+            hint = "; a spreadsheet turns 1/2 into a date, so type =1/2" if re.fullmatch(_DATE, cell) else ""
             raise InputError(f"{cell[:40]!r} is not a number{hint}" if cell else "a number is missing")
         value = readings.popitem()[1] if len(set(readings.values())) == 1 else readings[self._mark_in(cell)]
         if cell in self.quoted and self.separator not in cell:
@@ -165,27 +163,24 @@ def is_number(cell: str) -> bool:
 
 def is_failed_number(cell: str) -> bool:
     """Whether the cell is what programs put in place of a number: an error, a gap, or a date made of 1/2."""
-    return bool(_FAILED.fullmatch(cell) or _DATE.fullmatch(cell))
+    return bool(re.fullmatch(_FAILED, cell) or re.fullmatch(_DATE, cell))
 
 
-def is_table(path: str | Path) -> bool:
-    """Whether the file's name is that of a table, not of a document with keys."""
-    return Path(path).suffix.lower() in SUFFIXES
-
-
-def read_table(path: str | Path, *, rationalize: bool = False, read: Read = None) -> Table:
+def read_table(path: str | Path, *, rationalize: bool = False, read: Read = None) -> CsvTable:
     """Read a table file of any kind. Errors give the line; callers add the file's name with `located`."""
-    if Path(path).suffix.lower() not in sheets.SUFFIXES:
+    if Path(path).suffix.lower() not in SHEET_SUFFIXES:
         return parse_table(read_text(path), rationalize=rationalize)
-    sheet = sheets.read_sheet(Path(path), to_choices(read).sheet)
+    from exactgames.formats.csv.sheets import read_sheet
+
+    sheet = read_sheet(Path(path), to_choices(read).sheet)
     return _table(_filled(enumerate(sheet.cells, 1)), "\t", sheet.texts, rationalize)
 
 
-def parse_table(source: str, *, rationalize: bool = False) -> Table:
+def parse_table(source: str, *, rationalize: bool = False) -> CsvTable:
     """With `rationalize`, a decimal such as 0.333333333333333 is read as the fraction that it rounds."""
     separator = None
     if any(mark in source for mark in _MARKS_OF_PASTING):  # plain CSV does not wait for those patterns
-        from exactgames.formats import pasted
+        from exactgames.formats.csv import pasted
 
         if code := pasted.read_code(source):
             quoted = frozenset(re.findall(r"""["']([^"',\s]+)["']""", source))
@@ -202,10 +197,11 @@ def parse_table(source: str, *, rationalize: bool = False) -> Table:
 
 def _table(
     rows: list[Row], separator: str, quoted: frozenset[str], rationalize: bool, bare: bool = False
-) -> Table:
+) -> CsvTable:
     if not rows:
         raise InputError("the file holds no table")
-    rows = rows if bare else _with_corner(_with_axis_names(_whole_titles(rows)) if separator == " " else rows)
+    if not bare:
+        rows = _with_corner(_with_axis_names(_whole_titles(rows)) if separator == " " else rows)
     titles = 0 if bare else _count_titles(rows)
     body = rows[titles:]
     margin = min(map(_indent, body))
@@ -213,7 +209,7 @@ def _table(
     if len(body) * width > MAX_CELLS:
         raise InputError(f"the table has more cells than the limit of {MAX_CELLS}")
     title = ", ".join(filter(None, rows[0].cells)) if titles else ""
-    return Table(
+    return CsvTable(
         tuple(Row(line, (cells + ("",) * (width - len(cells)))[margin:]) for line, cells in body),
         title,
         separator,
@@ -230,7 +226,7 @@ def lines_of(rows: Sequence[Row]) -> str:
 
 
 def _separator(source: str) -> str:
-    """Each line votes for the first separator that it holds, weighted by the numbers that this reveals."""
+    """Each line votes for the first separator that it holds, with more votes the more numbers it parts."""
     votes: Counter[str] = Counter()
     for line in _QUOTED.sub("", source).strip().split("\n", _LINES_THAT_VOTE)[:_LINES_THAT_VOTE]:
         line = line.strip()

@@ -8,18 +8,19 @@ from os import PathLike, fspath
 from typing import Any
 
 from exactgames.exact.errors import located
-from exactgames.formats.tables import Row, Table, folded, read_table
+from exactgames.formats.csv.cells import CsvTable, Row, read_table
 from exactgames.tables.choices import Read, Reading
 from exactgames.tables.containers import is_sequence, read_array
+from exactgames.tables.labels import folded
 
 _REPEATS = re.compile(
     r"(.* )?(counts?|weights?|freq|frequency|times|repeats?)( .*)?|n|num|number|cases|total"
 )
-_MOST_NAMED = 12
+_MOST_NAMED = 12  # about a line of a message
 
 
 @contextmanager
-def log_table(source: Any, rationalize: bool = False, read: Read = None) -> Iterator[Table]:
+def log_table(source: Any, rationalize: bool = False, read: Read = None) -> Iterator[CsvTable]:
     """The cells of a file, a data frame or an array. An error inside the block names the file."""
     if isinstance(source, str | PathLike):
         with located(fspath(source)):
@@ -29,7 +30,7 @@ def log_table(source: Any, rationalize: bool = False, read: Read = None) -> Iter
     texts = frozenset(cell.strip() for line in lines for cell in line if isinstance(cell, str))
     width = max(map(len, lines))
     cells = (tuple(str(cell).strip() for cell in line) + ("",) * (width - len(line)) for line in lines)
-    yield Table(tuple(map(Row, count(1), cells)), "", ",", 0, texts, rationalize)
+    yield CsvTable(tuple(map(Row, count(1), cells)), "", ",", 0, texts, rationalize)
 
 
 def _lines(container: Any) -> list[list[Any]]:

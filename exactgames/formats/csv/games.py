@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from exactgames.exact.errors import InputError, located
-from exactgames.formats.matrices import Layout, edges_in, layout
-from exactgames.formats.tables import Row, Table, is_number, read_table
+from exactgames.formats.csv.cells import CsvTable, Row, is_number, read_table
+from exactgames.formats.csv.layout import MatrixLayout, edges_in, layout
 from exactgames.model.game import Game
 from exactgames.tables.choices import Choices, Read, to_choices, two_readings
 from exactgames.tables.containers import Labelled
@@ -29,8 +29,10 @@ def read_csv_game(path: str | Path, *, rationalize: bool = False, read: Read = N
         return game_from_table(read_table(path, rationalize=rationalize, read=read), read)
 
 
-def game_from_table(table: Table, read: Read = None) -> Game:
+def game_from_table(table: CsvTable, read: Read = None) -> Game:
     choices = to_choices(read)
+    if choices.says("chain") or choices.says("counts") is not None:
+        raise InputError("--read chain, counts and rates are for a chain, and a game is needed here")
     if listing := edges_in(table, choices, _is_payoff):
         if listing.is_directed and choices.says("chain") is None:
             raise InputError(f"this lists the edges of a chain{_OF_A_CHAIN}")
@@ -79,7 +81,7 @@ def _has_vectors(lines: Sequence[Sequence[str]], choices: Choices) -> bool:
     return False
 
 
-def _by_player(found: Layout, payoffs: Labelled, choices: Choices) -> Labelled:
+def _by_player(found: MatrixLayout, payoffs: Labelled, choices: Choices) -> Labelled:
     """Blocks of one height with empty lines between them may be the players' matrices."""
     heights = [len(list(block)) for _, block in groupby(row.line - i for i, row in enumerate(found.rows))]
     are_blocks = len(heights) > 1 and len(set(heights)) == 1 and heights[0] > 1

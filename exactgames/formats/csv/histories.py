@@ -5,19 +5,19 @@ from os import PathLike
 from typing import Any, NamedTuple
 
 from exactgames.exact.errors import InputError
-from exactgames.formats.logs import ignored, log_table, may_count, named
-from exactgames.formats.tables import Row, Table, folded
+from exactgames.formats.csv.cells import CsvTable, Row
+from exactgames.formats.csv.logs import ignored, log_table, may_count, named
 from exactgames.replay.natures import Recorded
 from exactgames.strategies.machine import Strategy
 from exactgames.tables.choices import Read, Reading
-from exactgames.tables.labels import are_counted
+from exactgames.tables.labels import are_counted, folded
 
 NATURE_HEADINGS = ("column", "nature", "outcome", "opponent", "player 2", "b", "action", "move")
 PLAYER_HEADINGS = ("row", "player", "player 1", "a")
-_HEADER_LINES = 5
+_HEADER_LINES = 5  # a header is looked for below a few lines of titles
 
 
-class _Layout(NamedTuple):
+class _Stages(NamedTuple):
     """The lines of the stages, and where the row and the column stand in them."""
 
     lines: Sequence[Row]
@@ -44,7 +44,7 @@ def read_history(path: Any, strategy: Strategy, *, read: Read = None) -> Recorde
     return Recorded(strategy, moves, places, (*table.reading, *reading))
 
 
-def _layout(table: Table, strategy: Strategy) -> _Layout:
+def _layout(table: CsvTable, strategy: Strategy) -> _Stages:
     rows, columns = set(map(folded, strategy.rows)), set(map(folded, strategy.columns))
     for k, header in enumerate(table.rows[:_HEADER_LINES]):
         if (rows | columns).issuperset(map(folded, header.cells)):
@@ -53,20 +53,20 @@ def _layout(table: Table, strategy: Strategy) -> _Layout:
             return _under(header, table.rows[:k], table.rows[k + 1 :], column)
     first = table.rows[0]
     if len(first.cells) > 2 and len(table.rows) == 1:
-        return _Layout([Row(first.line, (cell,)) for cell in first.cells], None, 0)
+        return _Stages([Row(first.line, (cell,)) for cell in first.cells], None, 0)
     if len(first.cells) not in (1, 2) or folded(table.title) in rows | columns:
         raise InputError(
             f"line {first.line}: each line needs a column, or each a row and a column; or add a header"
         )
     if len(first.cells) == 1:
-        return _Layout(table.rows, None, 0)
+        return _Stages(table.rows, None, 0)
     side = [line.cells[0] for line in table.rows]
     if are_counted(side) if side[1:] else folded(side[0]) in columns:
         raise InputError(
             f"line {first.line}: {side[0]!r} may be the player's row, or a stage; "
             "add the header row,column or stage,column, or give one column on each line"
         )
-    return _Layout(table.rows, 0, 1, ("Read each line as the player's action and then Nature's.",))
+    return _Stages(table.rows, 0, 1, ("Read each line as the player's action and then Nature's.",))
 
 
 def _headed(header: Row, headings: Sequence[str]) -> int | None:
@@ -81,7 +81,7 @@ def _headed(header: Row, headings: Sequence[str]) -> int | None:
     return found[0] if found else None
 
 
-def _under(header: Row, above: Sequence[Row], lines: Sequence[Row], column: int) -> _Layout:
+def _under(header: Row, above: Sequence[Row], lines: Sequence[Row], column: int) -> _Stages:
     names, row = header.cells, _headed(header, PLAYER_HEADINGS)
     for j in (j for j, name in enumerate(names) if may_count(name) and name[:1] != "["):
         if not are_counted([line.cells[j] for line in lines]):  # else it numbers the stages
@@ -96,4 +96,4 @@ def _under(header: Row, above: Sequence[Row], lines: Sequence[Row], column: int)
         f"Read Nature's actions from {names[column]!r}{own}.",
         *ignored(names, [row, column]),
     )
-    return _Layout(lines, row, column, reading)
+    return _Stages(lines, row, column, reading)

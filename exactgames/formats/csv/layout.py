@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from exactgames.exact.errors import InputError
-from exactgames.formats.tables import Row, Table, is_failed_number, is_number, lines_of
+from exactgames.formats.csv.cells import CsvTable, Row, is_failed_number, is_number, lines_of
 from exactgames.tables.choices import Choices, two_readings
 from exactgames.tables.containers import Labelled
 from exactgames.tables.edge_lists import EdgeList, read_edges
@@ -22,7 +22,7 @@ Fits = Callable[[int, int], bool]
 _FOOTNOTE = re.compile(r"[#*]|(source|note)s?\b", re.IGNORECASE)
 
 
-class Layout(NamedTuple):
+class MatrixLayout(NamedTuple):
     """`cells` has the matrix as text. Its entries stand in `rows` of the file, at the positions `columns`.
 
     `height` is the number of rows that a size line announced, if there was one.
@@ -42,8 +42,8 @@ def is_square(height: int, width: int) -> bool:
 
 
 def layout(
-    table: Table, choices: Choices, is_entry: Callable[[str], bool] = is_number, fits: Fits | None = None
-) -> Layout:
+    table: CsvTable, choices: Choices, is_entry: Callable[[str], bool] = is_number, fits: Fits | None = None
+) -> MatrixLayout:
     """Tell labels from entries. A mistyped entry must not pass for a label, since that would drop its row."""
     table, height = _without_size_line(_without_footnotes(table, is_entry), choices, fits)
     headed, labelled = (False, False) if height else _labelling(table, choices, is_entry, fits)
@@ -68,7 +68,7 @@ def layout(
         places.append(f"in column {table.margin + 1}")
     labels = [f"Read as a {size[0]} x {size[1]} table, with labels {' and '.join(places)}."] if places else []
     body = replace(body, reading=(*labels, *table.reading, *body.reading))
-    return Layout(body, rows[: size[0]], range(labelled, labelled + size[1]), height)
+    return MatrixLayout(body, rows[: size[0]], range(labelled, labelled + size[1]), height)
 
 
 def _require_labels(body: Labelled, line: int) -> None:
@@ -81,7 +81,9 @@ def _require_labels(body: Labelled, line: int) -> None:
             )
 
 
-def edges_in(table: Table, choices: Choices, is_entry: Callable[[str], bool] = is_number) -> EdgeList | None:
+def edges_in(
+    table: CsvTable, choices: Choices, is_entry: Callable[[str], bool] = is_number
+) -> EdgeList | None:
     """The edges, with their entries as numbers or formulas, if the file is a list of them."""
     table = _without_footnotes(table, is_entry)
     first = table.rows[0]
@@ -103,7 +105,7 @@ def edges_in(table: Table, choices: Choices, is_entry: Callable[[str], bool] = i
     return listing._replace(reading=(*listing.reading, *table.reading))
 
 
-def _without_footnotes(table: Table, is_entry: Callable[[str], bool]) -> Table:
+def _without_footnotes(table: CsvTable, is_entry: Callable[[str], bool]) -> CsvTable:
     """Lone sentences at the end, if an empty line or their first word sets them apart from a row without entries."""
     rows, end = table.rows, len(table.rows)
     while (
@@ -119,7 +121,7 @@ def _without_footnotes(table: Table, is_entry: Callable[[str], bool]) -> Table:
     )
 
 
-def _without_size_line(table: Table, choices: Choices, fits: Fits | None) -> tuple[Table, int | None]:
+def _without_size_line(table: CsvTable, choices: Choices, fits: Fits | None) -> tuple[CsvTable, int | None]:
     """Solvers' input starts with the numbers of rows and columns, and may go on with a matrix for each player."""
     first, *rows = table.rows
     sizes = list(filter(None, first.cells))
@@ -141,7 +143,7 @@ def _without_size_line(table: Table, choices: Choices, fits: Fits | None) -> tup
 
 
 def _labelling(
-    table: Table, choices: Choices, is_entry: Callable[[str], bool], fits: Fits | None
+    table: CsvTable, choices: Choices, is_entry: Callable[[str], bool], fits: Fits | None
 ) -> tuple[bool, bool]:
     """Whether the first row is a header, and whether the first column has labels."""
     first, header, side = table.rows[0], choices.says("header"), choices.says("row-labels")
@@ -172,8 +174,8 @@ def _labelling(
     raise two_readings(f"the numbers in {' or '.join(places)} may be labels or entries", ways)
 
 
-def _candidates(table: Table, is_entry: Callable[[str], bool]) -> list[tuple[bool, bool]]:
-    """The plain reading first, and then those in which numbers are labels."""
+def _candidates(table: CsvTable, is_entry: Callable[[str], bool]) -> list[tuple[bool, bool]]:
+    """Each reading as (has a header, has row labels): the plain one, then those in which numbers are labels."""
     corner, *top = table.rows[0].cells
     side = [row.cells[0] for row in table.rows[1:]]
 
@@ -192,14 +194,11 @@ def _candidates(table: Table, is_entry: Callable[[str], bool]) -> list[tuple[boo
         return False
 
     if is_entry(corner):
+        is_grid = corner == "0" and top == side and _rise(top) and not are_counted(top)  # 0 in the corner
         numbered = {
             (True, False): _may_be_labels([corner, *top], len(side)) or stand_out([corner, *top], side),
             (False, True): _may_be_labels([corner, *side], len(top)) or stand_out([corner, *side], top),
-            (True, True): corner == "0"
-            and len(top) > 1
-            and top == side
-            and _rise(top)
-            and not are_counted(top),
+            (True, True): is_grid,
         }
         return [(False, False), *(reading for reading, may in numbered.items() if may and not table.bare)]
     if _is_corner(corner, top, side):
@@ -222,10 +221,7 @@ def _candidates(table: Table, is_entry: Callable[[str], bool]) -> list[tuple[boo
         and not re.search(r"\d", corner)
         and not is_failed_number(corner)
     ):
-        return [
-            (False, False),
-            (True, True),
-        ]  # an entry is missing or mistyped, or else the numbers are labels
+        return [(False, False), (True, True)]  # an entry is mistyped, or else the numbers are labels
     return [(headed, labelled)]
 
 
@@ -258,4 +254,5 @@ def _is_corner(cell: str, top: Sequence[str], side: Sequence[str]) -> bool:
         return are_same or (is_heading and (not is_mixed or (_rise(top[:-1]) and _rise(side[:-1]))))
     # In a table of nothing but numbers, one sign of labels could be chance.
     are_ordered = (_rise(top) and _rise(side)) or (are_same and (_rise(top) or _rise(side)))
-    return len(top) + len(side) > 2 and is_heading + (is_heading and bool(cell)) + are_same + are_ordered >= 2
+    signs = [is_heading, is_heading and bool(cell), are_same, are_ordered]
+    return len(top) + len(side) > 2 and signs.count(True) >= 2

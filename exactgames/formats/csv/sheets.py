@@ -8,8 +8,6 @@ from exactgames.exact.errors import InputError, unknown
 from exactgames.tables.choices import two_readings
 from exactgames.tables.containers import MAX_CELLS
 
-SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-
 
 class Sheet(NamedTuple):
     """`texts` are the cells that the sheet holds as text, and so never passed through a float."""
