@@ -1,172 +1,111 @@
-"""The offset at which a target becomes approachable, between certified ends."""
+"""Two values of a parameter with opposite verdicts, and how to bring them together.
+
+Bisection is sure but gains one bit a decision. So every few steps an estimator guesses where the verdict changes,
+and probes on both sides of its guess. It only chooses where to decide: a bad guess costs time, never a verdict.
+"""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
-from exactgames.approach.convex.replies import refute
-from exactgames.approach.convex.search import UncheckedVerdict, search_convex
-from exactgames.approach.convex.side import Side
-from exactgames.approach.convex.witness import Witness, exclusion_proof
-from exactgames.checker.cells import Vertex
-from exactgames.checker.reading import vector
+from exactgames.approach.decision import Decision
+from exactgames.exact.algebraic import middle
 from exactgames.exact.numbers import simplest_between
-from exactgames.exact.result import Json
-from exactgames.exact.vectors import opposite, primitive
-from exactgames.limits.deadline import Deadline, OutOfTime, Progress
-from exactgames.model.certificates import certify, problem_json
-from exactgames.model.game import Game
-from exactgames.sets.convex import ConvexSet
+from exactgames.limits.deadline import Deadline, Progress
 
-_SECANT_STEPS = 30
-_SECONDS_FOR_SIMPLEST = 0.5
-# Coarser upper bounds come first, as shares of the estimate, so that a time-out still leaves a good one.
-_COARSE = (Fraction(1, 8), Fraction(1, 10**3), Fraction(1, 10**5))
+_HOPELESS_SHARE = Fraction(
+    7, 8
+)  # there is little to gain once undecided values span this much of the bracket
+_STREAK = (
+    4  # when one end has moved this often in a row, the change is likely at the other, or a hair from it
+)
 
 
 class End(NamedTuple):
-    offset: Fraction
-    certificate: Json | None
+    value: Fraction
+    decision: Decision
 
 
+@dataclass
 class Bracket:
-    """`family(offset)` grows with the offset. It is excludable at `low` and approachable at `high`."""
+    """The target is approachable at the end `inside`, and not at `outside`, which is in the direction `outward`."""
 
-    def __init__(
-        self,
-        game: Game,
-        player: int,
-        family: Callable[[Fraction], ConvexSet],
-        deadline: Deadline,
-        progress: Progress | None,
-    ) -> None:
-        self.game, self.player, self.family, self.deadline, self.progress = (
-            game,
-            player,
-            family,
-            deadline,
-            progress,
-        )
-        self.scaled = game.for_player(player).scaled
-        self.low: End | None = None
-        self.high: End | None = None
-        self.direction: Vertex | None = None
-        self.shortcut: Callable[[Fraction, Fraction, Vertex], ConvexSet] | None = None
-        """A simpler set inside a member, given a lower offset and the direction in which that was excluded."""
-        entries = [entry for row in game.payoffs for payoff in row for entry in payoff]
-        self.unit = max(entries) - min(entries) or Fraction(1)
-
-    def test(self, offset: Fraction) -> bool:
-        """Decide one member of the family, and move an end there. Raises OutOfTime if that fails."""
-        if self.shortcut and self.low and self.direction and offset > 0:
-            inner = self.shortcut(self.low.offset, offset, self.direction)
-            outcome = search_convex(self.scaled, inner, self.deadline.within(self.deadline.remaining / 3))
-            if outcome.approachable and outcome.proof:
-                return self._record(offset, inner, outcome)
-        target = self.family(offset)
-        return self._record(
-            offset, target, search_convex(self.scaled, target, self.deadline, progress=self.progress)
-        )
-
-    def _record(self, offset: Fraction, target: ConvexSet, outcome: UncheckedVerdict) -> bool:
-        # A low end is reported with Nature's mix, which only a proof has. Z3 may vouch for a high end.
-        if outcome.approachable is None or not (outcome.approachable or outcome.proof):
-            raise OutOfTime
-        claim = "approachable" if outcome.approachable else "excludable"
-        end = End(
-            offset,
-            outcome.proof
-            and certify("convex", claim, problem_json(self.game, target, self.player), outcome.proof),
-        )
-        if outcome.approachable:
-            self.high = end
-        else:
-            self.low = end
-        return outcome.approachable
+    decide_at: Callable[[Fraction], Decision]
+    deadline: Deadline
+    outward: int
+    ends: dict[bool, End] = field(default_factory=dict)
+    """By verdict. One that has not been met yet is missing."""
+    undecided: list[Fraction] = field(default_factory=list)
 
     @property
-    def nature(self) -> Vertex | None:
-        return (
-            primitive(vector(self.low.certificate["proof"]["nature"]))
-            if self.low and self.low.certificate
-            else None
-        )
+    def inside(self) -> End:
+        return self.ends[True]
 
-    def tighten(self, precision: Fraction) -> None:
-        """From a low end, until the ends are within `precision`."""
-        assert self.low
-        while not self.high or self.high.offset - self.low.offset > precision:
-            start, width = self.low.offset, self.high.offset - self.low.offset if self.high else None
-            estimate, nature = self._estimate(precision)
-            self._raise_low(simplest_between(estimate - precision / 4, estimate - precision / 8), nature)
-            for gap in [
-                *(max(abs(estimate) * share, self.unit * share / 100, precision) for share in _COARSE),
-                precision / 2,
-            ]:
-                above = simplest_between(estimate + gap / 2, estimate + gap)
-                if self._is_inside(above) and not self.test(above):
-                    break
-            # Whatever the estimate was worth, the bracket must at least halve, or its low end run ahead.
-            if self.high and self.high.offset - self.low.offset > max(precision, (width or 0) / 2):
-                third = (self.high.offset - self.low.offset) / 3
-                self.test(simplest_between(self.low.offset + third, self.high.offset - third))
-            elif not self.high:
-                self.test(self.low.offset + max(self.unit, abs(start)))
+    @property
+    def outside(self) -> End:
+        return self.ends[False]
 
-    def try_simplest(self, precision: Fraction) -> None:
-        """A fraction too simple to lie between the ends by chance is likely the offset itself."""
-        assert self.low and self.high
-        simplest = simplest_between(self.low.offset, self.high.offset)
-        if self._is_inside(simplest) and 1000 * simplest.denominator**2 * precision <= 1:
-            target = self.family(simplest)
-            if (
-                outcome := search_convex(self.scaled, target, self.deadline.within(_SECONDS_FOR_SIMPLEST))
-            ).proof:
-                self._record(simplest, target, outcome)
+    @property
+    def values(self) -> list[Fraction]:
+        return sorted(end.value for end in self.ends.values())
 
-    def _is_inside(self, offset: Fraction) -> bool:
-        return (not self.low or self.low.offset < offset) and (not self.high or offset < self.high.offset)
+    @property
+    def width(self) -> Fraction:
+        return abs(self.inside.value - self.outside.value)
 
-    def _raise_low(self, offset: Fraction, nature: Vertex) -> None:
-        assert self.low
-        mixes = Side("mixes", self.scaled, self.family(max(offset, self.low.offset)), self.deadline)
-        if multipliers := refute(mixes, nature):
-            self.direction = opposite(primitive(mixes.target.valid_inequality(multipliers)[:-1]))
-            if self._is_inside(offset):
-                self._record(
-                    offset,
-                    mixes.target,
-                    UncheckedVerdict(False, exclusion_proof(mixes, Witness(nature, multipliers))),
-                )
+    def implied(self, value: Fraction) -> bool | None:
+        """The verdict of the end at or beyond which the value lies. None between the ends."""
+        for verdict, end in self.ends.items():
+            if (value - end.value) * (-self.outward if verdict else self.outward) >= 0:
+                return verdict
+        return None
 
-    def _estimate(self, precision: Fraction) -> tuple[Fraction, Vertex]:
-        """Follow the summit nearest the last witness, by the secant method, to where its height is zero."""
-        assert self.low
-        assert self.nature
-        offset, nature = self.low.offset, self.nature
-        height, nature = self._summit(offset, nature, precision)
-        step = ((self.high.offset - offset) if self.high else self.unit) / 64
-        for _ in range(_SECANT_STEPS):
-            moved = simplest_between(*sorted((offset + step * Fraction(1023, 1024), offset + step)))
-            moved = min(max(moved, self.low.offset), self.high.offset if self.high else moved)
-            new_height, nature = self._summit(moved, nature, precision)
-            if new_height == height or moved == offset:
-                return moved, nature
-            step = (moved - offset) * new_height / (height - new_height)
-            offset, height = moved, new_height
-            if abs(step) < precision / 64:
-                break
-        return offset + step, nature
+    def probe(self, value: Fraction) -> bool | None:
+        """The verdict at a value, which becomes an end. Beyond an end, that end's verdict stands in."""
+        if (implied := self.implied(value)) is not None or value in self.undecided:
+            return implied
+        decision = self.decide_at(value)
+        if decision.approachable is None:
+            self.undecided.append(value)
+        else:
+            self.ends[decision.approachable] = End(value, decision)
+        return decision.approachable
 
-    def _summit(self, offset: Fraction, nature: Vertex, precision: Fraction) -> tuple[Fraction, Vertex]:
-        from exactgames.approach.convex.summit import Landscape
+    def narrow(
+        self, precision: Fraction, estimator: Callable[[], bool], progress: Progress | None = None
+    ) -> None:
+        """Until the ends are within `precision`. An estimator that returns False is asked less often."""
+        steps, due, streak, first_width = 0, 2, 0, self.width
+        while self.width > precision and not self._is_hopeless() and self.deadline.remaining:
+            steps += 1
+            if progress:
+                left, whole = (int(width / precision).bit_length() for width in (self.width, first_width))
+                progress(1 - left / whole, f"narrowing, step {steps}")
+            if steps == due:
+                due += 2 if estimator() else 2 + steps // 4
+            else:
+                move = {True: 1, False: -1, None: 0}[self.probe(self._next_value(streak, precision))]
+                streak = streak + move if streak * move > 0 else move
 
-        mixes = Side("mixes", self.scaled, self.family(offset), self.deadline)
-        if not mixes.binding:
-            return Fraction(-1), nature
-        bits = 64 + 2 * int(self.unit / precision).bit_length()
-        landscape = Landscape(mixes, range(mixes.size), bits)
-        height = landscape.ascend(nature)
-        return (
-            landscape.refined() if abs(height) < 1e-3 and precision < self.unit / 10**7 else landscape.rough()
-        )
+    def _undecided_between(self) -> list[Fraction]:
+        return sorted(value for value in self.undecided if self.implied(value) is None)
+
+    def _is_hopeless(self) -> bool:
+        stuck = self._undecided_between()
+        return bool(stuck) and stuck[-1] - stuck[0] >= self.width * _HOPELESS_SHARE
+
+    def _next_value(self, streak: int, precision: Fraction) -> Fraction:
+        """`streak` counts the last moves of the approachable end or, if it is negative, of the other."""
+        low, high = self.values
+        if stuck := self._undecided_between():
+            low, high = max((low, stuck[0]), (stuck[-1], high), key=lambda gap: gap[1] - gap[0])
+        elif abs(streak) >= _STREAK:  # go ever faster towards the end that stays
+            step = self.outward * max(self.width / 4 ** (2 ** (abs(streak) - _STREAK)), precision)
+            return step_from(self.inside.value, step) if streak < 0 else step_from(self.outside.value, -step)
+        return middle(low, high)
+
+
+def step_from(origin: Fraction, step: Fraction) -> Fraction:
+    """The simplest fraction between half a step and a whole step from the origin."""
+    return simplest_between(*sorted((origin + step / 2, origin + step)))

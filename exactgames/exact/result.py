@@ -62,9 +62,13 @@ class Result(Displayed):
         content = {**self.content(), "evidence": self.evidence, **reading}
         return {key: to_json_value(value) for key, value in content.items()}
 
-    def __repr__(self) -> str:
+    def lines(self) -> list[str]:
+        """Its text, without the `reading`."""
         evidence = [_EVIDENCE_IN_WORDS[self.evidence]] if self.evidence in _EVIDENCE_IN_WORDS else []
-        return "\n".join([*map(plain, self.reading), self.headline(), *self.reasons(), *evidence])
+        return [self.headline(), *self.reasons(), *evidence]
+
+    def __repr__(self) -> str:
+        return "\n".join([*map(plain, self.reading), *self.lines()])
 
     def __bool__(self) -> bool:
         raise TypeError(f"a {type(self).__name__} has no truth value: test one of its attributes")

@@ -165,11 +165,9 @@ class Feasibility(NamedTuple):
     refutation: Vector | None = None
 
 
-def feasibility(conic: Conic, deadline: Deadline = NEVER, *, refuting: bool = True) -> Feasibility:
+def feasibility(conic: Conic, deadline: Deadline = NEVER, program: ConicProgram | None = None) -> Feasibility:
     """Look for a point of the set or a proof that it is empty, in high precision if floats cannot tell."""
-    program = ConicProgram(conic, bits=working_bits(conic))
-    if program.slack < -TOLERANCE and not refuting:
-        return Feasibility()
+    program = program or ConicProgram(conic, bits=working_bits(conic))
     for attempt in (program.guess, lambda: program.refined(deadline)):
         guess = attempt()
         if program.slack > -TOLERANCE and (point := program.point(guess)) is not None:

@@ -1,7 +1,7 @@
 """Polynomials in the parameter among whose roots every change of verdict lies.
 
-Whether some x answers the mix y at t stays the same on any connected set of (y, t) on which no minor of a
-certain matrix vanishes, unless it does so everywhere. The (y, t) without an answer form an open set, so only
+Whether some x is a reply to the mix y at t stays the same on any connected set of (y, t) on which no minor of a
+certain matrix vanishes, unless it does so everywhere. The (y, t) without a reply form an open set, so only
 open cells matter, and for those a cylindrical decomposition needs only leading coefficients, discriminants
 and resultants (Strzeboński 2000). docs/thresholds.md has the argument.
 """
@@ -23,15 +23,11 @@ from exactgames.exact.polynomials import ring
 from exactgames.exact.vectors import Vector
 from exactgames.limits.deadline import Deadline
 from exactgames.sets.convex import ConvexSet
-from exactgames.thresholds.family import Array, Family
+from exactgames.thresholds.family import Array, ConvexFamily
 
-MAX_MINORS = 20_000
-MAX_MIX_SIZE = 5
-# flint cannot be interrupted, so an elimination whose result could have more bits than this is not begun.
-_MAX_BITS = 5_000_000
-_MAX_DEGREE = 300
-# Each elimination about squares the number of polynomials.
-_MAX_GROWTH = 10**8
+MAX_MINORS, MAX_MIX_SIZE = 20_000, 5  # beyond these there is no hope within seconds
+_MAX_BITS, _MAX_DEGREE = 5_000_000, 300  # flint cannot be interrupted, so a larger resultant is not begun
+_MAX_GROWTH = 10**8  # of the number of polynomials, which each elimination about squares
 
 Indices = tuple[int, ...]
 Test = Callable[[fmpq_mpoly], bool]
@@ -42,7 +38,7 @@ class TooLarge(Exception):
     """The problem is beyond this method."""
 
 
-class Region(NamedTuple):
+class ExclusionRegion(NamedTuple):
     """Where exclusion may happen: t between `low` and `high` and, if there is a `center`, each weight of
     Nature's mix within `radius` of its own."""
 
@@ -52,7 +48,7 @@ class Region(NamedTuple):
     radius: Fraction = Fraction(0)
 
 
-def critical_values(family: Family, region: Region, deadline: Deadline) -> list[Algebraic]:
+def critical_values(family: ConvexFamily, region: ExclusionRegion, deadline: Deadline) -> list[Algebraic]:
     """Numbers between which the verdict is constant in the region. Raises TooLarge or OutOfTime."""
     slacks, may_vanish = family.slacks, _test_on_simplex(region)
     if region.center:
@@ -72,7 +68,7 @@ def critical_values(family: Family, region: Region, deadline: Deadline) -> list[
     return [root for root in roots if root.compare(region.low) >= 0 >= root.compare(region.high)]
 
 
-def _test_on_simplex(region: Region) -> Test:
+def _test_on_simplex(region: ExclusionRegion) -> Test:
     """A polynomial has no zero at a positive mix if its coefficients keep one sign as t moves."""
     bits = 256 + 2 * max(end.denominator.bit_length() for end in (region.low, region.high))
 
@@ -85,7 +81,7 @@ def _test_on_simplex(region: Region) -> Test:
     return may_vanish
 
 
-def _test_near_center(region: Region) -> Test:
+def _test_near_center(region: ExclusionRegion) -> Test:
     """A polynomial has no zero in a box if its value at the middle outweighs its other Taylor terms."""
     assert region.center
     *others, largest = sorted(region.center)
@@ -94,9 +90,8 @@ def _test_near_center(region: Region) -> Test:
     variables = ring(len(region.center)).gens()
     moved = []
     for v, (low, high) in zip(variables, [*sides, (region.low, region.high)]):
-        step = Fraction(2) ** (
-            ((high - low).numerator.bit_length() - (high - low).denominator.bit_length()) - 2
-        )
+        width = high - low
+        step = Fraction(2) ** (width.numerator.bit_length() - width.denominator.bit_length() - 2)
         first, last = low // step, -(-high // step)  # short ends keep the coefficients short
         moved.append((v * (last - first) + (last + first)) * to_flint(step / 2))
 
@@ -163,8 +158,11 @@ def _expansion(matrix: Polynomials) -> Callable[[Indices, Indices], fmpq_mpoly]:
     @cache
     def minor(rows: Indices, columns: Indices) -> fmpq_mpoly:
         line = matrix[rows[0]]
-        total: fmpq_mpoly = line[columns[0]] * (len(rows) == 1)
-        for j, column in enumerate(columns if len(rows) > 1 else ()):
+        total: fmpq_mpoly = line[columns[0]]
+        if len(rows) == 1:
+            return total
+        total = 0 * total
+        for j, column in enumerate(columns):
             if not line[column].is_zero():
                 rest = minor(rows[1:], columns[:j] + columns[j + 1 :])
                 _require_small(len(rest) * _height(rest))

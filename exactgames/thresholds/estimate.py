@@ -16,16 +16,14 @@ from flint import fmpq
 from exactgames.exact.linear import from_flint
 from exactgames.exact.vectors import Vector
 from exactgames.limits.deadline import Deadline
-from exactgames.thresholds.family import Array, Family
+from exactgames.thresholds.family import Array, ConvexFamily
 
-FINEST = Fraction(1, 10**250)
-"""Residuals pass through floats, which end not far below this."""
-_MAX_UNKNOWNS = 1000
-# The larger the problem, the narrower the bracket must be for its mix to be a good start.
-_REACH = 10
-_MAX_STEPS = 120
-_FLOAT_ACCURACY = 1e-13
-_COMPLEX_STEP = 1e-30
+_FINEST = Fraction(1, 10**250)  # residuals pass through floats, which end not far below this
+_MAX_UNKNOWNS = 1000  # each step takes a dense singular value decomposition
+_REACH = 10  # the larger the problem, the narrower the bracket must be for its mix to be a good start
+_MAX_STEPS, _MOST_DAMPING = 120, 1e8  # beyond either the descent has stalled
+_ROUGH_ACCURACY, _FLOAT_ACCURACY = 1e-6, 1e-13  # enough for a start; the best that floats can do
+_COMPLEX_STEP = 1e-30  # its square is lost in rounding
 
 _to_exact = np.frompyfunc(lambda value: fmpq(*float(value).as_integer_ratio()), 1, 1)
 
@@ -76,8 +74,8 @@ class _System:
         constraints = [slack[:, : self.linear]]
         for j, (quadric, axis) in enumerate(self.cones, self.linear):
             gradient, height = slack @ quadric, (slack @ axis)[:, None]
-            constraints.append(room := (gradient * slack).sum(1, keepdims=True) / height)
-            w += weights[:, [j]] * (2 * gradient - room * axis) / height
+            constraints.append(quotient := (gradient * slack).sum(1, keepdims=True) / height)
+            w += weights[:, [j]] * (2 * gradient - quotient * axis) / height
         regrets = [best - np.einsum("nk,nka->na", w, by_row), np.einsum("nk,nkb->nb", w, by_column) - worst]
         totals = [part.sum(1, keepdims=True) - 1 for part in (x, y, w * slope)]
         return np.hstack([*regrets, *constraints]), np.hstack([*totals, w @ self.lifts]), w
@@ -100,7 +98,12 @@ class _System:
 
 
 def estimate(
-    family: Family, nature: Vector, start: Fraction, towards: Fraction, error: Fraction, deadline: Deadline
+    family: ConvexFamily,
+    nature: Vector,
+    start: Fraction,
+    towards: Fraction,
+    error: Fraction,
+    deadline: Deadline,
 ) -> Estimate | None:
     """Follow the mix `nature`, which excludes at `start`, to a nearby threshold on the side of `towards`."""
     if family.target.matrices or sum(family.slacks.shape[1:]) + family.lifts.shape[1] > _MAX_UNKNOWNS:
@@ -113,7 +116,7 @@ def estimate(
             rough = exact.in_floats()
             if (state := _converge(rough, nature, deadline)) is None:
                 return None
-            state, reached = _polish(exact, rough, state, float(max(error / abs(unit), FINEST)), deadline)
+            state, reached = _polish(exact, rough, state, float(max(error / abs(unit), _FINEST)), deadline)
     except (ArithmeticError, np.linalg.LinAlgError):
         return None
     rows, columns = exact.sizes[:2]
@@ -126,7 +129,7 @@ def estimate(
     )
 
 
-def _scaled(family: Family, start: Fraction, towards: Fraction) -> tuple[_System, Array, Fraction]:
+def _scaled(family: ConvexFamily, start: Fraction, towards: Fraction) -> tuple[_System, Array, Fraction]:
     """The system with each form, and the parameter, in units that make the entries about 1; and the units."""
     slacks, target = family.around(start, towards - start), family.target
     sizes = np.hstack([slacks[0].reshape(len(family.lifts), -1), family.lifts])
@@ -147,11 +150,11 @@ def _scaled(family: Family, start: Fraction, towards: Fraction) -> tuple[_System
 
 
 def _converge(system: _System, nature: Vector, deadline: Deadline) -> Array | None:
-    """First find the best answer to the given mix, which is a convex problem; then let the mix move."""
+    """First find the best reply to the given mix, which is a convex problem; then let the mix move."""
     rows, columns, constraints, auxiliary, *_ = system.sizes
     x, weights = np.full(rows, 1 / rows), np.full(constraints, 1 / max(constraints, 1))
     state = np.concatenate([x, np.array(nature, dtype=float), weights, np.zeros(auxiliary + 3)])
-    state, _ = _descend(system, state, range(rows, rows + columns), 1e-6, deadline)
+    state, _ = _descend(system, state, range(rows, rows + columns), _ROUGH_ACCURACY, deadline)
     state, size = _descend(system, state, range(0), _FLOAT_ACCURACY, deadline)
     return state if size < _FLOAT_ACCURACY**0.5 else None
 
@@ -175,7 +178,7 @@ def _descend(
             moved = state - (values @ left * singular / (singular**2 + damping * size(values))) @ right
             if size((trial := system.residual(moved))[0]) < size(values):
                 break
-            if (damping := damping * 8) > 1e8:
+            if (damping := damping * 8) > _MOST_DAMPING:
                 return state, size(values)
         state, (values, *derivatives), damping = moved, trial, damping / 8
     return state, size(values)

@@ -26,7 +26,7 @@ Payoffs = Sequence[Sequence[Sequence[fmpq_poly]]]
 
 
 @dataclass(frozen=True)
-class Family:
+class ConvexFamily:
     """At t, form k of `target` has the value Σ_j t^j·slacks[j, k, a, b] + lifts[k]·u at the pair (a, b).
 
     So t is approachable when each y has an x and a u that put these values in the target's cone K.
@@ -37,7 +37,7 @@ class Family:
     target: ConvexSet
 
     @classmethod
-    def of(cls, payoffs: Payoffs, target: ConvexSet) -> "Family":
+    def of(cls, payoffs: Payoffs, target: ConvexSet) -> "ConvexFamily":
         d, forms = target.dimension, target.forms or [(0,) * (target.dimension + target.auxiliary + 1)]
         powers = range(max(2, *(len(p) for row in payoffs for g in row for p in g)))
         one = fmpq_poly([1])
@@ -57,7 +57,7 @@ class Family:
         )
 
 
-def read_family(problem: Problem, name: str) -> Family | None:
+def read_family(problem: Problem, name: str) -> ConvexFamily | None:
     """None unless the target is convex and everything depends on the parameter as a polynomial."""
     try:
         if problem.reduction:
@@ -67,13 +67,13 @@ def read_family(problem: Problem, name: str) -> Family | None:
             problem, payoffs = _with_vertices_as_actions(problem, name, hull, payoffs)
         joint = problem.joint_target(name)
         if isinstance(joint, ConvexSet):
-            return Family.of([[[*g, fmpq_poly([0, 1])] for g in row] for row in payoffs], joint)
+            return ConvexFamily.of([[[*g, fmpq_poly([0, 1])] for g in row] for row in payoffs], joint)
         return _with_affine_parts(payoffs, problem.joint_condition(name))
     except (InputError, NotConvex):
         return None
 
 
-def _of_question(problem: Problem, name: str) -> Family | None:
+def _of_question(problem: Problem, name: str) -> ConvexFamily | None:
     """A builder's game is known as a polynomial only where the parameter moves just a bound."""
     written_out = problem.reduction and problem.reduction.written_out
     if not written_out or ("payoffs" in problem.source and payoffs_move(problem, name)):
@@ -98,7 +98,7 @@ def payoffs_move(problem: Problem, name: str) -> bool:
     return any(p.degree() > 0 for row in problem.payoff_polynomials(name) for g in row for p in g)
 
 
-def _with_affine_parts(payoffs: Payoffs, condition: Condition) -> Family:
+def _with_affine_parts(payoffs: Payoffs, condition: Condition) -> ConvexFamily:
     """In q(z) + ℓ(z, t) >= 0, with ℓ affine in z, the value of ℓ becomes a coordinate of the payoff."""
     d, polynomials = len(payoffs[0][0]), []
     for atom in condition.parts if isinstance(condition, And) else [condition]:
@@ -125,4 +125,4 @@ def _with_affine_parts(payoffs: Payoffs, condition: Condition) -> Family:
         else:
             linear.append(primitive(coefficients(constraint, width)))
     inequalities, cones = select_nappes(linear, two_sided)
-    return Family.of(extended, convex_set(width, inequalities, cones=cones))
+    return ConvexFamily.of(extended, convex_set(width, inequalities, cones=cones))

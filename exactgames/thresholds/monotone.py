@@ -11,11 +11,15 @@ from exactgames.exact.errors import InputError
 from exactgames.exact.linear import from_flint, to_flint
 from exactgames.exact.polynomials import atoms
 from exactgames.problems.problem import Problem
-from exactgames.thresholds.family import Family, payoffs_move
+from exactgames.thresholds.family import ConvexFamily, payoffs_move
 
 
 def monotonicity(
-    problem: Problem, name: str, family: Family | None, ends: tuple[Fraction, Fraction], approachable: bool
+    problem: Problem,
+    name: str,
+    family: ConvexFamily | None,
+    ends: tuple[Fraction, Fraction],
+    approachable: bool,
 ) -> str | None:
     """Why the verdict is monotone between the ends, or None. `approachable` is whether it is so at an end."""
     if family and slacks_are_monotone(family, *ends):
@@ -34,7 +38,7 @@ def _slope_controls(powers: Sequence[Any]) -> list[Any]:
     return [sum(slopes[j] * fmpq(comb(i, j), comb(n, j)) for j in range(i + 1)) for i in range(n + 1)]
 
 
-def slacks_are_monotone(family: Family, low: Fraction, high: Fraction) -> bool:
+def slacks_are_monotone(family: ConvexFamily, low: Fraction, high: Fraction) -> bool:
     """The derivative of the slacks lies in the cone K, or its opposite does."""
     controls = _slope_controls(list(family.around(low, high - low)))
     slopes = {tuple(pair) for control in controls for pair in control.reshape(len(control), -1).T}
@@ -44,8 +48,8 @@ def slacks_are_monotone(family: Family, low: Fraction, high: Fraction) -> bool:
     )
 
 
-def _only_translates(family: Family) -> bool:
-    """If t adds one vector to every pair's slacks, the answers to y at two values mix into one in between."""
+def _only_translates(family: ConvexFamily) -> bool:
+    """If t adds one vector to every pair's slacks, the replies to y at two values mix into one in between."""
     slope = family.slacks[1]
     return len(family.slacks) == 2 and bool((slope == slope[:, :1, :1]).all())
 

@@ -6,12 +6,12 @@ from fractions import Fraction
 
 from exactgames.approach.decision import Decision
 from exactgames.exact.algebraic import Algebraic
-from exactgames.exact.result import Displayed, Json
+from exactgames.exact.result import Json, Result
 from exactgames.exact.words import interval, plain, text
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Threshold(Displayed):
+class Threshold(Result):
     """The decisions at two values of the parameter `name`, as close together as the search brought them.
 
     If their verdicts differ, the values are `lower` and `upper`; otherwise those are None. `exact` is a value
@@ -26,6 +26,13 @@ class Threshold(Displayed):
     exact: Algebraic | None = None
     exact_proof: str | None = None
     monotone_proof: str | None = None
+
+    def __post_init__(self) -> None:
+        """The evidence is that of the weaker end."""
+        kinds = [decision.evidence for decision in self.decisions]
+        object.__setattr__(
+            self, "evidence", None if None in kinds else "solver" if "solver" in kinds else "certificate"
+        )
 
     @property
     def changes(self) -> bool | None:
@@ -49,14 +56,13 @@ class Threshold(Displayed):
     @property
     def settled(self) -> bool:
         """Whether both ends are decided and, if they differ, as close as was asked."""
-        return self.changes is False or bool(
-            self.changes and self.values[1] - self.values[0] <= self.precision
-        )
+        is_close = self.values[1] - self.values[0] <= self.precision
+        return is_close if self.changes else self.changes is False
 
-    def to_json(self) -> Json:
+    def content(self) -> Json:
         return {
-            "lower": None if self.lower is None else text(self.lower),
-            "upper": None if self.upper is None else text(self.upper),
+            "lower": self.lower,
+            "upper": self.upper,
             "exact": self.exact and str(self.exact),
             "minimal_polynomial": self.exact and self.exact.minimal_polynomial,
             "exact_proof": self.exact_proof,
@@ -64,45 +70,37 @@ class Threshold(Displayed):
             "monotone_proof": self.monotone_proof,
             "changes": self.changes,
             "settled": self.settled,
-            "statement": self._headline(),
-            "ends": [{"value": text(v)} | d.to_json() for v, d in zip(self.values, self.decisions)],
+            "statement": self.headline(),
+            "ends": [{"value": v} | d.to_json() for v, d in zip(self.values, self.decisions)],
         }
 
-    def __repr__(self) -> str:
-        return "\n".join([self._headline(), *self._details()])
+    def lines(self) -> list[str]:
+        return [self.headline(), *self.reasons()]  # the reasons give the evidence
 
-    def _headline(self) -> str:
+    def headline(self) -> str:
         name, (low, high) = plain(self.name), self.values
         if self.changes is None:
             return "Undecided: the verdict at an end is not settled."
         if not self.changes:
             verdict = "approachable" if self.decisions[0].approachable else "not approachable"
-            return (
-                f"No threshold found: the target is {verdict} at both {name} = {text(low)} and {text(high)}."
-            )
+            values = f"{name} = {text(low)} and {text(high)}"
+            return f"No threshold found: the target is {verdict} at both {values}."
         if self.exact:
             return f"Threshold: the verdict changes at {name} = {self.exact}."
         return f"Threshold: the verdict changes for {name} {interval(low, high)}."
 
-    def _details(self) -> Iterator[str]:
+    def reasons(self) -> Iterator[str]:
         if self.exact and self.exact.degree > 1:
             yield f"It is the root of {self.exact.minimal_polynomial} {interval(*self.values)}."
         for value, decision in zip(self.values, self.decisions):
-            verdict = {True: "approachable", False: "not approachable", None: "undecided"}[
-                decision.approachable
-            ]
-            evidence = (
-                f" ({decision.evidence})" if decision.evidence and decision.approachable is not None else ""
-            )
-            yield f"At {plain(self.name)} = {text(value)}: {verdict}{evidence}."
+            words = "approachable" if decision.approachable else "not approachable"
+            verdict = "undecided" if decision.approachable is None else f"{words} ({decision.evidence})"
+            yield f"At {plain(self.name)} = {text(value)}: {verdict}."
         if self.changes:
             if not self.settled:
                 yield "The ends are further apart than was asked: the values between them stayed undecided."
-            yield (
-                f"Exact value: proved, since {self.exact_proof}."
-                if self.exact
-                else "Exact value: not proved."
-            )
+            status = f"proved, since {self.exact_proof}" if self.exact else "not proved"
+            yield f"Exact value: {status}."
         if self.monotone_proof:
             count = "only once" if self.changes else "nowhere in between"
             yield f"Monotone: proved, since {plain(self.monotone_proof)}. So it changes {count}."

@@ -1,26 +1,29 @@
 """The search for a threshold, from the first two decisions to the proofs."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from typing import Any
 
+from exactgames.approach.bracket import Bracket, End, step_from
 from exactgames.approach.decide import decide
 from exactgames.approach.decision import Decision
 from exactgames.exact.errors import InputError, located, unknown
-from exactgames.exact.numbers import to_fraction
+from exactgames.exact.numbers import simplest_between, to_fraction
 from exactgames.exact.words import text
 from exactgames.limits.deadline import Deadline, OutOfTime, Progress
 from exactgames.limits.watchdog import apart, time_limited
 from exactgames.problems.problem import Problem
-from exactgames.thresholds.bracket import Bracket, End
+from exactgames.tables.arguments import to_positive
 from exactgames.thresholds.estimate import Estimate, estimate
-from exactgames.thresholds.family import Family, read_family
+from exactgames.thresholds.family import ConvexFamily, read_family
 from exactgames.thresholds.monotone import monotonicity
 from exactgames.thresholds.proof import prove_exact
 from exactgames.thresholds.result import Threshold
 
-EXACT_SECONDS = 5.0
+_EXACT_SECONDS = 5.0  # the exact value is an extra, so it does not get the whole time limit
+_BY_CHANCE = 10**6  # a fraction as simple as one in this many estimates holds is likely the threshold
 # Estimates are made this good at least, so that a threshold with a long denominator is recognised.
 _ESTIMATE_ERROR = Fraction(1, 10**45)
 
@@ -48,7 +51,9 @@ def threshold(
     """
     deadline = Deadline.after(time_limit)
     ends, gap = _read_arguments(problem, name, low, high, precision)
-    first, last = (_undecided(problem, name, value) for value in ends)
+    first, last = (
+        Decision(game=p.game, target=p.required_target()) for p in map(partial(_at, problem, name), ends)
+    )
     with suppress(OutOfTime, KeyboardInterrupt):  # eliminating unknowns takes long calls of flint
         return apart(partial(_search, problem, name, ends, gap, exact, deadline), progress)
     return Threshold(name=name, values=ends, decisions=(first, last), precision=gap)
@@ -57,11 +62,6 @@ def threshold(
 def _at(problem: Problem, name: str, value: Fraction) -> Problem:
     with located(f"at {name} = {text(value)[:60]}"):
         return problem.with_parameters(**{name: value})
-
-
-def _undecided(problem: Problem, name: str, value: Fraction) -> Decision:
-    there = _at(problem, name, value)
-    return Decision(game=there.game, target=there.required_target())
 
 
 def _search(
@@ -87,14 +87,14 @@ def _search(
         family = read_family(problem, name)
         monotone = monotonicity(problem, name, family, ends, True in verdicts)
     if verdicts == {True, False}:
-        bracket = Bracket(
-            *((first, last) if first.decision.approachable else (last, first)), decide_at, deadline
-        )
+        by_verdict = {bool(end.decision.approachable): end for end in (first, last)}
+        bracket = Bracket(decide_at, deadline, 1 if first.decision.approachable else -1, by_verdict)
+        estimator = _NewtonEstimator(family, bracket, gap)
         with suppress(KeyboardInterrupt):  # the ends so far are still proved
-            bracket.narrow(gap, lambda current: _estimate(family, current, gap), progress)
+            bracket.narrow(gap, estimator, progress)
             if exact and family:
-                found = prove_exact(family, bracket, deadline.within(EXACT_SECONDS))
-        first, last = bracket.ends
+                found = prove_exact(family, bracket, estimator.latest, deadline.within(_EXACT_SECONDS))
+        first, last = sorted(bracket.ends.values(), key=lambda end: end.value)
     return Threshold(
         name=name,
         values=(first.value, last.value),
@@ -121,14 +121,28 @@ def _read_arguments(
         first, last = sorted((to_fraction(low), to_fraction(high)))
         if first == last:
             raise InputError("its ends must differ")
-    with located("precision"):
-        if (gap := to_fraction(precision)) <= 0:
-            raise InputError("must be positive")
-    return (first, last), gap
+    return (first, last), to_positive(precision, "precision")
 
 
-def _estimate(family: Family | None, bracket: Bracket, precision: Fraction) -> Estimate | None:
-    (start, excluded), error = bracket.outside, min(precision / 10**6, _ESTIMATE_ERROR)
-    if family is None or excluded.nature is None:
-        return None
-    return estimate(family, excluded.nature, start, bracket.inside.value, error, bracket.deadline)
+@dataclass
+class _NewtonEstimator:
+    family: ConvexFamily | None
+    bracket: Bracket
+    precision: Fraction
+    latest: Estimate | None = None
+
+    def __call__(self) -> bool:
+        """Probe on both sides of an estimate. Returns whether that moved the excludable end."""
+        bracket, before = self.bracket, self.bracket.outside
+        if self.family is None or (nature := before.decision.nature) is None:
+            return False
+        error = min(self.precision / _BY_CHANCE, _ESTIMATE_ERROR)
+        found = estimate(self.family, nature, before.value, bracket.inside.value, error, bracket.deadline)
+        if not found or not bracket.values[0] - found.error <= found.value <= bracket.values[1] + found.error:
+            return False
+        self.latest, step = found, bracket.outward * max(self.precision / 2, 4 * found.error)
+        if bracket.probe(step_from(found.value, step)) is False:
+            simple = simplest_between(found.value - found.error, found.value + found.error)
+            if simple.denominator**2 * found.error * _BY_CHANCE > 1 or bracket.probe(simple) is None:
+                bracket.probe(step_from(found.value, -step))
+        return bracket.outside is not before

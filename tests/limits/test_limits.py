@@ -210,7 +210,7 @@ def test_printing_a_decision_runs_no_search(monkeypatch):
     game = [[[int(a == b == k) for k in range(size)] for b in range(size)] for a in range(size)]
     decision = eg.decide(game, eg.box(upper=["1/2"] + [1] * (size - 1)))
     tracking = eg.decide([[b - a for b in range(size)] for a in range(size)], "z1 = 0")
-    for name in ("fixed_reply", "search_convex"):
+    for name in ("Restatement", "search_convex"):
         monkeypatch.setattr(f"exactgames.approach.convex.response.{name}", None)
     assert "One fixed mix is enough" in repr(decision) and decision.to_json()["fixed_mix_is_enough"]
     assert "No fixed mix is enough" in repr(tracking) and tracking.to_json()["fixed_mix_is_enough"] is False

@@ -1,17 +1,16 @@
 """The response y -> x(y) that keeps the expected payoff in an approachable set."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, partial
-from itertools import groupby
 from math import prod
 from typing import Any
 
-from exactgames.approach.convex.replies import CommonReply, common_reply, fixed_reply
+from exactgames.approach.convex.restatement import CommonReply, Restatement
 from exactgames.approach.convex.search import search_convex
-from exactgames.approach.convex.side import Side
 from exactgames.approach.decision import mix_in_words
 from exactgames.approach.size import needs_own_process
 from exactgames.checker.cells import Cell, leaves
@@ -31,12 +30,10 @@ from exactgames.sets.convex import ConvexSet
 from exactgames.solvers.lp import maximize
 from exactgames.tables.arguments import to_played_mix
 
-_READABLE = 12
-_SECONDS_FOR_FIXED, _SECONDS_TO_PREPARE = 10, 1
-# A fixed mix is ruled out in milliseconds up to this many rows · columns · constraints.
-_SMALL = 500
-# With so few columns a table of cases is worth a short search, if the proof is not one already.
-_FEW_COLUMNS = 2
+_READABLE = 12  # nobody reads more conditions than this, so they are not simplified
+_SECONDS_FOR_FIXED, _SECONDS_TO_PREPARE = 10, 1  # for a search that the user asked for, and for one unasked
+_SMALL = 500  # a fixed mix is ruled out in milliseconds up to this many rows · columns · constraints
+_FEW_COLUMNS = 2  # then a table of cases is worth a short search, if the proof is not one already
 
 
 @dataclass(frozen=True)
@@ -54,9 +51,7 @@ class Case:
         """The mix at y, or None if y is not in the case or all the weights vanish there."""
         if any(dot(form, nature) < 0 for form in self.conditions):
             return None
-        values = [
-            sum(c * prod(nature[b] for b in monomial) for monomial, c in p.items()) for p in self.weights
-        ]
+        values = [sum(c * prod(nature[b] for b in term) for term, c in p.items()) for p in self.weights]
         return normalized(values) if any(values) else None
 
     def condition_in_words(self, game: Game) -> str:
@@ -70,13 +65,12 @@ class Case:
     def mix_in_words(self, game: Game) -> str:
         names, used = _variables(game), [(label, p) for label, p in zip(game.rows, self.weights) if p]
         if len(used) == 1 or all(list(p) == [()] for _, p in used):
-            return mix_in_words(
-                normalized([sum(map(abs, p.values())) for _, p in used]), [label for label, _ in used]
-            )
+            labels, sizes = zip(*((label, sum(map(abs, p.values()))) for label, p in used))
+            return mix_in_words(normalized(sizes), labels)
 
         def monomial(factors: tuple[int, ...]) -> str:
-            powers = ((names[b], len(list(run))) for b, run in groupby(factors))
-            return " ".join(name + f"^{power}" * (power > 1) for name, power in powers)
+            powers = Counter(names[b] for b in factors)
+            return " ".join(f"{name}^{power}" if power > 1 else name for name, power in powers.items())
 
         formulas = (combination([p[m] for m in sorted(p)], map(monomial, sorted(p))) for _, p in used)
         return f"{' : '.join(plain(label) for label, _ in used)} = {' : '.join(formulas)}"
@@ -94,55 +88,53 @@ class Response(Displayed):
     (Fraction(1, 3), Fraction(2, 3))
     """
 
-    def __init__(
-        self, game: Game, target: ConvexSet, proof: Json | None, fixed: CommonReply | None = None
-    ) -> None:
+    def __init__(self, game: Game, target: ConvexSet, proof: Json | None) -> None:
         self.game, self.target = game, target
-        self.known_fixed = fixed or CommonReply()
+        self.known_fixed = CommonReply()
         """What is known of a fixed mix without a further search."""
         self.proof = proof if proof and proof["over"] == "mixes" else None
 
     @cached_property
-    def _side(self) -> Side:
-        return Side("mixes", self.game.scaled, self.target, NEVER)
+    def _mixes(self) -> Restatement:
+        return Restatement("mixes", self.game.scaled, self.target, NEVER)
 
     def __call__(self, nature: Any) -> Vector:
         y = to_played_mix(nature, "Nature's mix", self.game.columns)
         by_case = (mix for case in self._cases if (mix := case.at(y))) if self.proof else iter(())
-        if mix := next(by_case, None) or common_reply(self._side, [primitive(y)]).mix:
+        if mix := next(by_case, None) or self._mixes.common_reply([primitive(y)]).mix:
             return mix
         raise InputError("Nature's mix: it has a reply, but none in rational numbers was found")
 
-    def prepare_to_print(self) -> None:
+    def prepare_to_print(self, known_fixed: CommonReply) -> None:
         """Run the short searches whose results a decision shows, since printing runs none."""
+        self.known_fixed = known_fixed
         if len(self.game.rows) * len(self.game.columns) * len(self.target.forms) <= _SMALL:
             self._settle_fixed(_SECONDS_TO_PREPARE)
         if not self.known_fixed.mix and len(self.game.columns) <= _FEW_COLUMNS and not self.proof:
             self.cases(_SECONDS_TO_PREPARE)
 
     def _settle_fixed(self, seconds: float) -> None:
-        if not (self.known_fixed.mix or self.known_fixed.refutation):
-            side = Side("mixes", self.game.scaled, self.target, Deadline.after(seconds))
+        if self.known_fixed.exists is None:
+            mixes = Restatement("mixes", self.game.scaled, self.target, Deadline.after(seconds))
             with suppress(OutOfTime):
-                self.known_fixed = limited(side.deadline, partial(fixed_reply, side))
+                self.known_fixed = limited(mixes.deadline, mixes.fixed_reply)
 
     @cached_property
     def fixed(self) -> Vector | None:
-        """One mix that answers every y, if one was found. In a large game this may take a search."""
+        """One mix that is a reply to every y, if one was found. In a large game this may take a search."""
         self._settle_fixed(_SECONDS_FOR_FIXED)
         return self.known_fixed.mix
 
     @property
     def fixed_is_enough(self) -> bool | None:
-        """Whether one mix answers every y. None if that is too close to call, or takes too long."""
+        """Whether one mix is a reply to every y. None if that is too close to call, or takes too long."""
         return True if self.fixed else self.known_fixed.exists
 
     @property
     def case_count(self) -> int | None:
         """How many cases are in hand; None if the proof ran over the target's normals instead."""
-        return (
-            self.proof and sum(step["rule"] in ("linear", "polynomial") for step in self.proof["steps"])
-        ) or None
+        steps = self.proof["steps"] if self.proof else []
+        return sum(step["rule"] in ("linear", "polynomial") for step in steps) or None
 
     def cases(self, time_limit: float | None = 10) -> list[Case] | None:
         """A table of cases that covers every y. It may take a search, and is None if that runs out of time."""
@@ -156,18 +148,17 @@ class Response(Displayed):
             outcome = apart(search, needed=needs_own_process(self.game, self.target))
             if not outcome.approachable or not outcome.proof:
                 return None
-            self.proof = certify(
-                "convex", "approachable", problem_json(self.game, self.target), outcome.proof
-            )["proof"]
+            certify("convex", "approachable", problem_json(self.game, self.target), outcome.proof)
+            self.proof = outcome.proof
         return self._cases
 
     def table(self, time_limit: float | None = 10) -> list[str]:
         """The cases as lines of text."""
-        lines = [
-            (case.condition_in_words(self.game), case.mix_in_words(self.game))
-            for case in self.cases(time_limit) or ()
-        ]
-        return [f"{'if ' * (when != 'always')}{when}: play {mix}" for when, mix in lines]
+        lines = []
+        for case in self.cases(time_limit) or ():
+            when = f"if {case.condition_in_words(self.game)}" if case.conditions else "always"
+            lines.append(f"{when}: play {case.mix_in_words(self.game)}")
+        return lines
 
     @cached_property
     def _cases(self) -> list[Case]:
@@ -175,21 +166,17 @@ class Response(Displayed):
         return [_case(cell, step) for _, cell, step in leaves(len(self.game.columns), self.proof["steps"])]
 
     def __repr__(self) -> str:
-        return (
-            "\n".join(self.table()) if self.proof else "<Response: call it on a mix, or ask for its cases()>"
-        )
+        if not self.proof:
+            return "<Response: call it on a mix, or ask for its cases()>"
+        return "\n".join(self.table())
 
 
 def _irredundant(forms: list[Form]) -> tuple[Form, ...]:
     """Drop each condition that the others imply on mixes, unless there are too many for anyone to read."""
     for form in list(forms) if len(forms) <= _READABLE else ():
         others = [other for other in forms if other != form]
-        if (
-            maximize(
-                [0] * len(others), [[other[b] for other in others] for b in range(len(form))], form
-            ).status
-            == "optimal"
-        ):
+        by_column = [[other[b] for other in others] for b in range(len(form))]
+        if maximize([0] * len(others), by_column, form).status == "optimal":
             forms = others
     return tuple(forms)
 
@@ -202,16 +189,10 @@ def _case(cell: Cell, step: Json) -> Case:
         weights = [linear(weighted_sum(column, coordinates)) for column in zip(*responses)]
     else:
         mu = list(map(linear, coordinates))
-        polynomials = (read_polynomial(written, len(mu)) for written in step["response"])
-        weights = [
-            combine((c, product({(): 1}, *(mu[i] for i in m))) for m, c in p.items()) for p in polynomials
-        ]
+        local = (read_polynomial(written, len(mu)) for written in step["response"])
+        weights = [combine((c, product({(): 1}, *(mu[i] for i in m))) for m, c in p.items()) for p in local]
     simplest = iter(primitive([c for p in weights for c in p.values()]))
-    conditions = dict.fromkeys(
-        form for form in (*map(primitive, coordinates), *map(primitive, cell.forms)) if min(form) < 0
-    )
-    return Case(
-        _irredundant(list(conditions)),
-        tuple({monomial: next(simplest) for monomial in p} for p in weights),
-        tuple(map(normalized, cell.vertices)),
-    )
+    forms = dict.fromkeys([*map(primitive, coordinates), *map(primitive, cell.forms)])
+    conditions = _irredundant([form for form in forms if min(form) < 0])
+    polynomials = tuple({monomial: next(simplest) for monomial in p} for p in weights)
+    return Case(conditions, polynomials, tuple(map(normalized, cell.vertices)))

@@ -1,32 +1,56 @@
-"""A side's tensor in floating point, scaled by powers of two so that no axis is lopsided."""
+"""A restatement in floating point, scaled by powers of two so that no axis is lopsided."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from exactgames.approach.convex.interior import Floats
-from exactgames.approach.convex.side import Side
+from exactgames.approach.convex.leaves.interior_point import Floats
+from exactgames.approach.convex.tree import CannotSubdivide
 from exactgames.checker.cells import Vertex
-from exactgames.exact.vectors import Rational, dot, primitive
+from exactgames.exact.errors import InputError
+from exactgames.exact.vectors import Rational, Vector, dot, primitive, weighted_sum
+from exactgames.sets.combinations import as_set
+from exactgames.sets.convex import ConvexSet, intersection
+from exactgames.sets.shapes import box
 
-_MANTISSA_BITS = 60
+if TYPE_CHECKING:
+    from exactgames.approach.convex.restatement import Restatement
+
+_MANTISSA_BITS = 60  # a few more than a float has
+_LARGEST_LEVEL = 10**4  # beyond this many times the payoffs, a level would drown them in floating point
 
 
-class Scaled:
+class FarthestPoint(NamedTuple):
+    """A chosen point, with what it adds to each slice: exactly, and on the scale of the float tensor."""
+
+    point: Vector
+    levels: Vector
+    floats: list[float]
+
+
+class FloatTensor:
     """tensor[i, k, a] is a fixed multiple of slices[i][a][k]·constraint_units[k]·action_units[a]/vertex_units[i].
 
     Only binding constraints are kept. The largest entry has size between 1/2 and 1.
     """
 
-    def __init__(self, side: Side) -> None:
-        self.side = side
-        mantissas, exponents = (part.swapaxes(1, 2)[:, side.binding] for part in _split(side.system.slices))
+    def __init__(self, restated: "Restatement") -> None:
+        self.restated = restated
+        self._farthest: dict[Vertex, FarthestPoint] = {}
+        mantissas, exponents = (
+            part.swapaxes(1, 2)[:, restated.binding] for part in _split(restated.system.slices)
+        )
         with np.errstate(divide="ignore"):
             sizes = np.log2(abs(mantissas)) + exponents
         shifts = [[0] * length for length in sizes.shape]
         # The facets come first because their scale is arbitrary. A choice adds one level to a whole slice.
-        for axis in (0,) if side.system.choices else (1, 0, 2) if side.over == "mixes" else (0, 1, 2):
+        axes = (1, 0, 2) if restated.over == "mixes" else (0, 1, 2)
+        for axis in (0,) if restated.has_choices else axes:
             largest = sizes.max(tuple({0, 1, 2} - {axis}), keepdims=True)
             shift = np.where(np.isfinite(largest), np.rint(largest.max() - largest), 0).astype(np.int64)
             sizes, exponents = sizes + shift, exponents + shift
@@ -38,12 +62,15 @@ class Scaled:
         self.action_units = [1 << shift for shift in shifts[2]]
 
     def mass(self, vertex: Sequence[int]) -> int:
+        """The sum of the vertex's entries, in the tensor's units."""
         return dot(vertex, self.vertex_units)
 
     def positions(self, vertices: Sequence[Vertex]) -> Floats:
         """Each vertex as weights, summing to 1, on the tensor's slices."""
         weights = ([entry * unit for entry, unit in zip(vertex, self.vertex_units)] for vertex in vertices)
-        return np.array([[weight / mass for weight in row] for row in weights for mass in [sum(row)]])
+        return np.array(
+            [[weight / mass for weight in row] for row, mass in zip(weights, map(self.mass, vertices))]
+        )
 
     def vertex(self, position: Sequence[Rational]) -> Vertex:
         """The inverse of `positions`."""
@@ -57,17 +84,45 @@ class Scaled:
 
     def exact_matrix(self, vertex: Vertex, factor: int) -> list[list[int]]:
         """The scaled matrix at a vertex in integers, times `factor`."""
-        matrix = self.side.system.at_vertex(vertex)
+        matrix = self.restated.system.at_vertex(vertex)
         return [
             [entry * unit * weight for entry, unit in zip(matrix[k], self.action_units)]
-            for k, weight in zip(self.side.binding, (factor * unit for unit in self.constraint_units))
+            for k, weight in zip(self.restated.binding, (factor * unit for unit in self.constraint_units))
         ]
 
     def multipliers(self, weights: Floats) -> Vertex:
-        """From weights on the tensor's constraints to multipliers on the side's."""
+        """From weights on the tensor's constraints to multipliers on the restatement's."""
         return primitive(
-            self.side.spread([w * unit for w, unit in zip(to_integers(weights), self.constraint_units)])
+            self.restated.spread([w * unit for w, unit in zip(to_integers(weights), self.constraint_units)])
         )
+
+    def farthest(self, vertex: Vertex) -> FarthestPoint:
+        """Where the player has choices, the best one at a vertex: the farthest in the vertex's direction."""
+        if vertex not in self._farthest:
+            moves, point = self.restated.system.moves, None
+            with suppress(InputError):
+                point = self._choices.support_point(weighted_sum(vertex, moves)[: self._choices.dimension])
+            if point is None:
+                raise CannotSubdivide
+            levels = tuple(Fraction(dot(move, point)) for move in moves)
+            factor = Fraction(max(self.vertex_units), 1 << self.top)
+            scaled = [level * factor / unit for level, unit in zip(levels, self.vertex_units)]
+            if max(map(abs, scaled)) > _LARGEST_LEVEL:
+                raise CannotSubdivide
+            self._farthest[vertex] = FarthestPoint(point, levels, list(map(float, scaled)))
+        return self._farthest[vertex]
+
+    @cached_property
+    def _choices(self) -> ConvexSet:
+        """Over directions, only the target near the payoffs can matter, and that part is bounded."""
+        game, target, choices = self.restated.game, self.restated.target, self.restated.system.choices
+        if self.restated.over == "normals" and choices:
+            return as_set(choices)
+        coordinates = list(zip(*(payoff for row in game.payoffs for payoff in row)))
+        pad = Fraction(max(max(values) - min(values) for values in coordinates) or game.denominator, 4)
+        lower = [(min(values) - pad) / game.denominator for values in coordinates]
+        upper = [(max(values) + pad) / game.denominator for values in coordinates]
+        return target if target.as_ball else intersection(target, box(lower, upper))
 
 
 def to_integers(weights: Floats) -> list[int]:

@@ -1,81 +1,96 @@
-"""Subdivide one side until every cell has a response, looking for a witness on the way."""
+"""Split an orthant into cells until each has a response, and look for a mix without a reply on the way.
+
+A linear response misses the best reply by the square of the cell's size, so a positive margin takes few cells.
+docs/certificates.md says why a response that fits each pair of vertices fits the whole cell.
+"""
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
+from contextlib import suppress
 from functools import cached_property
 from heapq import heappop, heappush
 from itertools import count, groupby
 
 import numpy as np
 
-from exactgames.approach.convex import linear_leaves
-from exactgames.approach.convex.interior import Start, unknowns
-from exactgames.approach.convex.lookout import Lookout
-from exactgames.approach.convex.side import Side
-from exactgames.approach.convex.tight import TightPoints
-from exactgames.approach.convex.tree import Failure, Node, Stuck
+from exactgames.approach.convex.exclusion.search import ExclusionSearch
+from exactgames.approach.convex.leaves import linear
+from exactgames.approach.convex.leaves.interior_point import WarmStart, unknowns
+from exactgames.approach.convex.restatement import Restatement
+from exactgames.approach.convex.tight_points import TightPoints
+from exactgames.approach.convex.tree import CannotSubdivide, CellNode, OpenCell
 from exactgames.checker.cells import orthant
 from exactgames.exact.result import Json
 from exactgames.exact.vectors import primitive
 
-# A cell's Newton matrix has the square of this many entries.
-MAX_UNKNOWNS = 2500
-# From this many unknowns on, a search for a witness costs less than one cell.
-_SURVEY_FIRST, _SURVEYS = 100, 10
-_PATIENCE = 3
-_BATCHES_PER_ROUND = 8
-_CONIC_CELLS_PER_ROUND = 8
+MAX_UNKNOWNS = 2500  # a cell's Newton matrix has the square of this many entries
+_DEAR_CELL = 100  # from this many unknowns on, an exclusion search costs less than one cell
+_SEARCHES_IN_PLACE_OF_CELLS = 10  # if cells are out of reach, exclusion is all that can be shown
+_SPLITS_PER_VERTEX = (
+    3  # this often the longest edge is halved, or cells could become slivers that never shrink
+)
+_BATCHES_PER_ROUND, _CONIC_CELLS_PER_ROUND = 8, 8  # work for several processes, yet a short turn
 
 
 class Subdivision:
-    def __init__(self, side: Side, mixes: Side, executor: Executor | None) -> None:
-        self.side, self.executor, self.scaled = side, executor, side.scaled
-        self.points = TightPoints(side)
-        self.lookout = Lookout(side, mixes, self.points)
-        cell = orthant(side.size)
-        self.root = Node(cell, tuple(i for i, vertex in enumerate(cell.vertices) if not side.is_idle(vertex)))
+    """The cells of `restated`. A witness is always stated over `mixes`."""
+
+    def __init__(self, restated: Restatement, mixes: Restatement, executor: Executor | None) -> None:
+        self.restated, self.executor, self.scaled = restated, executor, restated.scaled
+        self.points = TightPoints(restated)
+        self.exclusion = ExclusionSearch(restated, mixes, self.points)
+        cell = orthant(restated.size)
+        self.root = CellNode(
+            cell, tuple(i for i, vertex in enumerate(cell.vertices) if not restated.is_idle(vertex))
+        )
         self._order = count()
         self._open = [(0.0, next(self._order), self.root)]  # the worst cell first: that is where a witness is
         self.covered = 0.0
         self.leaves = 0
 
-    def run(self) -> Iterator[None]:
-        """Work until the cover is complete, pausing after each round. A witness is raised as `Excluded`."""
-        while self._open:
-            nodes = self._take()
-            failures = [
-                f for _, group in groupby(nodes, lambda n: len(n.live)) for f in self._examine(list(group))
-            ]
-            if failures:
-                self.lookout.inspect(failures, len(nodes))
-                if step := self.points.formula_for_all(self.root):
-                    self.root.close(step)
-                    return
-            for failure in failures:
-                self.side.deadline.check()
-                if step := self.points.formula(failure.node):
-                    failure.node.close(step)
-                else:
-                    self._split(failure)
-            closed = [node for node in nodes if not node.children]
-            self.covered += sum(node.share for node in closed)
-            self.leaves += len(closed)
-            for node in closed:
-                node.start = None
-            yield
+    @property
+    def margin_looks_zero(self) -> bool:
+        return self.exclusion.margin_looks_zero
 
-    def proof(self) -> Json:
-        return {"over": self.side.over, "steps": list(self.root.steps())}
+    def run(self) -> Iterator[Json | None]:
+        """Pause after each round, and yield the cover if it gets complete. A witness is raised as `Excluded`."""
+        with suppress(CannotSubdivide):
+            while self._open:
+                self._work_on(self._take())
+                yield None
+            yield {"over": self.restated.over, "steps": list(self.root.steps())}
 
-    def _take(self) -> list[Node]:
+    def _work_on(self, nodes: list[CellNode]) -> None:
+        """Give each cell a linear response, or else a polynomial one, or else split it."""
+        groups = groupby(nodes, lambda node: len(node.live))
+        open_cells = [cell for _, group in groups for cell in self._examine(list(group))]
+        if open_cells:
+            self.exclusion.inspect(open_cells, len(nodes))
+            if step := self.points.formula_for_all(self.root):
+                self.root.close(step)
+                self._open.clear()
+                return
+        for open_cell in open_cells:
+            self.restated.deadline.check()
+            if step := self.points.formula(open_cell.node):
+                open_cell.node.close(step)
+            else:
+                self._split(open_cell)
+        for node in nodes:
+            node.start = None
+            if not node.children:
+                self.covered += node.share
+                self.leaves += 1
+
+    def _take(self) -> list[CellNode]:
         """The next cells to examine. One that spans both signs of an equation or axis is halved unseen."""
         size, constraints, actions = self.scaled.tensor.shape
-        batch = linear_leaves.batch_size(len(self._open[0][2].live) or size, constraints, actions)
-        limit = batch * (_BATCHES_PER_ROUND if self.executor else 1)
-        nodes: list[Node] = []
-        while self._open and len(nodes) < (
-            limit if self.side.constraints.has_facets_only else _CONIC_CELLS_PER_ROUND
-        ):
+        batch = linear.batch_size(len(self._open[0][2].live) or size, constraints, actions)
+        limit = batch * _BATCHES_PER_ROUND if self.executor else batch
+        if not self.restated.constraints.has_facets_only:
+            limit = _CONIC_CELLS_PER_ROUND
+        nodes: list[CellNode] = []
+        while self._open and len(nodes) < limit:
             value, _, node = heappop(self._open)
             if pair := next((pair for pair in self._opposites if set(pair) <= set(node.live)), None):
                 self._push(value, node.split([int(i in pair) for i in range(size)], idle=True), first=True)
@@ -85,58 +100,57 @@ class Subdivision:
 
     @cached_property
     def _opposites(self) -> list[tuple[int, int]]:
-        if self.side.over == "directions":
-            return [(i, i + 1) for i in range(0, self.side.size, 2)]
-        return self.side.equations if self.side.over == "normals" else []
+        if self.restated.over == "directions":
+            return [(i, i + 1) for i in range(0, self.restated.size, 2)]
+        return self.restated.equations if self.restated.over == "normals" else []
 
-    def _push(self, value: float, nodes: Sequence[Node], *, first: bool = False) -> None:
+    def _push(self, value: float, nodes: Sequence[CellNode], *, first: bool = False) -> None:
         for node in nodes:
             heappush(self._open, (value, -next(self._order) if first else next(self._order), node))
 
-    def _examine(self, nodes: list[Node]) -> list[Failure]:
-        self.side.deadline.check()
+    def _examine(self, nodes: list[CellNode]) -> list[OpenCell]:
+        self.restated.deadline.check()
         order = unknowns(len(nodes[0].live), *self.scaled.tensor.shape[1:])
-        if order > _SURVEY_FIRST and not self.lookout.cells and self.side.is_plain:
-            for _ in range(1 if order <= MAX_UNKNOWNS else _SURVEYS):
-                self.side.deadline.check()
-                self.lookout.survey(nodes[0])
+        if order > _DEAR_CELL and not self.exclusion.cells and self.restated.is_matrix_game:
+            for _ in range(1 if order <= MAX_UNKNOWNS else _SEARCHES_IN_PLACE_OF_CELLS):
+                self.restated.deadline.check()
+                self.exclusion.from_random_starts(nodes[0])
         if order > MAX_UNKNOWNS:
-            raise Stuck
-        if self.side.constraints.has_facets_only:
-            return linear_leaves.examine(self.scaled, nodes, self.executor)
-        from exactgames.approach.convex import conic_leaves
+            raise CannotSubdivide
+        if self.restated.constraints.has_facets_only:
+            return linear.examine(self.scaled, nodes, self.executor)
+        from exactgames.approach.convex.leaves import conic
 
-        return [failure for node in nodes if (failure := conic_leaves.examine(self.side, node))]
+        return [open_cell for node in nodes if (open_cell := conic.examine(self.restated, node))]
 
-    def _split(self, failure: Failure) -> None:
-        node = failure.node
+    def _split(self, open_cell: OpenCell) -> None:
+        node = open_cell.node
         if len(node.live) == 1:  # floats could not settle a single point, and there is nothing to split
-            raise Stuck
-        weights = self.points.cut(node) or self._halving(failure)
-        children, node.start = node.split(weights), None
-        if failure.response is not None:
+            raise CannotSubdivide
+        weights = self.points.cut(node) or self._halving(open_cell)
+        children = node.split(weights)
+        if open_cell.response is not None:
             ends = [place for place, i in enumerate(node.live) if weights[i]]
             for child, place in zip(children, ends):
-                child.start = Start(failure.response.copy(), failure.dual)
-                child.start.response[place] = failure.response[ends].mean(0)
-        self._push(failure.value, children)
+                child.start = WarmStart(open_cell.response.copy(), open_cell.dual)
+                child.start.response[place] = open_cell.response[ends].mean(0)
+        self._push(open_cell.value, children)
 
-    def _halving(self, failure: Failure) -> Sequence[int]:
+    def _halving(self, open_cell: OpenCell) -> Sequence[int]:
         """Halve the edge whose ends the refutation leans on most, and treats most differently."""
-        node, weight = failure.node, failure.mass.sum(1)
+        node, weight = open_cell.node, open_cell.mass.sum(1)
         positions = self.scaled.positions(node.vertices)
         ends = self.scaled.matrices(positions).reshape(len(positions), -1)
-        blame = failure.dual.sum(1) / np.maximum(weight, 1e-300)[:, None]
-        length, contrast = (np.linalg.norm(rows[:, None] - rows, axis=2) for rows in (ends, blame))
-        if self.side.choices:  # the chosen points differ along every edge
+        multipliers = open_cell.dual.sum(1) / np.maximum(weight, 1e-300)[:, None]
+        length, contrast = (np.linalg.norm(rows[:, None] - rows, axis=2) for rows in (ends, multipliers))
+        if self.restated.has_choices:  # the chosen points differ along every edge
             contrast = contrast + length / (length.max() or 1)
+        # The small terms keep a factor that is zero on every edge from hiding the others.
         score = (weight * weight[:, None] + 1e-9) * (length + 1e-30) * (contrast + 1e-6)
-        if (node.depth + 1) % (
-            _PATIENCE * len(positions)
-        ) == 0:  # or cells could become slivers that never shrink
+        if (node.depth + 1) % (_SPLITS_PER_VERTEX * len(positions)) == 0:
             score = length
         np.fill_diagonal(score, -1)
         i, j = (node.live[place] for place in divmod(int(score.argmax()), len(positions)))
-        weights = [0] * self.side.size
+        weights = [0] * self.restated.size
         weights[i], weights[j] = (self.scaled.mass(node.cell.vertices[end]) for end in (j, i))
         return primitive(weights)

@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from exactgames.approach.convex.interior import Floats, Start
+from exactgames.approach.convex.leaves.interior_point import Floats, WarmStart
 from exactgames.checker.cells import Cell, Vertex, cut
 from exactgames.exact.result import Json
 from exactgames.exact.words import text
 
 
 @dataclass(eq=False, slots=True)
-class Node:
-    """A cell, and the positions of its vertices that need a response.
+class CellNode:
+    """A cell, with the positions of its `live` vertices, which need a response, and its `share` of the orthant.
 
     `step` writes the node's step of the proof. It is put off because most trees are never finished or read.
     """
@@ -21,9 +21,9 @@ class Node:
     live: tuple[int, ...]
     share: float = 1.0
     depth: int = 0
-    start: Start | None = None
+    start: WarmStart | None = None
     step: Callable[[], Json] | None = None
-    children: list["Node"] = field(default_factory=list)
+    children: list["CellNode"] = field(default_factory=list)
 
     @property
     def vertices(self) -> list[Vertex]:
@@ -32,13 +32,15 @@ class Node:
     def close(self, step: Json) -> None:
         self.step, self.children = lambda: step, []
 
-    def split(self, weights: Sequence[int], *, idle: bool = False) -> list["Node"]:
+    def split(self, weights: Sequence[int], *, idle: bool = False) -> list["CellNode"]:
         """Cut at a weighted sum of the cell's vertices. An `idle` new vertex needs no response."""
         self.step = lambda: {"rule": "cut", "at": list(map(text, weights))}
         replaced = [i for i, weight in enumerate(weights) if weight]
         for i, cell in zip(replaced, cut(self.cell, weights)):
             live = set(self.live) - {i} if idle else {*self.live, i}
-            self.children.append(Node(cell, tuple(sorted(live)), self.share / len(replaced), self.depth + 1))
+            self.children.append(
+                CellNode(cell, tuple(sorted(live)), self.share / len(replaced), self.depth + 1)
+            )
         return self.children
 
     def steps(self) -> Iterator[Json]:
@@ -50,19 +52,19 @@ class Node:
             pending += reversed(node.children)
 
 
-class Stuck(Exception):
-    """A side cannot be subdivided further."""
+class CannotSubdivide(Exception):
+    """The cells of a restatement are too large to solve, or cannot be split further."""
 
 
-class Failure(NamedTuple):
-    """A cell without a linear response.
+class OpenCell(NamedTuple):
+    """A cell that has no linear response, so far as could be seen.
 
     `value` <= 0 says by how much, on a scale of 1. dual[i, j, k] is the weight that the refutation puts on
     constraint k between the live vertices i and j, and mass[i, j] is its size. `hint` is a point where there
     may be no reply at all, given when floats could not see it. `response` is the one that came closest.
     """
 
-    node: Node
+    node: CellNode
     value: float
     dual: Floats
     mass: Floats

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from exactgames import Game, InputError, ball, decide, load, verify
-from exactgames.approach.convex import linear_leaves
+from exactgames.approach.convex.leaves import linear
 from exactgames.exact.vectors import dot, normalized
 from tests.approach.convex import families
 
@@ -107,7 +107,7 @@ def test_an_interrupt_leaves_bounds_that_bracket_the_threshold():
 
 
 def test_workers_reach_the_same_verdict(monkeypatch):
-    monkeypatch.setattr(linear_leaves, "_BATCH_ENTRIES", 1)
+    monkeypatch.setattr(linear, "_BATCH_ENTRIES", 1)
     submitted = []
 
     class Counting(ThreadPoolExecutor):
@@ -126,7 +126,7 @@ def test_workers_reach_the_same_verdict(monkeypatch):
 
 def test_a_cluster_survives_the_loss_of_a_worker(monkeypatch):
     distributed = pytest.importorskip("distributed")
-    monkeypatch.setattr(linear_leaves, "_BATCH_ENTRIES", 1)
+    monkeypatch.setattr(linear, "_BATCH_ENTRIES", 1)
     options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1, "n_workers": 2}
     with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster) as client:
         lost = []
@@ -154,3 +154,10 @@ def test_a_cluster_survives_the_loss_of_a_worker(monkeypatch):
 def test_bad_options_are_refused(options, place):
     with pytest.raises(InputError, match=place):
         decide(MACHINES, "u <= 1", **options)
+
+
+@pytest.mark.parametrize("radius", ["0.36", "0.45", "0.4999", "0.5001", "0.7"])
+def test_whether_a_fixed_mix_is_enough_for_a_ball(radius):
+    """The best fixed mix, (1/2, 1/2), has a load of length 1/2 against either column."""
+    shown = decide(MACHINES, f"u^2 + v^2 <= {radius}^2").to_json()
+    assert shown["fixed_mix_is_enough"] is (Fraction(radius) >= Fraction(1, 2))

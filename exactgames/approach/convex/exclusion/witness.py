@@ -1,14 +1,12 @@
-"""From any mix that excludes to a proof in the simplest fractions."""
+"""A mix that excludes, and how it becomes a proof in the simplest fractions."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import takewhile
 from math import comb, gcd
 from typing import NamedTuple
 
-from exactgames.approach.convex.replies import refute
-from exactgames.approach.convex.side import Side
+from exactgames.approach.convex.restatement import Restatement
 from exactgames.checker.cells import Vertex
 from exactgames.exact.mixes import simple_rays
 from exactgames.exact.result import Json
@@ -18,11 +16,12 @@ from exactgames.exact.words import text
 from exactgames.limits.deadline import OutOfTime
 from exactgames.sets.polyhedron import Polyhedron
 
-# Every mix is tried, by rising denominator, as long as that takes no more than this many.
-_LATTICE_POINTS = 130
-_SCREENED_AT_ONCE = 100
-# Exact programs spent on mixes that floats cannot judge, times their number of entries.
-_EFFORT = 1000
+_LATTICE_POINTS = (
+    130  # every mix is tried, by rising denominator, as long as that takes no more than this many
+)
+_FEW_ENTRIES, _SCREENED_AT_ONCE = 60, 100  # below the first, exact programs beat a batch in floats
+_EFFORT, _LEAST_PROGRAMS = 1000, 4  # exact programs for mixes that floats cannot judge, times their entries
+_PROGRAMS_FOR_TWO_COLUMNS = 400  # there the simplest mix is promised, and each digit takes a few
 
 
 class Witness(NamedTuple):
@@ -39,13 +38,13 @@ class Excluded(Exception):
         self.witness = witness
 
 
-def try_mix(mixes: Side, nature: Vertex) -> None:
+def try_mix(mixes: Restatement, nature: Vertex) -> None:
     """Raise `Excluded` if the mix has no reply."""
-    if multipliers := refute(mixes, nature):
+    if multipliers := mixes.refute(nature):
         raise Excluded(Witness(nature, multipliers))
 
 
-def separates(mixes: Side, witness: Witness) -> bool:
+def separates(mixes: Restatement, witness: Witness) -> bool:
     """Whether multipliers from the dual cone make every action's value negative against the mix."""
     used = [(weight, matrix) for weight, matrix in zip(witness.nature, mixes.system.slices) if weight]
     return all(
@@ -54,7 +53,7 @@ def separates(mixes: Side, witness: Witness) -> bool:
     )
 
 
-def exclusion_proof(mixes: Side, witness: Witness) -> Json:
+def exclusion_proof(mixes: Restatement, witness: Witness) -> Json:
     if contradiction := mixes.target.refutation:
         witness = Witness((1, *[0] * (mixes.size - 1)), primitive(contradiction))
     else:
@@ -71,64 +70,65 @@ def exclusion_proof(mixes: Side, witness: Witness) -> Json:
 class _Simplifier:
     """Holds the best witness so far, and tests simpler mixes against it."""
 
-    def __init__(self, mixes: Side, witness: Witness) -> None:
-        self.side = mixes
+    def __init__(self, mixes: Restatement, witness: Witness) -> None:
+        self.mixes = mixes
         self.best = Witness(witness.nature, primitive(witness.multipliers))
-        self.programs = max(4, _EFFORT // (mixes.actions * len(mixes.binding)))
+        self.programs = max(_LEAST_PROGRAMS, _EFFORT // (mixes.actions * len(mixes.binding)))
 
     def excludes(self, nature: Vertex, hint: Sequence[int] | None = None) -> bool:
         """Whether the mix is shown to exclude. If so it becomes the best witness."""
-        self.side.deadline.check()
+        self.mixes.deadline.check()
         multipliers: Sequence[Rational] | None = hint or self.best.multipliers
-        if not separates(self.side, Witness(nature, multipliers or ())):
+        if not separates(self.mixes, Witness(nature, multipliers or ())):
             self.programs -= 1
-            multipliers = refute(self.side, nature) if self.programs >= 0 else None
+            multipliers = self.mixes.refute(nature) if self.programs >= 0 else None
         if multipliers:
             self.best = Witness(nature, primitive(multipliers))
         return bool(multipliers)
 
     def simplify_nature(self) -> None:
-        found, columns = self.best.nature, self.side.size
+        found, columns = self.best.nature, self.mixes.size
         if sum(found) == 1:
             return
         if columns == 2:
-            self.programs += 400
+            self.programs += _PROGRAMS_FOR_TWO_COLUMNS
             _simplest_ratio(found, self.excludes)
             found = self.best.nature
         # The multipliers in hand cost nothing to try, and limit how far the programs need to look.
         nearby = []
         for nature in nearby_rays(found):
-            if separates(self.side, Witness(nature, self.best.multipliers)):
+            if separates(self.mixes, Witness(nature, self.best.multipliers)):
                 self.best = self.best._replace(nature=nature)
                 break
             nearby.append(nature)
         limit = sum(self.best.nature)
         candidates = {y for y in (*_lattice(columns, limit), *nearby) if sum(y) < limit}
         ordered = sorted(candidates, key=lambda y: (sum(y), y[::-1]))
-        any(self.excludes(nature, hint) for nature, hint in self._screened(ordered))
+        for nature, hint in self._screened(ordered):
+            if self.excludes(nature, hint):
+                return
 
     def _screened(self, natures: Sequence[Vertex]) -> Iterator[tuple[Vertex, Sequence[int] | None]]:
         """The mixes that floats do not rule out, with multipliers for those that they expect to exclude."""
-        side = self.side
-        if not side.target.has_facets_only or side.actions * len(side.binding) * len(natures) < 60:
+        mixes = self.mixes
+        if (
+            not mixes.target.has_facets_only
+            or mixes.actions * len(mixes.binding) * len(natures) < _FEW_ENTRIES
+        ):
             yield from ((nature, None) for nature in natures)
             return
-        from exactgames.approach.convex.linear_leaves import screen
+        from exactgames.approach.convex.leaves.linear import screen
 
         for start in range(0, len(natures), _SCREENED_AT_ONCE):
-            yield from screen(side.scaled, natures[start : start + _SCREENED_AT_ONCE])
+            yield from screen(mixes.scaled, natures[start : start + _SCREENED_AT_ONCE])
 
     def with_simple_direction(self) -> Witness:
         """Round the multipliers, and for a polyhedron push the separating plane up against it."""
-        target, (nature, multipliers) = self.side.target, self.best
-        by_action = list(zip(*self.side.system.at_vertex(nature)))
+        target, (nature, multipliers) = self.mixes.target, self.best
+        by_action = list(zip(*self.mixes.system.at_vertex(nature)))
         if not target.auxiliary:
             # In these units a facet's multiplier weighs its normal in lowest terms, whatever its offset.
-            units = (
-                [gcd(*form[:-1]) or 1 for form in target.forms]
-                if target.has_facets_only
-                else [1] * len(multipliers)
-            )
+            units = [(gcd(*form[:-1]) or 1) if target.has_facets_only else 1 for form in target.forms]
             for ray in nearby_rays([w * unit for w, unit in zip(multipliers, units)]):
                 rounded = primitive([Fraction(w, unit) for w, unit in zip(ray, units)])
                 if all(dot(rounded, values) < 0 for values in by_action) and target.in_dual_cone(rounded):
@@ -146,14 +146,13 @@ class _Simplifier:
 
 def _lattice(columns: int, limit: int) -> Iterator[Vertex]:
     """Every mix with a denominator below the limit, as long as they are few."""
-
-    def is_wanted(nature: Vertex) -> bool:
+    for nature in simple_rays(columns):
         denominator = sum(nature)
-        return denominator < limit and (
-            denominator == 1 or comb(columns + denominator, columns) <= _LATTICE_POINTS
-        )
-
-    return takewhile(is_wanted, simple_rays(columns))
+        if denominator >= limit or (
+            denominator > 1 and comb(columns + denominator, columns) > _LATTICE_POINTS
+        ):
+            return
+        yield nature
 
 
 def _simplest_ratio(goal: Vertex, works: Callable[[Vertex], bool]) -> None:

@@ -19,7 +19,7 @@ from exactgames.solvers.lp import maximize
 _LARGEST_PROGRAM = 12_000
 
 
-class Term(NamedTuple):
+class WeightedSquare(NamedTuple):
     """weight·root², where the weight has no negative coefficient."""
 
     weight: fmpq_mpoly
@@ -32,7 +32,7 @@ def is_plain(polynomial: fmpq_mpoly) -> bool:
 
 def decompose(
     polynomial: fmpq_mpoly, zero: Sequence[Rational] | None, deadline: Deadline
-) -> list[Term] | None:
+) -> list[WeightedSquare] | None:
     """Terms whose removal leaves no negative coefficient in a homogeneous polynomial, or None if none are found.
 
     `zero` is a point at which the polynomial vanishes or nearly so. Every square must vanish there too.
@@ -50,13 +50,15 @@ def decompose(
         return None
     remainder = core - sum(term.weight * term.root**2 for term in terms)
     return [
-        Term(plain * weight, root * other)
+        WeightedSquare(plain * weight, root * other)
         for weight, other in [*terms, (remainder, ring.constant(1))]
         if weight
     ]
 
 
-def _with_squares(polynomial: fmpq_mpoly, zero: Sequence[Rational], deadline: Deadline) -> list[Term] | None:
+def _with_squares(
+    polynomial: fmpq_mpoly, zero: Sequence[Rational], deadline: Deadline
+) -> list[WeightedSquare] | None:
     """A linear program for the weights of squared linear forms: first the few obvious forms, then more."""
     ring, degree = polynomial.context(), polynomial.total_degree()
     if degree < 2 or polynomial(*map(to_flint, zero)) < 0:
@@ -82,7 +84,7 @@ def _with_squares(polynomial: fmpq_mpoly, zero: Sequence[Rational], deadline: De
         if found.status == "optimal":
             weights = iter(found.point)
             return [
-                Term(scale * combination(ring, [next(weights) for _ in monomials], monomials), root)
+                WeightedSquare(scale * combination(ring, [next(weights) for _ in monomials], monomials), root)
                 for root in roots
             ]
     return None

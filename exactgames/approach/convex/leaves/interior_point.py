@@ -18,7 +18,10 @@ Floats = NDArray[np.float64]
 NOISE = 1e-12
 """Entries are at most 1 in size, so a value below this is left to exact arithmetic."""
 
-_CENTERING, _STEP, _ENOUGH, _MAX_ITERATIONS = 0.17, 0.97, 0.96, 40
+_CENTERING, _STEP = 0.17, 0.97  # aim at this share of the gap, and go this share of the way to the boundary
+_ENOUGH = 0.96  # a gap below this share of the larger bound leaves the value's sign in no doubt
+_MAX_ITERATIONS = 40  # by then floats have run out of digits
+_TRUST_IN_START = (0.85, 0.7)  # in the response and the dual; the rest is uniform, to start well inside
 
 
 class Proposals(NamedTuple):
@@ -30,14 +33,14 @@ class Proposals(NamedTuple):
     upper: Floats
 
 
-class Start(NamedTuple):
+class WarmStart(NamedTuple):
     """A response and a dual from which to start, up to a factor."""
 
     response: Floats
     dual: Floats
 
 
-def propose(matrices: Floats, start: Start | None = None, seconds: float = math.inf) -> Proposals:
+def propose(matrices: Floats, start: WarmStart | None = None, seconds: float = math.inf) -> Proposals:
     """Solve each cell of matrices[cell, i, j, k, a] until its bounds agree in sign.
 
     The axis i has length 1 if the matrices do not depend on it. After `seconds`, the bounds stay as they are.
@@ -46,17 +49,13 @@ def propose(matrices: Floats, start: Start | None = None, seconds: float = math.
     if unknowns(size, constraints, actions) < size * actions:
         return _from_the_other_side(matrices, seconds)
     deadline = Deadline.after(seconds)
-    result = Proposals(
-        np.empty((count, size, actions)),
-        np.empty((count, size, size, constraints)),
-        np.empty(count),
-        np.empty(count),
-    )
+    shapes = (size, actions), (size, size, constraints), (), ()
+    result = Proposals(*(np.empty((count, *shape)) for shape in shapes))
     active = np.arange(count)
     x = np.full((count, size * actions), 1 / (size * actions))
     w = np.full((count, size * size * constraints), 1 / (size * size * constraints))
     if start:
-        for uniform, given, trust in zip((x, w), start, (0.85, 0.7)):
+        for uniform, given, trust in zip((x, w), start, _TRUST_IN_START):
             known = given.reshape(count, -1)
             uniform += trust * (known / known.sum(1, keepdims=True) - uniform)
     slack, reduced = _inside(_payoffs(matrices, x)), _inside(-_prices(matrices, w))
@@ -96,14 +95,12 @@ def _from_the_other_side(matrices: Floats, seconds: float) -> Proposals:
     game[:, pairs, first] = matrices[:, first, second]
     game[:, pairs, second] += matrices[:, second, first]
     # With one vertex `propose` doubles the payoff, hence the half.
-    swapped = propose(
-        -0.5 * game.transpose(0, 2, 4, 1, 3).reshape(count, 1, 1, size * actions, -1), None, seconds
-    )
+    transposed = game.transpose(0, 2, 4, 1, 3).reshape(count, 1, 1, size * actions, -1)
+    swapped = propose(-0.5 * transposed, None, seconds)
     dual = np.zeros((count, size, size, constraints))
     dual[:, first, second] = swapped.response.reshape(count, len(pairs), constraints) / 2
-    return Proposals(
-        swapped.dual.reshape(count, size, actions), dual + dual.swapaxes(1, 2), -swapped.upper, -swapped.lower
-    )
+    response = swapped.dual.reshape(count, size, actions)
+    return Proposals(response, dual + dual.swapaxes(1, 2), -swapped.upper, -swapped.lower)
 
 
 def _payoffs(matrices: Floats, x: Floats) -> Floats:
@@ -121,6 +118,7 @@ def _prices(matrices: Floats, w: Floats) -> Floats:
 
 
 def _inside(values: Floats) -> Floats:
+    """The values, shifted to be safely positive: slacks from which to start."""
     excess: Floats = values - values.min(1, keepdims=True)
     excess += 0.3 * excess.mean(1, keepdims=True) + NOISE
     return excess
@@ -138,9 +136,8 @@ def _normal_matrix(matrices: Floats, weights: Floats, diagonal: Floats, workspac
     count, _, size, constraints, actions = matrices.shape
     weighted, normal = (array[:count] for array in workspace)
     # With one vertex the two kinds of block coincide.
-    np.multiply(
-        (4 if size == 1 else 2) * weights.reshape(count, size, size, constraints, 1), matrices, out=weighted
-    )
+    factor = 4 if size == 1 else 2
+    np.multiply(factor * weights.reshape(count, size, size, constraints, 1), matrices, out=weighted)
     blocks = normal[:, :-1, :-1].reshape(count, size, actions, size, actions).swapaxes(2, 3)  # a view
     np.matmul(weighted.mT, matrices.swapaxes(1, 2), out=blocks)
     if size > 1:

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from exactgames import InputError, ball, decide, margin, verify
-from exactgames.approach import bracket
+from exactgames.approach import margins
 from exactgames.approach.margins import bounds_so_far
 from exactgames.limits.deadline import Deadline
 from exactgames.model.question import read_question
@@ -101,13 +101,13 @@ def test_bad_questions_are_refused(target, options, cause):
 
 def without_proofs(monkeypatch, verdict):
     """Make every such verdict arrive as Z3's does: right, but with no proof."""
-    search_convex = bracket.search_convex
+    search_convex = margins.search_convex
 
     def by_solver(*arguments, **options):
         outcome = search_convex(*arguments, **options)
         return outcome._replace(proof=None) if outcome.approachable is verdict else outcome
 
-    monkeypatch.setattr(bracket, "search_convex", by_solver)
+    monkeypatch.setattr(margins, "search_convex", by_solver)
 
 
 def test_a_lower_bound_needs_a_certificate(monkeypatch):
