@@ -1,7 +1,7 @@
 """Solving the balance equations of one closed class, by the method that suits its shape.
 
-rates[i][j] > 0 is an integer for each edge from i to another state j, and each state reaches all others. The
-answer is the positive integers y with Σ_i y_i·rates[i][j] = y_j·Σ_k rates[j][k] for every j, up to scale.
+rates[i][j] > 0 is an integer, or a polynomial, for each edge from i to another state j, and each state reaches all
+others. The answer is the positive flows y with Σ_i y_i·rates[i][j] = y_j·Σ_k rates[j][k] for every j, up to scale.
 """
 
 from collections.abc import Sequence
@@ -18,9 +18,11 @@ from exactgames.limits.watchdog import apart
 from exactgames.model.rational_functions import bounded
 
 MAX_ANSWER_BITS = 4 * 10**9
-FIRST_PRIME = 2**61 - 1
-_LARGEST_ALWAYS_DENSE = 100
-_PRIMES_IN_A_DIGIT = 14
+FIRST_PRIME = 2**61 - 1  # it fits in a machine word
+_PRIMES_IN_A_DIGIT = 14  # a digit is to base prime^14: long digits spread Python's cost for each operation
+_LARGEST_ALWAYS_DENSE = 100  # up to this many states, a search for sparsity would not pay
+_FEWEST_LIFTED = 11  # fewer states go to flint, however long their numbers
+_STATES_BETWEEN_LOOKS = 64  # at the deadline
 # Costs are states³·words². What would take flint some ten seconds is lifted digit by digit.
 _COST_OF_A_SECOND, _COST_TO_LIFT = 3 * 10**8, 3 * 10**9
 
@@ -31,7 +33,8 @@ def balanced_flows(rates: Rates, deadline: Deadline) -> Sequence[fmpz]:
     order = elimination_order(rates, deadline) if len(rates) > _LARGEST_ALWAYS_DENSE else []
     words = 1 + sum(sum(row.values()).bit_length() for row in rates) // (30 * len(rates))
     dense_cost = len(rates) ** 3 * words**2
-    if 3 * len(order) > len(rates) or (len(rates) > 10 and dense_cost > _COST_TO_LIFT):
+    is_sparse = 3 * len(order) > len(rates)  # a third of the states can be eliminated cheaply
+    if is_sparse or (len(rates) >= _FEWEST_LIFTED and dense_cost > _COST_TO_LIFT):
         core_cost = (len(rates) - len(order)) ** 3
         return apart(partial(lifted_flows, rates, order, deadline), needed=core_cost > _COST_OF_A_SECOND)
     return apart(partial(_dense_flows, rates), needed=dense_cost > _COST_OF_A_SECOND)
@@ -50,9 +53,9 @@ def _reversible_flows(rates: Rates, deadline: Deadline) -> list[fmpz] | None:
             elif i < j and ratios[i] * rate != ratios[j] * rates[j][i]:
                 return None
         denominator = denominator.lcm(ratios[i].q)
-        if not position % 64:
+        if not position % _STATES_BETWEEN_LOOKS:
             deadline.check()
-            _require_room(len(rates), ratios[i].height_bits())
+            _require_small(len(rates), ratios[i].height_bits())
     return [ratios[i].p * (denominator // ratios[i].q) for i in range(len(rates))]
 
 
@@ -89,7 +92,7 @@ def lifted_flows(rates: Rates, order: Sequence[int], deadline: Deadline) -> list
         if modulus.bit_length() >= next_attempt:
             if recovered := _recovered(flows, modulus, deadline):
                 return recovered
-            _require_room(size, modulus.bit_length() // 2)
+            _require_small(size, modulus.bit_length() // 2)
             next_attempt = modulus.bit_length() * 9 // 8
 
 
@@ -126,7 +129,7 @@ def _recovered(residues: Sequence[fmpz], modulus: fmpz, deadline: Deadline) -> l
     return flows if max(flows) <= bound else None
 
 
-def _require_room(states: int, bits: int) -> None:
+def _require_small(states: int, bits: int) -> None:
     if states * bits > MAX_ANSWER_BITS:
         raise InputError(f"the exact measure would pass the limit of {MAX_ANSWER_BITS // 8_000_000} MB")
 

@@ -1,6 +1,17 @@
-"""The closed classes of a directed graph."""
+"""The closed classes of a chain, or of any directed graph."""
 
 from exactgames.checker.chain import Graph, reversed_graph
+from exactgames.model.chain import Chain
+
+
+def classes_of(chain: Chain) -> list[tuple[int, ...]]:
+    """Its `closed_classes`. Numeric chains may have a million states, too many to copy into networkx."""
+    if not chain.symbols:
+        return closed_classes(chain.rates)
+    from networkx import DiGraph, attracting_components
+
+    graph: DiGraph[int] = DiGraph((i, j) for i, row in enumerate(chain.rates) for j in (i, *row))
+    return sorted(tuple(sorted(states)) for states in attracting_components(graph))
 
 
 def closed_classes(graph: Graph) -> list[tuple[int, ...]]:

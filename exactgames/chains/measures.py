@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, overload
 from flint import fmpz
 
 from exactgames.chains.balance import balanced_flows, polynomial_flows
-from exactgames.chains.classes import closed_classes
+from exactgames.chains.classes import classes_of
 from exactgames.checker.chain import depths, period
 from exactgames.exact.errors import InputError
-from exactgames.exact.result import Displayed, Json
+from exactgames.exact.result import Json, Result
 from exactgames.exact.words import plain
 from exactgames.limits.deadline import Deadline
 from exactgames.limits.watchdog import apart, time_limited
@@ -21,18 +21,18 @@ from exactgames.model.certificates import certify
 from exactgames.model.chain import Chain, written
 from exactgames.model.question import to_chain
 from exactgames.model.rational_functions import bounded
-from exactgames.tables.choices import Read, Reading, reading_json
+from exactgames.tables.choices import Read, Reading
 
 Measure = tuple[Any, ...]
 
 MAX_LISTED_ENTRIES = 50_000_000
-_MOST_LINES = 100
+_MOST_LINES = 100  # the `repr` of a chain with more states is a summary
 # With no more terms than this in a class's rates, each product of polynomials is quick.
 _FEW_TERMS = 40
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class InvariantMeasures(Sequence[Measure], Displayed):
+class InvariantMeasures(Sequence[Measure], Result):
     """The extreme invariant measures, one for each closed class, ordered by the class's smallest state.
 
     It is a sequence of tuples with an entry for each state; `masses[c]` has only those on `classes[c]`.
@@ -43,6 +43,7 @@ class InvariantMeasures(Sequence[Measure], Displayed):
     classes: tuple[tuple[int, ...], ...]
     masses: tuple[Measure, ...]
     certificate: Json
+    evidence = "certificate"
 
     @cached_property
     def measures(self) -> tuple[Measure, ...]:
@@ -104,36 +105,35 @@ class InvariantMeasures(Sequence[Measure], Displayed):
             return NotImplemented
         return list(self) == [tuple(measure) if isinstance(measure, list) else measure for measure in other]
 
-    def to_json(self) -> Json:
+    def __bool__(self) -> bool:
+        return True  # as a sequence, for there is always a measure
+
+    def content(self) -> Json:
         return {
             "measures": [list(map(written, measure)) for measure in self.measures],
-            "states": list(self.states),
-            "classes": list(map(list, self.classes)),
-            "periods": list(self.periods),
-            "transient": list(self.transient),
+            **{key: getattr(self, key) for key in ("states", "classes", "periods", "transient")},
             "conditions": list(map(str, self.conditions)),
-            "evidence": "certificate",
-            **reading_json(self.reading),
         }
 
-    def _lines(self) -> Iterator[str]:
+    def headline(self) -> str:
         count = f"{len(self)} extreme invariant measures" if len(self) > 1 else "One invariant measure"
-        yield count + (f", wherever {', '.join(map(str, self.conditions))}." if self.conditions else ".")
+        where = f", wherever {', '.join(map(str, self.conditions))}" if self.conditions else ""
+        return plain(f"{count}{where}.")
+
+    def reasons(self) -> Iterator[str]:
         if self.transient:
-            yield "Transient: " + ", ".join(self.states[i] for i in self.transient)
+            yield plain("Transient: " + ", ".join(self.states[i] for i in self.transient))
         for number, (states, masses, length) in enumerate(zip(self.classes, self.masses, self.periods), 1):
             yield f"Closed class {number}, {'aperiodic' if length == 1 else f'of period {length}'}:"
-            yield from (f"  {self.states[i]}: {written(mass)}" for i, mass in zip(states, masses))
+            yield from (plain(f"  {self.states[i]}: {written(mass)}") for i, mass in zip(states, masses))
 
-    def __str__(self) -> str:
-        lines = map(plain, (*self.reading, *self._lines()))
-        return "\n".join([*lines, "Evidence: a certificate, accepted by the checker."])
+    __str__ = Result.__repr__
 
     def __repr__(self) -> str:
         if len(self.states) <= _MOST_LINES:
             return str(self)
-        summary = f"{next(self._lines())} There are {len(self.states)} states: use print() to see them all."
-        return "\n".join(map(plain, (*self.reading, summary)))
+        summary = f"{self.headline()} There are {len(self.states)} states: use print() to see them all."
+        return "\n".join([*map(plain, self.reading), summary])
 
 
 @time_limited
@@ -152,9 +152,8 @@ def invariant_measures(
 
     This is invariance as in Perchet 2014, Sect. 4.1, and Sorin 2015. Rows are "from", they need not sum to 1,
     and the diagonal plays no part, so M may be stochastic, a generator or a regret matrix. `matrix` is a
-    `Chain`, or what makes one with these options, and a sparse one stays sparse.
-    The certificate proves balance, and that no
-    measure is missing. Past `time_limit` seconds, OutOfTime is raised.
+    `Chain`, or what makes one with these options, and a sparse one stays sparse. The certificate proves
+    balance, and that no measure is missing. Past `time_limit` seconds, OutOfTime is raised.
 
     >>> invariant_measures([["1/2", "1/2", 0], [1, 0, 0], [0, "1/4", "3/4"]], ["sun", "rain", "snow"])
     One invariant measure.
@@ -170,7 +169,7 @@ def invariant_measures(
     chain = to_chain(
         matrix, states, parameters, origin=origin, read=read, weight=weight, rationalize=rationalize
     )
-    classes = closed_classes(chain.rates)
+    classes = classes_of(chain)
     solved = [_solve_class(chain, members, deadline) for members in classes]
     proof = [
         {"states": list(members), "flows": chain.values_json(flows)}

@@ -7,14 +7,13 @@ from itertools import product
 from math import prod
 from typing import Any, NamedTuple
 
-from exactgames.chains.classes import closed_classes
+from exactgames.chains.classes import classes_of
 from exactgames.chains.measures import Measure
 from exactgames.checker.chain import depths
 from exactgames.exact.errors import InputError
-from exactgames.exact.result import Json
+from exactgames.exact.result import Json, Result
 from exactgames.exact.words import plain
 from exactgames.model.chain import Chain, written
-from exactgames.model.display import AboutATable
 from exactgames.model.question import to_chain
 from exactgames.tables.choices import Reading
 
@@ -30,7 +29,7 @@ class Tree(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class TreeFormula(AboutATable):
+class TreeFormula(Result):
     """trees[i] are the spanning trees of i's closed class rooted at i; a transient state has none."""
 
     chain: Chain
@@ -66,26 +65,20 @@ class TreeFormula(AboutATable):
     def _tidy(self, value: Any) -> Any:
         return value.factor() if self.chain.symbols else value
 
-    def to_json(self) -> Json:
-        return {
-            "trees": [
-                [{"edges": list(map(list, edges)), "weight": written(weight)} for edges, weight in trees]
-                for trees in self.trees
-            ],
-            "tree_weights": list(map(written, self.weights)),
-        }
+    def content(self) -> Json:
+        trees = [[{"edges": edges, "weight": written(w)} for edges, w in rooted] for rooted in self.trees]
+        return {"trees": trees, "tree_weights": list(map(written, self.weights))}
 
-    def __repr__(self) -> str:
+    def headline(self) -> str:
+        return "Within its class, a state's mass is proportional to the weight of the trees that lead to it."
+
+    def reasons(self) -> Iterator[str]:
         names, weights = list(map(plain, self.chain.states)), self.weights
-        lines = [
-            "Within its class, a state's mass is proportional to the weight of the trees that lead to it."
-        ]
         for root in (i for members in self.classes for i in members):
-            lines.append(f"Trees to {names[root]}, of total weight {written(weights[root])}:")
+            yield f"Trees to {names[root]}, of total weight {written(weights[root])}:"
             for edges, weight in self.trees[root]:
                 arrows = ", ".join(f"{names[i]} -> {names[j]}" for i, j in edges)
-                lines.append(f"  {arrows or 'no edges'}: {written(weight)}")
-        return "\n".join(lines)
+                yield f"  {arrows or 'no edges'}: {written(weight)}"
 
 
 def spanning_trees(matrix: Any, states: Sequence[str] | None = None, **options: Any) -> TreeFormula:
@@ -98,27 +91,22 @@ def spanning_trees(matrix: Any, states: Sequence[str] | None = None, **options: 
     (Fraction(12, 1), Fraction(12, 1), Fraction(6, 1))
     """
     chain = to_chain(matrix, states, **options)
-    classes = closed_classes(chain.rates)
+    classes = classes_of(chain)
     exits = [[j for j in row if j != i] for i, row in enumerate(chain.rates)]
-    if (
-        len(exits) > MAX_STATES
-        or sum(prod(len(exits[i]) for i in members if i != root) for members in classes for root in members)
-        > MAX_CANDIDATES
-    ):
+    choices = (prod(len(exits[i]) for i in members if i != root) for members in classes for root in members)
+    if len(exits) > MAX_STATES or sum(choices) > MAX_CANDIDATES:
         raise InputError(
             f"the tree formula is for small chains: the limits are {MAX_STATES} states and {MAX_CANDIDATES} "
             "ways to choose edges, which any chain of 6 states meets"
         )
     rates = {(i, j): rate for i, j, rate in chain.edges()}
     one = chain.entry(0, 0) ** 0
-    trees: list[tuple[Tree, ...]] = [()] * len(exits)
+    trees: list[list[Tree]] = [[] for _ in exits]
     for members in classes:
         for root in members:
-            found = _trees_to(root, members, exits)
-            trees[root] = tuple(
-                Tree(edges, prod(map(rates.__getitem__, edges), start=one)) for edges in found
-            )
-    return TreeFormula(chain, tuple(classes), tuple(trees))
+            for edges in _trees_to(root, members, exits):
+                trees[root].append(Tree(edges, prod((rates[edge] for edge in edges), start=one)))
+    return TreeFormula(chain, tuple(classes), tuple(map(tuple, trees)))
 
 
 def _trees_to(

@@ -4,20 +4,19 @@ from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from exactgames.checker.equilibrium import SETS, Form
-from exactgames.exact.result import Json
+from exactgames.exact.result import Json, to_json_value
 from exactgames.exact.vectors import Vector
-from exactgames.exact.words import plain, text
+from exactgames.exact.words import plain
 from exactgames.model.certificates import certify
 from exactgames.model.normal_form import NormalForm
 from exactgames.model.question import to_normal_form
 
 Concept = Literal["hannan", "correlated"]
-EVIDENCE = "Evidence: a certificate, accepted by the checker."
 
 
 def certified(claim: str, game: NormalForm, proof: Json) -> Json:
-    problem = {"shape": list(game.shape), "payoffs": [list(map(text, table)) for table in game.tables]}
-    return certify("equilibrium", claim, problem, proof)
+    problem = {"shape": game.shape, "payoffs": game.tables}
+    return certify("equilibrium", claim, to_json_value(problem), to_json_value(proof))
 
 
 class EquilibriumSet(NamedTuple):
@@ -37,11 +36,7 @@ class EquilibriumSet(NamedTuple):
         return Form(self.game.shape, self.game.tables)
 
     def certified(self, claim: str, distribution: Vector, **proof: Any) -> Json:
-        about = {
-            "set": self.concept,
-            "players": list(self.players),
-            "distribution": list(map(text, distribution)),
-        }
+        about = {"set": self.concept, "players": list(self.players), "distribution": distribution}
         return certified(claim, self.game, about | proof)
 
     def __str__(self) -> str:

@@ -1,6 +1,6 @@
 """Whether a joint distribution is in the Hannan set, or is a correlated equilibrium."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
@@ -8,13 +8,12 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from exactgames.checker.equilibrium import gains
-from exactgames.equilibria.games import EVIDENCE, EquilibriumSet, player_name
+from exactgames.equilibria.games import EquilibriumSet, player_name
 from exactgames.exact.errors import InputError, located, unknown
 from exactgames.exact.numbers import to_fraction
-from exactgames.exact.result import Json
+from exactgames.exact.result import Json, Result
 from exactgames.exact.vectors import Vector
 from exactgames.exact.words import plain, text
-from exactgames.model.display import AboutATable
 from exactgames.model.normal_form import NormalForm, flattened
 from exactgames.tables.arguments import to_mix
 from exactgames.tables.choices import Reading
@@ -31,13 +30,17 @@ class BestDeviation(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Membership(AboutATable):
-    """`distribution` is in the order of the game's `profiles()`. For a member, `deviation` is None."""
+class Membership(Result):
+    """Whether `distribution`, in the order of the game's `profiles()`, is in `set`. It is true just if so.
+
+    `deviation` is the one that gains most, or None for a member.
+    """
 
     set: EquilibriumSet
     distribution: Vector
     deviation: BestDeviation | None
     certificate: Json
+    evidence = "certificate"
 
     @property
     def reading(self) -> Reading:
@@ -50,25 +53,23 @@ class Membership(AboutATable):
     def __bool__(self) -> bool:
         return self.member
 
-    def to_json(self) -> Json:
-        best = self.deviation and self.deviation._asdict() | {"gain": text(self.deviation.gain)}
-        return {"member": self.member, "set": self.set.concept, "deviation": best, "evidence": "certificate"}
+    def content(self) -> Json:
+        best = self.deviation and self.deviation._asdict()
+        return {"member": self.member, "set": self.set.concept, "deviation": best}
 
-    def __repr__(self) -> str:
-        if self.deviation is None:
-            return f"The distribution is in {self.set}: no deviation gains.\n{EVIDENCE}"
-        player, old, new, gain = self.deviation
-        labels = list(map(plain, self.set.game.actions[player - 1]))
-        change = (
-            f"always playing {labels[new]}"
-            if old is None
-            else f"playing {labels[new]} in place of {labels[old]}"
-        )
-        return (
-            f"The distribution is not in {self.set}.\n"
-            f"The best deviation: {player_name(self.set.game, player - 1)} gains {text(gain)} by {change}.\n"
-            + EVIDENCE
-        )
+    def headline(self) -> str:
+        if self.member:
+            return f"The distribution is in {self.set}: no deviation gains."
+        return f"The distribution is not in {self.set}."
+
+    def reasons(self) -> Iterator[str]:
+        if self.deviation:
+            player, old, new, gain = self.deviation
+            who, labels = player_name(self.set.game, player - 1), self.set.game.actions[player - 1]
+            change = f"always playing {plain(labels[new])}"
+            if old is not None:
+                change = f"playing {plain(labels[new])} in place of {plain(labels[old])}"
+            yield f"The best deviation: {who} gains {text(gain)} by {change}."
 
 
 def in_hannan_set(game: Any, distribution: Any, *, player: int | str | None = None) -> Membership:
@@ -99,10 +100,8 @@ def membership(equilibria: EquilibriumSet, distribution: Any) -> Membership:
     best, gain = max(gains(equilibria.form, equilibria.concept, equilibria.players, joint), key=itemgetter(1))
     if gain <= 0:
         return Membership(equilibria, joint, None, equilibria.certified("member", joint))
-    certificate = equilibria.certified("non-member", joint, deviation=list(best))
-    return Membership(
-        equilibria, joint, BestDeviation(best.player + 1, best.old, best.new, gain), certificate
-    )
+    deviation = BestDeviation(best.player + 1, best.old, best.new, Fraction(gain))
+    return Membership(equilibria, joint, deviation, equilibria.certified("non-member", joint, deviation=best))
 
 
 def _joint(game: NormalForm, distribution: Any) -> Vector:

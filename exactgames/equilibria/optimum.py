@@ -1,22 +1,21 @@
 """The best element of the Hannan set or of the correlated equilibria, for a linear objective."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from flint import fmpq_mpoly_ctx
-
 from exactgames.checker.equilibrium import Deviation, gain_by_profile, gains
-from exactgames.equilibria.games import EVIDENCE, EquilibriumSet
+from exactgames.equilibria.games import EquilibriumSet
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.expressions import evaluate, quantity
 from exactgames.exact.linear import from_flint, to_flint
-from exactgames.exact.result import Json
+from exactgames.exact.polynomials import ring
+from exactgames.exact.result import Json, Result
 from exactgames.exact.vectors import Rational, Vector, dot, normalized
 from exactgames.exact.words import plain, point, text
 from exactgames.limits.deadline import Deadline
 from exactgames.limits.watchdog import time_limited
-from exactgames.model.display import AboutATable
 from exactgames.model.normal_form import NormalForm, flattened, nested
 from exactgames.solvers.lp import Solution, maximize
 from exactgames.tables.choices import Reading
@@ -27,13 +26,14 @@ _MASSES = (10**4, 10**7, 1)
 
 
 @dataclass(frozen=True, repr=False)
-class Optimum(AboutATable):
+class Optimum(Result):
     """`weights`, in the order of the game's `profiles()`, is an element of `set` of greatest `value`."""
 
     set: EquilibriumSet
     value: Fraction
     weights: Vector
     certificate: Json
+    evidence = "certificate"
 
     @property
     def reading(self) -> Reading:
@@ -49,22 +49,17 @@ class Optimum(AboutATable):
         """Each player's mean payoff."""
         return tuple(dot(table, self.weights) for table in self.set.game.tables)
 
-    def to_json(self) -> Json:
-        return {
-            "value": text(self.value),
-            "distribution": nested(list(map(text, self.weights)), self.set.game.shape),
-            "payoffs": list(map(text, self.payoffs)),
-            "set": self.set.concept,
-            "evidence": "certificate",
-        }
+    def content(self) -> Json:
+        keys = ("value", "distribution", "payoffs")
+        return {key: getattr(self, key) for key in keys} | {"set": self.set.concept}
 
-    def __repr__(self) -> str:
-        game = self.set.game
-        lines = [
-            f"The maximum over {self.set} is {text(self.value)}, with payoffs {point(self.payoffs)}, at:"
-        ]
-        lines += [f"  {game.profile_name(s)}: {text(q)}" for s, q in zip(game.profiles(), self.weights) if q]
-        return "\n".join([*map(plain, lines), EVIDENCE])
+    def headline(self) -> str:
+        return f"The maximum over {self.set} is {text(self.value)}, with payoffs {point(self.payoffs)}, at:"
+
+    def reasons(self) -> Iterator[str]:
+        for profile, weight in zip(self.set.game.profiles(), self.weights):
+            if weight:
+                yield plain(f"  {self.set.game.profile_name(profile)}: {text(weight)}")
 
 
 @time_limited
@@ -97,10 +92,8 @@ def optimal_hannan_distribution(
 def optimum(equilibria: EquilibriumSet, objective: Any, time_limit: float | None) -> Optimum:
     costs = _costs(equilibria.game, objective)
     deviations, solution = _solve(equilibria, costs, Deadline.after(time_limit))
-    multipliers = [[*deviation, text(y)] for deviation, y in zip(deviations, solution.dual[1:]) if y]
-    certificate = equilibria.certified(
-        "optimal", solution.point, objective=list(map(text, costs)), multipliers=multipliers
-    )
+    multipliers = [[*deviation, y] for deviation, y in zip(deviations, solution.dual[1:]) if y]
+    certificate = equilibria.certified("optimal", solution.point, objective=costs, multipliers=multipliers)
     return Optimum(equilibria, dot(costs, solution.point), solution.point, certificate)
 
 
@@ -135,12 +128,10 @@ def _costs(game: NormalForm, objective: Any) -> Vector:
         return tuple(sum(payoff, Fraction(0)) for payoff in zip(*game.tables))
     if not isinstance(objective, str):
         return flattened(objective, game.shape, "objective", game.actions)
-    names = tuple(f"u{i + 1}" for i in range(len(game.players)))
-    ring = fmpq_mpoly_ctx.get(names, "lex")
+    space = ring(len(game.players))
+    payoffs = {f"u{i + 1}": variable for i, variable in enumerate(space.gens())}
     with located("objective"):
-        linear = evaluate(
-            quantity(objective), dict(zip(names, ring.gens())), lambda c: ring.constant(to_flint(c))
-        )
+        linear = evaluate(quantity(objective), payoffs, lambda c: space.constant(to_flint(c)))
         if linear.total_degree() > 1:
             raise InputError("it must be linear in the payoffs")
     return tuple(from_flint(linear(*map(to_flint, payoff))) for payoff in zip(*game.tables))

@@ -1,24 +1,24 @@
 """The value of a zero-sum game."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from exactgames.equilibria.games import EVIDENCE, certified, player_name
+from exactgames.equilibria.games import certified, player_name
 from exactgames.exact.errors import InputError
-from exactgames.exact.result import Json
+from exactgames.exact.result import Json, Result
 from exactgames.exact.vectors import Vector
 from exactgames.exact.words import plain, text
 from exactgames.limits.deadline import Deadline
 from exactgames.limits.watchdog import time_limited
-from exactgames.model.display import AboutATable
 from exactgames.model.normal_form import NormalForm, nested
 from exactgames.model.question import to_normal_form
 from exactgames.solvers.lp import solve_game
 
 
 @dataclass(frozen=True, repr=False)
-class Value(AboutATable):
+class Value(Result):
     """The first player gets at least `value` with the mix `row`, and at most that against `column`."""
 
     game: NormalForm
@@ -26,18 +26,18 @@ class Value(AboutATable):
     row: Vector
     column: Vector
     certificate: Json
+    evidence = "certificate"
 
-    def to_json(self) -> Json:
-        return {**self.certificate["proof"], "evidence": "certificate"}
+    def content(self) -> Json:
+        return {"value": self.value, "row": self.row, "column": self.column}
 
-    def __repr__(self) -> str:
-        lines = [f"The value to {player_name(self.game, 0)} is {text(self.value)}."]
+    def headline(self) -> str:
+        return f"The value to {player_name(self.game, 0)} is {text(self.value)}."
+
+    def reasons(self) -> Iterator[str]:
         for i, (labels, mix) in enumerate(zip(self.game.actions, (self.row, self.column))):
-            used = ", ".join(
-                f"{plain(label)}: {text(weight)}" for label, weight in zip(labels, mix) if weight
-            )
-            lines.append(f"An optimal mix of {player_name(self.game, i)}: {used}")
-        return "\n".join([*lines, EVIDENCE])
+            used = (f"{plain(label)}: {text(weight)}" for label, weight in zip(labels, mix) if weight)
+            yield f"An optimal mix of {player_name(self.game, i)}: {', '.join(used)}"
 
 
 @time_limited
@@ -60,6 +60,5 @@ def zero_sum_value(game: Any, *, time_limit: float | None = None) -> Value:
                 f"the game is not zero-sum or constant-sum: the payoffs add up to {text(sums[0])} at "
                 f"{form.profile_name((0, 0))}, and to {text(total)} at {form.profile_name(profile)}"
             )
-    value, row, column = solve_game(nested(form.tables[0], form.shape), Deadline.after(time_limit))
-    proof = {"value": text(value), "row": list(map(text, row)), "column": list(map(text, column))}
-    return Value(form, value, row, column, certified("value", form, proof))
+    solved = solve_game(nested(form.tables[0], form.shape), Deadline.after(time_limit))
+    return Value(form, *solved, certified("value", form, solved._asdict()))

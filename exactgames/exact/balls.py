@@ -21,11 +21,27 @@ from exactgames.exact.numbers import simplest_between
 from exactgames.exact.rounding import root_bounds
 from exactgames.exact.words import text
 
-PRECISIONS = (64, 256, 1024, 4096)
-
+PRECISIONS = (64, 256, 1024, 4096)  # the bits that a comparison tries in turn
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+STEADY = RLock()
+"""python-flint has one precision for all threads. While a thread holds this, it is its own, or the user's."""
+
+if hasattr(os, "register_at_fork"):  # a child would wait for ever for a thread that it does not have
+    os.register_at_fork(before=STEADY.acquire, after_in_parent=STEADY.release, after_in_child=STEADY.release)
+
+
+@contextmanager
+def working_precision(bits: int) -> Iterator[None]:
+    with STEADY, ctx.workprec(bits):
+        yield
+
+
+def working_bits() -> int:
+    with STEADY:
+        return int(ctx.prec)
 
 
 def _steady(function: Callable[P, T]) -> Callable[P, T]:
@@ -153,7 +169,7 @@ def estimate(value: Real) -> Fraction:
     return from_arb(value.ball.mid()) if isinstance(value, Ball) else Fraction(value)
 
 
-class Comparison(NamedTuple):
+class Ordering(NamedTuple):
     """Two numbers and the sign of right − left: None if they agree to all the bits that were tried."""
 
     left: Real
@@ -161,7 +177,7 @@ class Comparison(NamedTuple):
     sign: int | None
 
 
-def compare(sides: Callable[[], tuple[Real, Real]]) -> Comparison:
+def compare(sides: Callable[[], tuple[Real, Real]]) -> Ordering:
     """Compute two numbers with more and more bits, until their order is certain.
 
     >>> compare(lambda: (exp(1), Fraction(2721, 1001))).sign
@@ -172,7 +188,7 @@ def compare(sides: Callable[[], tuple[Real, Real]]) -> Comparison:
             left, right = sides()
             if (order := sign(right - left)) is not None:
                 break
-    return Comparison(left, right, order)
+    return Ordering(left, right, order)
 
 
 def floor_of(compute: Callable[[], Real]) -> int:
@@ -196,21 +212,3 @@ def root_above(value: int | Fraction) -> Fraction:
 def written(value: Real) -> str:
     """A rational exactly, and a ball as ≈ and nine digits."""
     return repr(value) if isinstance(value, Ball) else text(value)
-
-
-STEADY = RLock()
-"""While a thread holds this, the precision is the one that it set itself, or else the user's."""
-
-if hasattr(os, "register_at_fork"):  # a child would wait for ever for a thread that it does not have
-    os.register_at_fork(before=STEADY.acquire, after_in_parent=STEADY.release, after_in_child=STEADY.release)
-
-
-@contextmanager
-def working_precision(bits: int) -> Iterator[None]:
-    with STEADY, ctx.workprec(bits):
-        yield
-
-
-def working_bits() -> int:
-    with STEADY:
-        return int(ctx.prec)

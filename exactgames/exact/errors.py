@@ -27,11 +27,10 @@ def unknown(kind: str, name: str, valid: Iterable[str]) -> InputError:
 
     by_folded = {option.casefold(): option for option in valid}
     folded = name[:100].casefold()
-    if close := get_close_matches(folded, by_folded, n=1, cutoff=0.5 * (len(folded) > 2)):
+    if close := get_close_matches(folded, by_folded, n=1, cutoff=0.5 if len(folded) > 2 else 0):
         advice = f"; did you mean {by_folded[close[0]]!r}?"
     else:
-        nearest = ", ".join(
-            repr(by_folded[option]) for option in get_close_matches(folded, by_folded, n=6, cutoff=0)
-        )
+        valid = [by_folded[option] for option in get_close_matches(folded, by_folded, n=6, cutoff=0)]
+        nearest = ", ".join(map(repr, valid))
         advice = nearest and f"; the nearest valid ones are {nearest}"
     return InputError(f"unknown {kind} {name[:100]!r}{advice}")

@@ -37,16 +37,13 @@ def echelon(rows: Rows) -> dict[int, tuple[int, ...]]:
 def null_space(rows: Rows, width: int) -> list[tuple[int, ...]]:
     """A basis of primitive integer vectors for {v : rows·v = 0}."""
     pivots = echelon(rows)
-    return [
-        primitive(
-            [
-                Fraction(-pivots[j][free], pivots[j][j]) if j in pivots else int(j == free)
-                for j in range(width)
-            ]
-        )
-        for free in range(width)
-        if free not in pivots
-    ]
+
+    def solution(free: int) -> list[Rational]:
+        return [
+            Fraction(-pivots[j][free], pivots[j][j]) if j in pivots else int(j == free) for j in range(width)
+        ]
+
+    return [primitive(solution(free)) for free in range(width) if free not in pivots]
 
 
 def solve(rows: Rows, right: Sequence[Rational]) -> Vector | None:
@@ -60,6 +57,5 @@ def solve(rows: Rows, right: Sequence[Rational]) -> Vector | None:
 
 def inverse(rows: Sequence[Sequence[int]]) -> list[Vector]:
     """The inverse of a regular integer matrix."""
-    return [
-        tuple(map(from_flint, row)) for row in fmpq_mat(fmpz_mat([list(row) for row in rows])).inv().tolist()
-    ]
+    inverted = fmpq_mat(fmpz_mat(list(map(list, rows)))).inv()
+    return [tuple(map(from_flint, row)) for row in inverted.tolist()]

@@ -21,12 +21,8 @@ class Displayed:
     """A notebook shows an instance as its report."""
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        return mimebundle(self)
-
-
-def mimebundle(thing: object) -> dict[str, str]:
-    """The reports are a higher layer, and are loaded only when a notebook asks."""
-    return {"text/html": import_module("exactgames.reports.reporting").notebook_html(thing)}
+        # The reports are a higher layer, and are loaded only when a notebook asks.
+        return {"text/html": import_module("exactgames.reports.reporting").notebook_html(self)}
 
 
 class Result(Displayed):
@@ -72,6 +68,19 @@ class Result(Displayed):
 
     def __bool__(self) -> bool:
         raise TypeError(f"a {type(self).__name__} has no truth value: test one of its attributes")
+
+
+class TupleResult(Result):
+    """A result that is first a named tuple, so that it unpacks, compares and prints as one."""
+
+    def headline(self) -> str:
+        return repr(self)
+
+    def content(self: Any) -> Json:
+        return dict(self._asdict())
+
+    def __bool__(self) -> bool:
+        return True
 
 
 def to_json_value(value: Any) -> Any:

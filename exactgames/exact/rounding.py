@@ -36,6 +36,7 @@ def nearby_rays(ray: Sequence[Rational]) -> Iterator[tuple[int, ...]]:
         if rounded not in seen:
             seen.add(rounded)
             yield rounded
+        # Small sizes grow by 4%, so as to miss few simple rays, and large ones by a quarter of their bits.
         size = size + 1 + size // 24 if size < 1000 else size << size.bit_length() // 4
     yield exact
 

@@ -13,8 +13,6 @@ from exactgames.checker.sets import opposite as opposite
 from exactgames.checker.systems import weighted_sum as weighted_sum
 
 Vector = tuple[Fraction, ...]
-
-
 Matrix = tuple[Vector, ...]
 
 

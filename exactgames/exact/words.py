@@ -3,7 +3,7 @@
 import re
 import sys
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 
@@ -15,6 +15,10 @@ from exactgames.checker.wording import (
     point as point,
     relation as relation,
 )
+
+
+def rows_json(rows: Iterable[Iterable[int | Fraction]]) -> list[list[str]]:
+    return [list(map(text, row)) for row in rows]
 
 
 def rounded(value: Fraction, digits: int, *, up: bool) -> str:

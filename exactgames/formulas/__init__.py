@@ -1,4 +1,9 @@
-"""Target sets from formulas. A set is treated as convex only when this translation proves that it is."""
+"""Target sets from formulas. A set is treated as convex only when this translation proves that it is.
+
+`targets` walks through what the user wrote, and `foreign` turns sympy and cvxpy constraints into formulas. Then
+`to_target` removes abs, max, min and roots, by `cases` or by `lifting` to auxiliary variables, and asks `quadratics`
+whether what is left are cones. If they are not, the set is a union of pieces given by polynomials.
+"""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -54,7 +59,7 @@ def coordinate_labels(coordinates: Sequence[str] | int) -> tuple[str, ...]:
 
 
 def coordinate(index: int) -> Node:
-    """A coordinate, by the name that it has in `exact.logic.ring`."""
+    """A coordinate, by the name that it has in `exact.polynomials.ring`."""
     return variable(f"v{index}")
 
 

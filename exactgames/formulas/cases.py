@@ -16,7 +16,7 @@ from exactgames.exact.polynomials import And, Atom, Condition, Or, ring
 Relation = Literal[">=", "="]
 
 MAX_CASES = 5_000
-_MAX_STEPS_DEEP = 60
+_MAX_STEPS_DEEP = 60  # functions removed one inside another; more would exhaust Python's stack
 TRUE, FALSE = And(()), Or(())
 
 

@@ -18,7 +18,7 @@ Array = Any
 """A numpy array of Nodes, shaped as the expression for which it stands."""
 
 _ZERO = number(0)
-_SAFE_DIGITS = 14
+_SAFE_DIGITS = 14  # a float with no more digits was typed, not rounded
 _LARGEST_SAFE_INTEGER = 2**53 - 1
 _ELEMENTWISE: dict[str, Callable[..., Node]] = {
     "AddExpression": partial(apply, "+"),

@@ -136,4 +136,6 @@ def _most_variables(node: Node) -> int:
     """How many variables the node itself can take. It is bounded at most once from each side."""
     if node.operation == "^":
         return 2 * node.operands[1].value.numerator.bit_length()
-    return 2 + len(node.operands) * (node.operation == "norm") if node.operation in FUNCTIONS else 0
+    if node.operation == "norm":
+        return 2 + len(node.operands)
+    return 2 if node.operation in FUNCTIONS else 0

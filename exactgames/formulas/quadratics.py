@@ -1,4 +1,8 @@
-"""Recognising quadratic inequalities as second-order cones, exactly."""
+"""Recognising quadratic inequalities as second-order cones, exactly.
+
+Completing squares writes the inequality as left·right >= Σ weights·terms². That is a double cone, whose two halves,
+or nappes, have left and right both >= 0 or both <= 0. It is convex if the other constraints rule out one nappe.
+"""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction

@@ -3,7 +3,7 @@
 from exactgames import checker
 from exactgames.exact.errors import CheckerRejected
 from exactgames.exact.result import Json
-from exactgames.exact.words import text
+from exactgames.exact.words import rows_json
 from exactgames.model.game import Game
 from exactgames.sets.target import Target
 
@@ -24,11 +24,9 @@ def certify(kind: str, claim: str, problem: Json, proof: Json) -> Json:
 
 def problem_json(game: Game, target: Target, player: int = 1) -> Json:
     """The `problem` of a certificate about approaching a set. `game` is as the user gave it."""
-    payoffs = (
-        game.scaled.payoffs if game.scaled.denominator == 1 else game.payoffs
-    )  # ints are quicker to write
+    payoffs = game.scaled.payoffs if game.scaled.denominator == 1 else game.payoffs  # ints are quicker
     return {
-        "payoffs": [[list(map(text, payoff)) for payoff in row] for row in payoffs],
+        "payoffs": list(map(rows_json, payoffs)),
         "player": player,
         "coordinates": list(game.coordinates),
         "target": target.to_json(),

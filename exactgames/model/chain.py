@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from math import gcd, lcm
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from exactgames.exact.errors import InputError, located, unknown
 from exactgames.exact.expressions import Node, quantity, quoted, substitute
@@ -21,7 +21,12 @@ from exactgames.tables.choices import Read, Reading, to_choices
 from exactgames.tables.containers import is_sequence
 from exactgames.tables.square import Square, read_square
 
+if TYPE_CHECKING:
+    from networkx import DiGraph
+
 MAX_SYMBOLS = 200
+# Longer integers are written in hexadecimal, since Python may refuse to write over 640 decimal digits.
+_DECIMAL_BITS = 1900
 
 _WHOLE = frozenset([int])
 _EXACT = frozenset([int, Fraction])
@@ -79,17 +84,14 @@ class Chain(Displayed):
             for i, row in enumerate(_transposed(rows) if origin == "columns" else rows)
         ]
         given: Any = states if square.labels is None else square.labels
-        object.__setattr__(self, "states", to_labels(given, "states", len(rows), ""))
-        object.__setattr__(self, "symbols", symbols)
+        vars(self).update(states=to_labels(given, "states", len(rows), ""), symbols=symbols)
         self._keep(scaled)
         self._require_non_negative()
-        object.__setattr__(
-            self, "reading", (*self._interpret(origin, choices.says("counts")), *square.reading)
-        )
+        vars(self).update(reading=(*self._interpret(origin, choices.says("counts")), *square.reading))
 
     def _keep(self, scaled: Sequence[tuple[dict[int, Any], Any]]) -> None:
-        object.__setattr__(self, "rates", tuple(rates for rates, _ in scaled))
-        object.__setattr__(self, "denominators", tuple(denominator for _, denominator in scaled))
+        rates, denominators = zip(*scaled)
+        vars(self).update(rates=rates, denominators=denominators)
 
     def _interpret(self, origin: str | None, are_counts: bool | None) -> Reading:
         """Make the checks that the user's words have not settled, and scale counts."""
@@ -128,6 +130,17 @@ class Chain(Displayed):
         """(i, j, entry) for the entries that are not zero."""
         return ((i, j, self.entry(i, j)) for i, row in enumerate(self.rates) for j in row)
 
+    def graph(self) -> "DiGraph[str]":
+        """The chain as a networkx graph on the states' labels, with each entry as its edge's `weight`."""
+        from networkx import DiGraph
+
+        if len(set(self.states)) < len(self.states):
+            raise InputError("states: a graph needs a different label for each state")
+        graph: DiGraph[str] = DiGraph()
+        graph.add_nodes_from(self.states)
+        graph.add_weighted_edges_from((self.states[i], self.states[j], rate) for i, j, rate in self.edges())
+        return graph
+
     def transposed(self) -> "Chain":
         return Chain(Square(self._rows()), self.states, origin="columns", read="rates")
 
@@ -156,7 +169,7 @@ class Chain(Displayed):
         """Integers or polynomials, as the checker reads them."""
         if self.symbols:
             return [polynomial_json(from_mpoly(polynomial)) for polynomial in values]
-        return list(map(str if max(map(int.bit_length, values), default=0) < 1900 else hex, values))
+        return list(map(str if max(map(int.bit_length, values), default=0) < _DECIMAL_BITS else hex, values))
 
     def __repr__(self) -> str:
         return f"<Chain on {len(self.states)} states>"

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cache, cached_property
 from typing import Any
 
-from exactgames.checker import games
+from exactgames.checker.games import Game as IntegerGame
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.result import Displayed
 from exactgames.exact.vectors import Matrix, Vector, dot, over_common_denominator
@@ -46,10 +46,9 @@ class Game(Displayed):
     ) -> None:
         given = read_payoffs(payoffs, "payoffs", to_choices(read))
         if given.rows is not None or given.columns is not None:
+            wanted = (labels if is_sequence(labels) else None for labels in (rows, columns))
             with located("payoffs"):
-                given = given.in_order(
-                    *(labels if is_sequence(labels) else None for labels in (rows, columns))
-                )
+                given = given.in_order(*wanted)
         object.__setattr__(self, "payoffs", table := _table(given.entries))
         for name, labels, count, prefix in (
             ("rows", rows, len(table), "row "),
@@ -66,23 +65,21 @@ class Game(Displayed):
         return len(self.coordinates)
 
     @cached_property
-    def scaled(self) -> games.Game:
+    def scaled(self) -> IntegerGame:
         """The payoffs as integers over one denominator, which is how hot loops and the checker take them."""
         entries, denominator = over_common_denominator([v for row in self.payoffs for g in row for v in g])
-        return games.Game.from_entries(entries, denominator, len(self.columns), self.dimension)
+        return IntegerGame.from_entries(entries, denominator, len(self.columns), self.dimension)
 
     def __getstate__(self) -> dict[str, Any]:
         """Integers go to another process twenty times as fast as fractions."""
-        return {name: value for name, value in vars(self).items() if name != "payoffs"} | {
-            "scaled": self.scaled
-        }
+        others = {name: value for name, value in vars(self).items() if name != "payoffs"}
+        return others | {"scaled": self.scaled}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         payoffs, denominator = state["scaled"]
         fraction = cache(lambda entry: Fraction(entry, denominator))
-        vars(self).update(
-            state, payoffs=tuple(tuple(tuple(map(fraction, g)) for g in row) for row in payoffs)
-        )
+        table = tuple(tuple(tuple(map(fraction, g)) for g in row) for row in payoffs)
+        vars(self).update(state, payoffs=table)
 
     def against(self, nature: Any) -> Matrix:
         """g(a, y) for each row a, where y is Nature's mix."""

@@ -7,9 +7,9 @@ from math import prod
 from typing import Any
 
 from exactgames.exact.errors import InputError, located
-from exactgames.exact.result import Displayed
+from exactgames.exact.result import Displayed, Json, to_json_value
 from exactgames.exact.vectors import Matrix, Vector
-from exactgames.exact.words import plain, point, shown, text
+from exactgames.exact.words import plain, point, shown
 from exactgames.model.game import Game
 from exactgames.tables.arguments import to_labels, to_vector
 from exactgames.tables.choices import Choices, Reading
@@ -70,12 +70,9 @@ class NormalForm(Displayed):
             to_labels(actions[i] if actions else None, f"actions[{i}]", count, "")
             for i, count in enumerate(shape)
         )
-        object.__setattr__(self, "tables", tables)
-        object.__setattr__(self, "players", to_labels(players, "players", len(shape), "Player "))
-        object.__setattr__(self, "actions", labels)
-        object.__setattr__(self, "title", title)
-        object.__setattr__(self, "notes", notes)
-        object.__setattr__(self, "reading", reading)
+        players = to_labels(players, "players", len(shape), "Player ")
+        vars(self).update(tables=tables, players=players, actions=labels)
+        vars(self).update(title=title, notes=notes, reading=reading)
 
     @classmethod
     def from_game(cls, game: Game, title: str = "", notes: str = "") -> "NormalForm":
@@ -140,26 +137,17 @@ class NormalForm(Displayed):
         columns = [" ".join(joint) for joint in product(*self.actions[:i], *self.actions[i + 1 :])]
         return Game(Labelled(rows, reading=self.reading), self.actions[i], columns, coordinates)
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "title": self.title,
-            "players": list(self.players),
-            "actions": list(map(list, self.actions)),
-            "shape": list(self.shape),
-            "payoffs": [nested(list(map(text, table)), self.shape) for table in self.tables],
-            "notes": self.notes,
-        }
+    def to_json(self) -> Json:
+        payoffs = [nested(table, self.shape) for table in self.tables]
+        about = {key: getattr(self, key) for key in ("title", "players", "actions", "shape")}
+        return dict(to_json_value(about | {"payoffs": payoffs, "notes": self.notes}))
 
     def __str__(self) -> str:
         lines = [self.title] if self.title else []
-        lines += [
-            f"{shown(player)}: {', '.join(map(shown, labels))}"
-            for player, labels in zip(self.players, self.actions)
-        ]
-        lines += [
-            f"{self.profile_name(profile)}: {point(payoff)}"
-            for profile, payoff in zip(self.profiles(), zip(*self.tables))
-        ]
+        for player, labels in zip(self.players, self.actions):
+            lines.append(f"{shown(player)}: {', '.join(map(shown, labels))}")
+        for profile, payoff in zip(self.profiles(), zip(*self.tables)):
+            lines.append(f"{self.profile_name(profile)}: {point(payoff)}")
         return "\n".join(map(plain, lines))
 
 

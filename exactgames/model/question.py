@@ -127,6 +127,5 @@ def to_normal_form(game: Any) -> NormalForm:
         return NormalForm.from_game(game)
     if len(shape := shape_of(game)) > 3 and shape[0] == len(shape) - 1:
         return NormalForm(game)
-    return NormalForm.from_game(
-        Game(game, read="players" if has_a_matrix_per_player(game, Choices(), True) else "rows")
-    )
+    read = "players" if has_a_matrix_per_player(game, Choices(), two_players=True) else "rows"
+    return NormalForm.from_game(Game(game, read=read))

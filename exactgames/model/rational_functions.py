@@ -11,6 +11,7 @@ from flint import fmpz_mpoly, fmpz_mpoly_ctx
 from exactgames.checker.polynomials import MAX_DEGREE
 from exactgames.exact.errors import InputError
 from exactgames.exact.expressions import Node, evaluate, quoted
+from exactgames.exact.polynomials import from_mpoly
 
 MAX_TERMS = 3_000
 MAX_COEFFICIENT_BITS = 10_000
@@ -90,12 +91,8 @@ class Quotient:
         import sympy
 
         def expression(polynomial: fmpz_mpoly) -> Any:
-            return sympy.Add(
-                *(
-                    sympy.Mul(int(coefficient), *(x ** int(k) for x, k in zip(symbols, powers) if k))
-                    for powers, coefficient in polynomial.to_dict().items()
-                )
-            )
+            terms = from_mpoly(polynomial).items()
+            return sympy.Add(*(sympy.Mul(int(c), *(symbols[i] for i in monomial)) for monomial, c in terms))
 
         def factored(polynomial: fmpz_mpoly) -> Any:
             content, factors = polynomial.factor()

@@ -3,7 +3,7 @@
 Nothing here settles an answer. It only refuses, or says how the matrix was read.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _TOTALS = (1, 100, 0)
 # Rounded entries may miss a total by one part in this many.
 _ROUNDING = 50
-_SMALL = 20
+_SMALL = 20  # with more states, two columns are tried before all are added up
 _WRONG_WAY = (
     'the matrix is ambiguous: {} and its rows do not, but rows are read as "from". State which are "from" with '
     '--from columns or --from rows, with origin="columns" or "rows" in Python, with the key from = "columns" or '
@@ -72,9 +72,8 @@ def check_direction(rows: RowSums) -> None:
     for total in _TOTALS:
         for roughly in (False, True):
             if columns.all_at(total, roughly) and not rows.all_at(total, roughly):
-                raise InputError(
-                    _WRONG_WAY.format(f"its columns sum to {'about ' if roughly else ''}{total}")
-                )
+                about = "about " if roughly else ""
+                raise InputError(_WRONG_WAY.format(f"its columns sum to {about}{total}"))
     slip = None if chain.symbols else columns.slip()
     if slip and len(rows.missing(slip[0])) == len(chain.states) > 2 * len(columns.missing(slip[0])):
         raise InputError(_WRONG_WAY.format(f"most of its columns sum to {slip[0]}"))
@@ -102,13 +101,9 @@ def as_rates(rows: RowSums) -> Reading:
             f"{rows.in_words(slip[1])}, though others sum to {slip[0]}, which may be a slip",
             {"rates": "to take the entries as they are", "counts": "to scale each row to sum to 1"},
         )
-    example = rows.in_words(_first_off(rows))
-    scale = (
-        "" if rows.chain.symbols else ' To scale each row to sum to 1, give --read counts (read="counts").'
+    sentence = (
+        f"Read as rates, since the rows do not all sum to 1: {rows.in_words(rows.missing(1, False)[0])}."
     )
-    return (f"Read as rates, since the rows do not all sum to 1: {example}.{scale}",)
-
-
-def _first_off(rows: RowSums) -> int:
-    pairs: Sequence[Any] = rows.chain.denominators
-    return next(i for i, (top, bottom) in enumerate(zip(rows.tops, pairs)) if bottom != top)
+    if rows.chain.symbols:
+        return (sentence,)
+    return (f'{sentence} To scale each row to sum to 1, give --read counts (read="counts").',)

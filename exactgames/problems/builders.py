@@ -1,33 +1,23 @@
 """The `question` of a problem file: which builder it names, and with what arguments."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple
 
+from exactgames import reductions
 from exactgames.exact.errors import InputError, located, unknown
 from exactgames.exact.words import text
 from exactgames.formulas.targets import read_target
 from exactgames.model.game import Game
-from exactgames.reductions.averages import activation_game, duration_game, information_game
-from exactgames.reductions.calibration import calibration_game
-from exactgames.reductions.incomplete import incomplete_information_game
-from exactgames.reductions.polytopes import polytope_game
 from exactgames.reductions.reduction import Reduction
-from exactgames.reductions.regret import (
-    blackwell_game,
-    external_regret_game,
-    internal_regret_game,
-    phi_regret_game,
-    swap_regret_game,
-)
 from exactgames.sets.target import Target
 from exactgames.tables.containers import is_sequence, listed
 from exactgames.tables.keys import read_number
 
 
-class _Builder(NamedTuple):
+class _Kind(NamedTuple):
     """A builder, the file's own keys that it takes, and the question's keys that it needs and allows."""
 
     builder: Callable[..., Reduction]
@@ -38,17 +28,19 @@ class _Builder(NamedTuple):
 
 _GAME, _BOTH, _REGRET = ("payoffs",), ("payoffs", "target"), ("tolerance", "losses")
 KINDS = {
-    "external-regret": _Builder(external_regret_game, _GAME, (), _REGRET),
-    "internal-regret": _Builder(internal_regret_game, _GAME, (), _REGRET),
-    "swap-regret": _Builder(swap_regret_game, _GAME, (), _REGRET),
-    "phi-regret": _Builder(phi_regret_game, _GAME, ("maps",), _REGRET),
-    "blackwell": _Builder(blackwell_game, _GAME, (), ("form", *_REGRET)),
-    "calibration": _Builder(calibration_game, (), ("grid",), ("outcomes", "tolerance", "norm", "weights")),
-    "incomplete-information": _Builder(incomplete_information_game, _GAME, ("guarantee",)),
-    "activation": _Builder(activation_game, _BOTH, ("active",)),
-    "durations": _Builder(duration_game, _BOTH, ("durations",)),
-    "polytopes": _Builder(polytope_game, _BOTH, (), ("player", "nature")),
-    "information": _Builder(information_game, _BOTH),
+    "external-regret": _Kind(reductions.external_regret_game, _GAME, (), _REGRET),
+    "internal-regret": _Kind(reductions.internal_regret_game, _GAME, (), _REGRET),
+    "swap-regret": _Kind(reductions.swap_regret_game, _GAME, (), _REGRET),
+    "phi-regret": _Kind(reductions.phi_regret_game, _GAME, ("maps",), _REGRET),
+    "blackwell": _Kind(reductions.blackwell_game, _GAME, (), ("form", *_REGRET)),
+    "calibration": _Kind(
+        reductions.calibration_game, (), ("grid",), ("outcomes", "tolerance", "norm", "weights")
+    ),
+    "incomplete-information": _Kind(reductions.incomplete_information_game, _GAME, ("guarantee",)),
+    "activation": _Kind(reductions.activation_game, _BOTH, ("active",)),
+    "durations": _Kind(reductions.duration_game, _BOTH, ("durations",)),
+    "polytopes": _Kind(reductions.polytope_game, _BOTH, (), ("player", "nature")),
+    "information": _Kind(reductions.information_game, _BOTH),
 }
 _NUMERIC = ("tolerance", "grid", "weights", "guarantee", "active", "durations", "player", "nature")
 
@@ -80,9 +72,8 @@ def build(
         reduction = kind.builder(*(given[key] for key in kind.takes), **arguments)
     if name == "blackwell" or not {"tolerance", "guarantee"} & arguments.keys() or not _has_fixed_grid(table):
         return reduction
-    return replace(
-        reduction, written_out=partial(_written_out, reduction.game, table, arguments.get("tolerance"))
-    )
+    written_out = partial(_written_out, reduction.game, table, arguments.get("tolerance"))
+    return replace(reduction, written_out=written_out)
 
 
 def _has_fixed_grid(table: Mapping[str, Any]) -> bool:
@@ -100,17 +91,15 @@ def _written_out(game: Game, table: Mapping[str, Any], tolerance: Any) -> dict[s
     if "grid" not in table:
         return {"payoffs": game.payoffs, "target": {"box": {"upper": bound}}}
     block = game.dimension // len(game.rows)  # each forecast pays its tolerance in its own coordinates
-    payoffs = [
-        [
-            [f"{text(z + tolerance)} - ({bound})" if k // block == a else z for k, z in enumerate(g)]
-            for g in row
-        ]
-        for a, row in enumerate(game.payoffs)
-    ]
+
+    def moving(a: int, payoff: Sequence[Fraction]) -> list[Any]:
+        return [f"{text(z + tolerance)} - ({bound})" if k // block == a else z for k, z in enumerate(payoff)]
+
+    payoffs = [[moving(a, payoff) for payoff in row] for a, row in enumerate(game.payoffs)]
     return {"payoffs": payoffs, "target": {"box": {"upper": 0}}}
 
 
-def _read_keys(table: Any) -> tuple[str, _Builder, dict[str, Any]]:
+def _read_keys(table: Any) -> tuple[str, _Kind, dict[str, Any]]:
     arguments = dict(table) if isinstance(table, Mapping) else {"kind": table}
     if not isinstance(written := arguments.pop("kind", None), str):
         raise InputError(f"its `kind` is needed, one of {', '.join(KINDS)}")
@@ -133,9 +122,7 @@ def _read_keys(table: Any) -> tuple[str, _Builder, dict[str, Any]]:
 
 def _numbers(value: Any, place: str, parameters: Mapping[str, Fraction], depth: int = 3) -> Any:
     if depth and is_sequence(value):
-        return [
-            _numbers(entry, f"{place}[{i}]", parameters, depth - 1)
-            for i, entry in enumerate(listed(value, place))
-        ]
+        entries = enumerate(listed(value, place))
+        return [_numbers(entry, f"{place}[{i}]", parameters, depth - 1) for i, entry in entries]
     with located(place):
         return value if isinstance(value, bool) else read_number(value, parameters)

@@ -16,7 +16,7 @@ from exactgames.tables.arguments import to_matrix, to_vector
 from exactgames.tables.containers import is_sequence, listed, read_array
 
 
-def activation_game(game: Any, target: Any, active: Any) -> Reduction:
+def activation_game(game: Any, target: Any = None, active: Any = None) -> Reduction:
     """Each coordinate is averaged over the stages at which it is active (Perchet 2014, Prop 1.9).
 
     active[a][b] gives for each coordinate, or for all at once, the probability X that it is active. The new
@@ -26,6 +26,7 @@ def activation_game(game: Any, target: Any, active: Any) -> Reduction:
     >>> activation_game([[2, 5]], "z1 <= 3", [[1, 0]]).target.describe(["z", "w"])
     '{z - 3 w <= 0, w >= 0}'
     """
+    _require(active, "active")
     game, target = read_question(game, target)
     if not isinstance(target, Polyhedron) or target.is_empty:
         raise InputError("target: activation needs a box or another polyhedron, and not an empty one")
@@ -37,7 +38,7 @@ def activation_game(game: Any, target: Any, active: Any) -> Reduction:
         if (apart := next((k for k in others if patterns[k] != patterns[first]), None)) is not None:
             bound = " and ".join(plain(game.coordinates[k]) for k in (first, apart))
             raise InputError(f"target: an inequality binds {bound}, which are not always active together")
-        forms.append((*form[:d], *(form[-1] * (k == first) for k in range(d)), 0))
+        forms.append((*form[:d], *(form[-1] if k == first else 0 for k in range(d)), 0))
     payoffs = [
         [(*map(Fraction.__mul__, x, g), *x) for x, g in zip(*pair)] for pair in zip(chances, game.payoffs)
     ]
@@ -56,11 +57,16 @@ def activation_game(game: Any, target: Any, active: Any) -> Reduction:
     )
 
 
+def _require(table: Any, name: str) -> None:
+    if table is None:
+        raise InputError(f"{name}: is missing; after a Problem, give it by name, as {name}=...")
+
+
 def _read_activation(active: Any, game: Game) -> list[Matrix]:
-    with located("active"):
-        rows = (
-            read_array(active, "it").in_order(game.rows, game.columns).entries if is_sequence(active) else []
-        )
+    rows: Sequence[Any] = []
+    if is_sequence(active):
+        with located("active"):
+            rows = read_array(active, "it").in_order(game.rows, game.columns).entries
     rows = [listed(row, f"active[{a}]") if is_sequence(row) else row for a, row in enumerate(rows)]
     if len(rows) != len(game.rows) or not all(is_sequence(r) and len(r) == len(game.columns) for r in rows):
         raise InputError(
@@ -68,15 +74,11 @@ def _read_activation(active: Any, game: Game) -> list[Matrix]:
         )
 
     def chances(a: int, b: int) -> tuple[Fraction, ...]:
-        cell = (
-            listed(rows[a][b], f"active[{a}][{b}]")
-            if is_sequence(rows[a][b])
-            else [rows[a][b]] * game.dimension
-        )
-        numbers = [int(entry) if isinstance(entry, bool) else entry for entry in cell]
-        values = to_vector(numbers, f"active[{a}][{b}]", game.dimension)
+        place, cell = f"active[{a}][{b}]", rows[a][b]
+        entries = listed(cell, place) if is_sequence(cell) else [cell] * game.dimension
+        values = to_vector([int(v) if isinstance(v, bool) else v for v in entries], place, game.dimension)
         if not 0 <= min(values) <= max(values) <= 1:
-            raise InputError(f"active[{a}][{b}]: a probability lies between 0 and 1")
+            raise InputError(f"{place}: a probability lies between 0 and 1")
         return values
 
     return [tuple(chances(a, b) for b in range(len(game.columns))) for a in range(len(rows))]
@@ -96,7 +98,7 @@ def _idle_coordinates(game: Game, patterns: Sequence[Sequence[Fraction]]) -> str
     )
 
 
-def duration_game(game: Any, target: Any, durations: Any) -> Reduction:
+def duration_game(game: Any, target: Any = None, durations: Any = None) -> Reduction:
     """A stage lasts durations[a][b] > 0, and payoffs are averaged over time (Perchet 2014, Prop 1.11).
 
     The new payoff is (ω·g, ω), and the new target is {(z, ω) : z/ω is in the target}, with ω between the
@@ -105,6 +107,7 @@ def duration_game(game: Any, target: Any, durations: Any) -> Reduction:
     >>> duration_game([[2, 5]], "z1 <= 3", [[2, 1]]).target.describe(["z", "w"])
     '{z - 3 w <= 0, w >= 1, w <= 2}'
     """
+    _require(durations, "durations")
     game, target = read_question(game, target)
     lengths, d = (
         to_matrix(durations, "durations", len(game.columns), (game.rows, game.columns)),
@@ -131,7 +134,7 @@ def duration_game(game: Any, target: Any, durations: Any) -> Reduction:
     )
 
 
-def information_game(game: Any, target: Any) -> Reduction:
+def information_game(game: Any, target: Any = None) -> Reduction:
     """The payoff is the pair of actions itself, so that play needs no payoffs (Perchet 2014, Section 1.4.2).
 
     The new target holds the laws θ on pairs whose expected payoff is in the old one.

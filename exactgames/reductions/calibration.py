@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from math import comb
 from numbers import Integral
 from typing import Any
@@ -36,9 +37,8 @@ class CalibrationReduction(Reduction):
 
     def obstacle(self, nature: Vector) -> Obstacle:
         law = mix_in_words(nature, self.game.columns)
-        return Obstacle(
-            f"It fails when outcomes are drawn independently with the law ({law}).", {"nature": nature}
-        )
+        sentence = f"It fails when outcomes are drawn independently with the law ({law})."
+        return Obstacle(sentence, {"nature": nature})
 
 
 def regular_grid(steps: int, outcomes: int = 2) -> Matrix:
@@ -78,6 +78,7 @@ def calibration_game(
     happened = ((Fraction(0),), (Fraction(1),)) if binary else identity(len(columns))
     check_size(len(rows), len(columns), len(rows) * len(forecasts[0]))
     errors = [[[w - q for w, q in zip(outcome, p)] for outcome in happened] for p in forecasts]
+    reduction = partial(CalibrationReduction, grid=forecasts)
     if tolerance is None:
         if norm is not None:
             raise InputError("norm: needs a tolerance")
@@ -87,9 +88,7 @@ def calibration_game(
         ]
         regret = internal_regret_game(Game(brier, rows, columns))
         goal = "keep the frequencies after each forecast in that forecast's cell of the grid"
-        return CalibrationReduction(
-            game=regret.game, target=regret.target, goal=goal, grid=forecasts, step=_BY_REGRET
-        )
+        return reduction(game=regret.game, target=regret.target, goal=goal, step=_BY_REGRET)
 
     if weights is not None:
         raise InputError("weights: they shape the cells of the grid, so they do not go with a tolerance")
@@ -102,13 +101,11 @@ def calibration_game(
         names = [f"{side}[{place}]" for place in places for side in ("over", "under")]
         game = Game(_in_own_block(sides), rows, columns, names)
         goal = f"keep the frequencies after each forecast within {text(radius)} of it"
-        return CalibrationReduction(
-            game=game, target=box(upper=[0] * len(names)), goal=goal, grid=forecasts, step=_BY_ERRORS
-        )
+        return reduction(game=game, target=box(upper=[0] * len(names)), goal=goal, step=_BY_ERRORS)
     game = Game(_in_own_block(errors), rows, columns, [f"error[{place}]" for place in places])
     target = ball([0] * len(places), radius, norm)
     goal = f"keep the {norm}-norm of the calibration errors at most {text(radius)}"
-    return CalibrationReduction(game=game, target=target, goal=goal, grid=forecasts, step=_BY_ERRORS)
+    return reduction(game=game, target=target, goal=goal, step=_BY_ERRORS)
 
 
 def _in_own_block(blocks: Sequence[Sequence[Sequence[Fraction]]]) -> list[list[list[Fraction]]]:

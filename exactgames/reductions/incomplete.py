@@ -9,6 +9,7 @@ from exactgames.exact.errors import InputError
 from exactgames.exact.vectors import Vector, dot
 from exactgames.exact.words import plain, text
 from exactgames.model.game import Game
+from exactgames.model.question import StatedGame, to_game
 from exactgames.reductions.reduction import Obstacle, Reduction
 from exactgames.sets.shapes import box
 from exactgames.solvers.lp import solve_game
@@ -42,15 +43,15 @@ def incomplete_information_game(states: Any, guarantee: Any) -> IncompleteInform
     """Can the uninformed player hold the payoff to at most guarantee[k] in every state k at once?
 
     The informed player knows the state, chooses rows and maximises; actions are observed and payoffs are not.
-    `states` holds a matrix for each state, as a list or by name, or is a `Game` with one coordinate for each
-    state. The answer is yes if and only if ⟨p, guarantee⟩ is at least the value of the average game for every
-    prior p. This is Aumann and Maschler's model.
+    `states` holds a matrix for each state, as a list or by name, or is a `Game` or `Problem` with one
+    coordinate for each state. The answer is yes if and only if ⟨p, guarantee⟩ is at least the value of the
+    average game for every prior p. This is Aumann and Maschler's model.
 
     >>> question = incomplete_information_game({"A": [[1, 0], [0, 0]], "B": [[0, 0], [0, 1]]}, ["1/4", "1/4"])
     >>> question.question
     'Can the uninformed player hold the payoff to 1/4 in A and 1/4 in B?'
     """
-    game = states if isinstance(states, Game) else _stacked(states)
+    game = to_game(states) if isinstance(states, Game | StatedGame) else _stacked(states)
     bounds = to_vector(guarantee, "guarantee", game.dimension, game.coordinates)
     promises = " and ".join(
         f"{text(bound)} in {plain(state)}" for bound, state in zip(bounds, game.coordinates)

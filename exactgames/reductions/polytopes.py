@@ -10,13 +10,7 @@ from exactgames.exact.vectors import Matrix, Vector, dot
 from exactgames.exact.words import point
 from exactgames.model.game import Game
 from exactgames.model.question import read_question
-from exactgames.reductions.reduction import (
-    Answer,
-    Obstacle,
-    Reduction,
-    check_size,
-    identity,
-)
+from exactgames.reductions.reduction import Answer, Obstacle, Reduction, check_size, identity
 from exactgames.sets.convex import ConvexSet
 from exactgames.sets.polyhedron import Polyhedron, nearest_combination
 from exactgames.sets.target import Target
@@ -31,11 +25,11 @@ class PolytopeReduction(Reduction):
     nature_vertices: Matrix
 
     def obstacle(self, nature: Vector) -> Obstacle:
-        chosen = _barycentre(nature, self.nature_vertices)
+        chosen = _mean(nature, self.nature_vertices)
         return Obstacle(f"Nature prevents it by choosing {point(chosen)} at every stage.", {"nature": chosen})
 
     def respond(self, answer: Answer, nature: Any) -> Vector:
-        """The point of the player's polytope that answers a point of Nature's, by a positive `answer`."""
+        """The point of the player's polytope that replies to a point of Nature's, if `answer` is yes."""
         response = getattr(answer.decision, "response", None)
         if response is None:
             raise InputError(
@@ -44,18 +38,20 @@ class PolytopeReduction(Reduction):
         chosen = to_vector(nature, "Nature's point", len(self.nature_vertices[0]))
         weights = nearest_combination([(*vertex, 1) for vertex in self.nature_vertices], (*chosen, 1))
         mix = [weights.get(j, Fraction(0)) for j in range(len(self.nature_vertices))]
-        if sum(mix) != 1 or _barycentre(mix, self.nature_vertices) != chosen:
+        if sum(mix) != 1 or _mean(mix, self.nature_vertices) != chosen:
             raise InputError(f"Nature's point {point(chosen)} is outside her polytope")
-        return _barycentre(response(mix), self.player_vertices)
+        return _mean(response(mix), self.player_vertices)
 
 
-def polytope_game(game: Any, target: Any, *, player: Any = None, nature: Any = None) -> PolytopeReduction:
+def polytope_game(
+    game: Any, target: Any = None, *, player: Any = None, nature: Any = None
+) -> PolytopeReduction:
     """The player picks x in a polytope, Nature picks u in another, and the payoff is Σ x_i·u_j·payoffs[i][j].
 
     `player` and `nature` are bounded polyhedra or lists of vertices; one that is left out is the simplex.
     The target must be convex: only then is a point as good as a lottery on the vertices around it.
 
-    >>> from exactgames.sets.shapes import box
+    >>> from exactgames import box
     >>> polytope_game([[1]], box(upper=[0]), player=box(-1, 2), nature=[[3]]).game.rows
     ('(-1)', '(2)')
     """
@@ -66,7 +62,7 @@ def polytope_game(game: Any, target: Any, *, player: Any = None, nature: Any = N
     others, columns = _vertices(nature, "nature", game.columns)
     check_size(len(own), len(others), game.dimension)
     by_column = [game.scaled.against(u) for u in others]
-    payoffs = [[_barycentre(x, against) for against in by_column] for x in own]
+    payoffs = [[_mean(x, against) for against in by_column] for x in own]
     return PolytopeReduction(
         game=Game(payoffs, rows, columns, game.coordinates),
         target=target,
@@ -94,5 +90,5 @@ def _vertices(polytope: Any, name: str, labels: Sequence[str]) -> tuple[Matrix, 
     return vertices, list(map(point, vertices))
 
 
-def _barycentre(weights: Sequence[Fraction], points: Sequence[Sequence[Fraction]]) -> Vector:
+def _mean(weights: Sequence[Fraction], points: Sequence[Sequence[Fraction]]) -> Vector:
     return tuple(dot(weights, values) for values in zip(*points))

@@ -3,16 +3,18 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple
 
 from exactgames.approach.decision import Decision, mix_in_words
 from exactgames.exact.errors import InputError
-from exactgames.exact.result import Displayed, Json
+from exactgames.exact.result import Displayed, Json, Result
 from exactgames.exact.vectors import Matrix, Vector
-from exactgames.exact.words import text
 from exactgames.model.game import Game
 from exactgames.sets.target import Target
+from exactgames.tables.choices import Reading
 
+# A built game must fit in memory: swap regret has A^A coordinates for A actions.
 MAX_COORDINATES = 5000
 MAX_ENTRIES = 2_000_000
 
@@ -25,8 +27,12 @@ class Obstacle(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Answer(Displayed):
-    """Whether the goal can be reached (None is undecided), and the `decision` that this rests on."""
+class Answer(Result):
+    """Whether the goal can be reached (None is undecided), and the `decision` that this rests on.
+
+    `statement` says so in words. A "no" has a `witness` of named vectors, such as Nature's mix, and a "yes" may
+    need an `assumption`. The evidence and the certificate are those of the decision.
+    """
 
     possible: bool | None
     statement: str
@@ -35,19 +41,22 @@ class Answer(Displayed):
     assumption: str | None = None
     witness: dict[str, Vector] = field(default_factory=dict)
 
-    def to_json(self) -> Json:
-        vectors = {name: list(map(text, vector)) for name, vector in self.witness.items()}
-        return {
-            "possible": self.possible,
-            "statement": self.statement,
-            "assumption": self.assumption,
-        } | vectors
+    def __post_init__(self) -> None:
+        vars(self).update(evidence=self.decision.evidence, certificate=self.decision.certificate)
 
-    def __bool__(self) -> bool:
-        raise TypeError("an answer may be undecided: test its `possible` attribute")
+    @property
+    def reading(self) -> Reading:
+        return self.reduction.game.reading
 
-    def __repr__(self) -> str:
-        return self.statement + (f"\nAssumption: {self.assumption}" if self.assumption else "")
+    def content(self) -> Json:
+        return {key: getattr(self, key) for key in ("possible", "statement", "assumption")} | self.witness
+
+    def headline(self) -> str:
+        return self.lines()[0]
+
+    def lines(self) -> list[str]:
+        assumption = [f"Assumption: {self.assumption}"] if self.assumption else []
+        return [*self.statement.split("\n"), *assumption]
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -71,6 +80,10 @@ class Reduction(Displayed):
     assumption: str | None = None
     written_out: Callable[[], Json] | None = field(default=None, compare=False)
 
+    def __post_init__(self) -> None:
+        if self.given and self.given.reading and not self.game.reading:
+            vars(self).update(game=self.game.with_reading(self.given.reading))
+
     @property
     def question(self) -> str:
         return f"Can {self.who} {self.goal}?"
@@ -89,29 +102,16 @@ class Reduction(Displayed):
             )
         if decision.game.payoffs != self.game.payoffs or not decision.target.same_set(self.target):
             raise InputError("the decision is about another game or target than this question")
+        answered = partial(Answer, reduction=self, decision=decision, possible=decision.approachable)
         if decision.approachable is None:
-            statement = f"Undecided: it is not settled whether {self.who} can {self.goal}."
-            return Answer(reduction=self, possible=None, statement=statement, decision=decision)
+            return answered(statement=f"Undecided: it is not settled whether {self.who} can {self.goal}.")
         if decision.approachable:
-            statement = f"Yes: {self.who} can {self.goal}."
-            return Answer(
-                reduction=self,
-                possible=True,
-                statement=statement,
-                decision=decision,
-                assumption=self.assumption,
-            )
+            return answered(statement=f"Yes: {self.who} can {self.goal}.", assumption=self.assumption)
         statement = f"No: {self.who} cannot {self.goal}."
         if decision.nature is None:
-            return Answer(reduction=self, possible=False, statement=statement, decision=decision)
+            return answered(statement=statement)
         sentence, witness = self.obstacle(decision.nature)
-        return Answer(
-            reduction=self,
-            possible=False,
-            statement=f"{statement}\n{sentence}",
-            decision=decision,
-            witness=witness,
-        )
+        return answered(statement=f"{statement}\n{sentence}", witness=witness)
 
     def obstacle(self, nature: Vector) -> Obstacle:
         """What the mix `nature`, which excludes the target, means for the question."""

@@ -59,8 +59,8 @@ def swap_maps(actions: int) -> list[Map]:
 def external_regret_game(game: Any, *, tolerance: Any = 0, losses: bool = False) -> RegretReduction:
     """Coordinate a′ pays ρ(a′, b) − ρ(a, b): what a′ would have gained (Perchet 2014, Def 2.1).
 
-    `game` is a scalar game or a matrix. Its entries are gains, or costs if `losses` is set. The target is
-    that no coordinate is above `tolerance`.
+    `game` is a scalar game, a `Problem` or a matrix. Its entries are gains, or costs if `losses` is set.
+    The target is that no coordinate is above `tolerance`.
 
     >>> external_regret_game([[3, 0], [0, 2]]).game.payoffs[0][1]
     (Fraction(0, 1), Fraction(2, 1))
@@ -82,7 +82,7 @@ def internal_regret_game(game: Any, *, tolerance: Any = 0, losses: bool = False)
 
 
 def swap_regret_game(game: Any, *, tolerance: Any = 0, losses: bool = False) -> RegretReduction:
-    """Φ-regret for all the A^A maps from actions to actions."""
+    """Φ-regret for all the A^A maps from actions to actions, with the options of `external_regret_game`."""
     game = to_game(game)
     actions = len(game.rows)
     check_size(actions, len(game.columns), actions**actions)

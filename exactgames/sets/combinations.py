@@ -27,9 +27,11 @@ from exactgames.sets.polyhedron import Polyhedron
 from exactgames.sets.target import Target
 from exactgames.sets.unions import PolyhedralUnion, PolynomialSet, piece_key, tidy_piece
 
+Forms = Sequence[Sequence[Rational]]
+
 MAX_PIECES = 10_000
 """The most pieces that multiplying out one `and` of unions may give."""
-MAX_MATRIX_SIZE = 5
+MAX_MATRIX_SIZE = 5  # a matrix inequality becomes polynomials of this degree
 
 
 def convex_set(
@@ -72,7 +74,7 @@ def union(*targets: Target) -> Target:
 
 
 def intersect(*targets: Target) -> Target:
-    """The points that lie in all the targets."""
+    """The points that lie in all the targets. It is a `ConvexSet` if they all are."""
     dimension = _common_dimension(targets)
     convex = [target for target in targets if isinstance(target, ConvexSet)]
     if len(convex) == len(targets):
@@ -136,9 +138,8 @@ def _normal_form(dimension: int, condition: Condition) -> Sequence[Piece]:
         if condition.relation == ">":
             raise InputError("a strict inequality is refused, because targets are closed")
         signs = (1, -1) if condition.relation == "=" else (1,)
-        return [
-            tidy_piece(dimension, Piece((), tuple(from_mpoly(sign * condition.polynomial) for sign in signs)))
-        ]
+        polynomials = tuple(from_mpoly(sign * condition.polynomial) for sign in signs)
+        return [tidy_piece(dimension, Piece((), polynomials))]
     unions = (_normal_form(dimension, part) for part in condition.parts)
     if isinstance(condition, And):
         return _multiply_out(dimension, unions)
@@ -176,9 +177,6 @@ def _facets(lifted: Polyhedron) -> tuple[Form, ...]:
         return tidy(dual([(*ray[:d], ray[-1]) for ray in rays], d + 1))
     except TooManyRays:
         raise InputError(f"a piece of a non-convex set has more than {MAX_RAYS} vertices or facets") from None
-
-
-Forms = Sequence[Sequence[Rational]]
 
 
 def preimage(target: Target, images: Forms, domain: Forms) -> Target:

@@ -15,12 +15,14 @@ from exactgames.exact.vectors import Rational, Vector, dot, primitive
 from exactgames.limits.deadline import NEVER, Deadline
 from exactgames.sets.polyhedron import Polyhedron
 from exactgames.sets.standard import Standard
-from exactgames.solvers.conic import Floats, Layout, Optimum, minimize
+from exactgames.solvers.conic import ConeLayout, Floats, minimize
 from exactgames.solvers.newton import refine
 
 FLOAT_BITS = 34
 """About how many bits of a floating-point optimum are right."""
 TOLERANCE = 1e-8
+"""Floats cannot tell the sign of a smaller slack."""
+# Exact cutting planes lengthen their numbers at each round, so they are for few variables and rounds.
 _CUTTING_WIDTH, _CUTTING_ROUNDS = 20, 12
 
 
@@ -30,6 +32,11 @@ class Guess(NamedTuple):
     point: Vector
     dual: Vector
     bits: int
+
+    @property
+    def sure_bits(self) -> int:
+        """Fewer bits, for tests that must hold even if the guess is worse than believed."""
+        return self.bits * 2 // 3
 
 
 class ConicProgram:
@@ -58,12 +65,12 @@ class ConicProgram:
         if self.center is not None:
             self.curvature[-1] = Fraction(1, 16)
             forms = np.insert(forms, -1, -self.center, 1)
-        self.optimum: Optimum = minimize(
+        self.optimum = minimize(
             np.array(self.cost, float), forms, self.layout, np.array(self.curvature, float)
         )
 
     @property
-    def layout(self) -> Layout:
+    def layout(self) -> ConeLayout:
         return self.standard.layout
 
     @property
@@ -85,16 +92,15 @@ class ConicProgram:
             for i, (cost, bend, column) in enumerate(zip(self.cost, self.curvature, zip(*rows)))
         ]
         start = np.concatenate([self.optimum.point, self.optimum.dual])
-        root, bits = refine(
-            [*stationary, *self.layout.complementarity(slack, dual)], start, self.bits, deadline
-        )
+        equations = [*stationary, *self.layout.complementarity(slack, dual)]
+        root, bits = refine(equations, start, self.bits, deadline)
         return Guess(root[: self.width], root[size:], max(bits, FLOAT_BITS))
 
     def face(self, guess: Guess) -> list[Form]:
         """The set's equations, and the facets that the guess touches."""
         forms = [self.conic.forms[k] for k in self.standard.linear]
         point = primitive((*guess.point, 1))
-        touched = [f for f in forms if dot(f, point) << guess.bits * 2 // 3 <= point[-1] * max(map(abs, f))]
+        touched = [f for f in forms if dot(f, point) << guess.sure_bits <= point[-1] * max(map(abs, f))]
         return list(dict.fromkeys([*self.equations, *touched]))
 
     @property
@@ -103,11 +109,11 @@ class ConicProgram:
 
     def point(self, guess: Guess) -> Vector | None:
         """A point that meets the constraints exactly, rounded from the guess as coarsely as its slack allows."""
-        has_slack = self.slack > TOLERANCE
-        forms = self.equations if has_slack else self.face(guess)
-        for bits in precisions(
-            max(2, int(-log2(self.slack))) if has_slack else 5, guess.bits if has_slack else 20
-        ):
+        if self.slack > TOLERANCE:
+            forms, grids = self.equations, precisions(max(2, int(-log2(self.slack))), guess.bits)
+        else:  # the set is flat here, and only a simple point on its face has a chance
+            forms, grids = self.face(guess), precisions(5, 20)
+        for bits in grids:
             if self.conic.holds_at(point := onto(forms, on_grid(guess.point, bits))):
                 return point
         return self.point_on_face(guess)
@@ -116,23 +122,21 @@ class ConicProgram:
         """The guess as simple fractions if it looks like them, or else moved exactly onto its face."""
 
         def candidates() -> Iterator[Vector]:
-            simple = simplest_near(guess.point, guess.bits * 2 // 3)
+            simple = simplest_near(guess.point, guess.sure_bits)
             if max(value.denominator for value in simple).bit_length() < guess.bits // 4:
                 yield simple
             face, needed = self.face(guess), 16 + int(-log2(max(self.slack, TOLERANCE)))
-            yield from (
-                onto(face, on_grid(guess.point, bits))
-                for bits in precisions(min(needed, guess.bits), guess.bits)
-            )
+            for bits in precisions(min(needed, guess.bits), guess.bits):
+                yield onto(face, on_grid(guess.point, bits))
             yield from (simplest_near(guess.point, bits) for bits in (20, 10))
 
         return next(filter(self.conic.holds_at, candidates()), None)
 
     def outer(self, guess: Guess) -> "Outer":
+        """Tangent planes around the guess's dual vector, at a wide and at a narrow spread."""
         spreads = (Fraction(1, 1 << guess.bits * share // 8) for share in (4, 7))
-        return Outer(
-            self.conic, [cut for spread in spreads for cut in self.standard.cuts(guess.dual, spread)]
-        )
+        cuts = [cut for spread in spreads for cut in self.standard.cuts(guess.dual, spread)]
+        return Outer(self.conic, cuts)
 
 
 class Outer:
@@ -185,9 +189,8 @@ def _by_cutting_planes(program: ConicProgram, guess: Guess, deadline: Deadline) 
         outer = Outer(program.conic, cuts)
         if (refutation := outer.refutation()) is not None:
             return Feasibility(refutation=refutation)
-        nearest = Polyhedron(program.width, outer.polyhedron.inequalities).project(
-            on_grid(guess.point, FLOAT_BITS)
-        )
+        lifted = Polyhedron(program.width, outer.polyhedron.inequalities)
+        nearest = lifted.project(on_grid(guess.point, FLOAT_BITS))
         if program.conic.holds_at(nearest):
             return Feasibility(point=nearest)
         if not (new := program.standard.separating(nearest, program.bits // 2)):

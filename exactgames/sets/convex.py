@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from exactgames.checker.sets import Cone, Conic, Form, all_of, substituted
 from exactgames.exact.errors import InputError
 from exactgames.exact.vectors import Rational, Vector, dot, primitive
-from exactgames.exact.words import text
+from exactgames.exact.words import rows_json
 from exactgames.sets.target import Target
 
 
@@ -50,43 +50,32 @@ class ConvexSet(Conic, Target):
         if self.inequalities or self.auxiliary or self.matrices or len(self.cones) != 1:
             return None
         left, right, weights, terms = self.cones[0]
-        axes = {
-            i: (w * c * c, Fraction(-t[-1], c))
-            for w, t in zip(weights, terms)
-            for i, c in enumerate(t[:-1])
-            if c
-        }
-        stretches = {stretch for stretch, _ in axes.values()}
-        one_axis_each = len(terms) == len(axes) == self.dimension and all(
-            sum(map(bool, t[:-1])) == 1 for t in terms
-        )
-        if (
-            any(left[:-1] + right[:-1])
-            or min(left[-1], right[-1]) < 0
-            or not one_axis_each
-            or len(stretches) != 1
-        ):
+        if any(left[:-1] + right[:-1]) or min(left[-1], right[-1]) < 0 or len(terms) != self.dimension:
             return None
-        return EuclideanBall(
-            tuple(axes[i][1] for i in range(self.dimension)), Fraction(left[-1] * right[-1], stretches.pop())
-        )
+        # Each term must be c·(z_i − center_i) for an axis i of its own, and all must have one weight·c².
+        center, stretches = {}, set()
+        for weight, (*normal, constant) in zip(weights, terms):
+            if len(axes := [i for i, c in enumerate(normal) if c]) != 1:
+                return None
+            center[axes[0]] = Fraction(-constant, normal[axes[0]])
+            stretches.add(weight * normal[axes[0]] ** 2)
+        if len(center) < self.dimension or len(stretches) > 1:
+            return None
+        squared_radius = Fraction(left[-1] * right[-1], stretches.pop())
+        return EuclideanBall(tuple(center[i] for i in range(self.dimension)), squared_radius)
 
     def to_json(self) -> dict[str, Any]:
-        def written(forms: Iterable[Form]) -> list[list[str]]:
-            return [list(map(text, form)) for form in forms]
-
         def cone(cone: Cone) -> dict[str, Any]:
-            left, right, weights, *terms = written([cone.left, cone.right, cone.weights, *cone.terms])
+            left, right, weights, *terms = rows_json([cone.left, cone.right, cone.weights, *cone.terms])
             return {"left": left, "right": right, "weights": weights, "terms": terms}
 
-        optional = {
+        parts = {
+            "inequalities": rows_json(self.inequalities),
             "auxiliary": self.auxiliary,
             "cones": list(map(cone, self.cones)),
-            "matrices": [list(map(written, matrix)) for matrix in self.matrices],
+            "matrices": [list(map(rows_json, matrix)) for matrix in self.matrices],
         }
-        return {
-            "convex": {"inequalities": written(self.inequalities)} | {k: v for k, v in optional.items() if v}
-        }
+        return {"convex": {key: part for key, part in parts.items() if part or key == "inequalities"}}
 
     def __and__(self, other: "ConvexSet") -> "ConvexSet":
         return intersection(self, other)
@@ -94,9 +83,8 @@ class ConvexSet(Conic, Target):
 
 def tidy(inequalities: Iterable[Sequence[Rational]]) -> tuple[Form, ...]:
     """The inequalities in coprime integers, without repeats and without those that hold everywhere."""
-    return tuple(
-        form for form in dict.fromkeys(map(primitive, inequalities)) if any(form[:-1]) or form[-1] < 0
-    )
+    distinct = dict.fromkeys(map(primitive, inequalities))
+    return tuple(form for form in distinct if any(form[:-1]) or form[-1] < 0)
 
 
 def intersection(first: ConvexSet, *others: ConvexSet) -> ConvexSet:

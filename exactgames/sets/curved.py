@@ -1,4 +1,8 @@
-"""Convex sets with second-order cones or matrix inequalities among their constraints."""
+"""Convex sets with second-order cones or matrix inequalities among their constraints.
+
+Points are guessed in floats, in a chart in which the set has about unit size, and then rounded until they meet the
+constraints exactly. So a point that is given is always in the set, though it may be only nearly the best.
+"""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -11,7 +15,7 @@ from exactgames.exact.errors import InputError
 from exactgames.exact.linear import solve
 from exactgames.exact.numbers import to_fraction
 from exactgames.exact.polynomials import And, affine, in_cone, ring
-from exactgames.exact.result import mimebundle
+from exactgames.exact.result import TupleResult
 from exactgames.exact.rounding import on_grid, onto, root_bounds, simplest_near
 from exactgames.exact.vectors import Rational, Vector, dot, over_common_denominator, primitive
 from exactgames.limits.deadline import Deadline
@@ -21,22 +25,21 @@ from exactgames.tables.arguments import to_vector
 if TYPE_CHECKING:
     from exactgames.sets.conic import ConicProgram, Feasibility, Guess
 
-_SOLVER_SECONDS = 30
+_SOLVER_SECONDS = 30  # for Z3, on the rare set whose constraints only just touch
 
 
-class Projection(NamedTuple):
-    """`point` is in the set, and at most `error` away from the nearest point; it is that point if the error is 0.
-
-    The squared distance to the set lies between `lower` and `upper`.
-    """
-
+class _ProjectionFields(NamedTuple):
     point: Vector
     error: Fraction
     lower: Fraction
     upper: Fraction
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        return mimebundle(self)
+
+class Projection(_ProjectionFields, TupleResult):
+    """`point` is in the set, and at most `error` away from the nearest point; it is that point if the error is 0.
+
+    The squared distance to the set lies between `lower` and `upper`.
+    """
 
 
 class _Chart(NamedTuple):
@@ -64,11 +67,8 @@ class CurvedSet(ConvexSet):
         """The auxiliary values that go with z."""
         numerators, denominator = over_common_denominator(z)
         forms = [
-            (
-                *(denominator * c for c in form[self.dimension : -1]),
-                dot(form, numerators) + denominator * form[-1],
-            )
-            for form in self.forms
+            (*(denominator * c for c in f[self.dimension : -1]), dot(f, numerators) + denominator * f[-1])
+            for f in self.forms
         ]
         conic = substituted(self, forms, self.auxiliary)
         return CurvedSet(self.auxiliary, tidy(conic.inequalities), 0, conic.cones, conic.matrices)
@@ -76,9 +76,8 @@ class CurvedSet(ConvexSet):
     @cached_property
     def _chart(self) -> "_Chart":
         """Coordinates in which the set is near the origin and of about unit size, as floats need."""
-        terms = [term for cone in self.cones for term in cone.terms] or [
-            f for m in self.matrices for r in m for f in r
-        ]
+        terms = [term for cone in self.cones for term in cone.terms]
+        terms = terms or [form for matrix in self.matrices for row in matrix for form in row]
         center = solve([term[:-1] for term in terms], [-term[-1] for term in terms]) if terms else None
         origin = center or (Fraction(0),) * (self.dimension + self.auxiliary)
         centered = moved(self, origin)
@@ -86,9 +85,8 @@ class CurvedSet(ConvexSet):
             Fraction(abs(f[-1]), top) for f in centered.forms if f[-1] and (top := max(map(abs, f[:-1])))
         ]
         for left, right, weights, squared in centered.cones:
-            if (
-                top := max((w * c * c for w, t in zip(weights, squared) for c in t[:-1]), default=0)
-            ) and left[-1] * right[-1] > 0:
+            top = max((w * c * c for w, t in zip(weights, squared) for c in t[:-1]), default=0)
+            if top and left[-1] * right[-1] > 0:  # the radius of a ball says more than any facet
                 sizes = [root_bounds(Fraction(left[-1] * right[-1], top), 4)[1]]
         size = sorted(sizes)[len(sizes) // 2] if sizes else Fraction(1)
         # A power of ten keeps users' decimals simple.
@@ -122,7 +120,7 @@ class CurvedSet(ConvexSet):
 
     @cached_property
     def _inside(self) -> Vector:
-        """A point of the chart with as much room as there is."""
+        """A point of the chart with as much slack as there is."""
         if (point := self._feasibility.point) is None:
             raise InputError(
                 "the set is empty" if self.is_empty else "no rational point of the set was found"
@@ -132,11 +130,8 @@ class CurvedSet(ConvexSet):
     def _points_near(self, program: "ConicProgram", guess: "Guess") -> Iterator[Vector]:
         """Points of the chart that meet the constraints, ever farther from an optimum on the boundary."""
         equations = program.equations
-        nearby = (
-            simplest_near(guess.point, guess.bits * 2 // 3),
-            onto(equations, on_grid(guess.point, guess.bits)),
-        )
-        yield from filter(program.conic.holds_at, nearby)
+        simple = simplest_near(guess.point, guess.sure_bits)
+        yield from filter(program.conic.holds_at, (simple, onto(equations, on_grid(guess.point, guess.bits))))
         for bits in range(guess.bits - 4, -1, -max(4, guess.bits // 16)):
             inward = [v + (inner - v) / (1 << bits) for v, inner in zip(guess.point, self._inside)]
             if program.conic.holds_at(point := onto(equations, on_grid(inward, bits + 8))):
@@ -152,11 +147,9 @@ class CurvedSet(ConvexSet):
         from exactgames.sets.conic import ConicProgram
 
         program = ConicProgram(self._chart.conic, [-entry / (max(abs(v) for v in p) or 1) for entry in p])
-        return (
-            self._chart.outward(next(self._points_near(program, program.guess())))
-            if program.optimum.solved
-            else None
-        )
+        if not program.optimum.solved:
+            return None
+        return self._chart.outward(next(self._points_near(program, program.guess())))
 
     def project(self, point: Any, precision: Any = "1e-12") -> Projection:
         """The nearest point of the set: exact where it is a simple fraction, else to within `precision`.
@@ -187,7 +180,7 @@ class CurvedSet(ConvexSet):
         nearest = self._chart.outward(next(self._points_near(program, guess)))[: self.dimension]
         upper = sum((a - b) ** 2 for a, b in zip(z, nearest))
         dual = program.standard.multipliers(guess.dual)
-        simple = simplest_near([w / (max(map(abs, dual)) or 1) for w in dual], guess.bits * 2 // 3)
+        simple = simplest_near([w / (max(map(abs, dual)) or 1) for w in dual], guess.sure_bits)
         outer = Outer(self, [*program.outer(guess).cuts, *filter(self.in_dual_cone, [simple])])
         lower = outer.polyhedron.squared_distance(z)
         return Projection(nearest, root_bounds(upper - lower, 8)[1], lower, Fraction(upper))
@@ -196,7 +189,6 @@ class CurvedSet(ConvexSet):
 def _farthest_in_ball(ball: EuclideanBall, direction: Sequence[int]) -> Vector:
     """Directions in larger integers can be nearer each other, so their points are given more digits."""
     bits = 24 + 2 * max(map(abs, direction)).bit_length()
-    stretch = root_bounds(ball.squared_radius, bits)[0] / (
-        root_bounds(dot(direction, direction), bits)[1] or 1
-    )
+    length = root_bounds(dot(direction, direction), bits)[1] or 1
+    stretch = root_bounds(ball.squared_radius, bits)[0] / length
     return tuple(middle + stretch * entry for middle, entry in zip(ball.center, direction))

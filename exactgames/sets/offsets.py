@@ -18,7 +18,7 @@ from exactgames.sets.shapes import MAX_FACETS, ball, hull
 
 Norm = Literal[2, "inf"]
 
-MAX_CORNER_DIMENSION = 5
+MAX_CORNER_DIMENSION = 5  # narrowing by a cube takes a copy of the set for each of its 2^d corners
 
 
 def widened(target: ConvexSet, distance: Fraction, norm: Norm) -> ConvexSet:
@@ -66,9 +66,8 @@ def pushed(target: ConvexSet, length: Fraction, distance: Fraction, direction: S
         ends = Conic(d, (share, (*opposite(share[:-1]), 1)), target.auxiliary + 1)
         return as_set(all_of([substituted(target, swept, d), ends]))
     side = spare / root_bounds(d, 8)[1]
-    return widened(
-        as_set(moved(target, [-entry for entry in step])), simplest_between(side * 7 / 8, side), "inf"
-    )
+    shifted = as_set(moved(target, [-entry for entry in step]))
+    return widened(shifted, simplest_between(side * 7 / 8, side), "inf")
 
 
 def narrowed(target: ConvexSet, distance: Fraction, norm: Norm, bits: int) -> ConvexSet | None:
@@ -95,8 +94,6 @@ def narrowed(target: ConvexSet, distance: Fraction, norm: Norm, bits: int) -> Co
 
 
 def _smaller_ball(shape: EuclideanBall, distance: Fraction, bits: int) -> ConvexSet:
-    radius = (
-        root_bounds(shape.squared_radius, bits + int(shape.squared_radius / distance**2).bit_length())[0]
-        - distance
-    )
+    bits += int(shape.squared_radius / distance**2).bit_length()
+    radius = root_bounds(shape.squared_radius, bits)[0] - distance
     return ball(shape.center, radius) if radius >= 0 else hull([], dimension=len(shape.center))

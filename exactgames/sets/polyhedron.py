@@ -51,13 +51,8 @@ class Polyhedron(ConvexSet):
         """The linear program max ⟨direction, z⟩. Its point is (z, u), and its dual weighs `inequalities`."""
         rows = [[-entry for entry in form[:-1]] for form in self.inequalities]
         bounds = [form[-1] for form in self.inequalities]
-        return maximize(
-            [*direction, *[0] * self.auxiliary],
-            rows,
-            bounds,
-            free=self.dimension + self.auxiliary,
-            deadline=deadline,
-        )
+        objective = [*direction, *[0] * self.auxiliary]
+        return maximize(objective, rows, bounds, free=len(objective), deadline=deadline)
 
     @cached_property
     def is_empty(self) -> bool:
@@ -111,9 +106,8 @@ class Polyhedron(ConvexSet):
         vertices = tuple(tuple(Fraction(entry, ray[-1]) for entry in ray[:d]) for ray in rays if ray[-1])
         if not vertices:
             return Hull((), (), ())
-        return Hull(
-            vertices, tuple(ray[:d] for ray in rays if not ray[-1]), tuple(line[:d] for line in lines)
-        )
+        directions = tuple(ray[:d] for ray in rays if not ray[-1])
+        return Hull(vertices, directions, tuple(line[:d] for line in lines))
 
     @cached_property
     def unlifted(self) -> "Polyhedron":

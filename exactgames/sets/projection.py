@@ -1,4 +1,4 @@
-"""Nearest points of a target, in integers."""
+"""Nearest points of a target, in integers, for strategies that need one at every stage."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -23,8 +23,8 @@ from exactgames.sets.unions import PolyhedralUnion
 Offset = tuple[Sequence[int], int]
 """z − π(z), as integers over a denominator."""
 
-_FACES_KEPT = 4096
-CURVED_PRECISION = Fraction(1, 2**30)
+_FACES_KEPT = 4096  # bounds the memory of a long play
+CURVED_PRECISION = Fraction(1, 2**30)  # far below the terms of Blackwell's bound, yet in short numbers
 
 
 class Projector:
@@ -58,7 +58,7 @@ class BoxProjector(Projector):
         scaled = [None if end is None else int(end * self.denominator) for end in ends]
         self.lower, self.upper = scaled[0::2], scaled[1::2]
         if any(
-            low is not None and high is not None and low > high for low, high in zip(self.lower, self.upper)
+            low > high for low, high in zip(self.lower, self.upper) if low is not None and high is not None
         ):
             raise InputError("the target is empty")
 
@@ -95,9 +95,8 @@ class Face:
         tests = (forms * self.denominator - normals * offsets).tolist()
         for k, multiplier in zip(tight, multipliers):
             tests[k] = multiplier
-        self.tests, self.offsets = (
-            [list(map(int, row)) for row in rows] for rows in (tests, offsets.tolist())
-        )
+        self.tests = [list(map(int, row)) for row in tests]
+        self.offsets = [list(map(int, row)) for row in offsets.tolist()]
         self.neighbours: dict[int, tuple[int, ...]] = {}
 
 
@@ -111,13 +110,10 @@ class FaceProjector(Projector):
     def __init__(self, target: Polyhedron) -> None:
         super().__init__(target)
         self.normals = [form[:-1] for form in target.inequalities]
-        forms, normals = (
-            fmpz_mat(list(map(list, target.inequalities))),
-            fmpz_mat(list(map(list, self.normals))),
-        )
+        forms, normals = (fmpz_mat(list(map(list, rows))) for rows in (target.inequalities, self.normals))
         self.face = lru_cache(_FACES_KEPT)(lambda tight: Face(target.inequalities, forms, normals, tight))
         self.latest = self.face(())
-        self.patience = 4 * target.dimension + 8
+        self.patience = 4 * target.dimension + 8  # a longer walk may be going round in a circle
 
     def neighbour(self, face: Face, k: int) -> Face:
         """The face with inequality k let go, or made tight (in place of one that it depends on, if any)."""
@@ -190,18 +186,15 @@ class BallProjector(CurvedProjector):
         self.bits = ceil((squared_radius + 1) / CURVED_PRECISION).bit_length()
 
     def _enclose(self, sums: tuple[int, ...], scale: int) -> tuple[Offset, Fraction]:
-        away, unit = (
-            [total * self.denominator - c * scale for total, c in zip(sums, self.centre)],
-            scale * self.denominator,
-        )
+        away = [total * self.denominator - c * scale for total, c in zip(sums, self.centre)]
+        unit = scale * self.denominator
         length = dot(away, away)
         if length <= self.squared_radius * unit**2:
             return ([0] * len(away), 1), Fraction(0)
         low, high = root_bounds(self.squared_radius * unit**2 / length, self.bits + 2 * scale.bit_length())
         top, bottom = (1 - low).as_integer_ratio()
-        return ([top * entry for entry in away], bottom * unit), (1 - min(high, Fraction(1))) ** 2 * Fraction(
-            length, unit**2
-        )
+        least = (1 - min(high, Fraction(1))) ** 2 * Fraction(length, unit**2)
+        return ([top * entry for entry in away], bottom * unit), least
 
 
 def _is_side(form: Form) -> bool:

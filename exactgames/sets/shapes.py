@@ -21,7 +21,7 @@ MAX_FACETS = 300
 
 
 def halfspaces(A: Any, b: Any, dimension: int | None = None) -> Polyhedron:
-    """{z : A z <= b}. With no rows it is the whole space, and `dimension` is needed."""
+    """The polyhedron {z : A z <= b}. With no rows it is the whole space, and `dimension` is needed."""
     normals = to_matrix(table := read_array(A, "A"), "A", dimension)
     bounds = to_vector(b, "b", len(normals), table.rows)
     if not normals and dimension is None:
@@ -31,7 +31,7 @@ def halfspaces(A: Any, b: Any, dimension: int | None = None) -> Polyhedron:
 
 
 def hull(vertices: Any, rays: Any = (), dimension: int | None = None) -> Polyhedron:
-    """co(vertices) + cone(rays). With no vertices it is empty, and `dimension` is needed."""
+    """The convex hull of `vertices`, plus the cone of `rays`. With no vertices it is empty, and needs `dimension`."""
     points = to_matrix(table := read_array(vertices, "vertices"), "vertices", dimension)
     if not points and dimension is None:
         raise InputError("vertices: there are none, so the dimension must be given")
@@ -49,15 +49,14 @@ def _lifted_hull(points: Matrix, directions: Matrix) -> Polyhedron:
     """(z, 1) = Σ u_j·generator_j with u >= 0."""
     columns = [(*point, 1) for point in points] + [(*ray, 0) for ray in directions]
     d, count = len(points[0]), len(columns)
-    equations = [[*_unit(i, d, -1), *row, -(i == d)] for i, row in enumerate(zip(*columns))]
+    equations = [[*_unit(i, d, -1), *row, -1 if i == d else 0] for i, row in enumerate(zip(*columns))]
     signs = [_unit(d + j, d + count + 1) for j in range(count)]
-    return Polyhedron(
-        d, tidy([*equations, *([-entry for entry in form] for form in equations), *signs]), count
-    )
+    opposites = ([-entry for entry in form] for form in equations)
+    return Polyhedron(d, tidy([*equations, *opposites, *signs]), count)
 
 
 def box(lower: Any = None, upper: Any = None, dimension: int | None = None) -> Polyhedron:
-    """{z : lower <= z <= upper}. A side or an entry that is None or infinite is unbounded."""
+    """The box {z : lower <= z <= upper}. A side or an entry that is None or infinite is unbounded."""
     forms: list[list[Rational]] = []
     labels = _labels(lower) or _labels(upper)
     for name, side, sign in (("lower", lower, 1), ("upper", upper, -1)):
@@ -93,7 +92,7 @@ def _bound(entry: Any, sign: int) -> Fraction | None:
 
 
 def ball(center: Any, radius: Any, norm: Any = 2) -> ConvexSet:
-    """The closed ball in the norm 1, 2 or "inf"."""
+    """The closed ball {z : ‖z − center‖ <= radius}, in the norm 1, 2 or "inf"."""
     middle = to_vector(center, "center")
     with located("radius"):
         size = to_fraction(radius)
@@ -110,10 +109,8 @@ def ball(center: Any, radius: Any, norm: Any = 2) -> ConvexSet:
 def _diamond(center: Vector, radius: Fraction) -> Polyhedron:
     d = len(center)
     if 2**d <= MAX_FACETS:
-        facets: list[list[Rational]] = [
-            [*signs, radius - dot(center, signs)] for signs in product((-1, 1), repeat=d)
-        ]
-        return Polyhedron(d, tidy(facets))
+        corners = product((-1, 1), repeat=d)
+        return Polyhedron(d, tidy((*signs, radius - dot(center, signs)) for signs in corners))
     sides: list[list[Rational]] = [
         [*_unit(i, d, s), *_unit(i, d), -s * center[i]] for i in range(d) for s in (-1, 1)
     ]
@@ -129,4 +126,4 @@ def _round_ball(center: Vector, radius: Fraction) -> ConvexSet:
 
 
 def _unit(position: int, length: int, value: int = 1) -> list[int]:
-    return [value * (i == position) for i in range(length)]
+    return [value if i == position else 0 for i in range(length)]

@@ -13,7 +13,7 @@ from exactgames.checker.sets import Conic
 from exactgames.exact.linear import from_flint, to_flint
 from exactgames.exact.rounding import on_grid, root_bounds
 from exactgames.exact.vectors import Rational, Vector, dot, opposite, weighted_sum
-from exactgames.solvers.conic import Floats, Layout
+from exactgames.solvers.conic import ConeLayout, Floats
 
 # With more curved blocks than this, one cut for all of them has to do.
 _BLOCKS_APART = 12
@@ -46,9 +46,8 @@ class Standard:
             block = [{k: s * t} for row, s in zip(matrix, scales) for k, t in zip(row, scales)]
             self.mixing += _within_range(block, sizes)
         zeros = len(self.opposites)
-        self.layout = Layout(
-            zeros, len(self.linear) - zeros, tuple(map(len, cones)), tuple(map(len, matrices))
-        )
+        sizes_of_blocks = tuple(map(len, cones)), tuple(map(len, matrices))
+        self.layout = ConeLayout(zeros, len(self.linear) - zeros, *sizes_of_blocks)
 
     @cached_property
     def exact(self) -> list[list[Any]]:
@@ -84,9 +83,8 @@ class Standard:
             head, *tail = (from_flint(dot(self.exact[i], exact)) for i in span)
             if any(tail) and head < root_bounds(dot(tail, tail), bits)[0]:
                 top = max(abs(value) for value in tail)
-                found.append(
-                    self._cut({span: _tangent(on_grid([-value / top for value in tail], bits), bits)})
-                )
+                direction = on_grid([-value / top for value in tail], bits)
+                found.append(self._cut({span: _tangent(direction, bits)}))
         return list(filter(self.conic.in_dual_cone, found))
 
     def cuts(self, dual: Sequence[Rational], spread: Fraction) -> list[Vector]:
@@ -102,10 +100,8 @@ class Standard:
         for span, blocks in nearby.items() if len(nearby) <= _BLOCKS_APART else ():
             center: list[Rational] = [int(entry) for entry in self.layout.center()[span]]
             # Auxiliary variables must cancel exactly, which takes the freedom of the points around.
-            found += [
-                self._cut({span: block})
-                for block in [center, *(blocks if self.conic.auxiliary else blocks[:1])]
-            ]
+            around = blocks if self.conic.auxiliary else blocks[:1]
+            found += [self._cut({span: block}) for block in [center, *around]]
         return list(filter(self.conic.in_dual_cone, found))
 
     def _cut(self, blocks: Mapping[range, Sequence[Rational]]) -> Vector:
@@ -120,11 +116,8 @@ def _tangent(tail: Sequence[Rational], bits: int) -> list[Rational]:
 
 def _around_vector(tail: Sequence[Rational], spread: Fraction, bits: int) -> list[list[Rational]]:
     """Staying on the boundary costs only the square of the error in the tail."""
-    moved = (
-        [v + step * (j == i) for j, v in enumerate(tail)]
-        for i in range(len(tail))
-        for step in (spread, -spread)
-    )
+    moves = product(range(len(tail)), (spread, -spread))
+    moved = ([v + step if j == i else v for j, v in enumerate(tail)] for i, step in moves)
     return [_tangent(values, bits) for values in (tail, *moved)]
 
 
@@ -136,7 +129,7 @@ def _around_matrix(entries: Sequence[Rational], spread: Fraction) -> list[list[R
     ]
     moves = ((pair, step) for pair in places if pair[0] <= pair[1] for step in (spread, -spread))
     around: list[list[Rational]] = [
-        [v + step * (pair in (p, p[::-1])) for v, p in zip(middle, places)] for pair, step in moves
+        [v + step if pair in (p, p[::-1]) else v for v, p in zip(middle, places)] for pair, step in moves
     ]
     return [middle, *around]
 

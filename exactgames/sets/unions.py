@@ -14,7 +14,7 @@ from exactgames.checker.sets import Form
 from exactgames.exact.errors import InputError
 from exactgames.exact.polynomials import polynomial_json
 from exactgames.exact.vectors import Matrix, Rational, Vector, dot, opposite, primitive
-from exactgames.exact.words import text
+from exactgames.exact.words import rows_json
 from exactgames.sets.convex import tidy
 from exactgames.sets.polyhedron import Polyhedron
 from exactgames.sets.target import Target
@@ -41,7 +41,7 @@ class PolynomialSet(Target):
     def to_json(self) -> dict[str, Any]:
         def written(piece: Piece) -> dict[str, Any]:
             curved = {"polynomials": list(map(polynomial_json, piece.polynomials))}
-            return {"inequalities": forms_json(piece.inequalities)} | (curved if piece.polynomials else {})
+            return {"inequalities": rows_json(piece.inequalities)} | (curved if piece.polynomials else {})
 
         return {"union": list(map(written, self.pieces))}
 
@@ -185,7 +185,3 @@ def _distance_floor(forms: Iterable[Form], scaled: Sequence[int]) -> Fraction:
 def piece_key(piece: Piece) -> frozenset[object]:
     """The same for two pieces with the same constraints in any order."""
     return frozenset((*piece.inequalities, *map(ray_of, piece.polynomials)))
-
-
-def forms_json(forms: Iterable[Sequence[Rational]]) -> list[list[str]]:
-    return [list(map(text, form)) for form in forms]

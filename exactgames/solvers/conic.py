@@ -13,8 +13,10 @@ from exactgames.checker.polynomials import Polynomial, combine, product
 
 Floats = NDArray[np.float64]
 
+_TOLERANCE = 1e-11  # near the best that floats allow, since the optimum is rounded to fractions
 
-class Layout(NamedTuple):
+
+class ConeLayout(NamedTuple):
     """A product of cones, by their sizes: zeros, non-negative entries, Lorentz cones, semidefinite matrices.
 
     A matrix takes one coordinate for each of its entries. But for the zeros, the cone is its own dual.
@@ -27,14 +29,13 @@ class Layout(NamedTuple):
 
     def spans(self) -> tuple[list[range], list[range]]:
         """The coordinates of each Lorentz cone and of each matrix."""
-        ends = list(
-            accumulate([*self.cones, *(n * n for n in self.matrices)], initial=self.zeros + self.linear)
-        )
+        sizes = [*self.cones, *(n * n for n in self.matrices)]
+        ends = list(accumulate(sizes, initial=self.zeros + self.linear))
         spans = list(map(range, ends, ends[1:]))
         return spans[: len(self.cones)], spans[len(self.cones) :]
 
     def center(self, *, curved_only: bool = False) -> Floats:
-        """The point of the cone along which room is measured."""
+        """The point of the cone along which slack is measured."""
         parts = [np.zeros(self.zeros), np.full(self.linear, float(not curved_only))]
         parts += [np.eye(1, n).ravel() for n in self.cones] + [np.eye(n).ravel() for n in self.matrices]
         return np.concatenate(parts)
@@ -57,7 +58,7 @@ class Layout(NamedTuple):
         return equations
 
 
-class Optimum(NamedTuple):
+class FloatOptimum(NamedTuple):
     """If `solved` is false, the program is infeasible or unbounded and the vectors are only hints."""
 
     solved: bool
@@ -65,30 +66,25 @@ class Optimum(NamedTuple):
     dual: Floats
 
 
-def minimize(cost: Floats, forms: Floats, layout: Layout, curvature: Floats | None = None) -> Optimum:
+def minimize(
+    cost: Floats, forms: Floats, layout: ConeLayout, curvature: Floats | None = None
+) -> FloatOptimum:
     """Minimise cost·v + Σ curvature_i·v_i²/2 subject to forms·(v, 1) in the cone."""
     cones = [clarabel.ZeroConeT(layout.zeros), clarabel.NonnegativeConeT(layout.linear)]
     cones += [*map(clarabel.SecondOrderConeT, layout.cones), *map(clarabel.PSDTriangleConeT, layout.matrices)]
     plain = layout.zeros + layout.linear + sum(layout.cones)
-    packing = (
-        sparse.block_diag([sparse.identity(plain), *map(_triangle, layout.matrices)])
-        if layout.matrices
-        else None
-    )
-    packed = forms if packing is None else packing @ forms
+    if layout.matrices:
+        packing = sparse.block_diag([sparse.identity(plain), *map(_triangle, layout.matrices)])
+        forms = packing @ forms
     settings = clarabel.DefaultSettings()
     settings.verbose = False
-    settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = 1e-11
-    quadratic = (
-        sparse.csc_array((len(cost),) * 2) if curvature is None else sparse.diags_array(curvature).tocsc()
-    )
-    solver = clarabel.DefaultSolver(
-        quadratic, cost, sparse.csc_array(-packed[:, :-1]), packed[:, -1], cones, settings
-    )
-    found = solver.solve()
+    settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = _TOLERANCE
+    quadratic = sparse.csc_array((len(cost),) * 2 if curvature is None else sparse.diags_array(curvature))
+    rows, bounds = sparse.csc_array(-forms[:, :-1]), forms[:, -1]
+    found = clarabel.DefaultSolver(quadratic, cost, rows, bounds, cones, settings).solve()
     point, dual = np.nan_to_num(found.x), np.nan_to_num(found.z)
-    return Optimum(
-        "Infeasible" not in str(found.status), point, dual if packing is None else packing.T @ dual
+    return FloatOptimum(
+        "Infeasible" not in str(found.status), point, packing.T @ dual if layout.matrices else dual
     )
 
 

@@ -10,8 +10,10 @@ from flint import fmpz_mat
 from exactgames.exact.vectors import dot
 from exactgames.limits.deadline import Deadline
 
-_ZOOMS = 4
-_FAR = 10**7
+_ZOOMS = 4  # each magnification shows some ten more digits
+_FAR = (
+    10**7
+)  # a constraint with this many times more slack than the miss is dropped from the magnified program
 
 
 class Basis(NamedTuple):
@@ -47,16 +49,14 @@ def best_basis(
                 return solved._replace(dual=[0] * len(rows))
             return solved if _is_dual_feasible(costs, rows, solved) else basis
         common = max(sizes)
-        distances = [value * common for value in x] + [
-            slack * common // size for slack, size in zip(slacks, sizes)
-        ]
-        miss = -min(distances)
-        room = [distance / miss if distance < _FAR * miss else highspy.kHighsInf for distance in distances]
-        solver.changeColsBounds(
-            len(x), list(range(len(x))), [-r for r in room[: len(x)]], [highspy.kHighsInf] * len(x)
-        )
-        for i, upper in enumerate(room[len(x) :]):
-            solver.changeRowBounds(i, -highspy.kHighsInf, upper)
+        row_slacks = [slack * common // size for slack, size in zip(slacks, sizes)]
+        distances = [value * common for value in x] + row_slacks
+        miss, infinity = -min(distances), highspy.kHighsInf
+        magnified = [distance / miss if distance < _FAR * miss else infinity for distance in distances]
+        lower = [-distance for distance in magnified[: len(x)]]
+        solver.changeColsBounds(len(x), list(range(len(x))), lower, [infinity] * len(x))
+        for i, upper in enumerate(magnified[len(x) :]):
+            solver.changeRowBounds(i, -infinity, upper)
         basis = _guess(solver, deadline)
     return basis
 

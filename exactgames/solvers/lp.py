@@ -1,4 +1,8 @@
-"""Exact linear programs and matrix games."""
+"""Exact linear programs and matrix games.
+
+A small program is solved by the exact `simplex` method. For a larger one HiGHS guesses an optimal basis, which is
+solved exactly; if it proves not to be optimal, the exact method goes on from there.
+"""
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -6,7 +10,7 @@ from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from exactgames.exact.errors import InputError
-from exactgames.exact.result import mimebundle
+from exactgames.exact.result import TupleResult
 from exactgames.exact.vectors import Rational, Vector, dot, normalized, over_common_denominator
 from exactgames.limits.deadline import NEVER, Deadline
 from exactgames.limits.watchdog import apart
@@ -21,25 +25,24 @@ Status = Literal["optimal", "infeasible", "unbounded"]
 
 # Below this many entries, exact pivoting takes less time than calling HiGHS.
 _SMALL = 400
-_PIVOTING_LIMIT = 2000
+_PIVOTING_LIMIT = 2000  # entries; past it, a caller that may `give_up` does not wait for exact pivoting
 # With this many entries of one machine word, a call of HiGHS or flint can take a second.
 _LARGE = 150_000
 
 
-class Solution(NamedTuple):
-    """The outcome of a linear program.
-
-    If it is optimal, `dual` holds a multiplier y >= 0 for each row, with y·A = c (>= c on non-negative
-    variables) and y·b = value. If it is infeasible, y·A = 0 (>= 0 on those variables) and y·b < 0.
-    """
-
+class _SolutionFields(NamedTuple):
     status: Status
     value: Fraction = Fraction(0)
     point: Vector = ()
     dual: Vector = ()
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        return mimebundle(self)
+
+class Solution(_SolutionFields, TupleResult):
+    """The outcome of a linear program.
+
+    If it is optimal, `dual` holds a multiplier y >= 0 for each row, with y·A = c (>= c on non-negative
+    variables) and y·b = value. If it is infeasible, y·A = 0 (>= 0 on those variables) and y·b < 0.
+    """
 
 
 class _Scaled(NamedTuple):
@@ -83,14 +86,13 @@ def maximize(
     costs += [-cost for cost in costs[:free]]  # a free variable is the difference of two
     sparse, limits, scales = [], [], []
     for row, bound in zip(rows, bounds):
-        used = {
-            j: entry for j, entry in (row.items() if isinstance(row, Mapping) else enumerate(row)) if entry
-        }
+        pairs = row.items() if isinstance(row, Mapping) else enumerate(row)
+        used = {j: entry for j, entry in pairs if entry}
         (*entries, limit), scale = over_common_denominator([*used.values(), bound])
         scaled = dict(zip(used, entries))
-        sparse.append(
-            scaled | {width + j: -entry for j, entry in scaled.items() if j < free} if free else scaled
-        )
+        if free:
+            scaled |= {width + j: -entry for j, entry in scaled.items() if j < free}
+        sparse.append(scaled)
         limits.append(limit)
         scales.append(scale)
 
@@ -138,15 +140,14 @@ def _solve(
     return _Scaled("optimal", point, [unit * weight for weight in tableau.multipliers(final)], denominator)
 
 
-class GameValue(NamedTuple):
-    """The value of a matrix game, and an optimal mix of the maximising row player and of the column player."""
-
+class _GameValueFields(NamedTuple):
     value: Fraction
     row: Vector
     column: Vector
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        return mimebundle(self)
+
+class GameValue(_GameValueFields, TupleResult):
+    """The value of a matrix game, and an optimal mix of the maximising row player and of the column player."""
 
 
 def game_value(matrix: Any, *, read: Read = None) -> GameValue:
@@ -175,11 +176,8 @@ def solve_game(matrix: Sequence[Sequence[Rational]], deadline: Deadline = NEVER)
     least = min(entries)
     shift = (max(entries) - least or 1) - least
     top = 2 * (shift + least)
-    rows = [
-        dict(enumerate(entry + shift for entry in entries[i : i + width]))
-        for i in range(0, len(entries), width)
-    ]
+    shifted = [entry + shift for entry in entries]
+    rows = [dict(enumerate(shifted[i : i + width])) for i in range(0, len(entries), width)]
     _, column, row, denominator = _solve([1] * width, rows, [top] * len(rows), deadline, False)
-    return GameValue(
-        (Fraction(top * denominator, sum(column)) - shift) / scale, normalized(row), normalized(column)
-    )
+    value = (Fraction(top * denominator, sum(column)) - shift) / scale
+    return GameValue(value, normalized(row), normalized(column))

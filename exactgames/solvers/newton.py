@@ -12,8 +12,9 @@ from exactgames.checker.polynomials import Polynomial
 from exactgames.exact.vectors import Vector
 from exactgames.limits.deadline import Deadline
 
-_PATIENCE = 6
-_TINY = 1e-6
+_PATIENCE = 6  # steps in a row that may fail to halve the error
+_TINY = 1e-6  # an unknown below this, where the method crawls, is taken to be 0
+_GUARD_BITS = 16  # carried beyond those asked for, to absorb rounding
 
 
 class Root(NamedTuple):
@@ -43,7 +44,7 @@ def _gauss_newton(
 
     Corrections are least squares, so equations may be redundant and roots need not be isolated.
     """
-    size, one = len(start), 1 << (bits + 16)
+    size, one = len(start), 1 << (bits + _GUARD_BITS)
     degree = max(len(monomial) for equation in equations for monomial in equation)
     # Pad each monomial with a variable that is always 1.
     terms = [[(c, (*m, *[size] * (degree - len(m)))) for m, c in equation.items()] for equation in equations]
@@ -63,16 +64,13 @@ def _gauss_newton(
         stalls = 0 if least is None or 2 * error < least else stalls + 1
         if least is None or error < least:
             best, least = point, error
-        if error < 1 << 16 or error > one << 30:
+        if error < 1 << _GUARD_BITS or error > one << 30:  # converged, or diverging
             break
         values = np.array([value / one for value in point])[factors]
         jacobian = np.zeros((len(terms), size + 1))
         for place in range(degree):
             np.add.at(jacobian, (rows, factors[:, place]), coefficients * np.delete(values, place, 1).prod(1))
-        step = np.linalg.lstsq(jacobian[:, :size], [residual / error for residual in residuals], rcond=1e-11)[
-            0
-        ]
+        step, *_ = np.linalg.lstsq(jacobian[:, :size], [r / error for r in residuals], rcond=1e-11)
         point = [value - round(Fraction(move) * error) for value, move in zip(point, step)] + [one]
-    return Root(
-        tuple(Fraction(value, one) for value in best[:size]), min(bits, bits + 16 - (least or 0).bit_length())
-    )
+    accuracy = min(bits, bits + _GUARD_BITS - (least or 0).bit_length())
+    return Root(tuple(Fraction(value, one) for value in best[:size]), accuracy)

@@ -1,7 +1,8 @@
 """The simplex method in integers, for max c·x subject to A x <= b and x >= 0.
 
 Variables 0..n-1 are x, and variable n + i is the slack of row i. Each row is kept in lowest terms
-over a denominator of its own, so a pivot leaves alone the rows that it does not meet.
+over a denominator of its own, so a pivot leaves alone the rows that it does not meet. HiGHS and sympy give no
+exact answer that can be relied on, so this is written here.
 """
 
 from collections.abc import Sequence
@@ -57,10 +58,8 @@ class Tableau:
             bland = stalls > _STALLS_BEFORE_BLAND
             i = min(violated, key=lambda i: self.basic[i] if bland else self.rows[i][-1])
             row = self.rows[i]
-            j = _least_ratio(
-                [(costs[j], -row[j], name, j) for j, name in enumerate(self.nonbasic) if row[j] < 0]
-            )
-            if j is None:
+            ratios = [(costs[j], -row[j], name, j) for j, name in enumerate(self.nonbasic) if row[j] < 0]
+            if (j := _least_ratio(ratios)) is None:
                 return self.multipliers(row, self.basic[i])
             stalls = 0 if costs[j] else stalls + 1
             self.pivot(i, j)
@@ -74,21 +73,16 @@ class Tableau:
         while improving := [j for j in range(len(self.nonbasic)) if costs[j] < 0]:
             deadline.check()
             j = min(improving, key=(self.nonbasic if stalls > _STALLS_BEFORE_BLAND else costs).__getitem__)
-            i = _least_ratio(
-                [(row[-1], row[j], self.basic[i], i) for i, row in enumerate(self.rows) if row[j] > 0]
-            )
-            if i is None:
+            ratios = [(row[-1], row[j], self.basic[i], i) for i, row in enumerate(self.rows) if row[j] > 0]
+            if (i := _least_ratio(ratios)) is None:
                 return False
             stalls = 0 if self.rows[i][-1] else stalls + 1
             self.pivot(i, j)
         return True
 
     def point(self) -> list[Rational]:
-        values = {
-            name: Fraction(row[-1], row[-2])
-            for name, row in zip(self.basic, self.rows)
-            if name < len(row) - 2
-        }
+        rows = zip(self.basic, self.rows)
+        values = {name: Fraction(row[-1], row[-2]) for name, row in rows if name < len(self.nonbasic)}
         return [values.get(j, 0) for j in range(len(self.nonbasic))]
 
     def multipliers(self, row: Sequence[int], basic: int | None = None) -> list[int]:

@@ -9,15 +9,15 @@ from functools import partial
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
-from flint import fmpq_mpoly
+from flint import fmpq, fmpq_mpoly
 
 from exactgames.checker.reading import number
-from exactgames.exact.polynomials import And, Atom, Condition, atoms
+from exactgames.exact.polynomials import And, Atom, Condition, atoms, monomial_of
 from exactgames.exact.vectors import Vector
 from exactgames.limits.deadline import Deadline, OutOfTime
 from exactgames.solvers.turns import waiting
 
-_MEMORY_MEGABYTES = 700
+_MEMORY_MEGABYTES = 700  # past this Z3 gives up, well before a small machine would swap
 # A question with more factors in its monomials takes seconds to write out, and Z3 would not answer it.
 _MOST_FACTORS = 2_000_000
 
@@ -96,11 +96,8 @@ def _condition(condition: Condition) -> str:
 
 
 def _polynomial(polynomial: fmpq_mpoly) -> str:
-    def factors(exponents: Sequence[int]) -> str:
-        return "".join(f" v{i}" * int(power) for i, power in enumerate(exponents))
+    def term(powers: Sequence[int], weight: fmpq) -> str:
+        factors = "".join(f" v{i}" for i in monomial_of(powers))
+        return f"(* (/ ({'-' if weight < 0 else '+'} {abs(weight.p)}) {weight.q}){factors})"
 
-    terms = (
-        f"(* (/ ({'-' if c < 0 else '+'} {abs(c.p)}) {c.q}){factors(exponents)})"
-        for exponents, c in polynomial.terms()
-    )
-    return f"(+ 0 {' '.join(terms)})"
+    return f"(+ 0 {' '.join(term(powers, weight) for powers, weight in polynomial.terms())})"

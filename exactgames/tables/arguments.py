@@ -14,6 +14,10 @@ from exactgames.exact.vectors import Matrix, Vector, normalized, primitive
 from exactgames.tables.containers import is_sequence, read_array
 from exactgames.tables.labels import margin_kind
 
+# Enough for a softmax in single precision, and far below a slip such as 0.33 for a third.
+_ROUNDING = Fraction(1, 10**6)
+_PLAIN = (tuple, list)
+
 
 def rationalize(values: Any) -> Any:
     """Floats, alone or in any table, as fractions; a rounded 1/3 or 0.1 + 0.2 is undone.
@@ -53,8 +57,8 @@ def to_entries(values: Any, name: str, labels: Sequence[Any] | None = None) -> S
 
     Where the container has labels of its own, they are matched with `labels`.
     """
-    if type(values) is list or type(values) is tuple:
-        return values
+    if type(values) in _PLAIN:
+        return values  # type: ignore[no-any-return]
     table = read_array(values, name)
     with located(name):
         if len(shape := list(getattr(values, "shape", ()))) != 2 or 1 not in shape:
@@ -68,7 +72,7 @@ def to_vector(
 ) -> Vector:
     """A list of numbers, as `to_entries` takes it; a bare number is a list of one. Errors give name[i]."""
     bare = False
-    if type(values) is not list and type(values) is not tuple:
+    if type(values) not in _PLAIN:
         bare = not is_sequence(values)
         values = (values,) if bare else to_entries(values, name, labels)
     entries: list[Fraction] = []
@@ -108,11 +112,6 @@ def to_mix(weights: Any, name: str, length: int) -> Vector:
     return mix
 
 
-# Enough for a softmax in single precision, and far below a slip such as 0.33 for a third.
-_ROUNDING = Fraction(1, 10**6)
-_PLAIN = (tuple, list)
-
-
 def to_played_mix(weights: Any, name: str, labels: Sequence[str]) -> Vector:
     """A mix of these actions. If there are floats among its weights, their sum need only be 1 up to rounding."""
     entries, length = to_entries(weights, name, labels) if is_sequence(weights) else [weights], len(labels)
@@ -125,12 +124,8 @@ def to_played_mix(weights: Any, name: str, labels: Sequence[str]) -> Vector:
 def to_proportions(weights: Any, name: str, length: int) -> Sequence[int]:
     """Non-negative weights with any sum, as integers in the same proportions."""
     try:  # as at nearly every stage of a run
-        if (
-            type(weights) in _PLAIN
-            and type(sum(weights)) is int
-            and len(weights) == length
-            and min(weights) >= 0
-        ):
+        are_whole = type(weights) in _PLAIN and type(sum(weights)) is int
+        if are_whole and len(weights) == length and min(weights) >= 0:
             return weights  # type: ignore[no-any-return]
     except TypeError:
         pass

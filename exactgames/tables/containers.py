@@ -43,9 +43,8 @@ class Labelled:
             table = replace(table, entries=[self.entries[i] for i in order], rows=rows)
         if columns is not None and self.columns is not None and len(columns) == len(self.columns):
             order = aligned(columns, self.columns, len(columns))
-            table = replace(
-                table, entries=[[row[j] for j in order] for row in table.entries], columns=columns
-            )
+            entries = [[row[j] for j in order] for row in table.entries]
+            table = replace(table, entries=entries, columns=columns)
         return table
 
 
@@ -129,9 +128,8 @@ def added(height: int, entries: Iterable[tuple[int, int, Any]]) -> list[dict[int
     for i, j, value in entries:
         if j in rows[i]:
             with located(f"matrix[{i}][{j}]"):
-                value = sum(
-                    v if getattr(v, "free_symbols", None) else to_fraction(v) for v in (rows[i][j], value)
-                )
+                both = rows[i][j], value
+                value = sum(v if getattr(v, "free_symbols", None) else to_fraction(v) for v in both)
         rows[i][j] = value
     return rows
 

@@ -81,10 +81,8 @@ def _has_ends_first(lines: Sequence[Any], choices: Choices, is_label: Callable[[
     starts, ends = ({line[j] for line in lines} for j in (0, 1))
     if min(len(starts), len(ends)) < 2 or len({(*line[:2],) for line in lines}) < len(lines):
         return False
-    are_steps = (
-        len(lines) > 2 and ends <= starts and not all(str(line[2]).lstrip("-").isdigit() for line in lines)
-    )
-    if are_steps or len(starts) * len(ends) == len(lines):
+    are_whole = all(str(line[2]).lstrip("-").isdigit() for line in lines)
+    if (len(lines) > 2 and ends <= starts and not are_whole) or len(starts) * len(ends) == len(lines):
         raise two_readings(
             "the first two columns may number rows and columns",
             {"edges": "if each line has a row, a column and its entry", "matrix": "if all are entries"},

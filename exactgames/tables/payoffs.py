@@ -71,21 +71,18 @@ def has_a_matrix_per_player(payoffs: Any, choices: Choices, two_players: bool = 
     first = payoffs[0]
     if isinstance(payoffs, list | tuple) and any(hasattr(member, "shape") for member in payoffs):
         # Only numpy's own arrays come from taking the rows of an array with three axes.
-        if (
-            isinstance(payoffs, tuple)
-            or type(first).__name__ not in ("ndarray", "list")
-            or (two_players and count == 2)
-        ):
+        may_be_rows = isinstance(payoffs, list) and type(first).__name__ in ("ndarray", "list")
+        if not may_be_rows or (two_players and count == 2):
             return True
         is_open = count == 2
     elif isinstance(first, list) and isinstance(first[0], tuple):
         return False
-    elif two_players and count == 2 and last > 2:
-        return True
+    elif two_players:
+        if count == 2 and last > 2:
+            return True
+        is_open = count == last == 2
     else:
-        is_open = count == 2 and (
-            last == 2 if two_players else isinstance(payoffs, tuple) and isinstance(first, list)
-        )
+        is_open = count == 2 and isinstance(payoffs, tuple) and isinstance(first, list)
     if is_open:
         raise two_readings(
             "payoffs: this may be a matrix for each of two players, or two rows with a vector in each cell",

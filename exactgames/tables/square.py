@@ -19,6 +19,7 @@ from exactgames.tables.labels import aligned, are_counted, matching, origin_of
 from exactgames.tables.totals import without_margins
 
 MAX_STATES = 1_000_000
+_FEW_STATES = 100  # up to this many, it costs little to read each zero in Python
 
 _PLAIN = frozenset([int, float, str])
 _ZEROS = frozenset([0, "0"])
@@ -68,9 +69,8 @@ def _in_own_order(matrix: Any, choices: Choices) -> Square:
         return Square(added(_size(matrix.shape), ((*at, value) for at, value in matrix.todok().items())))
     if _is_mostly_empty(matrix):
         rows, columns = matrix.nonzero()
-        return Square(
-            added(len(matrix), zip(rows.tolist(), columns.tolist(), scalars(matrix[rows, columns])))
-        )
+        entries = zip(rows.tolist(), columns.tolist(), scalars(matrix[rows, columns]))
+        return Square(added(len(matrix), entries))
     table = read_array(matrix, "matrix")
     if all(isinstance(row, list | tuple) for row in table.entries) and len(set(map(len, table.entries))) == 1:
         with located("matrix"):
@@ -84,7 +84,7 @@ def _is_mostly_empty(matrix: Any) -> bool:
     """A large numpy array whose last row cannot be a margin. Its zeros are best skipped by numpy."""
     if type(matrix).__name__ != "ndarray" or matrix.dtype.kind not in "iuf" or matrix.ndim != 2:
         return False
-    return bool(len(matrix) == matrix.shape[1] > 100 and not matrix[-1].all())
+    return bool(len(matrix) == matrix.shape[1] > _FEW_STATES and not matrix[-1].all())
 
 
 def _edges_of(table: Labelled, choices: Choices) -> EdgeList | None:

@@ -21,7 +21,7 @@ _WORDS = {"sum": "sums", "mean": "means", "min": "minima", "max": "maxima"}
 _ROW, _COLUMN = 0, 1
 _LINES = ("row", "column")
 # A line with this many different values is unlikely to sum up the others by chance.
-_TELLING = 3
+_MANY_VALUES = 3
 
 
 def without_margins(
@@ -47,9 +47,8 @@ def without_margins(
 
 
 def _ambiguous(cause: str) -> InputError:
-    return two_readings(
-        cause, {"drop-margins": "to set it aside", "keep-margins": "if it is a part of the matrix"}
-    )
+    ways = {"drop-margins": "to set it aside", "keep-margins": "if it is a part of the matrix"}
+    return two_readings(cause, ways)
 
 
 class _Body:
@@ -107,7 +106,7 @@ class _Body:
             for axis in found:
                 self.size[axis] -= 1
             return [f"Set aside {names}, with the {kinds} of the others."]
-        if self.is_telling(found):
+        if self.is_unlikely_by_chance(found):
             raise _ambiguous(f"a margin may stand in {names}, where the {kinds} of the others are")
         return [
             f"Kept {names}, though the {kinds} of the others are there; --read drop-margins sets that aside."
@@ -133,14 +132,13 @@ class _Body:
         """Nothing if the line repeats another, as it is then a second name for one action at worst."""
         last = inner[axis]
         kind = next((kind for kind in kinds if self.sums_up(axis, last, kind, inner)), "")
-        positions = range(inner[1 - axis])
-        if kind and any(
-            all(self.at(axis, i, k) == self.at(axis, last, k) for k in positions) for i in range(last)
-        ):
-            return ""
+        if kind:
+            lines = [[self.at(axis, i, k) for k in range(inner[1 - axis])] for i in range(last + 1)]
+            if lines[-1] in lines[:-1]:
+                return ""
         return kind
 
-    def is_telling(self, found: dict[int, str]) -> bool:
+    def is_unlikely_by_chance(self, found: dict[int, str]) -> bool:
         """Whether a label stands out, or the values are beyond the chances of a small game."""
         if any((labels := self.labels[axis]) and not are_alike(labels[: self.size[axis]]) for axis in found):
             return True
@@ -150,4 +148,4 @@ class _Body:
             for k in range(self.size[1 - axis] - (1 - axis in found))
         ]
         are_totals = len(found) == 2 and set(found.values()) == {"sum"} and all(values)
-        return are_totals or len(set(values)) >= _TELLING
+        return are_totals or len(set(values)) >= _MANY_VALUES

@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 from hypothesis import assume, given, strategies as st
 
-from exactgames import InputError, ball, box, halfspaces, hull, linear_program
+from exactgames import InputError, Polyhedron, Target, ball, box, halfspaces, hull, linear_program
 from exactgames.exact.vectors import dot
 from exactgames.sets.shapes import _lifted_hull
 
@@ -83,3 +83,9 @@ def test_different_sets_are_not_the_same():
     assert box([0, 0], [1, 1]).same_set(hull([[0, 0], [0, 1], [1, 0], [1, 1], ["1/2", 0]]))
     assert not box([0, 0], [1, 1]).same_set(box([0, 0], [1, "1 + 1e-30"]))
     assert not box([0, 0]).same_set(box([0, 0], [1, 1]))
+
+
+@pytest.mark.parametrize("base", [Target, Polyhedron])
+def test_a_subclass_is_refused_by_name(base):
+    with pytest.raises(InputError, match="Disc: sets are built, not derived"):
+        type("Disc", (base,), {})

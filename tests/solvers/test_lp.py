@@ -91,3 +91,17 @@ def test_games_whose_ties_are_broken_below_float_precision(seed):
 def test_bad_matrices_are_refused(matrix):
     with pytest.raises(InputError, match="matrix"):
         game_value(matrix)
+
+
+def test_results_are_tuples_with_json_and_evidence():
+    value, row, column = solved = game_value([[3, 0], [0, 1]])
+    assert solved == (value, row, column) and repr(solved).startswith("GameValue(value=Fraction(3, 4), row=")
+    mix = ["1/4", "3/4"]
+    assert solved.to_json() == {"value": "3/4", "row": mix, "column": mix, "evidence": solved.evidence}
+    assert linear_program([1, 1], [[2, 1], [1, 3]], [1, 1]).to_json() == {
+        "status": "optimal",
+        "value": "3/5",
+        "point": ["2/5", "1/5"],
+        "dual": ["2/5", "1/5"],
+        "evidence": "arithmetic",
+    }

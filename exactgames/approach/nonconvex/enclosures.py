@@ -14,7 +14,8 @@ from exactgames.checker.regions import Region
 from exactgames.exact.numbers import simplest_between
 from exactgames.exact.result import Json
 from exactgames.exact.vectors import Rational, Vector, dot, opposite, primitive
-from exactgames.sets.unions import forms_json, gradient
+from exactgames.exact.words import rows_json
+from exactgames.sets.unions import gradient
 
 Refinement = Callable[[Region, int], bool]
 """Whether a cell at this depth is to be split."""
@@ -51,7 +52,7 @@ def enclose(arena: Arena, refine: Refinement) -> tuple[list[Region], Json]:
             trees.append(tree(piece, region, 0))
         elif region.generators:
             cells.append(region)
-    return cells, {"bounds": forms_json(arena.payoffs.bounds), "enclosures": trees}
+    return cells, {"bounds": rows_json(arena.payoffs.bounds), "enclosures": trees}
 
 
 def _span(arena: Arena, region: Region, axis: tuple[int, ...]) -> Fraction:

@@ -20,8 +20,8 @@ from exactgames.checker.sets import Form
 from exactgames.exact.mixes import rounded_mix, simple_mixes
 from exactgames.exact.result import Json
 from exactgames.exact.vectors import Vector, dot, primitive
+from exactgames.exact.words import rows_json
 from exactgames.sets.combinations import pieces_of
-from exactgames.sets.unions import forms_json
 from exactgames.solvers.lp import solve_game
 
 _GRID_MIXES = 40
@@ -98,7 +98,7 @@ def haven(swapped: Arena, regions: Sequence[Region], cover: Json | None) -> Find
     answer = Strata(swapped.questions, Atlas.of_regions(regions)).test()
     if not isinstance(answer, Holds):
         return None
-    proof = {"haven": {"pieces": [forms_json(region.forms) for region in regions], "b_set": answer.proof}}
+    proof = {"haven": {"pieces": [rows_json(region.forms) for region in regions], "b_set": answer.proof}}
     return Finding(
         "excludable", cover and answer.proof and cover | proof, haven=as_target(regions, swapped.dimension)
     )
@@ -119,7 +119,7 @@ def growth(arena: Arena) -> Search:
                 useful = region.cut(*arena.payoffs.bounds)
                 if not any(other.includes(useful) for other, p in zip(regions, pieces) if not p.polynomials):
                     steps.append(
-                        {"from": forms_json(source.forms), "inclusion": {"piece": k}, "mix": written(mix)}
+                        {"from": rows_json(source.forms), "inclusion": {"piece": k}, "mix": written(mix)}
                     )
                     fresh.append((len(pieces), useful))
                     pieces.append(Piece(region.forms))

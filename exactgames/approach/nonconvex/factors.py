@@ -13,10 +13,10 @@ from exactgames.checker.removals import viewed
 from exactgames.checker.sets import Form
 from exactgames.exact.linear import null_space
 from exactgames.exact.vectors import dot
+from exactgames.exact.words import rows_json
 from exactgames.sets.combinations import from_pieces, pieces_of
 from exactgames.sets.convex import tidy
 from exactgames.sets.target import Target
-from exactgames.sets.unions import forms_json
 from exactgames.solvers.turns import take_turns
 
 Matrix = Sequence[Sequence[int]]
@@ -63,7 +63,7 @@ def _seen_through(arena: Arena, view: Matrix, found: Finding) -> Finding:
     def cylinder(target: Target) -> Target:
         return from_pieces(arena.dimension, (Piece(_pulled(p.inequalities, view)) for p in pieces_of(target)))
 
-    start = {"bounds": forms_json(arena.payoffs.bounds), "view": list(map(written, view))}
+    start = {"bounds": rows_json(arena.payoffs.bounds), "view": list(map(written, view))}
     return found._replace(
         proof=found.proof and found.proof | start,
         removals=tuple(removal._replace(region=cylinder(removal.region)) for removal in found.removals),

@@ -7,11 +7,10 @@ from exactgames.approach.nonconvex.conditions import sticks_out
 from exactgames.approach.nonconvex.questions import Failure
 from exactgames.checker.cones import TooManyRays
 from exactgames.exact.result import Json
-from exactgames.exact.words import point
+from exactgames.exact.words import point, rows_json
 from exactgames.limits.deadline import OutOfTime
 from exactgames.sets.combinations import pieces_of
 from exactgames.sets.target import Target
-from exactgames.sets.unions import forms_json
 
 
 def examine(arena: Arena, subset: Target) -> tuple[Finding | None, str | None]:
@@ -44,6 +43,6 @@ def _examine(arena: Arena, proposed: Arena, subset: Target) -> tuple[Finding | N
         return None, "it is empty"
     if answer is None:
         return None, "it is not settled whether it is a B-set"
-    pieces = [forms_json(piece.inequalities) for piece in proposed.pieces]
+    pieces = [rows_json(piece.inequalities) for piece in proposed.pieces]
     proof = {"subset": pieces, "inclusions": inclusions, "b_set": answer.proof}
     return Finding("approachable", proof if inclusions and answer.proof else None, subset=subset), None

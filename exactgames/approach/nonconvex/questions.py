@@ -14,10 +14,10 @@ from exactgames.checker.strata import Factor, are_independent, factor
 from exactgames.exact.mixes import spread_over
 from exactgames.exact.result import Json
 from exactgames.exact.vectors import Vector, dot, normalized, opposite, primitive
+from exactgames.exact.words import rows_json
 from exactgames.limits.deadline import Deadline
 from exactgames.sets.convex import ConvexSet
 from exactgames.sets.polyhedron import Polyhedron
-from exactgames.sets.unions import forms_json
 
 # One hard convex question may take this share of the time that is left.
 _SHARE_OF_TIME = 1 / 2
@@ -137,7 +137,7 @@ def _indicator(chosen: Sequence[int], size: int) -> list[str]:
 
 def _as_entry(forms: Sequence[Form], answer: Answer) -> Answer:
     if isinstance(answer, Holds) and answer.proof:
-        return Holds({"inequalities": forms_json(forms), "cover": answer.proof})
+        return Holds({"inequalities": rows_json(forms), "cover": answer.proof})
     return answer
 
 

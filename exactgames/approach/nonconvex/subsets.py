@@ -20,12 +20,12 @@ from exactgames.checker.sets import Cone
 from exactgames.exact.mixes import simple_mixes
 from exactgames.exact.polynomials import ring, to_mpoly
 from exactgames.exact.vectors import Vector, normalized, opposite
+from exactgames.exact.words import rows_json
 from exactgames.formulas.quadratics import NotConvex, two_sided_cones
 from exactgames.limits.deadline import OutOfTime
 from exactgames.sets.combinations import convex_set, from_pieces
 from exactgames.sets.convex import ConvexSet, tidy
 from exactgames.sets.target import Target
-from exactgames.sets.unions import forms_json
 
 _GRID_MIXES = 120
 _MOST_CORNERS = 40
@@ -49,7 +49,7 @@ def propose(arena: Arena, regions: Sequence[Region]) -> Finding | None:
     if not isinstance(answer, Holds):
         return None
     proof = {
-        "subset": [forms_json(r.forms) for r in regions],
+        "subset": [rows_json(r.forms) for r in regions],
         "inclusions": inclusions,
         "b_set": answer.proof,
     }
