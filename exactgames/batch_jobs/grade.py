@@ -17,7 +17,7 @@ from exactgames.formats.files import read_text
 from exactgames.grading.grader import Grader
 from exactgames.grading.reading.submission import KEYS
 from exactgames.grading.reading.vectors import key
-from exactgames.grading.result import Grade, Status
+from exactgames.grading.result import Grade, GradeStatus
 from exactgames.limits.deadline import Progress
 
 MAX_ANSWER_LENGTH = 1_000_000  # characters; far beyond anything typed
@@ -55,7 +55,7 @@ class GradeSheet(Result):
     @property
     def counts(self) -> dict[str, int]:
         found = Counter(grade.status for grade in self.grades.values())
-        return {status: found[status] for status in get_args(Status)}
+        return {status: found[status] for status in get_args(GradeStatus)}
 
     def write_csv(self, stream: TextIO) -> None:
         write_rows(stream, [_HEADER, *self._rows()])
@@ -74,16 +74,14 @@ class GradeSheet(Result):
         filled = (list(map(plain, column)) for column in zip(*rows) if any(column))
         return "\n".join([*aligned(list(zip(*filled))), self.headline()])
 
-    def _repr_html_(self) -> str:
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         lines = [("th", _HEADER), *(("td", row) for row in self._rows())]
         rows = (
             "".join(f'<{tag} style="text-align: left">{escape(plain(c))}</{tag}>' for c in row)
             for tag, row in lines
         )
-        return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table><p>{self.headline()}</p>"
-
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        return {"text/html": self._repr_html_()}
+        table = "".join(f"<tr>{row}</tr>" for row in rows)
+        return {"text/html": f"<table>{table}</table><p>{self.headline()}</p>"}
 
     def _rows(self) -> Iterator[list[str]]:
         for file, grade in self.grades.items():
@@ -94,7 +92,7 @@ class GradeSheet(Result):
                 grade.kind,
                 ", ".join(grade.slips),
                 grade.explanation,
-                "" if grade.correct is None else grade.evidence,
+                grade.evidence or "",
             ]
 
 

@@ -13,9 +13,8 @@ from exactgames.exact.expressions import Node, evaluate, substitute
 from exactgames.exact.expressions.tree import number
 from exactgames.exact.linear import to_flint
 from exactgames.exact.polynomials import Condition
-from exactgames.grading.formulas import to_condition
-from exactgames.grading.points import find_mix, negation
-from exactgames.grading.reading.claims import Comparison
+from exactgames.grading.conditions import find_mix, negation, to_condition
+from exactgames.grading.reading.claims import Compared
 from exactgames.grading.reading.vectors import listed
 from exactgames.grading.result import Grade
 from exactgames.limits.deadline import Deadline
@@ -40,9 +39,8 @@ def algebraic(formula: Node, values: Values) -> Algebraic:
         return Algebraic.rational(formula.value)
     if formula.names or sum(node.operation == "sqrt" for node in formula.walk()) > MAX_ROOTS:
         raise InputError(f"a number is needed, with at most {MAX_ROOTS} square roots")
-    if any(
-        max(abs(node.value.numerator), node.value.denominator) > 10**MAX_DIGITS for node in formula.walk()
-    ):
+    numbers = (node.value for node in formula.walk())
+    if any(max(abs(value.numerator), value.denominator) > 10**MAX_DIGITS for value in numbers):
         raise InputError(f"beside a square root, a number is longer than the limit of {MAX_DIGITS} digits")
     if not _ball(formula, 1024).is_finite():
         raise InputError("a divisor is 0, or a negative number has a square root")
@@ -64,7 +62,7 @@ def _ball(formula: Node, bits: int) -> arb:
 
 
 def grade_comparison(
-    claim: Comparison, values: Values, size: int, payoff: Sequence[Node], deadline: Deadline
+    claim: Compared, values: Values, size: int, payoff: Sequence[Node], deadline: Deadline
 ) -> Grade:
     """It must hold at every mix of this size, whose weights are the names left in `values`."""
     left, right = (

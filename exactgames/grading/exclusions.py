@@ -6,11 +6,10 @@ from contextlib import suppress
 from exactgames.exact.polynomials import combination
 from exactgames.exact.vectors import Matrix, Vector, dot, normalized, opposite
 from exactgames.exact.words import point, text
-from exactgames.grading.formulas import in_target
-from exactgames.grading.points import Found, find_mix, weights
-from exactgames.grading.reading.vectors import Typed, is_mix, not_a_mix, unrounded
+from exactgames.grading.conditions import FoundMix, find_mix, in_target, weights
+from exactgames.grading.exercise import Exercise, slack
+from exactgames.grading.reading.vectors import TypedVector, is_mix, not_a_mix, unrounded
 from exactgames.grading.result import AMBIGUOUS, Grade
-from exactgames.grading.setting import Setting, slack
 from exactgames.limits.deadline import Deadline, OutOfTime
 from exactgames.model.game import Game
 from exactgames.sets.convex import ConvexSet
@@ -19,63 +18,56 @@ from exactgames.sets.target import Target
 from exactgames.solvers.lp import solve_game
 
 
-def grade_exclusion(setting: Setting, typed: Typed, direction: Vector | None, deadline: Deadline) -> Grade:
-    nature, game = typed.values(setting.parameters), setting.game
+def grade_exclusion(
+    exercise: Exercise, typed: TypedVector, direction: Vector | None, deadline: Deadline
+) -> Grade:
+    nature, game = typed.values(exercise.parameters), exercise.game
     if not is_mix(nature):
-        return Grade(
-            "wrong", not_a_mix(nature), {"nature": nature}, tuple(_misreadings(setting, nature, deadline))
-        )
-    payoffs, against = game.against(nature), f"against {setting.column_mix(nature)}"
-    mix, evidence = answering_mix(setting, payoffs, deadline)
+        slips = tuple(_misreadings(exercise, nature, deadline))
+        return Grade("wrong", not_a_mix(nature), {"nature": nature}, slips)
+    payoffs, against = game.against(nature), f"against {exercise.column_mix(nature)}"
+    mix, evidence = answering_mix(exercise, payoffs, deadline)
     if mix is None:
-        right = Grade(
-            "right", f"{against}, no mix of the player has its payoff in the target.", evidence=evidence
-        )
-        fault = None if direction is None else _direction_fault(setting, payoffs, direction)
-        return right if fault is None else fault
-    slips = (*_misreadings(setting, nature, deadline), *_shortcuts(setting.target, payoffs))
+        fault = None if direction is None else _direction_fault(exercise, payoffs, direction)
+        why = f"{against}, no mix of the player has its payoff in the target."
+        return Grade("right", why, evidence=evidence) if fault is None else fault
+    slips = (*_misreadings(exercise, nature, deadline), *_shortcuts(exercise.target, payoffs))
     if typed.implicit and "order" in slips:
         return AMBIGUOUS
-    if not mix or not is_mix(mix) or not setting.target.contains(payoff := game.payoff(mix, nature)):
+    if not mix or not is_mix(mix) or not exercise.target.contains(payoff := game.payoff(mix, nature)):
         explanation = f"{against}, an irrational mix of the player reaches the target."
         return Grade("wrong", explanation, slips=slips, evidence=evidence)
-    explanation = (
-        f"{against}, the mix {setting.row_mix(mix)} pays {setting.paid(payoff)}, which is in the target."
-    )
-    return Grade("wrong", explanation, {"nature": nature, "mix": mix, "payoff": payoff}, slips)
+    why = f"{against}, the mix {exercise.row_mix(mix)} pays {exercise.paid(payoff)}, which is in the target."
+    return Grade("wrong", why, {"nature": nature, "mix": mix, "payoff": payoff}, slips)
 
 
-def answering_mix(setting: Setting, payoffs: Matrix, deadline: Deadline) -> Found:
+def answering_mix(exercise: Exercise, payoffs: Matrix, deadline: Deadline) -> FoundMix:
     """A mix of the payoffs that is in the target, as `find_mix` gives it; () if one merely exists."""
-    target = setting.target
+    target = exercise.target
     if not (isinstance(target, ConvexSet) and target.auxiliary):
         x = weights(len(payoffs))
         paid = [combination(x[0].context(), values, x) for values in zip(*payoffs)]
         return find_mix(in_target(target, paid, x[0] ** 0), len(x), deadline)
-    decision = setting.decide(Game([[payoff] for payoff in payoffs]), deadline.remaining)
+    decision = exercise.decide(Game([[payoff] for payoff in payoffs]), deadline.remaining)
     if decision.approachable is None:
         raise OutOfTime
     response = getattr(decision, "response", None)
     mix = None if not decision.approachable else response([1]) if response else ()
-    return Found(mix, decision.evidence or "solver")
+    return FoundMix(mix, decision.evidence or "solver")
 
 
-def _misreadings(setting: Setting, nature: Vector, deadline: Deadline) -> Iterator[str]:
-    game = setting.game
-    repairs = [
-        ("rounded", unrounded(nature), game),
-        *((slip, nature, g) for slip, g in setting.misreadings),
-    ]
+def _misreadings(exercise: Exercise, nature: Vector, deadline: Deadline) -> Iterator[str]:
+    game = exercise.game
+    repairs = [("rounded", unrounded(nature), game)]
+    repairs += [(slip, nature, other) for slip, other in exercise.misreadings]
     if sum(nature):
         repairs.append(("not normalised", normalized(nature), game))
     found = set()
     with suppress(OutOfTime):
         for slip, mix, played in repairs:
-            if (
-                slip not in found
-                and is_mix(mix)
-                and answering_mix(setting, played.against(mix), deadline).mix is None
-            ):
+            if slip in found or not is_mix(mix):
+                continue
+            if answering_mix(exercise, played.against(mix), deadline).mix is None:
                 found.add(slip)
                 yield slip
 
@@ -91,9 +83,9 @@ def _shortcuts(target: Target, payoffs: Matrix) -> Iterator[str]:
             yield "boundary"
 
 
-def _direction_fault(setting: Setting, payoffs: Matrix, direction: Vector) -> Grade | None:
+def _direction_fault(exercise: Exercise, payoffs: Matrix, direction: Vector) -> Grade | None:
     """The direction, or its opposite, must put every payoff strictly beyond the target."""
-    target, claim = setting.target, f"the mix excludes, but the direction {point(direction)}"
+    target, claim = exercise.target, f"the mix excludes, but the direction {point(direction)}"
     if not isinstance(target, Polyhedron):
         return Grade("undecided", f"{claim} is checked against polyhedra only.")
     for sign in (-1, 1):
@@ -102,6 +94,5 @@ def _direction_fault(setting: Setting, payoffs: Matrix, direction: Vector) -> Gr
         if target.is_empty or ((bound := target.support(p)) is not None and least > bound):
             return None
     reach = "is unbounded" if bound is None else f"reaches {text(bound)}"
-    return Grade(
-        "wrong", f"{claim} does not separate: along it some row pays {text(least)}, and the target {reach}."
-    )
+    why = f"along it some row pays {text(least)}, and the target {reach}"
+    return Grade("wrong", f"{claim} does not separate: {why}.")

@@ -5,14 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from exactgames.exact.errors import InputError, unknown
-from exactgames.grading.findings import REQUIREMENTS, SLOW, conclusion
-from exactgames.grading.measures import chain_findings
+from exactgames.grading.conclusion import REQUIREMENTS, SLOW, conclusion
+from exactgames.grading.exercise import Exercise
+from exactgames.grading.measures import grade_on_chain
 from exactgames.grading.reading.context import in_context
 from exactgames.grading.reading.submission import read_claims
 from exactgames.grading.reading.tokens import Vocabulary
 from exactgames.grading.result import Grade
-from exactgames.grading.scopes import game_findings
-from exactgames.grading.setting import Setting
+from exactgames.grading.scopes import grade_on_game
 from exactgames.limits.deadline import Deadline, OutOfTime
 from exactgames.limits.watchdog import limited
 from exactgames.model.chain import Chain
@@ -64,13 +64,13 @@ class Grader:
         for name in self.required:
             if name not in REQUIREMENTS:
                 raise unknown("requirement", str(name), REQUIREMENTS)
-        self.subject: Setting | Chain
+        self.subject: Exercise | Chain
         title = getattr(problem, "title", "")
         if isinstance(chain := getattr(problem, "chain", problem), Chain):
             self.subject, names = chain, tuple(symbol.name for symbol in chain.symbols)
             self.vocabulary = Vocabulary(chain.states, names, title)
         elif isinstance(problem, Problem):
-            self.subject = Setting(problem, player, time_limit)
+            self.subject = Exercise(problem, player, time_limit)
             game = self.subject.game
             if problem.target is None and (player != 1 or self.subject.zero_sum is None):
                 problem.required_target()
@@ -89,10 +89,10 @@ class Grader:
 
     def _grade(self, answer: Any, deadline: Deadline) -> Grade:
         subject = self.subject
-        is_convex = isinstance(subject, Setting) and isinstance(subject.problem.target, ConvexSet)
+        is_convex = isinstance(subject, Exercise) and isinstance(subject.problem.target, ConvexSet)
         student, claims = in_context(read_claims(answer, self.vocabulary), is_convex)
         if isinstance(subject, Chain):
-            findings = chain_findings(subject, claims, deadline)
+            grades = grade_on_chain(subject, claims, deadline)
         else:
-            findings = game_findings(subject, claims, deadline)
-        return replace(conclusion(findings, self.required), student=student)
+            grades = grade_on_game(subject, claims, deadline)
+        return replace(conclusion(grades, self.required), student=student)

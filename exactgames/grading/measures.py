@@ -15,10 +15,10 @@ from exactgames.exact.expressions.tree import number, variable
 from exactgames.exact.vectors import Vector, normalized
 from exactgames.exact.words import text
 from exactgames.grading.comparisons import grade_comparison
-from exactgames.grading.findings import Finding, finding, left, tentative, together
-from exactgames.grading.reading.claims import Claim, Comparison, Fact, Unread, Witness
+from exactgames.grading.conclusion import ClaimGrade, graded, tentative, together, unchecked
+from exactgames.grading.reading.claims import Assertion, ClaimedVector, Compared, Remark, Unread
 from exactgames.grading.reading.vectors import (
-    Typed,
+    TypedVector,
     VectorReader,
     is_mix,
     not_a_mix,
@@ -32,44 +32,38 @@ from exactgames.model.rational_functions import Quotient
 
 Edges = Sequence[tuple[int, int, Fraction]]
 
-_TRIALS = 30
+_TRIALS = 30  # values of the symbols at which a counterexample is sought; a wrong formula fails at nearly all
 
 
-def chain_findings(chain: Chain, claims: Sequence[Claim], deadline: Deadline) -> list[Finding]:
+def grade_on_chain(chain: Chain, claims: Sequence[Assertion], deadline: Deadline) -> list[ClaimGrade]:
     """Any vector in an answer on a chain is a measure."""
     reader = VectorReader(chain.states, ("mu", "pi", "nu", "p", "x", "state"))
     claims = [end for claim in claims for end in _ends(claim, reader)]
-    vectors = [
-        c
-        for c in claims
-        if isinstance(c, Witness) and c.role != "point" and c.where is None and not c.supposed
-    ]
+    outright = [claim for claim in claims if isinstance(claim, ClaimedVector) and claim.where is None]
+    vectors = [claim for claim in outright if claim.role != "point" and not claim.supposed]
 
-    def check(given: Sequence[Witness], complete: bool) -> Grade:
+    def check(given: Sequence[ClaimedVector], complete: bool) -> Grade:
         return grade_measures(chain, list(map(reader.typed, given)), complete)
 
-    found = [finding(v, "measure", partial(check, [v], False)) for v in vectors if v.role != "measures"]
+    found = [graded(v, "measure", partial(check, [v], False)) for v in vectors if v.role != "measures"]
     if whole := [v for v in vectors if v.role == "measures"]:
-        found.insert(0, finding(together(whole), "measures", partial(check, whole, True)))
+        found.insert(0, graded(together(whole), "measures", partial(check, whole, True)))
     for claim in claims:
-        if isinstance(claim, Comparison) and claim.where is None:
-            found.append(
-                tentative(finding(claim, "remark", partial(grade_comparison, claim, {}, 1, [], deadline)))
-            )
-        elif isinstance(claim, Fact) and claim.where is None:
-            found.append(
-                finding(claim, "remark", partial(_grade_fact, chain, claim.name, bool(vectors)), claim.name)
-            )
+        if isinstance(claim, Compared) and claim.where is None:
+            compare = partial(grade_comparison, claim, {}, 1, [], deadline)
+            found.append(tentative(graded(claim, "remark", compare)))
+        elif isinstance(claim, Remark) and claim.where is None:
+            remark = partial(_grade_remark, chain, claim.name, bool(vectors))
+            found.append(graded(claim, "remark", remark, claim.name))
         elif not any(claim is vector for vector in vectors):
-            found.append(
-                left(claim, "it was not read" if isinstance(claim, Unread) else "it is not about a chain")
-            )
+            cause = "it was not read" if isinstance(claim, Unread) else "it is not about a chain"
+            found.append(unchecked(claim, cause))
     return found
 
 
-def _ends(claim: Claim, reader: VectorReader) -> list[Claim]:
+def _ends(claim: Assertion, reader: VectorReader) -> list[Assertion]:
     """A segment of measures, as in "(a, 0, 1 - a) for 0 <= a <= 1", is given by its two ends."""
-    if not isinstance(claim, Witness) or not claim.where or claim.unless:
+    if not isinstance(claim, ClaimedVector) or not claim.where or claim.unless:
         return [claim]
     with suppress(InputError):
         where, entries = read_condition(claim.where), reader.typed(claim).entries
@@ -82,7 +76,7 @@ def _ends(claim: Claim, reader: VectorReader) -> list[Claim]:
     return [claim]
 
 
-def _grade_fact(chain: Chain, name: str, has_measure: bool) -> Grade:
+def _grade_remark(chain: Chain, name: str, has_measure: bool) -> Grade:
     if name == "works" and has_measure:
         return Grade("right", "this is checked with the measure.")
     if name not in ("irreducible", "unique"):
@@ -90,12 +84,11 @@ def _grade_fact(chain: Chain, name: str, has_measure: bool) -> Grade:
     classes = closed_classes(chain.rates)
     holds = len(classes) == 1 and (name == "unique" or len(classes[0]) == len(chain.states))
     listed = ", ".join("{" + ", ".join(chain.states[i] for i in states) + "}" for states in classes)
-    return Grade(
-        "right" if holds else "wrong", f"the closed {'classes are' if classes[1:] else 'class is'} {listed}."
-    )
+    subject = "the closed classes are" if len(classes) > 1 else "the closed class is"
+    return Grade("right" if holds else "wrong", f"{subject} {listed}.")
 
 
-def grade_measures(chain: Chain, claimed: Sequence[Typed], complete: bool) -> Grade:
+def grade_measures(chain: Chain, claimed: Sequence[TypedVector], complete: bool) -> Grade:
     """Each must be invariant. If the list is claimed to be `complete`, it must hold just the extreme ones."""
     if chain.symbols:
         return _grade_symbolic(chain, claimed, complete)
@@ -114,9 +107,8 @@ def _grade_numeric(chain: Chain, measures: Sequence[Vector], complete: bool) -> 
     supports = [tuple(i for i, mass in enumerate(measure) if mass) for measure in measures]
     for measure, support in zip(measures, supports):
         if support not in classes:
-            return Grade(
-                "wrong", f"{_on(chain, support)} is invariant, but not extreme.", {"measure": measure}
-            )
+            why = f"{_on(chain, support)} is invariant, but not extreme."
+            return Grade("wrong", why, {"measure": measure})
     if missing := [k for k, states in enumerate(classes) if states not in supports]:
         example = {"measure": invariant_measures(chain)[missing[0]]}
         return Grade("wrong", f"{_on(chain, classes[missing[0]])} is missing.", example, ("missing class",))
@@ -142,9 +134,8 @@ def _is_invariant(edges: Edges, measure: Vector) -> bool:
 
 
 def _imbalance(chain: Chain, edges: Edges, measure: Vector) -> str:
-    state, (entering, leaving) = next(
-        (s, f) for s, f in zip(chain.states, _flows(edges, measure)) if f[0] != f[1]
-    )
+    flows = zip(chain.states, _flows(edges, measure))
+    state, entering, leaving = next((state, into, out) for state, (into, out) in flows if into != out)
     return f"the flow into the state {state} is {text(entering)}, but the flow out of it is {text(leaving)}."
 
 
@@ -164,7 +155,7 @@ def _slips(edges: Edges, measure: Vector) -> Iterator[str]:
         yield "jump chain"
 
 
-def _grade_symbolic(chain: Chain, claimed: Sequence[Typed], complete: bool) -> Grade:
+def _grade_symbolic(chain: Chain, claimed: Sequence[TypedVector], complete: bool) -> Grade:
     """Right if the formulas are those of extreme measures, and wrong if they fail at some values."""
     names = [symbol.name for symbol in chain.symbols]
     for name in {name for typed in claimed for entry in typed.entries for name in entry.names} - {*names}:
@@ -180,9 +171,8 @@ def _grade_symbolic(chain: Chain, claimed: Sequence[Typed], complete: bool) -> G
             there, measures = chain.at(values), [typed.values(values) for typed in claimed]
         except InputError:  # a rate is negative there, or a divisor is 0
             continue
-        same_edges = all(
-            a.keys() - {i} == b.keys() - {i} for i, (a, b) in enumerate(zip(there.rates, chain.rates))
-        )
+        rows = enumerate(zip(there.rates, chain.rates))
+        same_edges = all(a.keys() - {i} == b.keys() - {i} for i, (a, b) in rows)
         if same_edges and (grade := _grade_numeric(there, measures, complete)).correct is False:
             where = ", ".join(f"{name} = {text(value)}" for name, value in values.items())
             return replace(grade, explanation=f"with {where}, {grade.explanation}")

@@ -7,9 +7,9 @@ from fractions import Fraction
 from exactgames.approach.nonconvex.bsets.pairs import check_pair
 from exactgames.exact.vectors import Vector, dot
 from exactgames.exact.words import plain, point, text
+from exactgames.grading.exercise import Exercise
 from exactgames.grading.reading.vectors import is_mix, not_a_mix
 from exactgames.grading.result import Grade
-from exactgames.grading.setting import Setting
 from exactgames.limits.deadline import Deadline, OutOfTime
 from exactgames.sets.polyhedron import Polyhedron
 from exactgames.sets.target import Target
@@ -21,56 +21,48 @@ _SHORT = Fraction(1, 10**40)
 
 
 def grade_pair(
-    setting: Setting, e: Vector, p: Vector, mix: Vector | None, nature: Vector | None, deadline: Deadline
+    exercise: Exercise, e: Vector, p: Vector, mix: Vector | None, nature: Vector | None, deadline: Deadline
 ) -> Grade:
     """The claim is that `mix` answers the pair or, without it, that none does, as `nature` may show."""
-    if not setting.target.contains(e):
-        return Grade("wrong", f"e is {setting.outside(e)}.", {"point": e})
-    if not _is_normal(setting, setting.target, e, p, deadline):
-        grade = _not_normal(setting, e, p, deadline)
-    elif not (grade := _at_normal(setting, e, p, mix, nature)).correct:
+    if not exercise.target.contains(e):
+        return Grade("wrong", f"e is {exercise.outside(e)}.", {"point": e})
+    if not _is_normal(exercise, exercise.target, e, p, deadline):
+        grade = _not_normal(exercise, e, p, deadline)
+    elif not (grade := _at_normal(exercise, e, p, mix, nature)).correct:
         return grade
-    # Z3 tells what is a normal to a curved set.
-    return (
-        grade
-        if isinstance(setting.target, Polyhedron | PolyhedralUnion)
-        else replace(grade, evidence="solver")
-    )
+    if isinstance(exercise.target, Polyhedron | PolyhedralUnion):
+        return grade
+    return replace(grade, evidence="solver")  # Z3 tells what is a normal to a curved set
 
 
-def _at_normal(setting: Setting, e: Vector, p: Vector, mix: Vector | None, nature: Vector | None) -> Grade:
-    excess = [[dot(p, g) - dot(p, e) for g in row] for row in setting.game.payoffs]
+def _at_normal(exercise: Exercise, e: Vector, p: Vector, mix: Vector | None, nature: Vector | None) -> Grade:
+    excess = [[dot(p, g) - dot(p, e) for g in row] for row in exercise.game.payoffs]
     for given in filter(None, (mix, nature)):
         if not is_mix(given):
             return Grade("wrong", not_a_mix(given))
     if mix is not None:
-        worst, column = max(zip((dot(mix, column) for column in zip(*excess)), setting.game.columns))
+        worst, column = max(zip((dot(mix, column) for column in zip(*excess)), exercise.game.columns))
         if worst <= 0:
-            return Grade("right", f"p is a normal at e, and {setting.row_mix(mix)} keeps <p, g - e> <= 0.")
-        return Grade(
-            "wrong", f"against {plain(column)}, {setting.row_mix(mix)} has <p, g - e> = {text(worst)} > 0."
-        )
+            return Grade("right", f"p is a normal at e, and {exercise.row_mix(mix)} keeps <p, g - e> <= 0.")
+        why = f"against {plain(column)}, {exercise.row_mix(mix)} has <p, g - e> = {text(worst)} > 0."
+        return Grade("wrong", why)
     value, optimal_nature, answer = solve_game(list(zip(*excess)))
     if value <= 0:
-        return Grade(
-            "wrong",
-            f"the mix {setting.row_mix(answer)} answers the pair: it keeps <p, g - e> <= {text(value)}.",
-            {"mix": answer},
-            ("pure rows",) if all(max(row) > 0 for row in excess) else (),
-        )
+        why = f"the mix {exercise.row_mix(answer)} answers the pair: it keeps <p, g - e> <= {text(value)}."
+        slips = ("pure rows",) if all(max(row) > 0 for row in excess) else ()
+        return Grade("wrong", why, {"mix": answer}, slips)
     shown = nature or optimal_nature
-    least, row = min(zip((dot(shown, row) for row in excess), setting.game.rows))
-    against = f"against {setting.column_mix(shown)}"
+    least, row = min(zip((dot(shown, row) for row in excess), exercise.game.rows))
+    against = f"against {exercise.column_mix(shown)}"
     if least <= 0:
-        return Grade(
-            "wrong", f"the pair does fail, but {against}, {plain(row)} has <p, g - e> = {text(least)}."
-        )
+        why = f"the pair does fail, but {against}, {plain(row)} has <p, g - e> = {text(least)}."
+        return Grade("wrong", why)
     return Grade("right", f"p is a normal at e, and {against} every action has <p, g - e> >= {text(least)}.")
 
 
-def _is_normal(setting: Setting, target: Target, e: Vector, p: Vector, deadline: Deadline) -> bool:
+def _is_normal(exercise: Exercise, target: Target, e: Vector, p: Vector, deadline: Deadline) -> bool:
     for normal in (p, [entry * _SHORT for entry in p]):
-        proximal = check_pair(setting.game, target, e, normal, time_limit=deadline.remaining).proximal
+        proximal = check_pair(exercise.game, target, e, normal, time_limit=deadline.remaining).proximal
         if proximal is None:
             raise OutOfTime
         if proximal:
@@ -78,24 +70,20 @@ def _is_normal(setting: Setting, target: Target, e: Vector, p: Vector, deadline:
     return False
 
 
-def _not_normal(setting: Setting, e: Vector, p: Vector, deadline: Deadline) -> Grade:
-    target, explanation = setting.target, f"p = {point(p)} is not a proximal normal at e = {point(e)}"
-    slips, center = tuple(_slips(setting, e, p, deadline)), tuple(a + b for a, b in zip(e, p))
+def _not_normal(exercise: Exercise, e: Vector, p: Vector, deadline: Deadline) -> Grade:
+    target, explanation = exercise.target, f"p = {point(p)} is not a proximal normal at e = {point(e)}"
+    slips, center = tuple(_slips(exercise, e, p, deadline)), tuple(a + b for a, b in zip(e, p))
     if not isinstance(target, Polyhedron | PolyhedralUnion):
         return Grade("wrong", f"{explanation}: the set has points nearer than e to e + p.", slips=slips)
     nearer = target.project(center) if isinstance(target, Polyhedron) else target.nearest_points(center)[0]
-    return Grade(
-        "wrong",
-        f"{explanation}: {point(nearer)} is in the set and nearer to e + p.",
-        {"nearer": nearer},
-        slips,
-    )
+    why = f"{explanation}: {point(nearer)} is in the set and nearer to e + p."
+    return Grade("wrong", why, {"nearer": nearer}, slips)
 
 
-def _slips(setting: Setting, e: Vector, p: Vector, deadline: Deadline) -> Iterator[str]:
-    target = setting.target
-    if _is_normal(setting, target, e, tuple(-entry for entry in p), deadline):
+def _slips(exercise: Exercise, e: Vector, p: Vector, deadline: Deadline) -> Iterator[str]:
+    target = exercise.target
+    if _is_normal(exercise, target, e, tuple(-entry for entry in p), deadline):
         yield "inward normal"
     pieces = target.polyhedra if isinstance(target, PolyhedralUnion) else ()
-    if any(piece.contains(e) and _is_normal(setting, piece, e, p, deadline) for piece in pieces):
+    if any(piece.contains(e) and _is_normal(exercise, piece, e, p, deadline) for piece in pieces):
         yield "single piece"

@@ -13,13 +13,24 @@ from exactgames.exact.expressions.tree import number
 from exactgames.exact.mixes import simple_mixes
 from exactgames.exact.polynomials import And, Atom, Condition, Or, combination, ring
 from exactgames.exact.vectors import Vector
-from exactgames.grading.formulas import Branch, branches, free_weights, in_target, to_condition
-from exactgames.grading.names import NatureNames
-from exactgames.grading.points import Found, evaluator, find_mix, holds, negation, weights
-from exactgames.grading.reading.claims import Witness
+from exactgames.grading.conditions import (
+    Branch,
+    FoundMix,
+    branches,
+    evaluator,
+    find_mix,
+    free_weights,
+    holds,
+    in_target,
+    negation,
+    to_condition,
+    weights,
+)
+from exactgames.grading.exercise import Exercise, slack
+from exactgames.grading.reading.claims import ClaimedVector
 from exactgames.grading.reading.vectors import is_mix, not_a_mix, read_condition, unrounded
 from exactgames.grading.result import AMBIGUOUS, Grade
-from exactgames.grading.setting import Setting, slack
+from exactgames.grading.roles import NatureNames
 from exactgames.limits.deadline import Deadline, OutOfTime
 from exactgames.model.game import Game
 from exactgames.sets.convex import ConvexSet
@@ -27,6 +38,7 @@ from exactgames.sets.polyhedron import Polyhedron
 from exactgames.sets.target import Target
 
 MAX_CASES = 200
+_MIXES_TRIED = 50  # where a target has auxiliary variables, these may be the only way to a counterexample
 _EVERYWHERE = And(())
 
 
@@ -74,9 +86,8 @@ class ClaimedResponse:
             total = sum(branch.tops[1:], branch.tops[0])
             return Branch(And([branch.guard, negation(Atom(total, "="))]), branch.tops, total)
 
-        return replace(
-            self, cases=[ClaimedCase(where, list(map(scaled, found))) for where, found in self.cases]
-        )
+        cases = [ClaimedCase(where, list(map(scaled, found))) for where, found in self.cases]
+        return replace(self, cases=cases)
 
     def failure(self, game: Game, target: Target, *, where_defined: bool = False) -> Condition:
         """The y at which it gives no mix, or one that misses the target."""
@@ -98,11 +109,13 @@ class ClaimedResponse:
         return Or([*failures, negation(Or(earlier))])
 
 
-def read_response(setting: Setting, written: Sequence[Witness], names: NatureNames) -> ClaimedResponse:
+def read_response(
+    exercise: Exercise, written: Sequence[ClaimedVector], names: NatureNames
+) -> ClaimedResponse:
     """One mix, or the cases in their order."""
     if len(written) > MAX_CASES:
         raise InputError(f"there are more cases than the limit of {MAX_CASES}")
-    size, mixes = len(setting.game.columns), [names.entries(setting.rows, case) for case in written]
+    size, mixes = len(exercise.game.columns), [names.entries(exercise.rows, case) for case in written]
     regions = [read_condition(names.spelled(case.where)) if case.where else None for case in written]
     formulas = [*filter(None, regions), *(entry for mix in mixes for entry in mix.entries)]
     used = {name for formula in formulas for name in formula.names}
@@ -117,28 +130,31 @@ def read_response(setting: Setting, written: Sequence[Witness], names: NatureNam
     return ClaimedResponse(cases, size, any(mix.implicit for mix in mixes) or not used.isdisjoint(names.lone))
 
 
-def grade_response(setting: Setting, response: ClaimedResponse, deadline: Deadline) -> Grade:
-    nature, evidence = _find_failure(response, setting.game, setting.target, deadline)
+def grade_response(exercise: Exercise, response: ClaimedResponse, deadline: Deadline) -> Grade:
+    nature, evidence = _find_failure(response, exercise.game, exercise.target, deadline)
     if nature is None:
-        grade = _landed(setting, response)
+        grade = _landed(exercise, response)
         return grade if grade.evidence == "solver" else replace(grade, evidence=evidence)
-    fault = _fault(setting, response, nature)
-    slips = (*fault.slips, *_misreadings(setting, response, deadline), *_shortcuts(setting, response, fault))
+    fault = _fault(exercise, response, nature)
+    slips = (
+        *fault.slips,
+        *_misreadings(exercise, response, deadline),
+        *_shortcuts(exercise, response, fault),
+    )
     if response.implicit and "order" in slips:
         return AMBIGUOUS
     return replace(fault, slips=tuple(dict.fromkeys(slips)), evidence=evidence)
 
 
-def _find_failure(response: ClaimedResponse, game: Game, target: Target, deadline: Deadline) -> Found:
+def _find_failure(response: ClaimedResponse, game: Game, target: Target, deadline: Deadline) -> FoundMix:
     """A y at which the response fails, or None. For a fixed mix and a convex target, pure columns decide."""
     size = response.columns
     if isinstance(target, ConvexSet) and (response.fixed or target.auxiliary):
-        tried = islice(simple_mixes(size), size if response.fixed else size + 50)
-        failure = next(
-            (y for y in tried if not _lands(response.fixed or response.at(y), y, game, target)), None
-        )
-        if failure or response.fixed:
-            return Found(failure)
+        for y in islice(simple_mixes(size), size if response.fixed else size + _MIXES_TRIED):
+            if not _lands(response.fixed or response.at(y), y, game, target):
+                return FoundMix(y)
+        if response.fixed:
+            return FoundMix(None)
     try:
         failing = response.failure(game, target)
     except InputError:  # the target has no description without auxiliary variables
@@ -150,29 +166,23 @@ def _lands(mix: Vector | None, nature: Vector, game: Game, target: Target) -> bo
     return mix is not None and is_mix(mix) and target.contains(game.payoff(mix, nature))
 
 
-def _landed(setting: Setting, response: ClaimedResponse) -> Grade:
+def _landed(exercise: Exercise, response: ClaimedResponse) -> Grade:
     if response.fixed:
-        return Grade(
-            "right", f"{setting.row_mix(response.fixed)} keeps the payoff in the target against every mix."
-        )
+        mix = exercise.row_mix(response.fixed)
+        return Grade("right", f"{mix} keeps the payoff in the target against every mix.")
     lands = "the response answers every mix of Nature with a mix whose payoff is in the target"
-    if isinstance(setting.target, ConvexSet):
+    if isinstance(exercise.target, ConvexSet):
         return Grade("right", f"{lands}.")
-    if setting.decision.approachable is False:
-        return Grade(
-            "wrong",
-            f"{lands}, and yet the target is not approachable.",
-            slips=("convex criterion",),
-            evidence=setting.decision.evidence or "solver",
-        )
-    return Grade(
-        "undecided", f"{lands}, but the target is not known to be convex.", slips=("convex criterion",)
-    )
+    slips = ("convex criterion",)
+    if exercise.decision.approachable is False:
+        why = f"{lands}, and yet the target is not approachable."
+        return Grade("wrong", why, slips=slips, evidence=exercise.decision.evidence or "solver")
+    return Grade("undecided", f"{lands}, but the target is not known to be convex.", slips=slips)
 
 
-def _fault(setting: Setting, response: ClaimedResponse, nature: Vector) -> Grade:
-    mix, against = response.at(nature), f"against {setting.column_mix(nature)}"
-    if _lands(mix, nature, setting.game, setting.target):
+def _fault(exercise: Exercise, response: ClaimedResponse, nature: Vector) -> Grade:
+    mix, against = response.at(nature), f"against {exercise.column_mix(nature)}"
+    if _lands(mix, nature, exercise.game, exercise.target):
         near = ", ".join(f"{float(weight):.6g}" for weight in nature)
         return Grade("wrong", f"it fails at an irrational mix of Nature, near ({near}).")
     if response.case_at(nature) is None:
@@ -182,51 +192,47 @@ def _fault(setting: Setting, response: ClaimedResponse, nature: Vector) -> Grade
     if not is_mix(mix):
         explanation = not_a_mix(mix) if response.fixed else f"{against}, {not_a_mix(mix)}"
         return Grade("wrong", explanation, {"nature": nature, "mix": mix})
-    payoff = setting.game.payoff(mix, nature)
-    return Grade(
-        "wrong",
-        f"{against}, the mix {setting.row_mix(mix)} pays {setting.outside(payoff)}.",
-        {"nature": nature, "mix": mix, "payoff": payoff},
-    )
+    payoff = exercise.game.payoff(mix, nature)
+    why = f"{against}, the mix {exercise.row_mix(mix)} pays {exercise.outside(payoff)}."
+    return Grade("wrong", why, {"nature": nature, "mix": mix, "payoff": payoff})
 
 
-def _misreadings(setting: Setting, response: ClaimedResponse, deadline: Deadline) -> Iterator[str]:
+def _misreadings(exercise: Exercise, response: ClaimedResponse, deadline: Deadline) -> Iterator[str]:
     """The slips whose repair makes the answer right."""
-    game, target, size = setting.game, setting.target, response.columns
+    game, target, size = exercise.game, exercise.target, response.columns
     repairs = [("not normalised", response.normalised(), game)]
     if (fixed := response.fixed) is not None:
         repairs.append(("rounded", ClaimedResponse.constant(unrounded(fixed), size), game))
-    repairs += [(slip, response, other) for slip, other in setting.misreadings]
+    repairs += [(slip, response, other) for slip, other in exercise.misreadings]
     with suppress(OutOfTime, InputError):
         for slip, repaired, played in repairs:
             if _find_failure(repaired, played, target, deadline).mix is None:
                 yield slip
-        if (
-            not fixed
-            and find_mix(response.failure(game, target, where_defined=True), size, deadline).mix is None
-        ):
-            yield "division by zero"
+        if not fixed:
+            failing = response.failure(game, target, where_defined=True)
+            if find_mix(failing, size, deadline).mix is None:
+                yield "division by zero"
 
 
-def _shortcuts(setting: Setting, response: ClaimedResponse, fault: Grade) -> Iterator[str]:
+def _shortcuts(exercise: Exercise, response: ClaimedResponse, fault: Grade) -> Iterator[str]:
     """The weaker tests that the answer passes."""
     if "payoff" not in fault.counterexample:
         return
     if max(fault.counterexample["nature"]) < 1:  # pure columns are tried first
         yield "pure columns"
-    if response.fixed and setting.needs_a_response:
+    if response.fixed and exercise.needs_a_response:
         yield "fixed mix"
-    if setting.facets_are_approachable and (
-        _keeps_one_facet(setting, response.fixed) if response.fixed else setting.decision.excludable
+    if exercise.facets_are_approachable and (
+        _keeps_one_facet(exercise, response.fixed) if response.fixed else exercise.decision.excludable
     ):
         yield "single facets"
 
 
-def _keeps_one_facet(setting: Setting, mix: Vector) -> bool:
+def _keeps_one_facet(exercise: Exercise, mix: Vector) -> bool:
     """Whether the mix meets, against every column, an inequality that some payoff breaks."""
-    assert isinstance(setting.target, Polyhedron)
-    paid, payoffs = setting.game.transposed().against(mix), [g for row in setting.game.payoffs for g in row]
+    assert isinstance(exercise.target, Polyhedron)
+    paid, payoffs = exercise.game.transposed().against(mix), [g for row in exercise.game.payoffs for g in row]
     return any(
         min(slack(form, z) for z in paid) >= 0 > min(slack(form, z) for z in payoffs)
-        for form in setting.target.inequalities
+        for form in exercise.target.inequalities
     )

@@ -3,16 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import escape
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from exactgames.approach.decision import EVIDENCE_IN_WORDS
-from exactgames.exact.result import Json
+from exactgames.exact.result import Evidence, Json, Result
 from exactgames.exact.vectors import Vector
-from exactgames.exact.words import plain, text
+from exactgames.exact.words import plain
 
-Status = Literal["right", "wrong", "review", "undecided", "unreadable"]
-Evidence = Literal["certificate", "arithmetic", "solver"]
-"""A certificate that the checker accepted, the grader's own exact arithmetic, or the word of Z3."""
+GradeStatus = Literal["right", "wrong", "review", "undecided", "unreadable"]
 
 SLIPS = {
     "pure columns": "this works against each pure column, but Nature also mixes",
@@ -44,9 +41,9 @@ class Checked(NamedTuple):
 
     text: str
     kind: str
-    status: Status
+    status: GradeStatus
     explanation: str
-    evidence: Evidence
+    evidence: Evidence | None
 
 
 class Unchecked(NamedTuple):
@@ -55,64 +52,67 @@ class Unchecked(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Grade:
+class Grade(Result):
     """Whether an answer is right, and why. `kind` is what it gave, such as "fixed mix".
 
     A wrong one has the vectors of a `counterexample`, by name, and the SLIPS that would explain it.
     `checked` and `unchecked` account for every claim, and quote its sentence.
+    `evidence` is the weakest that any claim rests on. A grade keeps no `certificate`: `decide` gives the problem's.
     """
 
-    status: Status
+    status: GradeStatus
     explanation: str
     counterexample: dict[str, Vector] = field(default_factory=dict)
     slips: tuple[str, ...] = ()
     kind: str = ""
     student: str = ""
-    evidence: Evidence = "arithmetic"
+    evidence: Evidence | None = "arithmetic"
     checked: tuple[Checked, ...] = ()
     unchecked: tuple[Unchecked, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.correct is None:
+            object.__setattr__(self, "evidence", None)
 
     @property
     def correct(self) -> bool | None:
         return {"right": True, "wrong": False}.get(self.status)
 
-    def to_json(self) -> Json:
+    def content(self) -> Json:
         return {
             "correct": self.correct,
             "status": self.status,
             "kind": self.kind,
             "student": self.student,
             "explanation": self.explanation,
-            "counterexample": {name: list(map(text, vector)) for name, vector in self.counterexample.items()},
-            "slips": list(self.slips),
-            "evidence": None if self.correct is None else self.evidence,
+            "counterexample": self.counterexample,
+            "slips": self.slips,
             "checked": [claim._asdict() for claim in self.checked],
             "unchecked": [claim._asdict() for claim in self.unchecked],
         }
 
-    def __bool__(self) -> bool:
-        raise TypeError("a grade may be undecided: test its `correct` attribute")
+    def headline(self) -> str:
+        kind = f" ({self.kind})" if self.kind else ""
+        return f"{self.status.capitalize()}{kind}: {self.explanation}"
 
-    def __repr__(self) -> str:
-        return "\n".join(map(plain, self._lines()))
-
-    def _repr_html_(self) -> str:
-        headline, *details = (escape(plain(line.strip())) for line in self._lines())
-        status, _, explanation = headline.partition(":")
-        return (
-            f"<p><b>{status}:</b>{explanation}</p><ul>{''.join(f'<li>{line}</li>' for line in details)}</ul>"
-        )
-
-    def _lines(self) -> Iterator[str]:
-        yield f"{self.status.capitalize()}{f' ({self.kind})' if self.kind else ''}: {self.explanation}"
+    def reasons(self) -> Iterator[str]:
         yield from (f"Likely slip, {slip}: {SLIPS[slip]}." for slip in self.slips)
-        if self.correct is not None and self.evidence == "solver":
-            yield from EVIDENCE_IN_WORDS["solver"]
+        if self.evidence == "solver":
+            yield "Evidence: the Z3 solver. It is exact, but gives no certificate."
         for claim in self.checked:
             if self.status == "review" or claim.explanation != self.explanation:
                 rests = " This rests on Z3." if claim.evidence == "solver" else ""
                 yield f'  {claim.status} ({claim.kind}) "{claim.text}": {claim.explanation}{rests}'
         yield from (f'  not checked "{claim.text}": {claim.cause}.' for claim in self.unchecked)
+
+    def __repr__(self) -> str:
+        """Any line may quote the student, so all are made safe for a terminal."""
+        return "\n".join(map(plain, [self.headline(), *self.reasons()]))
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        status, _colon, explanation = escape(plain(self.headline().strip())).partition(":")
+        items = "".join(f"<li>{escape(plain(line.strip()))}</li>" for line in self.reasons())
+        return {"text/html": f"<p><b>{status}:</b>{explanation}</p><ul>{items}</ul>"}
 
 
 AMBIGUOUS = Grade(

@@ -12,13 +12,20 @@ from exactgames.exact.errors import InputError
 from exactgames.exact.expressions import Node, exact_value, quantity
 from exactgames.exact.words import text
 from exactgames.grading.comparisons import algebraic
-from exactgames.grading.findings import Finding, finding, left, tentative
-from exactgames.grading.games import GameAnswer
-from exactgames.grading.reading.claims import Claim, Comparison, Threshold, Unread, Verdict, Witness
+from exactgames.grading.conclusion import ClaimGrade, graded, tentative, unchecked
+from exactgames.grading.exercise import Exercise
+from exactgames.grading.reading.claims import (
+    Assertion,
+    ClaimedThreshold,
+    ClaimedVector,
+    ClaimedVerdict,
+    Compared,
+    Unread,
+)
 from exactgames.grading.reading.vectors import read_condition
 from exactgames.grading.result import Grade
-from exactgames.grading.setting import Setting
 from exactgames.grading.thresholds import HalfLine, Parameter
+from exactgames.grading.witnesses import WitnessGrader
 from exactgames.limits.deadline import Deadline
 from exactgames.sets.convex import ConvexSet
 
@@ -26,162 +33,159 @@ Point = tuple[tuple[str, Fraction], ...]
 """The parameters that a claim sets to other values than the problem's."""
 
 
-def game_findings(setting: Setting, claims: Sequence[Claim], deadline: Deadline) -> list[Finding]:
+def grade_on_game(exercise: Exercise, claims: Sequence[Assertion], deadline: Deadline) -> list[ClaimGrade]:
     """A value that one sentence sets holds for the witnesses and remarks after it, until the next verdict."""
-    claims = _lone_comparison(setting, claims)
-    at_points: dict[Point, list[Claim]] = defaultdict(list)
-    general: list[Finding] = []
+    claims = _lone_comparison(exercise, claims)
+    at_points: dict[Point, list[Assertion]] = defaultdict(list)
+    general: list[ClaimGrade] = []
     point: Point = ()
-    scoped: Claim | None = None
-    is_mixed = any(isinstance(c, Threshold) or _scope(setting, c) not in (None, ()) for c in claims)
+    scoped: Assertion | None = None
+    is_mixed = any(isinstance(c, ClaimedThreshold) or _scope(exercise, c) not in (None, ()) for c in claims)
     for claim in claims:
-        if isinstance(claim, Comparison) and claim.relation == "≈":  # of numbers, whatever the parameters are
+        if isinstance(claim, Compared) and claim.relation == "≈":  # of numbers, whatever the parameters are
             claim = replace(claim, where=None)
-        elif claim.where == "" and isinstance(claim, Verdict) and scoped:  # "otherwise"
+        elif claim.where == "" and isinstance(claim, ClaimedVerdict) and scoped:  # "otherwise"
             claim = replace(claim, where=scoped.where, unless=not scoped.unless)
-        elif (
-            claim.where is None
-            and scoped
-            and scoped.quote == claim.quote
-            and not isinstance(claim, Threshold)
-        ):
-            is_both_ways = any(c.quote == claim.quote and c.unless for c in claims)
-            claim = (
-                claim
-                if is_both_ways
-                else replace(claim, where=scoped.where, unless=scoped.unless, tentative=True)
-            )
-        scope = _scope(setting, claim)
-        if isinstance(claim, Threshold):
-            general.append(finding(claim, "threshold", partial(_threshold, setting, claim, deadline)))
+        elif claim.where is None and scoped and _shares_condition(claim, scoped, claims):
+            claim = replace(claim, where=scoped.where, unless=scoped.unless, tentative=True)
+        scope = _scope(exercise, claim)
+        if isinstance(claim, ClaimedThreshold):
+            general.append(graded(claim, "threshold", partial(_threshold, exercise, claim, deadline)))
         elif isinstance(scope, Node):
-            general += _over_range(setting, claim, scope, deadline)
+            general += _over_range(exercise, claim, scope, deadline)
             scoped, point = claim, ()
         elif scope is not None:
             at_points[scope].append(replace(claim, where=None))
             scoped, point = claim, scope
-        elif claim.where is not None and not isinstance(claim, Witness | Comparison):
-            general.append(left(Unread(quote=claim.quote), "its condition is not one on a parameter"))
+        elif claim.where is not None and not isinstance(claim, ClaimedVector | Compared):
+            general.append(unchecked(Unread(quote=claim.quote), "its condition is not one on a parameter"))
         else:
-            point = () if isinstance(claim, Verdict) else point
+            point = () if isinstance(claim, ClaimedVerdict) else point
             at_points[point].append(replace(claim, tentative=True) if is_mixed else claim)
-    found = [f for at, group in sorted(at_points.items()) for f in _at_point(setting, at, group, deadline)]
+    found = [f for at, group in sorted(at_points.items()) for f in _at_point(exercise, at, group, deadline)]
     return _with_topics(general) + found
 
 
-def _lone_comparison(setting: Setting, claims: Sequence[Claim]) -> Sequence[Claim]:
+def _shares_condition(claim: Assertion, scoped: Assertion, claims: Sequence[Assertion]) -> bool:
+    """Whether it follows `scoped` in one sentence, which does not also speak of the opposite condition."""
+    if claim.quote != scoped.quote or isinstance(claim, ClaimedThreshold):
+        return False
+    return not any(other.quote == claim.quote and other.unless for other in claims)
+
+
+def _lone_comparison(exercise: Exercise, claims: Sequence[Assertion]) -> Sequence[Assertion]:
     """An answer that is just "t >= 1/4" or "t = 1/3" may give the threshold."""
     match claims:
-        case [Comparison(name, "=", formula) as claim] if name in setting.parameters:
+        case [Compared(name, "=", formula) as claim] if name in exercise.parameters:
             with suppress(InputError):
-                if algebraic(quantity(formula), {}).compare(setting.parameters[name]):
-                    return [Threshold(formula, name, quote=claim.quote, tentative=True)]
-        case [Comparison(name, relation, formula, where=None) as claim] if name in setting.parameters:
-            there = Verdict(
-                "approachable", True, quote=claim.quote, where=f"{name} {relation} {formula}", tentative=True
-            )
+                if algebraic(quantity(formula), {}).compare(exercise.parameters[name]):
+                    return [ClaimedThreshold(formula, name, quote=claim.quote, tentative=True)]
+        case [Compared(name, relation, formula, where=None) as claim] if name in exercise.parameters:
+            where = f"{name} {relation} {formula}"
+            there = ClaimedVerdict("approachable", True, quote=claim.quote, where=where, tentative=True)
             return [there, replace(there, answer=False, unless=True)]
     return claims
 
 
-def _scope(setting: Setting, claim: Claim) -> Point | Node | None:
+def _scope(exercise: Exercise, claim: Assertion) -> Point | Node | None:
     """The point, or the other condition, that the claim puts on the parameters. None if it puts none."""
     with suppress(InputError):
-        if (
-            claim.where
-            and (where := read_condition(claim.where)).names
-            and where.names <= setting.parameters.keys()
-        ):
+        where = read_condition(claim.where) if claim.where else None
+        if where is not None and where.names and where.names <= exercise.parameters.keys():
             if where.operation != "=" or not (name := where.operands[0].name) or claim.unless:
                 return where
             if not where.operands[1].names and not any(n.operation == "sqrt" for n in where.walk()):
                 value = exact_value(where.operands[1], {})
-                return () if value == setting.parameters[name] else ((name, value),)
+                return () if value == exercise.parameters[name] else ((name, value),)
             return where
     return None
 
 
-def _at_point(setting: Setting, point: Point, claims: Sequence[Claim], deadline: Deadline) -> list[Finding]:
+def _at_point(
+    exercise: Exercise, point: Point, claims: Sequence[Assertion], deadline: Deadline
+) -> list[ClaimGrade]:
     if not point:
-        return GameAnswer(setting, claims, deadline).findings()
+        return WitnessGrader(exercise, claims, deadline).grades()
     try:
-        there = replace(setting, problem=setting.problem.with_parameters(**dict(point)))
+        there = replace(exercise, problem=exercise.problem.with_parameters(**dict(point)))
     except InputError as error:
-        return [left(claim, str(error)) for claim in claims]
+        return [unchecked(claim, str(error)) for claim in claims]
     at = ", ".join(f"{name} = {text(value)}" for name, value in point)
     return [
-        Finding(claim, replace(grade, explanation=f"at {at}, {grade.explanation}"), f"{topic} at {at}", True)
-        for claim, grade, topic, _ in GameAnswer(there, claims, deadline).findings()
+        ClaimGrade(
+            claim, replace(grade, explanation=f"at {at}, {grade.explanation}"), f"{topic} at {at}", True
+        )
+        for claim, grade, topic, _ in WitnessGrader(there, claims, deadline).grades()
     ]
 
 
-def _threshold(setting: Setting, claim: Threshold, deadline: Deadline) -> Grade:
-    names = [claim.parameter] if claim.parameter else list(setting.parameters)
-    if len(names) != 1 or names[0] not in setting.parameters:
+def _threshold(exercise: Exercise, claim: ClaimedThreshold, deadline: Deadline) -> Grade:
+    names = [claim.parameter] if claim.parameter else list(exercise.parameters)
+    if len(names) != 1 or names[0] not in exercise.parameters:
         return Grade("review", "it does not say which parameter of the problem is meant")
-    return setting.parameter(names[0]).grade_threshold(
-        _number(setting, quantity(claim.formula), names[0]), deadline
-    )
+    parameter = exercise.parameter(names[0])
+    return parameter.grade_threshold(_number(exercise, quantity(claim.formula), names[0]), deadline)
 
 
-def _number(setting: Setting, formula: Node, name: str) -> Algebraic:
-    return algebraic(formula, {other: value for other, value in setting.parameters.items() if other != name})
+def _number(exercise: Exercise, formula: Node, name: str) -> Algebraic:
+    return algebraic(formula, {other: value for other, value in exercise.parameters.items() if other != name})
 
 
-def _half_lines(setting: Setting, where: Node, unless: bool) -> list[HalfLine]:
+def _half_lines(exercise: Exercise, where: Node, unless: bool) -> list[HalfLine]:
     """The condition is that all of them hold."""
     if where.operation == "and" and not unless:
-        return [line for part in where.operands for line in _half_lines(setting, part, False)]
+        return [line for part in where.operands for line in _half_lines(exercise, part, False)]
     if where.operation in (">", ">="):
         for side, (name, end) in zip((1, -1), (where.operands, where.operands[::-1])):
             if name.name:
-                line = HalfLine(name.name, _number(setting, end, name.name), side, where.operation == ">=")
+                line = HalfLine(name.name, _number(exercise, end, name.name), side, where.operation == ">=")
                 return [line.complement() if unless else line]
     raise InputError("only ranges such as t >= 1/4 are checked")
 
 
-def _over_range(setting: Setting, claim: Claim, where: Node, deadline: Deadline) -> Iterator[Finding]:
+def _over_range(
+    exercise: Exercise, claim: Assertion, where: Node, deadline: Deadline
+) -> Iterator[ClaimGrade]:
     """A claim on an interval is proved on one of the half-lines that hold it."""
     try:
-        lines = _half_lines(setting, where, claim.unless)
+        lines = _half_lines(exercise, where, claim.unless)
     except InputError as error:
-        yield left(claim, str(error))
+        yield unchecked(claim, str(error))
         return
-    kind = "threshold" if isinstance(claim, Verdict) else "response"
-    found = [finding(claim, kind, partial(_on_half_line, setting, claim, line, deadline)) for line in lines]
+    kind = "threshold" if isinstance(claim, ClaimedVerdict) else "response"
+    found = [graded(claim, kind, partial(_on_half_line, exercise, claim, line, deadline)) for line in lines]
     best = next((f for f in found if f.grade.correct), found[0])
     if lines[1:] and not best.grade.correct:
-        best = left(claim, "it was not shown on the whole interval")
-    covers = all(line.holds(Algebraic.rational(setting.parameters[line.name])) for line in lines)
-    yield (best if isinstance(claim, Verdict) else tentative(best))._replace(aside=not covers)
+        best = unchecked(claim, "it was not shown on the whole interval")
+    covers = all(line.holds(Algebraic.rational(exercise.parameters[line.name])) for line in lines)
+    yield (best if isinstance(claim, ClaimedVerdict) else tentative(best))._replace(aside=not covers)
 
 
-def _on_half_line(setting: Setting, claim: Claim, line: HalfLine, deadline: Deadline) -> Grade:
-    parameter = setting.parameter(line.name)
+def _on_half_line(exercise: Exercise, claim: Assertion, line: HalfLine, deadline: Deadline) -> Grade:
+    parameter = exercise.parameter(line.name)
     # A convex set is approachable iff it is a B-set, and iff it is not excludable.
-    if isinstance(claim, Verdict) and (
-        claim.question == "approachable" or isinstance(setting.target, ConvexSet)
+    if isinstance(claim, ClaimedVerdict) and (
+        claim.question == "approachable" or isinstance(exercise.target, ConvexSet)
     ):
         return parameter.grade_range(line, claim.answer != (claim.question == "excludable"), deadline)
-    if isinstance(claim, Witness) and parameter.nests_targets:
+    if isinstance(claim, ClaimedVector) and parameter.nests_targets:
         lands = claim.role == "response" or (claim.role == "mix" and line.closed)
         if lands and line.end.degree == 1 and parameter.grade_range(line, True, deadline).correct:
             end = ((line.name, next(line.end.enclosures())[0]),)  # the smallest of the targets
-            return _at_point(setting, end, [replace(claim, role="response", where=None)], deadline)[0].grade
-        if not lands and claim.role in ("nature", "mix") and isinstance(setting.target, ConvexSet):
-            payoffs = setting.game.against(setting.columns.typed(claim).values({}))
+            return _at_point(exercise, end, [replace(claim, role="response", where=None)], deadline)[0].grade
+        if not lands and claim.role in ("nature", "mix") and isinstance(exercise.target, ConvexSet):
+            payoffs = exercise.game.against(exercise.columns.typed(claim).values({}))
             table = {
-                key: value for key, value in setting.problem.source.items() if key not in ("rows", "columns")
+                key: value for key, value in exercise.problem.source.items() if key not in ("rows", "columns")
             }
-            against = setting.problem.from_table(table | {"payoffs": [[g] for g in payoffs]})
+            against = exercise.problem.from_table(table | {"payoffs": [[g] for g in payoffs]})
             if Parameter(against, line.name).grade_range(line, False, deadline).correct:
-                return Grade(
-                    "right", f"the mix excludes the target at every such {line.name}.", kind="excluding mix"
-                )
+                why = f"the mix excludes the target at every such {line.name}."
+                return Grade("right", why, kind="excluding mix")
     return Grade("review", "it was not shown for a range of values")
 
 
-def _with_topics(findings: Sequence[Finding]) -> list[Finding]:
+def _with_topics(grades: Sequence[ClaimGrade]) -> list[ClaimGrade]:
     """The two halves of one sentence with "iff" stand or fall together."""
-    false = {f.claim.quote for f in findings if f.topic == "threshold" and f.grade.correct is False}
-    return [f._replace(topic="") if f.claim.quote in false and f.grade.correct else f for f in findings]
+    false = {f.claim.quote for f in grades if f.topic == "threshold" and f.grade.correct is False}
+    return [f._replace(topic="") if f.claim.quote in false and f.grade.correct else f for f in grades]

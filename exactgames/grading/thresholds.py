@@ -10,9 +10,10 @@ from exactgames.exact.algebraic import Algebraic
 from exactgames.exact.errors import InputError
 from exactgames.exact.numbers import simplest_between
 from exactgames.exact.polynomials import atoms
+from exactgames.exact.result import Evidence
 from exactgames.exact.words import text
 from exactgames.grading.comparisons import MAX_DIGITS
-from exactgames.grading.result import Evidence, Grade, in_words
+from exactgames.grading.result import Grade, in_words
 from exactgames.limits.deadline import Deadline, OutOfTime
 from exactgames.problems.problem import Problem
 from exactgames.thresholds.family import payoffs_move, read_family
@@ -57,9 +58,9 @@ class Parameter:
         family = read_family(problem, self.name)
         if family and len(family.slacks) == 2 and slacks_are_monotone(family, *ends):
             return True
-        return monotonicity(problem, self.name, None, ends, False) is not None and all(
-            atom.polynomial.degrees()[-1] <= 1 for atom in atoms(problem.joint_condition(self.name))
-        )
+        if monotonicity(problem, self.name, None, ends, False) is None:
+            return False
+        return all(atom.polynomial.degrees()[-1] <= 1 for atom in atoms(problem.joint_condition(self.name)))
 
     @cached_property
     def nests_targets(self) -> bool:

@@ -36,12 +36,8 @@ class ZeroSum:
             return Grade("right", f"the value is {text(value)}.")
         x, y = mix_in_words(row, self.game.rows), mix_in_words(column, self.game.columns)
         is_rounded = claimed.degree == 1 and unrounded(next(claimed.enclosures())[:1]) == (value,)
-        return Grade(
-            "wrong",
-            f"the value is {text(value)}, not {claimed}: the mixes ({x}) and ({y}) both guarantee it.",
-            {"mix": row, "nature": column},
-            ("rounded",) if is_rounded else (),
-        )
+        why = f"the value is {text(value)}, not {claimed}: the mixes ({x}) and ({y}) both guarantee it."
+        return Grade("wrong", why, {"mix": row, "nature": column}, ("rounded",) if is_rounded else ())
 
     def grade_mix(self, mix: Vector, of_rows: bool, implicit: bool) -> Grade:
         value, name = self._solution[0], "mix" if of_rows else "nature"

@@ -50,7 +50,7 @@ def test_three_machines_need_the_solver():
 
 
 def test_best_replies_need_no_solver(monkeypatch):
-    monkeypatch.setattr("exactgames.grading.points.satisfy", None)
+    monkeypatch.setattr("exactgames.grading.conditions.satisfy", None)
     moves = ["rock", "paper", "scissors"]
     regret = problem(RPS, None, rows=moves, columns=moves, question="external-regret")
     cases = "if y3 >= 1/3 and y2 <= 1/3: rock\nif y1 >= 1/3 and y3 <= 1/3: paper\nelse: scissors"

@@ -117,7 +117,8 @@ def test_a_range_is_not_proved_from_one_change_of_the_verdict():
 def test_grades_are_plain_data_and_stay_text_in_a_notebook():
     result = grade(load("two-machines"), "Approachable. <script>alert(1)</script>\x1b")
     assert pickle.loads(pickle.dumps(result)) == result
-    for shown in (result._repr_html_(), GradeSheet({"<i>.txt": result})._repr_html_()):
+    for graded in (result, GradeSheet({"<i>.txt": result})):
+        shown = graded._repr_mimebundle_()["text/html"]
         assert "&lt;script&gt;" in shown and not {"<script>", "<i>", "\x1b"} & {*shown.split(), *shown}
 
 
@@ -141,3 +142,11 @@ def test_long_and_odd_texts_end_quickly(text):
     except InputError as error:
         assert str(error)
     assert time.process_time() - start < 5
+
+
+def test_only_a_right_or_wrong_grade_has_evidence_and_none_has_a_truth_value():
+    grades = {answer: grade(machines(), answer) for answer in ("Approachable", "x = (y2, y1)", "Who knows?")}
+    assert [graded.evidence for graded in grades.values()] == ["certificate", "arithmetic", None]
+    for result in (*grades.values(), GradeSheet(grades)):
+        with pytest.raises(TypeError, match="no truth value"):
+            bool(result)

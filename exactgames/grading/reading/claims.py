@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 Question = Literal["approachable", "excludable", "b_set"]
-Role = Literal["response", "nature", "mix", "point", "normal", "measure", "measures"]
+VectorRole = Literal["response", "nature", "mix", "point", "normal", "measure", "measures"]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Claim:
+class Assertion:
     """Part of the sentence `quote`. It is made where the condition `where` holds or, with `unless`, fails.
 
     An empty `where` with `unless` is "otherwise". A `tentative` claim may not be meant as an answer, so
@@ -22,19 +22,19 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class Verdict(Claim):
+class ClaimedVerdict(Assertion):
     question: Question
     answer: bool
 
 
 @dataclass(frozen=True)
-class Witness(Claim):
+class ClaimedVector(Assertion):
     """A vector as `VectorReader` takes it. The role "mix" does not say whose it is.
 
     It is `supposed` if it is what something else is said against, as in "against y = (1, 0), ...".
     """
 
-    role: Role
+    role: VectorRole
     written: Any
     proportional: bool = False
     optimal: bool = False
@@ -42,12 +42,12 @@ class Witness(Claim):
 
 
 @dataclass(frozen=True)
-class Value(Claim):
+class ClaimedValue(Assertion):
     formula: str
 
 
 @dataclass(frozen=True)
-class Threshold(Claim):
+class ClaimedThreshold(Assertion):
     """The verdict changes there. `parameter` is empty if the sentence names none."""
 
     formula: str
@@ -55,7 +55,7 @@ class Threshold(Claim):
 
 
 @dataclass(frozen=True)
-class Comparison(Claim):
+class Compared(Assertion):
     """One link of a chain such as u = y1 y2 <= 1/4."""
 
     left: str
@@ -64,28 +64,28 @@ class Comparison(Claim):
 
 
 @dataclass(frozen=True)
-class Fact(Claim):
+class Remark(Assertion):
     """A remark such as "convex" or "irreducible". With "works", the witness beside it is said to be one."""
 
     name: str
 
 
 @dataclass(frozen=True)
-class Described(Claim):
+class Described(Assertion):
     """The target is the set that this formula gives."""
 
     formula: str
 
 
 @dataclass(frozen=True)
-class Asked(Claim):
+class Asked(Assertion):
     """The exercise, copied out. It claims nothing, but a later "yes" or "no" answers its `verdict`."""
 
-    verdict: Verdict | None
+    verdict: ClaimedVerdict | None
 
 
 @dataclass(frozen=True)
-class Reply(Claim):
+class YesOrNo(Assertion):
     """Yes or no. One that `opens` its sentence may take back the sentence before."""
 
     yes: bool
@@ -93,7 +93,7 @@ class Reply(Claim):
 
 
 @dataclass(frozen=True)
-class Heading(Claim):
+class Heading(Assertion):
     """Matter that claims nothing: a "student" or an "exercise" with its `text`, a bare "name", a "closing", or the
     word "claim" or "solution"."""
 
@@ -102,5 +102,5 @@ class Heading(Claim):
 
 
 @dataclass(frozen=True)
-class Unread(Claim):
+class Unread(Assertion):
     cause: str = ""

@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
-from exactgames.grading.reading.claims import Asked, Claim, Fact, Heading, Reply, Unread, Verdict, Witness
+from exactgames.grading.reading.claims import (
+    Asked,
+    Assertion,
+    ClaimedVector,
+    ClaimedVerdict,
+    Heading,
+    Remark,
+    Unread,
+    YesOrNo,
+)
 
 
-class Script(NamedTuple):
-    """An answer's claims, with no Heading, Asked or Reply among them."""
-
-    student: str
-    claims: list[Claim]
-
-
-def in_context(claims: Sequence[Claim], is_convex: bool) -> Script:
+def in_context(claims: Sequence[Assertion], is_convex: bool) -> tuple[str, list[Assertion]]:
+    """The student's name, and the claims, with no Heading, Asked or YesOrNo left among them."""
     claims = list(_with_names(claims))
     students = [claim.text for claim in claims if isinstance(claim, Heading) and claim.kind == "student"]
     claims = list(_with_replies(claims, is_convex))
@@ -28,19 +30,18 @@ def in_context(claims: Sequence[Claim], is_convex: bool) -> Script:
         ]
     if len({c.text for c in claims if isinstance(c, Heading) and c.kind == "exercise"}) > 1:
         made = [replace(claim, tentative=True) for claim in made]  # some may be about another problem
-    return Script(students[-1] if students else "", made)
+    return students[-1] if students else "", made
 
 
-def _with_names(claims: Sequence[Claim]) -> Iterator[Claim]:
+def _with_names(claims: Sequence[Assertion]) -> Iterator[Assertion]:
     """Words that no key calls a name are one only as a full name above the answer, or after a sign-off."""
     is_top, is_signed = True, False
     for i, claim in enumerate(claims):
         if isinstance(claim, Heading) and claim.kind == "name":
             before = claims[i - 1] if i else None
             closes = isinstance(before, Heading) and before.kind == "closing" and i == len(claims) - 1
-            is_full = len(parts := claim.text.split()) > 1 and all(
-                p[0].isupper() for p in (parts[0], parts[-1])
-            )
+            parts = claim.text.split()
+            is_full = len(parts) > 1 and parts[0][0].isupper() and parts[-1][0].isupper()
             is_name = (is_top and is_full and not is_signed) or (closes and claim.text[0].isupper())
             claim = replace(claim, kind="student") if is_name else Unread(quote=claim.quote)
         is_top &= isinstance(claim, Heading)
@@ -48,19 +49,19 @@ def _with_names(claims: Sequence[Claim]) -> Iterator[Claim]:
         yield claim
 
 
-def _with_replies(claims: Sequence[Claim], is_convex: bool) -> Iterator[Claim]:
+def _with_replies(claims: Sequence[Assertion], is_convex: bool) -> Iterator[Assertion]:
     """Yes and no answer the question before them, or else agree with the verdict beside them."""
-    verdicts = [claim for claim in claims if isinstance(claim, Verdict) and claim.where is None]
-    has_pair = any(isinstance(claim, Witness) and claim.role == "point" for claim in claims)
-    replying = {claim.quote for claim in claims if isinstance(claim, Reply)}
+    verdicts = [claim for claim in claims if isinstance(claim, ClaimedVerdict) and claim.where is None]
+    has_pair = any(isinstance(claim, ClaimedVector) and claim.role == "point" for claim in claims)
+    replying = {claim.quote for claim in claims if isinstance(claim, YesOrNo)}
     asked, has_claimed, is_deniable = None, False, False
     for claim in claims:
         if isinstance(claim, Asked):
             asked, has_claimed, is_deniable = claim.verdict, False, False
         # After "it is excludable" or "Claim: ...", a no may deny just that.
         is_deniable |= isinstance(claim, Heading) and claim.kind == "claim"
-        is_deniable |= isinstance(claim, Verdict) and claim.answer and claim.quote not in replying
-        if not isinstance(claim, Reply):
+        is_deniable |= isinstance(claim, ClaimedVerdict) and claim.answer and claim.quote not in replying
+        if not isinstance(claim, YesOrNo):
             has_claimed |= not isinstance(claim, Heading | Asked)
             yield claim
         elif (has_claimed and not claim.yes and (claim.opens or is_deniable)) or (asked and not asked.answer):
@@ -70,39 +71,35 @@ def _with_replies(claims: Sequence[Claim], is_convex: bool) -> Iterator[Claim]:
             # Whether a convex set is approachable and whether it is a B-set are one question.
             is_clear = bool(asked or has_pair or is_convex)
             has_claimed = True
-            yield Verdict(question, claim.yes, quote=claim.quote, tentative=claim.tentative or not is_clear)
+            yield ClaimedVerdict(
+                question, claim.yes, quote=claim.quote, tentative=claim.tentative or not is_clear
+            )
 
 
-def _joined(claims: Sequence[Claim]) -> list[Claim]:
+def _joined(claims: Sequence[Assertion]) -> list[Assertion]:
     """With "x1 = 1/4" and "x2 = 3/4" as one vector, lists of measures whole, and "which is optimal" applied."""
-    joined: list[Claim] = []
+    joined: list[Assertion] = []
     for claim in claims:
         last = joined[-1] if joined else None
-        if isinstance(last, Witness) and isinstance(claim, Fact) and _describes(claim, last):
-            joined[-1] = replace(
-                last,
-                optimal=last.optimal or claim.name == "optimal",
-                tentative=last.tentative or claim.tentative,
-            )
-        elif isinstance(last, Witness) and isinstance(claim, Witness) and _continues(last, claim):
-            joined[-1] = replace(
-                last,
-                written={**last.written, **claim.written},
-                quote=last.quote if last.quote.endswith(claim.quote) else f"{last.quote} {claim.quote}",
-                tentative=last.tentative or claim.tentative,
-            )
-        elif isinstance(last, Witness) and isinstance(claim, Witness) and last.role == "measures":
+        if isinstance(last, ClaimedVector) and isinstance(claim, Remark) and _describes(claim, last):
+            optimal = last.optimal or claim.name == "optimal"
+            joined[-1] = replace(last, optimal=optimal, tentative=last.tentative or claim.tentative)
+        elif isinstance(last, ClaimedVector) and isinstance(claim, ClaimedVector) and _continues(last, claim):
+            quote = last.quote if last.quote.endswith(claim.quote) else f"{last.quote} {claim.quote}"
+            both = replace(last, written={**last.written, **claim.written}, quote=quote)
+            joined[-1] = replace(both, tentative=last.tentative or claim.tentative)
+        elif isinstance(last, ClaimedVector) and isinstance(claim, ClaimedVector) and last.role == "measures":
             joined.append(replace(claim, role="measures"))
         else:
             joined.append(claim)
     return joined
 
 
-def _describes(fact: Fact, witness: Witness) -> bool:
+def _describes(fact: Remark, witness: ClaimedVector) -> bool:
     return fact.name in ("works", "optimal") and fact.where in (None, witness.where)
 
 
-def _continues(first: Witness, second: Witness) -> bool:
+def _continues(first: ClaimedVector, second: ClaimedVector) -> bool:
     return (
         isinstance(first.written, Mapping)
         and isinstance(second.written, Mapping)

@@ -9,10 +9,11 @@ from typing import Any
 from exactgames.exact.errors import InputError, located, unknown
 from exactgames.exact.numbers import to_fraction
 from exactgames.exact.words import text
-from exactgames.grading.reading.claims import Claim, Heading, Role, Unread, Witness
+from exactgames.grading.reading.claims import Assertion, ClaimedVector, Heading, Unread, VectorRole
 from exactgames.grading.reading.grammar import parse
-from exactgames.grading.reading.meaning import Meaning, Senseless
+from exactgames.grading.reading.meaning import Meaning
 from exactgames.grading.reading.notation import fragments, plain_notation
+from exactgames.grading.reading.parts import Senseless
 from exactgames.grading.reading.tokens import Vocabulary, words
 from exactgames.grading.reading.vectors import key
 from exactgames.tables.containers import is_sequence
@@ -51,24 +52,24 @@ _NAMES = (
     "id",
 )
 KEYS = {key(name): names.partition(",")[0] for names in _NAMES for name in names.split(", ")}
-_ROLES: dict[str, Role] = {
+_ROLES: dict[str, VectorRole] = {
     "response": "response", "mix": "mix", "answer": "mix", "nature": "nature", "point": "point", "normal": "normal",
     "measure": "measure", "measures": "measures",
 }  # fmt: skip
 _CASE_KEYS = dict.fromkeys(("if", "when", "where"), "if") | dict.fromkeys(("mix", "x", "play", "then"), "mix")
 
 
-def read_claims(answer: Any, vocabulary: Vocabulary) -> list[Claim]:
+def read_claims(answer: Any, vocabulary: Vocabulary) -> list[Assertion]:
     """Every sentence gives its claims, or is Unread.
 
     >>> [type(claim).__name__ for claim in read_claims("No: y = (1, 0). Or is it?", Vocabulary((), ()))]
-    ['Reply', 'Witness', 'Unread']
+    ['YesOrNo', 'ClaimedVector', 'Unread']
     """
     if isinstance(answer, str):
         return _from_text(answer, vocabulary)
     if not isinstance(answer, Mapping):
         raise InputError('an answer is a text, or a table such as {"x": ["1/2", "1/2"]}')
-    claims: list[Claim] = []
+    claims: list[Assertion] = []
     for name, value in answer.items():
         if (canonical := KEYS.get(key(str(name)))) is None:
             raise unknown("key", str(name), KEYS)
@@ -78,14 +79,14 @@ def read_claims(answer: Any, vocabulary: Vocabulary) -> list[Claim]:
     return claims
 
 
-def _from_text(source: str, vocabulary: Vocabulary) -> list[Claim]:
+def _from_text(source: str, vocabulary: Vocabulary) -> list[Assertion]:
     """A line that is no sentence may be one with the lines after it, or with the line before."""
     if len(source) > MAX_LENGTH:
         raise InputError(f"the text is longer than the limit of {MAX_LENGTH} characters")
     pieces = list(fragments(plain_notation(source)))
     if sum(len(words(piece, vocabulary)) for piece in pieces) > MAX_WORDS:
         raise InputError(f"the text has more words than the limit of {MAX_WORDS}")
-    read: list[tuple[int, list[Claim]]] = []  # where each sentence starts, and its claims
+    read: list[tuple[int, list[Assertion]]] = []  # where each sentence starts, and its claims
     start = 0
     while start < len(pieces):
         firsts = [start, read[-1][0]] if read else [start]
@@ -102,7 +103,7 @@ def _from_text(source: str, vocabulary: Vocabulary) -> list[Claim]:
     return [claim for _, claims in read for claim in claims]
 
 
-def _sentence(pieces: Sequence[str], vocabulary: Vocabulary, start: str = "start") -> list[Claim] | None:
+def _sentence(pieces: Sequence[str], vocabulary: Vocabulary, start: str = "start") -> list[Assertion] | None:
     """A comment may hold a claim that was given up, so its claims are tentative."""
     if any(re.search(r"[.!?]$", piece) for piece in pieces[:-1]):
         return None
@@ -117,7 +118,7 @@ def _sentence(pieces: Sequence[str], vocabulary: Vocabulary, start: str = "start
     return None
 
 
-def _from_entry(name: str, value: Any, vocabulary: Vocabulary) -> list[Claim]:
+def _from_entry(name: str, value: Any, vocabulary: Vocabulary) -> list[Assertion]:
     if name == "name":  # programs fill this in, with names of any shape
         claims = _from_text(f"name: {value}", vocabulary)
         is_harmless = len(str(value).split()) == 1 and not str(value).isalpha()
@@ -142,18 +143,18 @@ def _has_cases(lines: Sequence[str]) -> bool:
     return any(re.search(r"(?i)[<>≤≥∈]|\b(?:if|when|for|else|otherwise)\b", line) for line in lines)
 
 
-def _witnesses(role: Role, written: Any, vocabulary: Vocabulary) -> Iterator[Witness]:
+def _witnesses(role: VectorRole, written: Any, vocabulary: Vocabulary) -> Iterator[ClaimedVector]:
     """One vector, several measures, or tables with `if` and `mix`."""
     nested = isinstance(written, list) and any(is_sequence(e) or isinstance(e, Mapping) for e in written)
     if nested and role == "measures":
-        yield from (Witness(role, entry, quote=role) for entry in written)
+        yield from (ClaimedVector(role, entry, quote=role) for entry in written)
     elif nested and role in ("response", "mix") and all(isinstance(entry, Mapping) for entry in written):
         yield from (_case(table, vocabulary) for table in written)
     else:
-        yield Witness(role, written, quote=role)
+        yield ClaimedVector(role, written, quote=role)
 
 
-def _case(table: Mapping[Any, Any], vocabulary: Vocabulary) -> Witness:
+def _case(table: Mapping[Any, Any], vocabulary: Vocabulary) -> ClaimedVector:
     for name in table:
         if key(str(name)) not in _CASE_KEYS:
             raise unknown("key", str(name), _CASE_KEYS)
@@ -162,11 +163,11 @@ def _case(table: Mapping[Any, Any], vocabulary: Vocabulary) -> Witness:
     if mix is None or not isinstance(where, str):
         raise InputError("a case has a `mix`, and a condition in quotes under `if`")
     otherwise = key(where) in ("else", "otherwise")
-    case = Witness(
+    case = ClaimedVector(
         "response", mix, quote="cases", where="" if otherwise else plain_notation(where), unless=otherwise
     )
     if isinstance(mix, str):  # it may be typed in any way, as in "proportional to (y2, y1)"
         match _from_text(f"play {mix}", vocabulary):
-            case [Witness(where=None) as read]:
+            case [ClaimedVector(where=None) as read]:
                 return replace(case, written=read.written, proportional=read.proportional)
     return case

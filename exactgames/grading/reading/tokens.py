@@ -63,10 +63,9 @@ class Vocabulary:
         return text in self.labels or (not reserved and text.casefold() in self._folded)
 
     def is_operand(self, text: str) -> bool:
-        return (
-            bool(_MATHEMATICAL.fullmatch(text) or text in self.names or self.is_label(text))
-            and "@" not in text
-        )
+        if "@" in text:  # an address
+            return False
+        return bool(_MATHEMATICAL.fullmatch(text) or text in self.names or self.is_label(text))
 
 
 class _Piece(NamedTuple):
@@ -116,9 +115,8 @@ def _pieces(sentence: str, vocabulary: Vocabulary) -> list[_Piece]:
                 is_call = bool(opened[-1]) and pieces[opened[-1] - 1].text in ("max", "min", "norm")
                 is_list = not is_call and _is_list(inner, sentence[first.end : last.start].strip())
                 kind = "vector" if is_list else "operand"
-                pieces[opened.pop() :] = [
-                    _Piece(sentence[first.start : last.end], kind, first.start, last.end)
-                ]
+                bracket = _Piece(sentence[first.start : last.end], kind, first.start, last.end)
+                pieces[opened.pop() :] = [bracket]
             else:
                 opened.clear()  # the brackets around it hold the same prose
     return pieces

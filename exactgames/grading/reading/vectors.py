@@ -13,7 +13,7 @@ from exactgames.exact.expressions.tree import apply, number
 from exactgames.exact.numbers import simplest_between, to_fraction
 from exactgames.exact.vectors import Vector
 from exactgames.exact.words import point, text
-from exactgames.grading.reading.claims import Witness
+from exactgames.grading.reading.claims import ClaimedVector
 from exactgames.grading.reading.notation import plain_notation
 from exactgames.tables.containers import is_sequence
 
@@ -52,7 +52,7 @@ def key(label: str) -> str:
     return re.sub(r"""[\s_()\[\]"'“”-]""", "", label).casefold()
 
 
-class Typed(NamedTuple):
+class TypedVector(NamedTuple):
     """A formula for each entry. It is `implicit` if one number stood for a mix of two."""
 
     entries: list[Node]
@@ -92,13 +92,13 @@ class VectorReader:
             return self
         return VectorReader(self.labels, self.letters, self.is_mix, first=0)
 
-    def typed(self, witness: Witness) -> Typed:
+    def typed(self, witness: ClaimedVector) -> TypedVector:
         entries, implicit = self.read(witness.written)
         if witness.proportional and self.is_mix:
             entries = [entry * apply("+", *entries) ** -1 for entry in entries]
-        return Typed(entries, implicit)
+        return TypedVector(entries, implicit)
 
-    def read(self, written: Any) -> Typed:
+    def read(self, written: Any) -> TypedVector:
         if isinstance(written, Mapping):
             return self._labelled([(str(label), entry) for label, entry in written.items()])
         if isinstance(written, str):
@@ -110,11 +110,8 @@ class VectorReader:
         """Positions count from `first`, unless some label is a number: then only labels are used."""
         counts = Counter(self.labels)
         own = {label: i for i, label in enumerate(self.labels) if counts[label] == 1}
-        numbered = (
-            {}
-            if any(map(str.isdigit, self.labels))
-            else {str(i + self.first): i for i in range(len(self.labels))}
-        )
+        positions = () if any(map(str.isdigit, self.labels)) else range(len(self.labels))
+        numbered = {str(i + self.first): i for i in positions}
         prefixes = [letter + bar for letter in self.letters for bar in ("", "_")]
         return {prefix + suffix: i for prefix in prefixes for suffix, i in (numbered | own).items()} | own
 
@@ -129,17 +126,17 @@ class VectorReader:
     def position(self, name: str) -> int | None:
         return self.aliases[name] if name in self.aliases else self._by_key.get(key(name))
 
-    def _read_text(self, written: str) -> Typed:
+    def _read_text(self, written: str) -> TypedVector:
         size = len(self.labels)
         if self.is_mix and key(written) in ("uniform", "uniformly"):
-            return Typed([number(Fraction(1, size))] * size)
+            return TypedVector([number(Fraction(1, size))] * size)
         if self.is_mix and not re.search("[,;]", written) and (pure := self.position(written)) is not None:
-            return Typed([number(i == pure) for i in range(size)])
+            return TypedVector([number(i == pure) for i in range(size)])
         if self.is_mix and written.startswith("each "):
-            return Typed([_formula(written.removeprefix("each "))] * size)
+            return TypedVector([_formula(written.removeprefix("each "))] * size)
         body = _TRANSPOSED.sub("", written)
         if scaled := _scaled(body):
-            return Typed([entry * _formula(scaled[1]) for entry in self._read_text(scaled[0]).entries])
+            return TypedVector([entry * _formula(scaled[1]) for entry in self._read_text(scaled[0]).entries])
         body = _unwrapped(body)
         parts = self._parts(body)
         if all(pairs := [_LABELLED.fullmatch(part) for part in parts]):
@@ -169,16 +166,16 @@ class VectorReader:
                     yield term[-len(label) :], (match[1] or "1").strip().rstrip("*·")
                     break
 
-    def _listed(self, entries: Sequence[Any]) -> Typed:
+    def _listed(self, entries: Sequence[Any]) -> TypedVector:
         formulas = list(map(_formula, entries))
         if self.is_mix and (len(formulas), len(self.labels)) == (1, 2):
-            return Typed([formulas[0], number(1) - formulas[0]], implicit=True)
+            return TypedVector([formulas[0], number(1) - formulas[0]], implicit=True)
         if len(formulas) != len(self.labels):
             names = ", ".join(self.labels if len(self.labels) <= 8 else [*self.labels[:8], "..."])
             raise InputError(f"has {len(formulas)} entries, but one is needed for each of {names}")
-        return Typed(formulas)
+        return TypedVector(formulas)
 
-    def _labelled(self, pairs: Sequence[tuple[str, Any]]) -> Typed:
+    def _labelled(self, pairs: Sequence[tuple[str, Any]]) -> TypedVector:
         """What is left out is 0, but of two actions one weight settles the other."""
         given: dict[int, Node] = {}
         reader = self.counting_as(label for label, _ in pairs)
@@ -193,7 +190,7 @@ class VectorReader:
             rest = number(1) - next(iter(given.values()))
         elif self.is_mix and len(given) < len(self.labels) and _fall_short(given.values()):
             raise InputError("some weights are left out, and the others do not sum to 1")
-        return Typed([given.get(i, rest) for i in range(len(self.labels))])
+        return TypedVector([given.get(i, rest) for i in range(len(self.labels))])
 
 
 def read_condition(written: str) -> Node:

@@ -25,9 +25,12 @@ if TYPE_CHECKING:
     from exactgames.approach.nonconvex.bsets.decide import BSet
     from exactgames.grading.thresholds import Parameter
 
+_AMPLE_SECONDS = 30  # a decision is begun with this much time left, however long the limit is
+_NAMED_COORDINATES = 6  # a longer payoff is written without the names, to fit on a line
+
 
 @dataclass(frozen=True)
-class Setting:
+class Exercise:
     """What is the same for every answer. The problem's own decision is made once, if it is needed."""
 
     problem: Problem
@@ -64,9 +67,7 @@ class Setting:
         is_constant_sum = target is None and self.game.dimension == 2 and len(set(map(sum, cells))) == 1
         if self.game.dimension != 1 and not is_constant_sum:
             return None
-        is_cost = (
-            isinstance(target, Polyhedron) and not target.is_empty and target.support([Fraction(-1)]) is None
-        )
+        is_cost = isinstance(target, Polyhedron) and not target.is_empty and target.support([-1]) is None
         return ZeroSum(self.game, -1 if is_cost else 1, self.time_limit)
 
     @property
@@ -80,12 +81,10 @@ class Setting:
 
     def _fair_time(self) -> float | None:
         """A decision is kept for every answer, so it is not begun in the last moments of one."""
-        if (
-            self.time_limit is not None
-            and Deadline.after(self.time_limit).remaining < min(self.time_limit, 60) / 2
-        ):
+        limit = self.time_limit
+        if limit is not None and Deadline.after(limit).remaining < min(limit / 2, _AMPLE_SECONDS):
             raise OutOfTime
-        return self.time_limit
+        return limit
 
     def decide(self, game: Game, time_limit: float | None) -> Decision:
         """Ctrl-C stops the grading, rather than leaving one answer undecided."""
@@ -129,12 +128,10 @@ class Setting:
     def outside(self, payoff: Vector) -> str:
         """That a payoff is not in the target, with the inequality that it breaks if the target has facets."""
         form = self.target.separate(payoff) if isinstance(self.target, Polyhedron) else None
-        why = (
-            f"breaks {relation(form, self.game.coordinates)}"
-            if form and any(form[:-1])
-            else "is outside the target"
-        )
-        return f"{self.paid(payoff) if len(payoff) <= 6 else point(payoff)}, which {why}"
+        paid = self.paid(payoff) if len(payoff) <= _NAMED_COORDINATES else point(payoff)
+        if form and any(form[:-1]):
+            return f"{paid}, which breaks {relation(form, self.game.coordinates)}"
+        return f"{paid}, which is outside the target"
 
     @cached_property
     def misreadings(self) -> list[tuple[str, Game]]:
@@ -149,13 +146,10 @@ class Setting:
     @cached_property
     def facets_are_approachable(self) -> bool:
         """Whether the target has several inequalities, and each alone can be met whatever Nature plays."""
-        if (
-            not isinstance(self.target, Polyhedron)
-            or self.target.auxiliary
-            or len(self.target.inequalities) < 2
-        ):
+        target = self.target
+        if not isinstance(target, Polyhedron) or target.auxiliary or len(target.inequalities) < 2:
             return False
-        slacks = ([[slack(f, g) for g in row] for row in self.game.payoffs] for f in self.target.inequalities)
+        slacks = ([[slack(f, g) for g in row] for row in self.game.payoffs] for f in target.inequalities)
         return all(solve_game(matrix).value >= 0 for matrix in slacks)
 
 
