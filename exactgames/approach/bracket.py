@@ -14,12 +14,10 @@ from exactgames.exact.algebraic import middle
 from exactgames.exact.numbers import simplest_between
 from exactgames.limits.deadline import Deadline, Progress
 
-_HOPELESS_SHARE = Fraction(
-    7, 8
-)  # there is little to gain once undecided values span this much of the bracket
-_STREAK = (
-    4  # when one end has moved this often in a row, the change is likely at the other, or a hair from it
-)
+# There is little to gain once undecided values span this much of the bracket.
+_HOPELESS_SHARE = Fraction(7, 8)
+# When one end has moved this often in a row, the change is likely at the other, or a hair from it.
+_STREAK = 4
 
 
 class End(NamedTuple):

@@ -35,10 +35,8 @@ from exactgames.sets.offsets import Norm, narrowed, pushed, widened
 _ROOM_SECONDS, _SECONDS_FOR_SIMPLEST = 5, 0.5  # these are extras, so they do not get the whole time limit
 _FINEST_PRECISION = Fraction(1, 10**300)  # floats end soon after
 _SECANT_STEPS, _SMALL_STEP = 30, Fraction(1, 64)  # it converges long before, from a step that stays local
-_NEAR_ZERO, _FLOAT_PRECISION = (
-    1e-3,
-    Fraction(1, 10**7),
-)  # Newton's method pays near the end, if floats will not do
+# Newton's method pays near the end, if floats will not do.
+_NEAR_ZERO, _FLOAT_PRECISION = 1e-3, Fraction(1, 10**7)
 _BY_CHANCE = 1000  # a fraction as simple as one in this many brackets holds is likely the margin itself
 # Coarser upper bounds come first, as shares of the estimate, so that a time-out still leaves a good one.
 _COARSE = (Fraction(1, 8), Fraction(1, 10**3), Fraction(1, 10**5))
@@ -228,13 +226,9 @@ class _Offsets:
                 depth = max(4 * depth, self.unit * _SMALL_STEP)
             if False in ends:
                 inner._narrow(self.precision / 2)
-        room, proofs = (
-            (-ends[True].value, -ends[False].value * stretch if False in ends else None),
-            inner.as_margin(),
-        )
-        return replace(
-            self.as_margin(), room=room, evidence=proofs.evidence, certificates=proofs.certificates
-        )
+        room = -ends[True].value, -ends[False].value * stretch if False in ends else None
+        zero, proofs = self.as_margin(), inner.as_margin()
+        return replace(zero, room=room, evidence=proofs.evidence, certificates=proofs.certificates)
 
     def _at(self, offset: Fraction) -> ConvexSet:
         if offset >= 0:

@@ -32,10 +32,8 @@ _HEAD_START = 0.04  # seconds in which the best restatement runs alone; most sea
 _COST_PER_DIMENSION, _MOST_HANDICAP = 3.0, 200  # a guess at how cells multiply, capped so that none starves
 _FEW_COLUMNS = 3  # up to here a response by cases of Nature's mix is easy to read
 _Z3_VARIABLES = 40  # with more, Z3 has no hope
-_Z3_DELAY, _Z3_PATIENCE = (
-    1.0,
-    20.0,
-)  # Z3 gives no certificate, so the others get at least and at most this lead
+# Z3 gives no certificate, so the others get at least and at most this lead.
+_Z3_DELAY, _Z3_PATIENCE = 1.0, 20.0
 _SECONDS_AFTER_Z3 = 3.0  # for a certificate of what Z3 has said
 
 CoverAttempt = Generator[Json | SitOut | None, None, None]
@@ -105,25 +103,24 @@ class ConvexSearch:
 
     def _attempts(self, mixes_only: bool) -> Iterator[tuple[CoverAttempt, float, float]]:
         """Each with its handicap, and the delay before its first turn."""
-        from exactgames.approach.convex.subdivision import Subdivision  # before any attempt is charged
+        # Loaded now, so that no attempt is charged for it.
+        import exactgames.approach.convex.subdivision  # noqa: F401
 
         mixes = self.mixes
         dimensions: dict[Over, float] = {"mixes": 0} if mixes_only else _dimensions(mixes)
         least, self.subdividing = min(dimensions.values()), len(dimensions)
         for over, dimension in dimensions.items():
             excess = min(dimension - least, math.log(_MOST_HANDICAP, _COST_PER_DIMENSION))
-            yield (
-                self._subdivide(Subdivision, over),
-                _COST_PER_DIMENSION**excess,
-                _HEAD_START if excess else 0,
-            )
+            yield self._subdivide(over), _COST_PER_DIMENSION**excess, _HEAD_START if excess else 0
         if mixes.target.has_facets_only:
             yield self._without_margin(), 2, _HEAD_START
         if mixes.size + len(mixes.binding) <= _Z3_VARIABLES and not mixes_only:
             yield self._by_z3(), 1, _HEAD_START
 
-    def _subdivide(self, kind: type["Subdivision"], over: Over) -> CoverAttempt:
-        subdivision = kind(self.mixes.restated_over(over), self.mixes, self.executor)
+    def _subdivide(self, over: Over) -> CoverAttempt:
+        from exactgames.approach.convex.subdivision import Subdivision
+
+        subdivision = Subdivision(self.mixes.restated_over(over), self.mixes, self.executor)
         self.subdivisions.append(subdivision)
         yield from subdivision.run()
         self.subdividing -= 1

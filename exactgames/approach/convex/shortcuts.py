@@ -22,9 +22,8 @@ from exactgames.exact.words import text
 from exactgames.solvers.lp import maximize, solve_game
 
 _SMALL_TENSOR = 50  # up to this many entries, a few exact matrix games cost less than one call of numpy
-_DEPTH = (
-    1009  # any large number: depths that differ a little keep a point off the walls through a cell's centre
-)
+# Any large number: depths that differ a little keep a point off the walls through a cell's centre.
+_DEPTH = 1009
 Walls = dict[int, dict[int, Vertex]]
 
 
@@ -197,7 +196,7 @@ def _scores(walls: Walls, size: int) -> dict[int, Vertex]:
 
 
 def _pure_leaf(mixes: Restatement, cell: Cell, action: int, needs: dict[int, Vertex]) -> Json | None:
-    """The step that answers a cell of the whole orthant with one action, if its forms imply the action's needs."""
+    """The step that plays one action on a cell of the whole orthant, if the cell's forms imply the action's needs."""
     parallel = {primitive(_slope(form)): j for j, form in enumerate(cell.forms) if any(_slope(form))}
     terms = []
     for k, need in needs.items():

@@ -26,9 +26,8 @@ from exactgames.exact.vectors import primitive
 MAX_UNKNOWNS = 2500  # a cell's Newton matrix has the square of this many entries
 _DEAR_CELL = 100  # from this many unknowns on, an exclusion search costs less than one cell
 _SEARCHES_IN_PLACE_OF_CELLS = 10  # if cells are out of reach, exclusion is all that can be shown
-_SPLITS_PER_VERTEX = (
-    3  # this often the longest edge is halved, or cells could become slivers that never shrink
-)
+# This often the longest edge is halved, or cells could become slivers that never shrink.
+_SPLITS_PER_VERTEX = 3
 _BATCHES_PER_ROUND, _CONIC_CELLS_PER_ROUND = 8, 8  # work for several processes, yet a short turn
 
 

@@ -17,9 +17,8 @@ from exactgames.exact.vectors import Vector, normalized, primitive
 from exactgames.limits.deadline import OutOfTime
 
 _MAX_POINTS, _SAME_POINT = 60, 1e-9  # more points than that, or nearer, mean a whole region without margin
-_COARSE_BITS = (
-    24  # where Newton's method stalls on a flat maximum, this many bits may still show a simple point
-)
+# Where Newton's method stalls on a flat maximum, this many bits may still show a simple point.
+_COARSE_BITS = 24
 _SPARE_BITS = 12  # so that rounding a point uses up little of its slack
 # Polynomials may be hopelessly large. They get these seconds, and then a share of the time that falls as they fail.
 _FIRST_FORMULA_SECONDS, _MOST_PENALTY = 1.0, 8

@@ -16,9 +16,8 @@ from exactgames.exact.words import text
 from exactgames.limits.deadline import OutOfTime
 from exactgames.sets.polyhedron import Polyhedron
 
-_LATTICE_POINTS = (
-    130  # every mix is tried, by rising denominator, as long as that takes no more than this many
-)
+# Every mix is tried, by rising denominator, as long as that takes no more than this many.
+_LATTICE_POINTS = 130
 _FEW_ENTRIES, _SCREENED_AT_ONCE = 60, 100  # below the first, exact programs beat a batch in floats
 _EFFORT, _LEAST_PROGRAMS = 1000, 4  # exact programs for mixes that floats cannot judge, times their entries
 _PROGRAMS_FOR_TWO_COLUMNS = 400  # there the simplest mix is promised, and each digit takes a few

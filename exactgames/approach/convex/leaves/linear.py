@@ -26,9 +26,8 @@ from exactgames.limits.deadline import Deadline, OutOfTime
 from exactgames.solvers.lp import maximize
 
 _SMALL = 100  # up to this many entries, exact pivoting beats floating point even on one cell
-_BREAKDOWN = (
-    1e-7  # if the bounds stay this far apart, floats have broken down, and smaller cells are the cure
-)
+# If the bounds stay this far apart, floats have broken down, and smaller cells are the cure.
+_BREAKDOWN = 1e-7
 _BATCH_ENTRIES = 150_000  # enough to hide numpy's overhead, few enough to stay in the cache
 
 
