@@ -137,6 +137,7 @@ from exactgames.strategies.calibration.by_approach import (
     MinimaxCalibration as MinimaxCalibration,
 )
 from exactgames.strategies.calibration.by_regret import (
+    FromCalibration as FromCalibration,
     GridCalibration as GridCalibration,
     NeighbourCalibration as NeighbourCalibration,
 )
@@ -152,7 +153,6 @@ from exactgames.strategies.calibration.smooth import (
     SmoothCalibration as SmoothCalibration,
 )
 from exactgames.strategies.calibration.summary import Scores as Scores, score as score
-from exactgames.strategies.calibration.to_approach import FromCalibration as FromCalibration
 from exactgames.strategies.catalog import make_strategy as make_strategy
 from exactgames.strategies.guided import (
     Activation as Activation,
@@ -179,16 +179,14 @@ from exactgames.strategies.regret.gradient import (
     FromRegret as FromRegret,
     ProjectedGradient as ProjectedGradient,
 )
-from exactgames.strategies.regret.in_law import (
-    Experts as Experts,
-    ExternalToPhi as ExternalToPhi,
-    follow_experts as follow_experts,
-)
 from exactgames.strategies.regret.leaders import (
+    Experts as Experts,
     ExponentialWeights as ExponentialWeights,
+    ExternalToPhi as ExternalToPhi,
     FictitiousPlay as FictitiousPlay,
     PerturbedLeader as PerturbedLeader,
     SmoothFictitiousPlay as SmoothFictitiousPlay,
+    follow_experts as follow_experts,
 )
 from exactgames.tables.arguments import rationalize as rationalize
 from exactgames.thresholds.result import Threshold as Threshold

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from importlib import import_module
+from typing import Any
 
 from exactgames.exact.result import Evidence, Json, Result
 from exactgames.exact.vectors import Vector
@@ -38,6 +40,19 @@ class Decision(Result):
     def played(self) -> Game:
         """The game with the approaching player's actions as rows."""
         return self.game.for_player(self.player)
+
+    def strategy(self) -> Any:
+        """A `Blackwell` strategy with which `player` approaches the target. Raises InputError if none is known.
+
+        Its rows are that player's actions. For a non-convex target it aims at the B-set `subset`.
+
+        >>> from exactgames import decide
+        >>> strategy = decide([[1, -1], [-1, 1]], "z1 = 0").strategy()
+        >>> strategy.mixed(strategy.step(strategy.start, "row 1", "column 2"))
+        (Fraction(1, 2), Fraction(1, 2))
+        """
+        # The strategies are a higher layer, and are loaded only when one is asked for.
+        return import_module("exactgames.strategies.catalog").strategy_of(self)
 
     def headline(self) -> str:
         who = "the row player" if self.player == 1 else "the column player"

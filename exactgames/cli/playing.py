@@ -133,7 +133,7 @@ class PlayOptions:
         from exactgames.replay.inequalities import claims_on
 
         left_out = {name.strip().casefold() for name in self.skipped or ()}
-        standard = [] if "all" in left_out else eg.standard_inequalities(strategy)
+        standard = [] if "all" in left_out else claims_on(strategy)
         names = [bound.name for bound in standard]
         if standard and (misspelt := left_out.difference(map(str.casefold, names))):
             raise unknown("inequality", min(misspelt), names)

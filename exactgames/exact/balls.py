@@ -56,10 +56,17 @@ def _steady(function: Callable[P, T]) -> Callable[P, T]:
 
 
 def _arithmetic(operation: Callable[[arb, arb], arb]) -> tuple[Any, Any]:
-    return (
-        _steady(lambda self, other: Ball(operation(self.ball, to_arb(other)))),
-        _steady(lambda self, other: Ball(operation(to_arb(other), self.ball))),
-    )
+    """The two methods of an operator. They take the lock themselves, since they are a replay's inner loop."""
+
+    def direct(self: "Ball", other: "Real") -> "Ball":
+        with STEADY:
+            return Ball(operation(self.ball, to_arb(other)))
+
+    def reflected(self: "Ball", other: "Real") -> "Ball":
+        with STEADY:
+            return Ball(operation(to_arb(other), self.ball))
+
+    return direct, reflected
 
 
 class Ball:

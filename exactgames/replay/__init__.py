@@ -1,4 +1,13 @@
-"""Runs and worst cases of strategies, with each line of their proofs checked exactly."""
+"""Runs and worst cases of strategies, with each line of their proofs checked exactly.
+
+A strategy meets a Nature (`natures`, by name in `catalog`). Each state that arises is a `Stage`, at which each
+`Inequality` compares two sides; `inequalities/` has those of the published proofs, and `formulas` reads a user's.
+
+    run         `replay` draws one play, and hands its stages in batches to the array engine, `batch/`
+    worst       `worst_case` lists all states (`reachable`), checks them, and maximises over Nature (`exhaustive`)
+    laws        `law` carries the probability of each state forward against one Nature
+    learners    `self_play` draws one play of several learners, and replays it for each
+"""
 
 from exactgames.replay.catalog import make_nature
 from exactgames.replay.inequalities import distance, standard_inequalities

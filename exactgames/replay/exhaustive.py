@@ -1,4 +1,7 @@
-"""Backward induction: the most that Nature can make of an expectation."""
+"""Questions about all the plays of a strategy up to a horizon, and the backward induction that answers them.
+
+The value of a state is the largest, over Nature's columns, of the mean value of the states that follow.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
@@ -12,11 +15,12 @@ from exactgames.exact.linear import from_flint
 from exactgames.replay.batch.checking import examine
 from exactgames.replay.batch.rationals import Array, Rationals, total
 from exactgames.replay.batch.stages import has_arrays, listed, picked
-from exactgames.replay.inequality import SQUARED_DISTANCE, Inequality, Sides, Tally, to_real
+from exactgames.replay.inequality import SQUARED_DISTANCE, Inequality, Sides, Tally
 from exactgames.replay.natures import Nature
 from exactgames.replay.reachable import Layer, Reachable
 from exactgames.replay.stage import Stage
 from exactgames.strategies.machine import State
+from exactgames.strategies.protocol import to_real
 from exactgames.tables.arguments import to_count
 
 Plan = tuple[Array, Array, Array]
@@ -50,12 +54,8 @@ class Attaining(Nature):
                 (Stage(strategy, n, state), self.move(n, state, None), self.row(n, state)) for state in states
             ]
             yield from moves
-            following = (
-                strategy.step(at.state, a, b)
-                for at, b, row in moves
-                for a in (at.support if row is None else [row])
-            )
-            states = list(dict.fromkeys(following))
+            edges = ((at, a, b) for at, b, row in moves for a in (at.support if row is None else [row]))
+            states = list(dict.fromkeys(strategy.step(at.state, a, b) for at, a, b in edges))
 
     def move(self, n: int, state: State, memory: Any) -> int:
         return self.choices(n).get(state, (0, None))[0]
@@ -151,8 +151,8 @@ def _starts(*keys: Array) -> Array:
     return np.flatnonzero(np.any([np.diff(key, prepend=-2) != 0 for key in keys], axis=0))
 
 
-_BATCH = 2**16
-_SCALAR_BATCH = 512
+# States between two looks at the clock: on arrays, and one by one.
+_BATCH, _SCALAR_BATCH = 2**16, 512
 
 
 class Maximum(NamedTuple):
@@ -182,14 +182,11 @@ class Plays:
     def check(self, inequalities: Sequence[Inequality]) -> dict[str, Tally]:
         """Each inequality on each reachable state."""
         tallies = {each.name: Tally(each) for each in inequalities}
-        quick = has_arrays(self.reachable.strategy) and all(
-            each.vectorized or each.screen for each in inequalities
-        )
+        on_arrays = all(each.vectorized or each.screen for each in inequalities)
+        length = _BATCH if on_arrays and has_arrays(self.reachable.strategy) else _SCALAR_BATCH
         for n in range(self.horizon + 1):
             due = [each for each in inequalities if n < self.horizon or each.over == "state"]
-            for batch in (
-                self.reachable.batches(n, _BATCH if quick else _SCALAR_BATCH, self.worst_free) if due else ()
-            ):
+            for batch in self.reachable.batches(n, length, self.worst_free) if due else ():
                 for name, findings in examine(due, batch).items():
                     tallies[name].add(findings.count, (check for _, check in findings.notable))
         for tally in tallies.values():
@@ -204,14 +201,8 @@ class Plays:
             for batch in self.reachable.batches(n, _BATCH):
                 batch.weights = None
                 parts += [at.squared_distance.spread((1, 1, len(places))) for places, at in batch.parts()]
-            return [
-                Rationals(
-                    *(
-                        np.concatenate([getattr(part, side)[0, 0] for part in parts])
-                        for side in ("top", "bottom")
-                    )
-                )
-            ]
+            tops, bottoms = zip(*((part.top[0, 0], part.bottom[0, 0]) for part in parts))
+            return [Rationals(np.concatenate(tops), np.concatenate(bottoms))]
         with working_precision(PRECISIONS[1]):
             lower, upper = zip(*(enclosure(to_real(quantity(at))) for at in self.reachable.stages(n)))
         return [Rationals.listing(side) for side in ([lower] if lower == upper else [lower, upper])]
@@ -219,12 +210,8 @@ class Plays:
     def maximum(self, quantity: Callable[[Stage], Real] = SQUARED_DISTANCE, n: int | None = None) -> Maximum:
         """The largest expectation of a quantity after n stages; by default of d² at the horizon."""
         n = self.horizon if n is None else to_count(n, "n", 0, self.horizon)
-        return _bounds(
-            [
-                Induction(self.reachable, self.worst_free, final, n, {})
-                for final in self._enclosures(quantity, n)
-            ]
-        )
+        finals = self._enclosures(quantity, n)
+        return _bounds([Induction(self.reachable, self.worst_free, final, n, {}) for final in finals])
 
     def probability(self, event: Callable[[Stage], bool | Sides], since: int = 0) -> Maximum:
         """The largest probability that an event happens at some stage from `since` to the horizon.

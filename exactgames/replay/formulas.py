@@ -107,8 +107,7 @@ def _rate(text: str, name: str, bound: Node, readers: Mapping[str, Reader], stra
 
     def at_stage(n: int) -> Real:
         with located(f"{quoted(text)} at n = {n}"):
-            return _value(
-                bound, {known: readers[known](Stage(strategy, n, None), 0) for known in bound.names}
-            )
+            at = Stage(strategy, n, None)
+            return _value(bound, {known: readers[known](at, 0) for known in bound.names})
 
     return Rate(text, at_stage, quantity=lambda at: readers[name](at, 0), statement=text)

@@ -5,7 +5,7 @@ from inspect import signature
 
 from exactgames.approach.margins import margin
 from exactgames.approach.nonconvex.bsets.decide import bset
-from exactgames.replay.inequalities import standard_inequalities
+from exactgames.replay.inequalities import claims_on, standard_inequalities
 from exactgames.replay.inequality import Rate
 from exactgames.replay.run import Run
 from exactgames.sets.convex import ConvexSet
@@ -18,7 +18,7 @@ _SECONDS = 1.5  # a bound that is not refuted by then is drawn, as a conditional
 
 def standing_rates(run: Run) -> tuple[list[Rate], str | None]:
     """The run's rates without the published ones if their hypothesis is known to fail, and then the reason."""
-    published = {claim.name for claim in standard_inequalities(run.strategy)}
+    published = {claim.name for claim in claims_on(run.strategy, standard_inequalities(run.strategy))}
     own = [rate for rate in run.rates if rate.name not in published]
     if len(own) == len(run.rates):
         return own, None

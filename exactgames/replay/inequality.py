@@ -1,4 +1,4 @@
-"""Statements about a strategy, each with its source and two sides."""
+"""Statements about a strategy, each with its source and two sides, and what comes of checking them."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass, field
@@ -9,13 +9,19 @@ from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
 from exactgames.exact.balls import Ball, Real, compare, sign
-from exactgames.exact.errors import InputError, located
-from exactgames.exact.numbers import to_fraction
+from exactgames.exact.errors import InputError, located, unknown
 from exactgames.replay.stage import Stage
 from exactgames.strategies.machine import State, Strategy
+from exactgames.strategies.protocol import accepts, to_real
 
 Sides = tuple[Real, Real]
 SQUARED_DISTANCE: Callable[[Stage], Real] = attrgetter("squared_distance")
+_PARAMETERS = {"state": "at", "columns": "at, b", "moves": "at, a, b"}
+
+
+def _require_function(name: str, function: Any, parameters: str, when: str = "") -> None:
+    if not callable(function) or not accepts(function, parameters.count(",") + 1):
+        raise InputError(f"{name}: needs a function of ({parameters}){when}")
 
 
 @dataclass(frozen=True)
@@ -45,6 +51,11 @@ class Inequality:
     screen: Callable[..., Any] | None = None
     guided: bool = False
 
+    def __post_init__(self) -> None:
+        if self.over not in _PARAMETERS:
+            raise unknown("value of over", str(self.over), _PARAMETERS)
+        _require_function(self.name, self.sides, _PARAMETERS[self.over], f' with over="{self.over}"')
+
 
 @dataclass(frozen=True)
 class Rate:
@@ -64,6 +75,10 @@ class Rate:
     first: int = 1
     ceiling: Real | Callable[[int], Real] | None = None
 
+    def __post_init__(self) -> None:
+        _require_function(self.name, self.bound, "n")
+        _require_function(self.name, self.quantity, "at", " as its quantity")
+
 
 @dataclass(frozen=True)
 class Tail:
@@ -78,6 +93,9 @@ class Tail:
     sides: Callable[[Stage, Fraction], Sides] | None = None
     statement: str = ""
     source: str = ""
+
+    def __post_init__(self) -> None:
+        _require_function(self.name, self.bound, "n, eta")
 
 
 Bound = Inequality | Rate | Tail
@@ -118,34 +136,17 @@ class Check(NamedTuple):
 
     def severity(self) -> tuple[Any, ...]:
         """Violations sort first, and then the least slack."""
-        return (
-            self.holds is not False,
-            float(self.slack) if isinstance(self.slack, Ball) else self.slack,
-            self.n,
-        )
-
-
-def to_real(value: Any) -> Real:
-    """A side as a user's function returned it. A float there has been rounded, so it would decide nothing."""
-    if isinstance(value, float):
-        raise InputError(
-            f"{value} is a float; use Fractions, and sqrt, exp and log from exactgames.exact.balls"
-        )
-    return value if type(value) is int or isinstance(value, Ball) else to_fraction(value)
+        slack = float(self.slack) if isinstance(self.slack, Ball) else self.slack
+        return self.holds is not False, slack, self.n
 
 
 def checks_at(inequality: Inequality, at: Stage) -> Iterator[Check]:
     """Each comparison that the inequality asks for at this stage."""
     if at.n < inequality.first:
         return
-    columns = range(len(at.strategy.columns))
-    ranges = (
-        ()
-        if inequality.over == "state"
-        else (columns,)
-        if inequality.over == "columns"
-        else (at.support, columns)
-    )
+    ranges: list[Iterable[int]] = [] if inequality.over == "state" else [range(len(at.strategy.columns))]
+    if inequality.over == "moves":
+        ranges.insert(0, at.support)
     for case in product(*ranges):
         if (check := _check(inequality, at, case)) is not None:
             yield check
@@ -184,15 +185,11 @@ class Tally:
 
     @property
     def status(self) -> CheckStatus:
-        return (
-            "violated"
-            if self.violation
-            else "undecided"
-            if self.undecided
-            else "holds"
-            if self.checks
-            else "vacuous"
-        )
+        if self.violation:
+            return "violated"
+        if self.undecided:
+            return "undecided"
+        return "holds" if self.checks else "vacuous"
 
     def add(self, count: int, notable: Iterable[Check]) -> None:
         """Take in `count` comparisons, of which `notable` has the tightest and all that are in doubt."""

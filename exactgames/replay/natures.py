@@ -1,6 +1,6 @@
 """Strategies of Nature."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import product
 from math import prod
@@ -17,10 +17,11 @@ from exactgames.tables.choices import Reading
 from exactgames.tables.containers import is_sequence, listed
 
 
-class Nature(ABC):
+class Nature:
     """A strategy of Nature against one strategy of the player, whose state she sees.
 
-    If she needs more of the history than that, she keeps it in a hashable memory.
+    A subclass defines `move`. If she needs more of the history than the state, she keeps it in a hashable memory,
+    which begins as `start` and is updated by `step`.
     """
 
     start: Any = None
@@ -34,18 +35,10 @@ class Nature(ABC):
 
     @abstractmethod
     def move(self, n: int, state: State, memory: Any) -> int | Weights:
-        """After n stages: a column, or a mix as non-negative numbers in its proportions."""
-
-    def checked(self, n: int, state: State, memory: Any) -> int | Weights:
-        """`move`, as an index or as integers."""
-        move, columns = self.move(n, state, memory), self.strategy.columns
-        if type(move) is int and 0 <= move < len(columns):
-            return move
-        if type(move) is tuple or is_sequence(move):
-            return to_proportions(move, "Nature's weights", len(columns))
-        return to_action(move, columns)
+        """After n stages: a column, by label or index, or a mix as non-negative numbers in its proportions."""
 
     def step(self, memory: Any, a: int, b: int) -> Any:
+        """Her memory after row a and column b."""
         return memory
 
     def row(self, n: int, state: State) -> int | None:
@@ -55,6 +48,16 @@ class Nature(ABC):
     def require(self, stages: int) -> None:
         if self.length is not None and stages > self.length:
             raise InputError(f"this Nature has moves for {self.length:,} stages only, not for {stages:,}")
+
+
+def to_column_or_weights(move: Any, columns: Sequence[str]) -> int | Weights:
+    """What `Nature.move` returned, as an index or as integers."""
+    if type(move) is int and 0 <= move < len(columns):
+        return move
+    if type(move) is tuple or is_sequence(move):
+        return to_proportions(move, "Nature's weights", len(columns))
+    with located("Nature's move"):
+        return to_action(move, columns)
 
 
 class FixedMix(Nature):
@@ -96,7 +99,7 @@ class Zapechelnyuk(Nature):
         super().__init__(strategy)
         if (memory := memory or getattr(strategy, "length", None)) is None:
             raise InputError("the strategy has no bounded memory, so give a length, as in zapechelnyuk:8")
-        self.run = to_count(memory, "memory") | 1
+        self.run = to_count(memory, "memory") // 2 * 2 + 1
 
     def move(self, n: int, state: State, memory: Any) -> int:
         return n // self.run % len(self.strategy.columns)
@@ -182,7 +185,7 @@ class Recorded(Nature):
         return a
 
 
-class Calling(Nature):
+class FromFunction(Nature):
     """Your own rule: `choose(stage)` returns a column (its label or index) or a mix.
 
     The stage has the last actions as `row` and `column`, which are None at the start.
@@ -227,11 +230,13 @@ class OtherPlayers(Nature):
     def __init__(self, strategy: Strategy, game: NormalForm, learners: Sequence[Strategy]) -> None:
         super().__init__(strategy)
         self.learners, self.start = learners, tuple(learner.start for learner in learners)
-        inner = [prod(game.shape[i + 1 :]) for i in range(len(game.shape))]
+        self._steps = [learner.step_by_index for learner in learners]
+        # Profiles are numbered in mixed radix. A player's row is his digit, and his column the other digits.
+        strides = [prod(game.shape[i + 1 :]) for i in range(len(game.shape))]
         self.views = [
             [
                 (k // after % size, k // (after * size) * after + k % after)
-                for size, after in zip(game.shape, inner)
+                for size, after in zip(game.shape, strides)
             ]
             for k in range(prod(game.shape))
         ]
@@ -243,4 +248,4 @@ class OtherPlayers(Nature):
 
     def step(self, memory: Any, a: int, b: int) -> Any:
         views = self.views[a * len(self.strategy.columns) + b][1:]
-        return tuple([learner.step(own, *view) for learner, own, view in zip(self.learners, memory, views)])
+        return tuple([step(own, *view) for step, own, view in zip(self._steps, memory, views)])

@@ -11,17 +11,18 @@ import numpy as np
 from exactgames.exact.linear import echelon
 from exactgames.replay.batch.rationals import Array, Rationals, integers, plus, size
 from exactgames.replay.batch.stages import Batch, StageArrays, has_arrays, listed
-from exactgames.replay.growth import STATES_MEASURED, beyond, require_short_numbers
 from exactgames.replay.inequality import History
 from exactgames.replay.stage import Stage
-from exactgames.strategies.blackwell import Blackwell
+from exactgames.replay.wording import horizon_too_long
 from exactgames.strategies.machine import Averaging, State, Strategy
+from exactgames.strategies.protocol import require_short_states
 
-MAX_HORIZON = 10_000
-MAX_STATES = 500_000
-MAX_VECTORIZED_STATES = 2_000_000
+# These bound the memory, since every layer is kept for the induction. Vectorized strategies are quick enough to
+# fill more of it.
+MAX_HORIZON, MAX_STATES, MAX_VECTORIZED_STATES = 10_000, 500_000, 2_000_000
 TRANSITIONS_PER_STATE = 12
-_SLICE = 1024
+# States between two looks at the clock; more of them where they share their linear programs.
+_SLICE, _SLICE_BY_DIRECTION = 1024, 16384
 
 Tick = Callable[[int], None]
 """Called now and then with the stage that is being worked on."""
@@ -57,13 +58,12 @@ class Reachable:
 
     def __init__(self, strategy: Strategy, horizon: int, limit: int | None, tick: Tick) -> None:
         self.strategy, self.tick = strategy, tick
-        self.additive = isinstance(strategy, Averaging) and strategy.keeps("step") and not strategy.memory
-        rule = getattr(strategy.weights, "__func__", None)
-        defining = next(
-            (kind for kind in type(strategy).__mro__ if vars(kind).get("weights", 0) is rule), object
+        # The states are then integers that a step adds to, and are kept as the rows of an array.
+        self.additive = (
+            isinstance(strategy, Averaging) and strategy.declares("additive") and not strategy.memory
         )
-        self.vectorized = self.additive and vars(defining).get("vectorized", False)
-        self.by_direction = self.additive and defining is Blackwell and has_arrays(strategy)
+        self.vectorized = self.additive and strategy.declares("vectorized")
+        self.by_direction = self.additive and strategy.declares("by_direction") and has_arrays(strategy)
         self.limit = limit or (MAX_VECTORIZED_STATES if self.vectorized else MAX_STATES)
         self.layers = [Layer(integers([strategy.start]) if self.additive else [strategy.start])]
         self.count, self.transitions = 1, 0
@@ -72,7 +72,7 @@ class Reachable:
 
     def _require(self, condition: bool, limit: str) -> None:
         if not condition:
-            raise beyond(limit, len(self.layers) - 1)
+            raise horizon_too_long(limit, len(self.layers) - 1)
 
     def _expand(self, layer: Layer) -> None:
         self._require(len(self.layers) <= MAX_HORIZON, f"{MAX_HORIZON:,} stages")
@@ -85,7 +85,7 @@ class Reachable:
         states, layer.successors = merged or self._merge(layer.states, owners, rows)
         self._has_room(len(states))
         if not self.additive:
-            require_short_numbers(states[:: 1 + len(states) // STATES_MEASURED], len(self.layers))
+            require_short_states(states, len(self.layers))
         self.count += len(states)
         self.layers.append(Layer(states))
 
@@ -109,12 +109,12 @@ class Reachable:
             self._require(self.transitions <= most, f"{most:,} transitions between states")
             return weights
 
-        length = len(states) if self.vectorized else _SLICE * (16 if self.by_direction else 1)
+        length = len(states) if self.vectorized else _SLICE_BY_DIRECTION if self.by_direction else _SLICE
         return np.concatenate([of_slice(states[i : i + length]) for i in range(0, len(states), length)])
 
     def _merge(self, states: Any, owners: Array, rows: Array) -> tuple[list[State], Array]:
         places: dict[State, int] = {}
-        states, step, columns = listed(states), self.strategy.step, range(len(self.strategy.columns))
+        states, step, columns = listed(states), self.strategy.step_by_index, range(len(self.strategy.columns))
         parts = []
         for i in range(0, len(rows), _SLICE):
             self.tick(len(self.layers) - 1)

@@ -1,34 +1,48 @@
-"""Drawing the actions of a run."""
+"""A seeded run, with every inequality checked at every stage.
 
-import time
+The `Sampler` draws a batch of stages without checking them. The array engine then checks the batch at once, and
+the run is cut back to the first violation, if there is one.
+"""
+
 from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain, product
+from itertools import accumulate, chain
 from numbers import Integral
 from random import Random
 from tempfile import SpooledTemporaryFile
 from time import monotonic
 from typing import IO, Any, NamedTuple
 
-from exactgames.exact.balls import written
+from exactgames.exact.balls import Real, written
 from exactgames.exact.errors import InputError
-from exactgames.exact.result import Displayed
+from exactgames.exact.result import Json
 from exactgames.limits.deadline import Deadline, Progress
 from exactgames.limits.watchdog import Overrun, time_limited
 from exactgames.replay import wording
 from exactgames.replay.catalog import make_nature
-from exactgames.replay.growth import require_short_numbers
 from exactgames.replay.inequalities import claims_on
 from exactgames.replay.inequality import Bound, Check, History, Inequality, Rate, Tally
-from exactgames.replay.natures import Nature
+from exactgames.replay.natures import Nature, to_column_or_weights
 from exactgames.replay.stage import Stage
 from exactgames.strategies.machine import State, Strategy, Weights
+from exactgames.strategies.protocol import (
+    explaining_mistakes,
+    require_short_numbers,
+    require_strategy,
+    to_real,
+)
 from exactgames.tables.arguments import to_count
 
+MAX_STAGES = 10**9  # a guard against a slip: that many take hours
+# Batches double, so that an early violation is found early and a long run shares the cost of setting up arrays.
+_FIRST_BATCH, LARGEST_BATCH = 32, 4096
+_BATCH_SECONDS = 0.25  # they stop doubling here, so that the time limit and the progress bar are looked at
 # Where digits double at each stage, this stops play while the numbers are still short enough to check.
 _SECONDS_AT_A_TIME = 0.05
+_SPOOL_BYTES = 2**16  # a longer history goes to a temporary file
+_TRACE_DENSITY = 150  # the trace keeps every (n/150)th stage, which is evenly spaced on a logarithmic axis
 
 
 class Sampler:
@@ -39,13 +53,12 @@ class Sampler:
         self.n, self.state, self.memory = 0, strategy.start, nature.start
         self.bits = Random(seed).getrandbits
 
-    def draw(self, weights: Weights) -> int:
-        """An index with exactly these odds."""
-        ends = list(accumulate(weights))
-        if ends[-1] <= 0:
+    def _draw(self, ends: Sequence[int]) -> int:
+        """An index with exactly the odds whose running sums are `ends`."""
+        if (total := ends[-1]) <= 0:
             raise InputError("a mix needs a positive weight")
-        length = (ends[-1] - 1).bit_length()
-        while (ticket := self.bits(length)) >= ends[-1]:
+        length = (total - 1).bit_length()
+        while (ticket := self.bits(length)) >= total:
             pass
         return bisect_right(ends, ticket)
 
@@ -53,18 +66,22 @@ class Sampler:
         """Play on, for fewer stages if they are slow. Returns each stage's state, mix, and row and column."""
         strategy, nature, state, memory = self.strategy, self.nature, self.state, self.memory
         require_short_numbers(state, self.n)
-        states, mixes, moves, end = [], [], [], monotonic() + _SECONDS_AT_A_TIME
+        step, draw, end = strategy.step_by_index, self._draw, monotonic() + _SECONDS_AT_A_TIME
+        states, mixes, moves = [], [], []
+        last_move: Any = object()
         for n in range(self.n, self.n + stages):
             states.append(state)
             mixes.append(weights := strategy.played(state))
-            move, a = nature.checked(n, state, memory), nature.row(n, state)
-            moves.append(
-                (
-                    a := self.draw(weights) if a is None else a,
-                    b := move if isinstance(move, int) else self.draw(move),
-                )
-            )
-            state, memory = strategy.step(state, a, b), nature.step(memory, a, b)
+            move = nature.move(n, state, memory)
+            if move is not last_move:  # a fixed mix is read once; a list may change, so it is read each time
+                column = to_column_or_weights(move, strategy.columns)
+                odds = None if isinstance(column, int) else list(accumulate(column))
+                last_move = move if type(move) is tuple else object()
+            if (a := nature.row(n, state)) is None:
+                a = draw(list(accumulate(weights)))
+            b: Any = column if odds is None else draw(odds)
+            moves.append((a, b))
+            state, memory = step(state, a, b), nature.step(memory, a, b)
             if monotonic() > end:
                 break
         require_short_numbers(weights, n)
@@ -78,12 +95,6 @@ class Sampler:
         return tuple(zip(actions[: 2 * stages : 2], actions[1::2]))
 
 
-MAX_STAGES = 10**9
-_FIRST_BATCH, _LARGEST_BATCH, _BATCH_SECONDS = 32, 4096, 0.25
-_SPOOL_BYTES = 2**16
-_TRACE_DENSITY = 150
-
-
 class StageRecord(NamedTuple):
     """A stage, the move made from it (None at the end), and each inequality's tightest check there."""
 
@@ -93,16 +104,18 @@ class StageRecord(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Run(Displayed):
+class Run(wording.PlayResult):
     """A run up to `final`: the last stage that was asked for, the first with `violations`, or the time limit.
 
     `trace` has the early stages and ever fewer later ones, for plots. `records` has all if they were kept.
     """
 
-    strategy: Strategy
     seed: int
     planned: int
     final: Stage
+    squared_distance: Real
+    quantities: dict[str, Real]
+    """At the final stage, like `squared_distance`."""
     tallies: dict[str, Tally]
     rates: tuple[Rate, ...]
     trace: tuple[Stage, ...]
@@ -124,24 +137,21 @@ class Run(Displayed):
     def out_of_time(self) -> bool:
         return self.stages < self.planned and not self.violations
 
-    def to_json(self) -> dict[str, Any]:
+    def content(self) -> Json:
         return {"stages": self.stages, **wording.tallies_json(self.strategy, self.tallies)} | {
             "seed": self.seed,
-            "squared_distance": written(self.final.squared_distance),
-            "quantities": {
-                name: written(value) for name, value in self.strategy.quantities(self.final.state).items()
-            },
+            "squared_distance": written(self.squared_distance),
+            "quantities": {name: written(value) for name, value in self.quantities.items()},
         }
 
-    def __repr__(self) -> str:
-        scope = (
-            f"{self.stages:,} stages"
-            + f" of {self.planned:,} (the time limit was reached)" * self.out_of_time
-        )
-        distance = (
-            f"Squared distance after {self.stages:,} stages: {wording.short(self.final.squared_distance)}"
-        )
-        return "\n".join([*wording.tallies_text(self.strategy, self.tallies, scope), distance])
+    def headline(self) -> str:
+        cut_short = f" of {self.planned:,} (the time limit was reached)" if self.out_of_time else ""
+        return wording.tallies_headline(self.tallies, f"{self.stages:,} stages{cut_short}")
+
+    def reasons(self) -> list[str]:
+        distance = f"Squared distance after {self.stages:,} stages: {wording.short(self.squared_distance)}"
+        lines = wording.tallies_text(self.strategy, self.tallies)
+        return [*lines, "", distance] if lines else [distance]
 
 
 class _RunLog:
@@ -160,16 +170,14 @@ class _RunLog:
         """Check the stages from n on, and return the first with a violation. A run's last has no mix."""
         import numpy as np
 
-        from exactgames.replay.batch.checking import examine
+        from exactgames.replay.batch.checking import examine, tightest_by_stage
         from exactgames.replay.batch.rationals import integers
         from exactgames.replay.batch.stages import Batch
 
-        due = [
-            tally.inequality for tally in self.tallies.values() if mixes or tally.inequality.over == "state"
-        ]
-        batch = Batch(
-            self.strategy, np.arange(n, n + len(states)), states, integers(mixes) if mixes else None
-        )
+        inequalities = [tally.inequality for tally in self.tallies.values()]
+        due = inequalities if mixes else [each for each in inequalities if each.over == "state"]
+        weights = integers(mixes) if mixes else None
+        batch = Batch(self.strategy, np.arange(n, n + len(states)), states, weights)
         found = examine(due, batch, bool(self.observers))
         failures = [i for findings in found.values() for i, check in findings.notable if check.holds is False]
         if failures:
@@ -180,21 +188,15 @@ class _RunLog:
         while (i := self.trace[-1].n + 1 + self.trace[-1].n // _TRACE_DENSITY - n) < len(batch.n):
             self.trace.append(batch.stage(i))
         if self.observers:
-            records = [
-                StageRecord(batch.stage(i), moves[i] if i < len(moves) else None, {})
-                for i in range(len(batch.n))
-            ]
-            for each in due:
-                for i, check in found[each.name].notable:
-                    records[i].checks[each.name] = min(
-                        records[i].checks.get(each.name, check), check, key=Check.severity
-                    )
-            for record, observe in product(records, self.observers):
-                observe(record)
+            for i, checks in enumerate(tightest_by_stage(found, len(batch.n))):
+                record = StageRecord(batch.stage(i), moves[i] if i < len(moves) else None, checks)
+                for observe in self.observers:
+                    observe(record)
         return batch.stage(len(batch.n) - 1) if failures else None
 
 
 @time_limited
+@explaining_mistakes()
 def replay(
     strategy: Strategy,
     nature: Any,
@@ -219,7 +221,7 @@ def replay(
     >>> run.checks, run.violations
     (598, ())
     """
-    deadline, claims = Deadline.after(time_limit), claims_on(strategy, inequalities, also)
+    deadline, claims = Deadline.after(time_limit), claims_on(require_strategy(strategy), inequalities, also)
     planned = None if stages is None else to_count(stages, "stages", 0, MAX_STAGES)
     opponent = make_nature(nature, strategy, planned)
     if (planned := opponent.length if planned is None else planned) is None:
@@ -228,17 +230,17 @@ def replay(
     if not isinstance(seed, Integral) or seed < 0:
         raise InputError("seed: must be a whole number, 0 or more")
     records: list[StageRecord] = []
-    log = _RunLog(strategy, claims, [*observers, *[records.append] * keep])
+    log = _RunLog(strategy, claims, [*observers, records.append] if keep else list(observers))
     reached = log.trace[0]
     with SpooledTemporaryFile(_SPOOL_BYTES) as spool:
         play, length, final = Sampler(strategy, opponent, int(seed), spool), _FIRST_BATCH, None
         try:
             while final is None and play.n < planned and deadline.remaining:
-                began = time.monotonic()
+                began = monotonic()
                 final = log.enter(play.n, *play.advance(min(length, planned - play.n)))
                 reached = Stage(strategy, play.n, play.state)
-                if time.monotonic() < began + _BATCH_SECONDS:
-                    length = min(2 * length, _LARGEST_BATCH)
+                if monotonic() < began + _BATCH_SECONDS:
+                    length = min(2 * length, LARGEST_BATCH)
                 if progress:
                     progress(play.n / planned, f"stage {play.n:,}")
             final = final or log.enter(play.n, [play.state], [], []) or reached
@@ -251,6 +253,8 @@ def replay(
         seed=int(seed),
         planned=planned,
         final=final,
+        squared_distance=to_real(final.squared_distance),
+        quantities=strategy.quantities(final.state),
         tallies=log.tallies,
         rates=tuple(claim for claim in claims if isinstance(claim, Rate)),
         trace=(*(at for at in log.trace if at.n < final.n), final),

@@ -85,8 +85,7 @@ class Stage:
     def expected_payoff(self, b: int) -> Vector:
         """g(x, b)."""
         scale = sum(self.weights) * self.strategy.denominator
-        coordinates = zip(*(row[b] for row in self.strategy.payoffs))
-        return tuple(Fraction(dot(self.weights, values), scale) for values in coordinates)
+        return tuple(Fraction(dot(self.weights, values), scale) for values in self.strategy.by_column[b])
 
     def expected_along(self, vector: Sequence[Fraction], b: int) -> Fraction:
         """E⟨vector, g⟩."""

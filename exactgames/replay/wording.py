@@ -1,17 +1,32 @@
 """The results of runs and worst cases, as text and as JSON."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby
 from typing import Any
 
 from exactgames.exact.balls import Ball, Real, written
+from exactgames.exact.errors import InputError
+from exactgames.exact.result import Result
 from exactgames.exact.words import aligned, plain, rounded
 from exactgames.replay.inequality import Check, History, Tally
 from exactgames.strategies.machine import Strategy
+from exactgames.tables.choices import Reading
 
-_EXACT_WIDTH = 14
-_RUNS_SHOWN = 40
+_EXACT_WIDTH = 14  # characters, so that a table of checks fits a terminal
+_RUNS_SHOWN = 40  # of equal moves, at the end of a history
+
+
+@dataclass(frozen=True, repr=False)
+class PlayResult(Result):
+    """A result about the plays of one strategy."""
+
+    strategy: Strategy
+
+    @property
+    def reading(self) -> Reading:
+        return self.strategy.reading
 
 
 def short(value: Real, width: int = _EXACT_WIDTH) -> str:
@@ -41,62 +56,53 @@ def cited(claim: Any) -> str:
 
 
 def history_text(strategy: Strategy, history: History) -> str:
-    runs = [(move, len(list(repeats))) for move, repeats in groupby(history)]
-    words = [
-        f"({strategy.rows[a]}, {strategy.columns[b]})" + f"×{count}" * (count > 1)
-        for (a, b), count in runs[-_RUNS_SHOWN:]
-    ]
-    return plain("… " * (len(runs) > _RUNS_SHOWN) + " ".join(words)) or "none"
+    words = []
+    for (a, b), repeats in groupby(history):
+        move, count = f"({strategy.rows[a]}, {strategy.columns[b]})", len(list(repeats))
+        words.append(move if count == 1 else f"{move}×{count}")
+    shown = ["…", *words[-_RUNS_SHOWN:]] if len(words) > _RUNS_SHOWN else words
+    return plain(" ".join(shown)) or "none"
 
 
-def violation_text(strategy: Strategy, tally: Tally, check: Check) -> list[str]:
-    where = f"After {check.n:,} stage{'s' * (check.n != 1)}"
-    where += "" if check.row is None else f", with row {strategy.rows[check.row]!r}"
-    where += "" if check.column is None else f", against {strategy.columns[check.column]!r}"
-    return [
-        f"First violation: {cited(tally.inequality)}",
-        plain(f"  {where}: left {short(check.left, 40)}, right {short(check.right, 40)}."),
-        f"  History: {history_text(strategy, check.history)}",
-    ]
+def violations_in(tallies: Mapping[str, Tally]) -> tuple[Check, ...]:
+    """The first violation of each inequality that has one, earliest first."""
+    found = (tally.violation for tally in tallies.values() if tally.violation)
+    return tuple(sorted(found, key=lambda check: check.n))
 
 
-def tallies_text(strategy: Strategy, tallies: Mapping[str, Tally], scope: str) -> list[str]:
-    """A headline, each inequality with its tightest check, and the first violation."""
-    checks, undecided = (
-        sum(getattr(tally, count) for tally in tallies.values()) for count in ("checks", "undecided")
-    )
-    violated = [(tally, tally.violation) for tally in tallies.values() if tally.violation]
-    if violated:
-        names = plain(", ".join(check.name for _, check in violated))
-        headline = f"Violated: {names} ({checks:,} checks on {scope})."
-    elif not checks:
-        headline = f"No stage inequality was checked on {scope}."
-    else:
-        headline = (
-            f"No violation in {checks:,} checks on {scope}"
-            + f", but {undecided:,} are too close to call" * bool(undecided)
-            + "."
-        )
-    rows = [
-        [name, tally.status, f"{tally.checks:,}"]
-        + (
-            [str(check.n), *map(short, (check.left, check.right, check.slack))]
-            if (check := tally.tightest)
-            else [""] * 4
-        )
-        for name, tally in tallies.items()
-    ]
-    lines = [headline]
-    if rows:
+def tallies_headline(tallies: Mapping[str, Tally], scope: str) -> str:
+    checks = sum(tally.checks for tally in tallies.values())
+    if violated := [name for name, tally in tallies.items() if tally.violation]:
+        return f"Violated: {plain(', '.join(violated))} ({checks:,} checks on {scope})."
+    if not checks:
+        return f"No stage inequality was checked on {scope}."
+    if undecided := sum(tally.undecided for tally in tallies.values()):
+        return f"No violation in {checks:,} checks on {scope}, but {undecided:,} are too close to call."
+    return f"No violation in {checks:,} checks on {scope}."
+
+
+def tallies_text(strategy: Strategy, tallies: Mapping[str, Tally]) -> list[str]:
+    """Each inequality with its tightest check, the sources, and the first violation, each after a blank line."""
+    rows = []
+    for name, tally in tallies.items():
+        check = tally.tightest
+        tightest = [str(check.n), *map(short, (check.left, check.right, check.slack))] if check else [""] * 4
+        rows.append([name, tally.status, f"{tally.checks:,}", *tightest])
+    header = ["inequality", "status", "checks", "tightest at n", "left", "right", "slack"]
+    lines = ["", *table(header, rows)] if rows else []
+    if sources := [cited(tally.inequality) for tally in tallies.values() if tally.inequality.source]:
+        lines += ["", *sources]
+    for check in violations_in(tallies)[:1]:
+        where = "After 1 stage" if check.n == 1 else f"After {check.n:,} stages"
+        where += "" if check.row is None else f", with row {strategy.rows[check.row]!r}"
+        where += "" if check.column is None else f", against {strategy.columns[check.column]!r}"
         lines += [
             "",
-            *table(["inequality", "status", "checks", "tightest at n", "left", "right", "slack"], rows),
-            "",
+            f"First violation: {cited(tallies[check.name].inequality)}",
+            plain(f"  {where}: left {short(check.left, 40)}, right {short(check.right, 40)}."),
+            f"  History: {history_text(strategy, check.history)}",
         ]
-        lines += [*(cited(tally.inequality) for tally in tallies.values() if tally.inequality.source), ""]
-    if violated:
-        lines += [*violation_text(strategy, *min(violated, key=lambda pair: pair[1].n)), ""]
-    return [line for line, before in zip(lines, ["start", *lines]) if line or before]
+    return lines
 
 
 def check_json(strategy: Strategy, check: Check) -> dict[str, Any]:
@@ -116,26 +122,23 @@ def claim_json(claim: Any) -> dict[str, Any]:
 
 
 def tallies_json(strategy: Strategy, tallies: Mapping[str, Tally]) -> dict[str, Any]:
-    violations = sorted(
-        ((tally.violation, tally) for tally in tallies.values() if tally.violation),
-        key=lambda pair: pair[0].n,
-    )
     return {
         "checks": sum(tally.checks for tally in tallies.values()),
         "violations": [
-            claim_json(tally.inequality)
+            claim_json(tallies[check.name].inequality)
             | check_json(strategy, check)
             | {"history": [[strategy.rows[a], strategy.columns[b]] for a, b in check.history]}
-            for check, tally in violations
+            for check in violations_in(tallies)
         ],
         "undecided": sum(tally.undecided for tally in tallies.values()),
         "inequalities": [
             claim_json(tally.inequality)
-            | {
-                "status": tally.status,
-                "checks": tally.checks,
-                "tightest": tally.tightest and check_json(strategy, tally.tightest),
-            }
+            | {"status": tally.status, "checks": tally.checks}
+            | {"tightest": tally.tightest and check_json(strategy, tally.tightest)}
             for tally in tallies.values()
         ],
     }
+
+
+def horizon_too_long(limit: str, largest: int) -> InputError:
+    return InputError(f"horizon: is beyond the limit of {limit}; the largest horizon that fits is {largest}")

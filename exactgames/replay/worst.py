@@ -1,6 +1,10 @@
-"""The exact worst case over all of Nature's strategies, beside the published bounds."""
+"""The exact worst case over all of Nature's strategies, beside the published bounds.
 
-from collections.abc import Callable, Iterable
+Against a fixed strategy, Nature faces a finite decision problem whose states are the strategy's. So list the
+states of each stage, check every inequality on each, and maximise by backward induction.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
@@ -8,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from exactgames.exact.balls import Real, between, compare, maximum, written
 from exactgames.exact.errors import InputError
-from exactgames.exact.result import Displayed
+from exactgames.exact.result import Json
 from exactgames.exact.words import text
 from exactgames.limits.deadline import Deadline, Progress
 from exactgames.limits.watchdog import time_limited
@@ -23,10 +27,10 @@ from exactgames.replay.inequality import (
     Rate,
     Tail,
     Tally,
-    to_real,
 )
 from exactgames.replay.stage import Stage
 from exactgames.strategies.machine import Strategy
+from exactgames.strategies.protocol import explaining_mistakes, require_strategy, to_real
 from exactgames.tables.arguments import to_count, to_positive
 
 if TYPE_CHECKING:
@@ -43,14 +47,13 @@ class BoundStatus(NamedTuple):
     nature: "Attaining"
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
-class WorstCase(Displayed):
+@dataclass(frozen=True, repr=False)
+class WorstCase(wording.PlayResult):
     """The maxima over Nature of E d² at the horizon, and of P(d >= `eta` at some stage from `since` on).
 
     `plays` answers further questions about the same plays.
     """
 
-    strategy: Strategy
     plays: "Plays"
     square: "Maximum"
     tail: "Maximum | None"
@@ -79,51 +82,50 @@ class WorstCase(Displayed):
     @property
     def violations(self) -> tuple[Check, ...]:
         """The first violation of each stage inequality that has one, earliest first."""
-        return tuple(
-            sorted((t.violation for t in self.tallies.values() if t.violation), key=lambda check: check.n)
-        )
+        return wording.violations_in(self.tallies)
 
     @property
     def violated(self) -> bool:
         """Whether a stage inequality, a rate or a tail bound is false."""
-        return bool(self.violations) or any(verdict.status == "violated" for verdict in self.bounds.values())
+        return bool(self.violations) or any(bound.status == "violated" for bound in self.bounds.values())
 
-    def to_json(self) -> dict[str, Any]:
-        tail = self.tail and {"eta": text(self.eta or 0), "since": self.since} | _maximum_json(
-            "probability", self.tail
-        )
+    def content(self) -> Json:
+        event = {"eta": self.eta, "since": self.since}
         return _maximum_json("mean_square", self.square) | {
             "horizon": self.plays.horizon,
             "states": self.states,
-            "tail": tail,
+            "tail": self.tail and event | _maximum_json("probability", self.tail),
             "bounds": [
-                wording.claim_json(v.claim)
-                | {"value": written(v.value), "bound": written(v.bound), "status": v.status}
-                for v in self.bounds.values()
+                wording.claim_json(claim)
+                | {"value": written(value), "bound": written(bound), "status": status}
+                for claim, value, bound, status, _ in self.bounds.values()
             ],
             **wording.tallies_json(self.strategy, self.tallies),
         }
 
-    def __repr__(self) -> str:
-        horizon, free = self.plays.horizon, ", with the worst free moves" * self.plays.worst_free
-        lines = [f"Largest E[d²] after {horizon} stages{free}: {wording.in_full(self.square.value)}"]
+    def headline(self) -> str:
+        free = ", with the worst free moves" if self.plays.worst_free else ""
+        return f"Largest E[d²] after {self.plays.horizon} stages{free}: {wording.in_full(self.square.value)}"
+
+    def reasons(self) -> Iterator[str]:
         if self.tail:
-            event = f"d ≥ {text(self.eta or 0)} at some stage from {self.since} to {horizon}"
-            lines.append(f"Largest P({event}): {wording.in_full(self.tail.value)}")
-        if self.bounds:
-            rows = [
-                [name, v.status, wording.short(v.value), wording.short(v.bound)]
-                for name, v in self.bounds.items()
-            ]
-            lines += ["", *wording.table(["bound", "status", "worst case", "claimed"], rows), ""]
-            lines += [wording.cited(v.claim) for v in self.bounds.values() if v.claim.source]
-        scope = f"{self.states:,} reachable states"
-        return "\n".join([*lines, "", *wording.tallies_text(self.strategy, self.tallies, scope)]).strip()
+            event = f"d ≥ {text(self.eta or 0)} at some stage from {self.since} to {self.plays.horizon}"
+            yield f"Largest P({event}): {wording.in_full(self.tail.value)}"
+        if bounds := self.bounds.values():
+            rows = [[b.claim.name, b.status, wording.short(b.value), wording.short(b.bound)] for b in bounds]
+            yield from ["", *wording.table(["bound", "status", "worst case", "claimed"], rows)]
+        if sources := [wording.cited(bound.claim) for bound in bounds if bound.claim.source]:
+            yield from ["", *sources]
+        yield from ["", wording.tallies_headline(self.tallies, f"{self.states:,} reachable states")]
+        yield from wording.tallies_text(self.strategy, self.tallies)
 
 
-def _maximum_json(name: str, found: "Maximum") -> dict[str, Any]:
-    lower, upper = text(found.lower), text(found.upper)
-    return {name: lower if lower == upper else None, "lower": lower, "upper": upper}
+def _maximum_json(name: str, found: "Maximum") -> Json:
+    return {
+        name: found.lower if found.lower == found.upper else None,
+        "lower": found.lower,
+        "upper": found.upper,
+    }
 
 
 def _judge(
@@ -143,10 +145,8 @@ def _judge_rate(rate: Rate, plays: "Plays", square: "Maximum") -> BoundStatus:
     def ceiling() -> Real:
         if rate.ceiling is not None:
             return rate.ceiling(n) if callable(rate.ceiling) else rate.ceiling
-        start, moves = (
-            Stage(strategy, 0, strategy.start),
-            product(range(len(strategy.rows)), range(len(strategy.columns))),
-        )
+        start = Stage(strategy, 0, strategy.start)
+        moves = product(range(len(strategy.rows)), range(len(strategy.columns)))
         return maximum(*(rate.quantity(start.after(a, b)) for a, b in moves))
 
     found = square if rate.quantity is SQUARED_DISTANCE else plays.maximum(rate.quantity)
@@ -160,6 +160,7 @@ def _judge_tail(tail: Tail, plays: "Plays", found: "Maximum", eta: Fraction, sin
 
 
 @time_limited
+@explaining_mistakes()
 def worst_case(
     strategy: Strategy,
     horizon: int,
@@ -187,7 +188,7 @@ def worst_case(
     from exactgames.replay.exhaustive import Plays
     from exactgames.replay.reachable import Reachable
 
-    deadline, claims = Deadline.after(time_limit), claims_on(strategy, inequalities, also)
+    deadline, claims = Deadline.after(time_limit), claims_on(require_strategy(strategy), inequalities, also)
     horizon = to_count(horizon, "horizon")
     if free_moves not in ("uniform", "worst"):
         raise InputError('free_moves: must be "uniform" or "worst"')
@@ -215,13 +216,4 @@ def worst_case(
         elif isinstance(claim, Tail) and tail and level and claim.bound(first, level) is not None:
             bounds[claim.name] = _judge_tail(claim, plays, tail, level, first)
     plays.reachable.tick = lambda n: None
-    return WorstCase(
-        strategy=strategy,
-        plays=plays,
-        square=square,
-        tail=tail,
-        eta=level,
-        since=first,
-        tallies=tallies,
-        bounds=bounds,
-    )
+    return WorstCase(strategy, plays, square, tail, level, first, tallies, bounds)

@@ -1,6 +1,11 @@
-"""Blackwell's strategy, and those that differ from it only in how they choose the mix."""
+"""Blackwell's strategy, and those that differ from it only in the mix or in the average.
 
-from collections.abc import Callable, Sequence
+Let π be the target point nearest to the average payoff ḡ. If some mix keeps the expected payoff on the far side
+of the hyperplane through π orthogonal to ḡ − π, whatever Nature plays, then E d² falls like 1/n. Such a mix is
+optimal in the scalar game ⟨ḡ − π, g⟩ (Perchet 2014, Section 1.1).
+"""
+
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from math import comb
@@ -12,14 +17,20 @@ from exactgames.exact.expressions import constant
 from exactgames.exact.numbers import to_fraction
 from exactgames.exact.vectors import Rational, Vector, dot, over_common_denominator
 from exactgames.model.game import Game
-from exactgames.model.question import read_question, to_game
+from exactgames.model.question import read_question
 from exactgames.sets.combinations import intersect
 from exactgames.sets.convex import ConvexSet
 from exactgames.sets.polyhedron import Polyhedron
 from exactgames.sets.shapes import box, hull
-from exactgames.sets.target import Target
 from exactgames.solvers.lp import solve_game
-from exactgames.strategies.machine import Averaging, ProjectedGame, State, Weights
+from exactgames.strategies.machine import (
+    STATES_CACHED,
+    Averaging,
+    ProjectedGame,
+    State,
+    Weights,
+    game_as_given,
+)
 from exactgames.tables.arguments import to_flag, to_move, to_positive
 
 # Listing the vertices of a larger polytope would take longer than a sharper constant is worth.
@@ -34,12 +45,14 @@ class Blackwell(Averaging):
     of the proof.
 
     >>> strategy = Blackwell([[[1, 0], [0, 0]], [[0, 0], [0, 1]]], box(upper=["1/4", "1/4"]))
-    >>> strategy.mixed(strategy.step(strategy.start, 0, 0))
+    >>> strategy.mixed(strategy.step(strategy.start, "row 1", "column 1"))
     (Fraction(0, 1), Fraction(1, 1))
     """
 
+    by_direction = True
+
     def __init__(
-        self, game: Game, target: Target, free: Any = None, restrict: Any = False, kappa: Any = None
+        self, game: Any, target: Any = None, free: Any = None, restrict: Any = False, kappa: Any = None
     ) -> None:
         if to_flag(restrict, "restrict"):
             game, target = read_question(game, target)
@@ -62,7 +75,7 @@ class Blackwell(Averaging):
             return self.squared_norm
         # Under separation, π lies in the ball that has two points of norm <= M as a diameter, so ‖π‖² <= 2M².
         squared = self.squared_norm * (1 if isinstance(target, ConvexSet) and not self.squared_gap else 2)
-        return self.around(max(self.within_target(squared), self.squared_gap))
+        return self.squared_reach(max(self.within_target(squared), self.squared_gap))
 
     @cached_property
     def squared_gap(self) -> Fraction:
@@ -74,17 +87,14 @@ class Blackwell(Averaging):
         """A squared norm, lowered to that of the target if it is a small polytope."""
         norms = [Fraction(0)]
         for piece in getattr(self.target, "polyhedra", [self.target]):
-            small = isinstance(piece, Polyhedron) and not piece.auxiliary
-            if (
-                not small
-                or comb(len(piece.inequalities), piece.dimension) > _FEW_BASES
-                or any(piece.generators[1:])
-            ):
+            if not isinstance(piece, Polyhedron) or piece.auxiliary:
+                return squared
+            if comb(len(piece.inequalities), piece.dimension) > _FEW_BASES or any(piece.generators[1:]):
                 return squared
             norms += [dot(vertex, vertex) for vertex in piece.generators.vertices]
         return min(squared, max(norms))
 
-    def around(self, squared: Fraction) -> Fraction:
+    def squared_reach(self, squared: Fraction) -> Fraction:
         """(M + √squared)², rounded up."""
         return self.squared_norm + squared + 2 * root_above(self.squared_norm * squared)
 
@@ -96,7 +106,7 @@ class Biased(Blackwell):
     need it; its inequalities use `margin`, by default a proved upper bound on δ.
     """
 
-    def __init__(self, game: Game, target: Target, margin: Any = None) -> None:
+    def __init__(self, game: Any, target: Any = None, margin: Any = None) -> None:
         super().__init__(game, target)
         if not isinstance(self.target, ConvexSet):
             raise InputError("the target must be convex")
@@ -118,7 +128,7 @@ class Biased(Blackwell):
     @cached_property
     def kappa(self) -> Fraction:
         """Without separation, ‖π‖ <= M + ‖π(0)‖ still holds, since projections do not expand."""
-        return self.around(self.within_target(self.around(self.squared_gap)))
+        return self.squared_reach(self.within_target(self.squared_reach(self.squared_gap)))
 
 
 class Custom(Blackwell):
@@ -131,8 +141,10 @@ class Custom(Blackwell):
     (Fraction(1, 3), Fraction(2, 3))
     """
 
-    def __init__(self, game: Game, target: Target, choose: Callable[[int, Vector], Any]) -> None:
+    def __init__(self, game: Any, target: Any = None, choose: Any = None) -> None:
         super().__init__(game, target)
+        if not callable(choose):
+            raise InputError("choose: a function of n and the average is needed")
         self.choose = choose
 
     def weights(self, state: State) -> Weights:
@@ -143,7 +155,7 @@ class Custom(Blackwell):
 class Constant(Blackwell):
     """Play one row or mix for ever, by default the uniform mix, held to the lines of Blackwell's proof."""
 
-    def __init__(self, game: Game, target: Target, mix: Any = None) -> None:
+    def __init__(self, game: Any, target: Any = None, mix: Any = None) -> None:
         super().__init__(game, target)
         self.fixed = (1,) * len(self.rows) if mix is None else to_move(mix, self.rows, "mix")
 
@@ -160,14 +172,14 @@ class Minimax(Blackwell):
     """
 
     def __init__(self, game: Game, level: Any = None) -> None:
-        if (game := to_game(game)).dimension != 1:
+        if (game := game_as_given(game)).dimension != 1:
             raise InputError(f"the payoffs must be numbers, not vectors of length {game.dimension}")
         matrix = [[entry for (entry,) in row] for row in game.payoffs]
         with located("level"):
             self.level = solve_game(matrix).value if level is None else to_fraction(level)
         lines = [[[entry - self.level for entry in row]] for row in matrix]
         super().__init__(Game(lines, game.rows, ["all"], game.columns), box(0, dimension=len(game.columns)))
-        self.memory = tuple(self.free)
+        self.memory, self.reading = (0,) * len(self.rows), game.reading
 
     def weights(self, state: State) -> Weights:
         shortfall = [max(-total, 0) for total in state[self.summed]]
@@ -175,10 +187,10 @@ class Minimax(Blackwell):
         return [int(a == best) for a in range(len(self.rows))] if any(shortfall) else self.free
 
     def remember(self, state: State, a: int, b: int) -> tuple[int, ...]:
-        return tuple(count + (row == a) for row, count in enumerate(state[self.summed.stop :]))
+        return tuple(count + (row == a) for row, count in enumerate(self.remembered(state)))
 
     def frequencies(self, state: State) -> Vector:
-        return tuple(Fraction(count, state[0] or 1) for count in state[self.summed.stop :])
+        return tuple(Fraction(count, state[0] or 1) for count in self.remembered(state))
 
     def quantities(self, state: State) -> dict[str, Any]:
         shares = {f"x{a + 1}": share for a, share in enumerate(self.frequencies(state))}
@@ -191,16 +203,15 @@ class Weighted(Blackwell):
     `weights` is a formula in n, or a function of n, with positive rational values. The state is (n, *sums,
     Ω_n).
 
-    >>> from exactgames.sets.shapes import box
     >>> strategy = Weighted([[1, -1], [-1, 1]], box(0, 0), weights="n^2")
     >>> strategy.average(strategy.step(strategy.step(strategy.start, 0, 0), 0, 1))
     (Fraction(-3, 5),)
     """
 
-    def __init__(self, game: Game, target: Target, weights: Any = "n") -> None:
+    def __init__(self, game: Any, target: Any = None, weights: Any = "n") -> None:
         super().__init__(game, target)
         self.rule, self.memory = weights, (0,)
-        self.weight = lru_cache(4096)(self._weight)
+        self.weight = lru_cache(STATES_CACHED)(self._weight)
         self.weight(1)
 
     def _weight(self, n: int) -> Rational:

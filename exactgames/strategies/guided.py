@@ -16,9 +16,10 @@ from exactgames.reductions.reduction import Reduction
 from exactgames.sets.projection import BoxProjector
 from exactgames.sets.target import Target
 from exactgames.strategies.blackwell import Blackwell
-from exactgames.strategies.machine import Averaging, State, Weights
+from exactgames.strategies.machine import STATES_CACHED, Averaging, State, Weights, required
 from exactgames.tables.arguments import to_count, to_table
 
+# Each state holds its whole window.
 MAX_MEMORY = 100_000
 # Mixes with small denominators, which are the usual ones, are not rounded at all.
 _RESOLUTION = lcm(*range(1, 17)) << 8
@@ -30,7 +31,7 @@ class Guided(Averaging):
     guide: Blackwell
 
     def guide_state(self, state: State) -> State:
-        return state[self.summed.stop :]
+        return self.remembered(state)
 
     def weights(self, state: State) -> Weights:
         return self.guide.checked(self.guide_state(state))
@@ -45,9 +46,9 @@ class Guided(Averaging):
 class Restarts(Guided):
     """Play Blackwell's strategy for `memory` stages, forget them and start again (Perchet 2014, 1.3.7)."""
 
-    def __init__(self, game: Game, target: Target, memory: Any = 16) -> None:
+    def __init__(self, game: Any, target: Any = None, memory: Any = 16) -> None:
         super().__init__(game, target)
-        self.guide, self.length = Blackwell(game, target), to_count(memory, "memory")
+        self.guide, self.length = Blackwell(self.game, self.target), to_count(memory, "memory")
         self.memory = self.guide.start
 
     def remember(self, state: State, a: int, b: int) -> tuple[Any, ...]:
@@ -60,9 +61,9 @@ class BoundedMemory(Guided):
     This is Zapechelnyuk's strategy (Perchet 2014, Section 1.3.7). The memory ends with those payoffs.
     """
 
-    def __init__(self, game: Game, target: Target, memory: Any = 8, free: Any = None) -> None:
+    def __init__(self, game: Any, target: Any = None, memory: Any = 8, free: Any = None) -> None:
         super().__init__(game, target)
-        self.guide = Blackwell(game, target, free)
+        self.guide = Blackwell(self.game, self.target, free)
         self.length = to_count(memory, "memory", most=MAX_MEMORY)
         self.memory = (*self.guide.start, ())
 
@@ -76,7 +77,7 @@ class BoundedMemory(Guided):
         return (*summed, window)
 
 
-class Expected(Blackwell):
+class OnExpectedPayoffs(Blackwell):
     """Blackwell's strategy on the expected payoffs γ = g(x, b), with x rounded to keep the numbers short.
 
     The state is (n, *sums of γ, debt): `debt` is Σ 2m·ε_m in units of 1/resolution², for the errors ε_m
@@ -86,8 +87,7 @@ class Expected(Blackwell):
     def __init__(self, game: Game, target: Target, resolution: int) -> None:
         super().__init__(game, target)
         self.resolution, self.memory = resolution, (0,)
-        self.by_column = [list(zip(*column)) for column in zip(*self.payoffs)]
-        self._rounding = lru_cache(4096)(self._round)
+        self._rounding = lru_cache(STATES_CACHED)(self._round)
 
     def position(self, state: State) -> tuple[Sequence[int], int]:
         return state[self.summed], state[0] * self.denominator * self.resolution or 1
@@ -124,11 +124,11 @@ class InLaw(Guided):
     Mixes are rounded to multiples of 1/resolution, and the error is carried as the ε_n of Prop 1.7.
     """
 
-    guide: Expected
+    guide: OnExpectedPayoffs
 
-    def __init__(self, game: Game, target: Target, resolution: Any = _RESOLUTION) -> None:
+    def __init__(self, game: Any, target: Any = None, resolution: Any = _RESOLUTION) -> None:
         super().__init__(game, target)
-        self.guide = Expected(game, target, to_count(resolution, "resolution"))
+        self.guide = OnExpectedPayoffs(self.game, self.target, to_count(resolution, "resolution"))
         self.memory = self.guide.start
 
 
@@ -138,7 +138,7 @@ class Reduced(Guided):
     stretch: Fraction
     """The squared distance is at most this many times the guide's."""
 
-    def __init__(self, game: Game, target: Target, build: Callable[..., Reduction], *tables: Any) -> None:
+    def __init__(self, game: Any, target: Any, build: Callable[..., Reduction], *tables: Any) -> None:
         super().__init__(game, target)
         reduction = build(self.game, self.target, *map(to_table, tables))
         self.guide = Blackwell(reduction.game, reduction.target)
@@ -155,8 +155,8 @@ class Reduced(Guided):
 class Durations(Reduced):
     """Approach with the average over time, when a stage lasts durations[a][b] (Perchet 2014, Prop 1.11)."""
 
-    def __init__(self, game: Game, target: Target, durations: Any) -> None:
-        super().__init__(game, target, duration_game, durations)
+    def __init__(self, game: Any, target: Any = None, durations: Any = None) -> None:
+        super().__init__(game, target, duration_game, required(durations, "durations"))
         shortest = min(g[-1] for row in self.guide.game.payoffs for g in row)
         self.stretch = (1 + self.squared_norm) / shortest**2
 
@@ -171,8 +171,8 @@ class Activation(Reduced):
     inside.
     """
 
-    def __init__(self, game: Game, target: Target, active: Any) -> None:
-        super().__init__(game, target, activation_game, active)
+    def __init__(self, game: Any, target: Any = None, active: Any = None) -> None:
+        super().__init__(game, target, activation_game, required(active, "active"))
         if not isinstance(box := self.projector, BoxProjector):
             raise InputError("the target must be a box")
         farthest = max((abs(end) for end in (*box.lower, *box.upper) if end), default=0)
@@ -184,21 +184,21 @@ class Activation(Reduced):
         return [Fraction(-entry, denominator) for entry in offset]
 
     def position(self, state: State) -> tuple[Sequence[int], int]:
-        averages = zip(state[self.summed], state[self.summed.stop :], self._inside)
+        averages = zip(state[self.summed], self.remembered(state), self._inside)
         return over_common_denominator(
             [Fraction(total, count) if count else idle for total, count, idle in averages]
         )
 
     def share(self, state: State) -> Fraction:
         """The least positive frequency of activation."""
-        least = min(filter(None, state[self.summed.stop :]), default=0)
+        least = min(filter(None, self.remembered(state)), default=0)
         return Fraction(least, state[0] * self.guide.denominator or 1)
 
 
 class Information(Reduced):
     """Steer the frequencies of the pairs of actions, without looking at payoffs (Perchet 2014, 1.4.2)."""
 
-    def __init__(self, game: Game, target: Target) -> None:
+    def __init__(self, game: Any, target: Any = None) -> None:
         super().__init__(game, target, information_game)
         self.stretch = self.squared_norm * len(self.rows) * len(self.columns)
         self.by_coordinate = list(zip(*(g for row in self.payoffs for g in row)))

@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from itertools import product
 from math import prod
 from typing import Any
 
@@ -14,12 +15,11 @@ from exactgames.exact.linear import from_flint, to_flint
 from exactgames.exact.numbers import to_fraction
 from exactgames.exact.polynomials import ring
 from exactgames.exact.vectors import Rational, Vector, primitive
-from exactgames.model.game import Game
 from exactgames.sets.projection import BoxProjector
-from exactgames.sets.target import Target
-from exactgames.strategies.machine import Averaging, ProjectedGame, State, Weights
+from exactgames.strategies.machine import STATES_CACHED, Averaging, ProjectedGame, State, Weights, required
 from exactgames.tables.arguments import to_positive, to_vector
 
+# Rounding the soft-max gradient this finely adds s·K/2^24 to the rate, and keeps the linear programs short.
 SOFTMAX_UNIT = 2**24
 
 
@@ -29,9 +29,9 @@ class Descent(Averaging):
     Φ is a polynomial in the coordinates, or a function of the point that returns its value and its gradient.
     """
 
-    def __init__(self, game: Game, target: Target, potential: Any, kappa: Any = None) -> None:
+    def __init__(self, game: Any, target: Any = None, potential: Any = None, kappa: Any = None) -> None:
         super().__init__(game, target)
-        self.projected, self.function = ProjectedGame(self.payoffs), potential
+        self.projected, self.function = ProjectedGame(self.payoffs), required(potential, "potential")
         if not callable(potential):
             context = ring(self.game.dimension)
             variables = dict(zip(self.game.coordinates, context.gens()))
@@ -73,17 +73,12 @@ class Descent(Averaging):
     def curvature(self, steps: Sequence[Rational]) -> Fraction:
         """Bounds vᵀ·D²Φ(z)·v for |v_i| <= steps[i], and z no larger in any coordinate than a payoff."""
         sizes = [Fraction(max(map(abs, values))) for values in self.by_coordinate]
-        return Fraction(
-            sum(
-                abs(from_flint(weight))
-                * prod(size ** int(p) for size, p in zip(sizes, powers))
-                * first
-                * second
-                for partial, first in zip(self.partials, steps)
-                for j, second in enumerate(steps)
-                for powers, weight in partial.derivative(j).terms()
-            )
-        )
+        total = Fraction(0)
+        for i, j in product(range(len(steps)), repeat=2):
+            for powers, weight in self.partials[i].derivative(j).terms():
+                monomial = prod(size ** int(power) for size, power in zip(sizes, powers))
+                total += abs(from_flint(weight)) * monomial * steps[i] * steps[j]
+        return total
 
     @cached_property
     def by_coordinate(self) -> list[Vector]:
@@ -98,7 +93,13 @@ class Potential(Descent):
     """
 
     def __init__(
-        self, game: Game, target: Target, potential: Any, level: Any = 0, beta: Any = 1, kappa: Any = None
+        self,
+        game: Any,
+        target: Any = None,
+        potential: Any = None,
+        level: Any = 0,
+        beta: Any = 1,
+        kappa: Any = None,
     ) -> None:
         super().__init__(game, target, potential, kappa)
         with located("level"):
@@ -132,44 +133,39 @@ class SoftMax(Averaging):
     rounded to multiples of 1/SOFTMAX_UNIT of its largest entry. The distance is that of the sup norm.
     """
 
-    def __init__(self, game: Game, target: Target) -> None:
+    def __init__(self, game: Any, target: Any = None) -> None:
         super().__init__(game, target)
         if not isinstance(box := self.projector, BoxProjector):
             raise InputError("the target must be a box")
         self.unit = self.denominator * box.denominator
         sides = [
-            (k, sign, end) for sign, ends in ((1, box.upper), (-1, box.lower)) for k, end in enumerate(ends)
+            (k, sign, end * self.denominator)
+            for sign, ends in ((1, box.upper), (-1, box.lower))
+            for k, end in enumerate(ends)
+            if end is not None
         ]
-
-        def excess(g: Sequence[int]) -> tuple[int, ...]:
-            q = box.denominator
-            return (
-                0,
-                *(sign * (g[k] * q - end * self.denominator) for k, sign, end in sides if end is not None),
-            )
-
-        self.excesses = [list(map(excess, row)) for row in self.payoffs]
+        self.excesses = [
+            [(0, *(sign * (g[k] * box.denominator - end) for k, sign, end in sides)) for g in row]
+            for row in self.payoffs
+        ]
         self.projected = ProjectedGame(self.excesses)
         self.memory = (0,) * len(self.excesses[0][0])
         if len(self.memory) == 1:
             raise InputError("the box must have a side")
         self.size = Fraction(max(max(map(abs, h)) for row in self.excesses for h in row) or 1, self.unit)
         """s, the largest entry of h in absolute value."""
-        self._share = lru_cache(4096)(self._rounded_share)
+        self._share = lru_cache(STATES_CACHED)(self._rounded_share)
 
     def rate(self, n: int) -> Real:
         """η for stage n + 1: √(2·log K / 2^k)/s, where h has K entries."""
         return sqrt(2 * log(len(self.memory)) / Fraction(2) ** ((n + 1).bit_length() - 1)) / self.size
 
     def block_sums(self, state: State) -> Sequence[int]:
-        return state[self.summed.stop :]  # type: ignore[no-any-return]
+        return self.remembered(state)
 
     def _rounded_share(self, block: int, lag: int) -> int:
-        return (
-            floor_of(lambda: SOFTMAX_UNIT * exp(self.rate(2**block - 1) * Fraction(-lag, self.unit)))
-            if lag
-            else SOFTMAX_UNIT
-        )
+        """exp(−η·lag), for an entry of H that is `lag` below the largest."""
+        return floor_of(lambda: SOFTMAX_UNIT * exp(self.rate(2**block - 1) * Fraction(-lag, self.unit)))
 
     def gradient(self, state: State) -> list[int]:
         sums, block = self.block_sums(state), (state[0] + 1).bit_length() - 1
@@ -180,7 +176,7 @@ class SoftMax(Averaging):
         return self.projected.mix(self.gradient(state))
 
     def remember(self, state: State, a: int, b: int) -> tuple[int, ...]:
-        if (state[0] + 2).bit_count() == 1:
+        if (state[0] + 2).bit_count() == 1:  # the block ends
             return self.memory
         return tuple(total + entry for total, entry in zip(self.block_sums(state), self.excesses[a][b]))
 

@@ -26,7 +26,7 @@ from exactgames.strategies.calibration import (
     SmoothCalibration,
 )
 from exactgames.strategies.calibration.checking import ONE
-from exactgames.strategies.calibration.fixed_points import TOTAL, settle
+from exactgames.strategies.calibration.fixed_points import TOTAL, fixed_point
 from exactgames.strategies.calibration.grids import hats, squared_distance
 from tests.strategies.cases import MACHINES, MATCHING, QUARTER, ROCK_PAPER_SCISSORS, after, build
 
@@ -60,7 +60,7 @@ def test_settle_solves_symmetric_games(size, seed):
     def gains(law):
         return [sum(entry * weight for entry, weight in zip(row, law)) for row in skew]
 
-    law = settle(gains, size, TOTAL // 10**6)
+    law = fixed_point(gains, size, TOTAL // 10**6)
     assert sum(law) == TOTAL and min(law) >= 0 and max(gains(law)) <= TOTAL // 10**6
 
 

@@ -39,6 +39,15 @@ def examine(inequalities: Sequence[Inequality], batch: Batch, every: bool = Fals
     return found
 
 
+def tightest_by_stage(found: dict[str, Findings], stages: int) -> list[dict[str, Check]]:
+    """For each stage of a batch that was examined with `every`, each inequality's tightest check there."""
+    checks: list[dict[str, Check]] = [{} for _ in range(stages)]
+    for name, findings in found.items():
+        for i, check in findings.notable:
+            checks[i][name] = min(checks[i].get(name, check), check, key=Check.severity)
+    return checks
+
+
 def _examine(inequalities: Sequence[Inequality], batch: Batch, every: bool) -> dict[str, Findings]:
     found = {each.name: Findings() for each in inequalities}
     together = [
@@ -65,7 +74,7 @@ def _grid(inequality: Inequality, at: StageArrays) -> tuple[tuple[int, ...], tup
     """The arguments of the sides, their shape, and the stages that the inequality speaks of."""
     by_column = inequality.over == "columns"
     shape = (len(at.strategy.columns) if by_column else 1, 1, len(at.batch.n))
-    return (0,) * by_column, shape, np.flatnonzero(at.batch.n >= inequality.first)
+    return (0,) if by_column else (), shape, np.flatnonzero(at.batch.n >= inequality.first)
 
 
 def _exact(inequality: Inequality, at: StageArrays, every: bool) -> tuple[int, list[Placed]]:
@@ -82,10 +91,8 @@ def _exact(inequality: Inequality, at: StageArrays, every: bool) -> tuple[int, l
 
     def check(k: int, b: int) -> Placed:
         stage, cell = at.batch.stage(i := int(stages[k])), (b, 0, stages[k])
-        sides = left[cell], right[cell], slack[k, b]
-        return i, Check(
-            inequality.name, stage.n, stage.state, *sides, not failed[k, b], None, b if case else None
-        )
+        sides, column = (left[cell], right[cell], slack[k, b]), b if case else None
+        return i, Check(inequality.name, stage.n, stage.state, *sides, not failed[k, b], None, column)
 
     return failed.size, [check(k, b) for k, b in cells]
 
@@ -105,21 +112,9 @@ def _screened(inequality: Inequality, at: StageArrays, every: bool) -> tuple[int
     for i in settled.tolist():
         stage, b = at.batch.stage(i), int(slack[:, i].argmin())
         low, high = _around(left[b, i]), _around(right[b, i])
+        column = b if case else None
         notable.append(
-            (
-                i,
-                Check(
-                    inequality.name,
-                    stage.n,
-                    stage.state,
-                    low,
-                    high,
-                    high - low,
-                    True,
-                    None,
-                    b if case else None,
-                ),
-            )
+            (i, Check(inequality.name, stage.n, stage.state, low, high, high - low, True, None, column))
         )
     return shape[0] * len(stages), notable
 

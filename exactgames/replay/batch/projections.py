@@ -1,4 +1,4 @@
-"""The projectors of `strategies.nearest`, for many points at once."""
+"""The projectors of `sets.projection`, for many points at once."""
 
 from collections.abc import Sequence
 from functools import lru_cache, reduce
@@ -18,7 +18,7 @@ from exactgames.replay.batch.rationals import (
 from exactgames.sets.projection import BoxProjector, Face, FaceProjector, Projector, UnionProjector
 
 # Fewer points than this are quicker one by one.
-_CROWD = 4
+_FEWEST_TOGETHER = 4
 
 
 def offsets(projector: Projector, sums: Array, scale: Integers) -> Rationals:
@@ -73,13 +73,13 @@ def _matrices(face: Face) -> tuple[Array, Array]:
 
 
 def _by_faces(projector: FaceProjector, points: Array) -> tuple[list[tuple[Array, Array]], Array]:
-    """Walk crowds of points from face to face. Returns their offsets, and the points that are left over."""
+    """Move groups of points from face to face. Returns their offsets, and the points that are left over."""
     found, left = [], []
-    crowds = {projector.latest: [np.arange(points.shape[1])]}
+    at_faces = {projector.latest: [np.arange(points.shape[1])]}
     for _ in range(projector.patience):
-        arrived, crowds = crowds, {}
+        arrived, at_faces = at_faces, {}
         for face, groups in arrived.items():
-            if len(places := np.concatenate(groups)) < _CROWD:
+            if len(places := np.concatenate(groups)) < _FEWEST_TOGETHER:
                 left.append(places)
                 continue
             tests, projection = _matrices(face)
@@ -93,6 +93,6 @@ def _by_faces(projector: FaceProjector, points: Array) -> tuple[list[tuple[Array
                 if k < 0:
                     found.append((group, product(projection, points[:, group])))
                 else:
-                    crowds.setdefault(projector.neighbour(face, k), []).append(group)
-    left += [group for groups in crowds.values() for group in groups]
+                    at_faces.setdefault(projector.neighbour(face, k), []).append(group)
+    left += [group for groups in at_faces.values() for group in groups]
     return found, np.concatenate([np.arange(0), *left])

@@ -14,7 +14,7 @@ Array = NDArray[Any]
 Integers = Any
 """An int, or an array of them."""
 
-_WIDE = 2**62
+_WIDE = 2**62  # numbers below this fit int64, with a bit to spare
 SCREEN_ERROR = 2.0**-32
 """Bounds the relative error of `cosh_root`, of a product of two such values, and of their expectations."""
 
@@ -36,6 +36,7 @@ def size(values: Integers) -> int:
 
 
 def _guarded(operation: Callable[..., Any], bound: int, *operands: Integers) -> Integers:
+    """The operation, in Python's ints if `bound`, which bounds its result, may not fit int64."""
     if bound >= _WIDE:
         operands = tuple(x if isinstance(x, int) else x.astype(object, copy=False) for x in operands)
     return operation(*operands)
@@ -182,19 +183,19 @@ class Rationals:
             return np.full(np.broadcast(self.top, self.bottom).shape, np.nan)
 
     def least(self) -> Array:
-        """For each column of a full matrix, the first row with its least entry, by a knock-out."""
+        """For each column of a full matrix, the first row with its least entry, by comparing rows in pairs."""
         rows, columns = np.indices(self.top.shape)
         while len(rows) > 1:
-            first, second, bye = rows[:-1:2], rows[1::2], rows[len(rows) // 2 * 2 :]
+            first, second, unpaired = rows[:-1:2], rows[1::2], rows[len(rows) // 2 * 2 :]
             worse = self._rows(first, columns[0]) > self._rows(second, columns[0])
-            rows = np.concatenate([np.where(worse, second, first), bye])
+            rows = np.concatenate([np.where(worse, second, first), unpaired])
         return rows[0]  # type: ignore[no-any-return]
 
     def _rows(self, rows: Array, columns: Array) -> "Rationals":
         return Rationals(self.top[rows, columns], self.bottom[rows, columns])
 
     def argmin(self) -> tuple[int, ...]:
-        """The first place of the least entry of a full array. Floats narrow the field; integers decide."""
+        """The first place of the least entry of a full array. Floats rule out most; integers decide."""
         if self.top.min() == 0:
             place = (self.top == 0).argmax()
         else:

@@ -27,16 +27,13 @@ from exactgames.strategies.machine import Averaging, State
 
 # StageArrays of about this many entries stay in the processor's cache.
 _ENTRIES = 200_000
-_SHORT = 2**10
+# A mix whose total is at most this many times a vector's entries is cheap to multiply in first.
+_SHORT_MIX = 2**10
 
 
 def has_arrays(strategy: Any) -> bool:
     """Whether the strategy measures the exact Euclidean distance of an average, as `StageArrays` assume."""
-    return (
-        isinstance(strategy, Averaging)
-        and strategy.projector.exact
-        and strategy.keeps("squared_distance", "average", "nearest")
-    )
+    return isinstance(strategy, Averaging) and strategy.projector.exact and strategy.declares("euclidean")
 
 
 def listed(states: Any) -> list[State]:
@@ -76,18 +73,22 @@ class Batch:
         supports = (
             np.ones(len(self.n), int) if self.weights is None else np.count_nonzero(self.weights, axis=1)
         )
+        dimension, is_by_coordinate = self.strategy.game.dimension, by_coordinate(self.strategy)
         for support in np.unique(supports).tolist():
             alike = np.flatnonzero(supports == support)
-            dimension = self.strategy.game.dimension
-            per_column = max(support, dimension) if by_coordinate(self.strategy) else support * dimension
+            per_column = max(support, dimension) if is_by_coordinate else support * dimension
             length = 1 + _ENTRIES // (per_column * len(self.strategy.columns))
             for places in np.split(alike, range(length, len(alike), length)):
                 yield places, StageArrays(self.take(places))
 
 
+def _adds_payoffs(strategy: Averaging) -> bool:
+    return strategy.declares("additive") and strategy.declares("equally_weighted")
+
+
 def by_coordinate(strategy: Averaging) -> bool:
     """Whether a step adds its payoff, and each coordinate adds its own part to the squared distance."""
-    return isinstance(strategy.projector, BoxProjector) and strategy.keeps("position", "step")
+    return isinstance(strategy.projector, BoxProjector) and _adds_payoffs(strategy)
 
 
 class _Payoffs(NamedTuple):
@@ -123,14 +124,12 @@ class StageArrays:
         self.n = Rationals(self.count)
         shape = (1, 1, len(batch.n))
         self.read = _reader(lambda: listed(batch.states), shape)
-        if not self.strategy.keeps("position"):
+        if not self.strategy.declares("equally_weighted"):
             self.position = _positions(self.strategy, listed(batch.states), shape)
             return
-        summed = self.strategy.summed
+        states, summed = batch.states, self.strategy.summed
         table = (
-            integers([state[summed] for state in batch.states])
-            if isinstance(batch.states, list)
-            else batch.states[:, summed]
+            integers([state[summed] for state in states]) if isinstance(states, list) else states[:, summed]
         )
         scale = times(self.count + (self.count == 0), self.strategy.denominator)
         self.position = np.ascontiguousarray(table.T).reshape(-1, *shape), scale
@@ -169,11 +168,12 @@ class StageArrays:
 
         def following() -> list[State]:
             edges = [edge for line in rows.tolist() for edge in zip(listed(batch.states), line)]
-            return [strategy.step(state, a, b) for b in range(shape[0]) for state, a in edges]
+            step = strategy.step_by_index
+            return [step(state, a, b) for b in range(shape[0]) for state, a in edges]
 
         if by_coordinate(strategy):
             squares = self._squares_from_box(strategy.projector)
-        elif strategy.keeps("position", "step"):
+        elif _adds_payoffs(strategy):
             sums = plus(self.position[0], _payoffs(strategy).entries[:, :, rows])
             squares = squared_norms(offsets(strategy.projector, sums, self._next_scale()))
         else:
@@ -216,18 +216,9 @@ class StageArrays:
         bottom = times(self.mix[1].bottom, self.strategy.denominator)
         return Rationals(sums.reshape(*entries.shape[:-1], 1, -1), bottom)
 
-    @cached_property
-    def _norm(self) -> Rationals:
-        norms = _payoffs(self.strategy).norms[:, self.mix[0]]
-        return self._weighed(Rationals(norms, self.strategy.denominator**2))
-
-    @cached_property
-    def _square(self) -> Rationals:
-        return self._weighed(self.then.squared_distance)
-
     def expected_along(self, vector: Rationals, b: int) -> Rationals:
         rows, chances = self.mix
-        if size(chances.bottom) <= _SHORT * size(vector.top):
+        if size(chances.bottom) <= _SHORT_MIX * size(vector.top):
             return (vector * self._payoff).sum(-4)
         # The long weights come last, when the coordinates are summed and only the rows played remain.
         entries = _payoffs(self.strategy).entries
@@ -240,6 +231,15 @@ class StageArrays:
 
     def expected_square(self, b: int) -> Rationals:
         return self._square
+
+    @cached_property
+    def _norm(self) -> Rationals:
+        norms = _payoffs(self.strategy).norms[:, self.mix[0]]
+        return self._weighed(Rationals(norms, self.strategy.denominator**2))
+
+    @cached_property
+    def _square(self) -> Rationals:
+        return self._weighed(self.then.squared_distance)
 
 
 def _reader(

@@ -15,12 +15,11 @@ from exactgames.replay.inequality import Bound, Inequality, Rate, Sides, standar
 from exactgames.replay.natures import OakesDawid as OakesDawid  # the catalogue names her here
 from exactgames.replay.stage import Stage
 from exactgames.strategies.calibration.by_approach import BoxCalibration, Foster, MinimaxCalibration
-from exactgames.strategies.calibration.by_regret import ByRegret, GridCalibration
+from exactgames.strategies.calibration.by_regret import ByRegret, FromCalibration, GridCalibration
 from exactgames.strategies.calibration.checking import ONE, RuleForecaster, sum_of_ratios
 from exactgames.strategies.calibration.fixed_points import TOTAL
 from exactgames.strategies.calibration.grids import as_law, squared_distance
 from exactgames.strategies.calibration.smooth import TOLERANCE, RoundedCalibration, SmoothCalibration
-from exactgames.strategies.calibration.to_approach import FromCalibration
 
 _SMOOTH = "Perchet 2014, Thm 4.7"
 _ROUNDING = "Perchet 2014, Section 3.3"
@@ -91,16 +90,14 @@ def smooth_calibration(strategy: SmoothCalibration) -> list[Bound]:
         later = strategy.smooth_square(at.after(at.support[0], b).state)
         return (at.n + 1) ** 2 * later, at.n**2 * strategy.smooth_square(at.state) + kappa
 
+    def path(at: Stage) -> Sides:
+        return strategy.smooth_square(at.state), kappa / at.n
+
     return [
         Inequality("drift", drift, statement="Σ μ_v(p)⟨S_v, ω − p⟩ ≤ tolerance", source=_SMOOTH),
         Inequality("one-step", step, statement="Σ‖S_v'‖² ≤ Σ‖S_v‖² + ‖ω − p‖² + 2·tolerance", source=_SMOOTH),
-        Inequality(
-            "smooth-rate",
-            lambda at: (strategy.smooth_square(at.state), kappa / at.n),
-            over="state",
-            statement="Σ‖S_v‖²/n² ≤ κ/n on every path",
-            source=_SMOOTH,
-            first=1,
+        distance.on_every_path(
+            "smooth-rate", path, "Σ‖S_v‖²/n² ≤ κ/n on every path", _SMOOTH, vectorized=False
         ),
     ]
 
@@ -108,14 +105,12 @@ def smooth_calibration(strategy: SmoothCalibration) -> list[Bound]:
 @standard_inequalities.register
 def rounded_calibration(strategy: RoundedCalibration) -> list[Bound]:
     grid = strategy.grid
-    reach = Fraction(
-        len(grid.points[0]), strategy.steps**2
-    )  # two corners differ by a step in each coordinate
+    # Two corners differ by a step in each coordinate.
+    reach = Fraction(len(grid.points[0]), strategy.steps**2)
 
     def unbiased(at: Stage) -> Sides:
-        return squared_distance(
-            strategy.forecast(at.state), SmoothCalibration.forecast(strategy, at.state)
-        ), 0
+        smooth = SmoothCalibration.forecast(strategy, at.state)
+        return squared_distance(strategy.forecast(at.state), smooth), 0
 
     def nearby(at: Stage) -> Sides:
         smooth = SmoothCalibration.forecast(strategy, at.state)

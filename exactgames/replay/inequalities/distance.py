@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
-from exactgames.exact.balls import cosh, exp, sqrt
+from exactgames.exact.balls import Real, cosh, exp, sqrt
 from exactgames.exact.vectors import Rational, dot
 from exactgames.exact.words import text
 from exactgames.replay.inequality import Bound, Inequality, Rate, Sides, Tail
@@ -31,6 +31,10 @@ def inner(left: Any, right: Any) -> Any:
     return dot(left, right) if isinstance(left, tuple | list) else (left * right).sum(-4)
 
 
+def distance_at(at: Stage) -> Real:
+    return sqrt(at.squared_distance)
+
+
 def drift(at: Stage, b: int) -> Any:
     """⟨ḡ − π, E g − π⟩."""
     return at.expected_along(at.offset, b) - inner(at.offset, at.nearest)
@@ -45,6 +49,15 @@ def _line(
     name: str, sides: Callable[[Stage, int], Sides], statement: str, source: str, **more: Any
 ) -> Inequality:
     return Inequality(name, sides, statement=statement, source=source, vectorized=True, **more)
+
+
+def on_every_path(
+    name: str, sides: Callable[[Stage], Sides | None], statement: str, source: str, vectorized: bool = True
+) -> Inequality:
+    """An inequality on the state alone, from the first stage on."""
+    return Inequality(
+        name, sides, over="state", statement=statement, source=source, first=1, vectorized=vectorized
+    )
 
 
 def separation(
@@ -75,9 +88,8 @@ def one_step(kappa: Rational, source: str = _COR_1_1, error: Error | None = None
 
 def sorin_step() -> Inequality:
     def sides(at: Stage, b: int) -> Sides:
-        return (at.n + 1) ** 2 * at.expected_square(b), (at.n**2 - 1) * at.squared_distance + spread(
-            at, b, at.average
-        )
+        right = (at.n**2 - 1) * at.squared_distance + spread(at, b, at.average)
+        return (at.n + 1) ** 2 * at.expected_square(b), right
 
     return _line("recursion", sides, "(n+1)² E d'² ≤ (n² − 1) d² + E‖g − ḡ‖²", "Sorin 2015, (6)", first=1)
 
@@ -86,9 +98,8 @@ def _supermartingale(letter: str, centre: str, symbol: str, source: str) -> Ineq
     """d_n² + Σ_{m>=n} E_n‖g_{m+1} − c_m‖²/(m+1)². All terms of the sum but the first cancel in its drift."""
 
     def sides(at: Stage, b: int) -> Sides:
-        return at.expected_square(b), at.squared_distance + spread(at, b, getattr(at, centre)) / (
-            at.n + 1
-        ) ** 2
+        first_term = spread(at, b, getattr(at, centre)) / (at.n + 1) ** 2
+        return at.expected_square(b), at.squared_distance + first_term
 
     return _line(f"supermartingale-{letter}", sides, f"E d'² ≤ d² + E‖g − {symbol}‖²/(n+1)²", source, first=1)
 
@@ -143,12 +154,9 @@ def mean_square(kappa: Rational, source: str = _COR_1_1) -> Rate:
 def variance_rate(squared_norm: Rational) -> Rate:
     """Times n/(n+1), the last term of Sorin's recursion is the increment of Σ‖g_m − ḡ_n‖² <= nM²."""
     statement = f"E d² ≤ M²/(n − 1), M² = {text(squared_norm)}"
+    source = "Sorin 2015, (6), summed"
     return Rate(
-        "variance",
-        lambda n: Fraction(squared_norm, n - 1),
-        statement=statement,
-        source="Sorin 2015, (6), summed",
-        first=2,
+        "variance", lambda n: Fraction(squared_norm, n - 1), statement=statement, source=source, first=2
     )
 
 
@@ -158,13 +166,11 @@ def doob_tail(kappa: Rational) -> Tail:
 
 
 def cosh_tail(kappa: Rational) -> Tail:
+    def bound(n: int, eta: Fraction) -> Real:
+        return 2 * exp(-n * eta**2 / (2 * kappa)) if kappa else 0
+
     statement = f"P(sup d ≥ η) ≤ 2 exp(−nη²/2κ), κ = {text(kappa)}"
-    return Tail(
-        "cosh-tail",
-        lambda n, eta: 2 * exp(-n * eta**2 / (2 * kappa)) if kappa else 0,
-        statement=statement,
-        source=_VILLE,
-    )
+    return Tail("cosh-tail", bound, statement=statement, source=_VILLE)
 
 
 def convex_tail(squared_norm: Rational) -> Tail:
@@ -183,22 +189,11 @@ def convex_tail(squared_norm: Rational) -> Tail:
 
 def blackwell_proof(kappa: Rational) -> list[Bound]:
     """All that follows from separation, when no payoff is farther than √κ from a nearest point."""
-    lines = [
-        separation(),
-        one_step(kappa),
-        sorin_step(),
-        supermartingale_w(),
-        supermartingale_z(),
-        cosh_step(kappa),
-    ]
-    return [*lines, mean_square(kappa), doob_tail(kappa), cosh_tail(kappa)]
+    lines = [separation(), one_step(kappa), sorin_step(), supermartingale_w(), supermartingale_z()]
+    return [*lines, cosh_step(kappa), mean_square(kappa), doob_tail(kappa), cosh_tail(kappa)]
 
 
 def cone_proof(squared_norm: Rational, *, source: str, identity: bool = False) -> list[Bound]:
     """For a convex cone, with ‖g‖² <= squared_norm: separation, the one-step and cosh steps, their rates."""
-    lines = [
-        separation(identity=identity, source=source),
-        one_step(squared_norm, source),
-        cosh_step(squared_norm),
-    ]
-    return [*lines, mean_square(squared_norm, source), cosh_tail(squared_norm)]
+    lines = [separation(identity=identity, source=source), one_step(squared_norm, source)]
+    return [*lines, cosh_step(squared_norm), mean_square(squared_norm, source), cosh_tail(squared_norm)]

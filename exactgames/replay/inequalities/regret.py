@@ -12,20 +12,8 @@ from exactgames.exact.vectors import dot
 from exactgames.replay.inequalities import distance
 from exactgames.replay.inequality import Bound, Inequality, Rate, Sides, standard_inequalities
 from exactgames.replay.stage import Stage
-from exactgames.strategies.regret import (
-    Experts,
-    ExponentialWeights,
-    ExternalToPhi,
-    FictitiousPlay,
-    FromRegret,
-    InternalRegretMatching,
-    PhiRegretMatching,
-    ProjectedGradient,
-    RegretMatching,
-    RegretStrategy,
-)
-from exactgames.strategies.regret.in_law import FINE
-from exactgames.strategies.regret.leaders import SmoothedLeader
+from exactgames.strategies import regret
+from exactgames.strategies.regret.leaders import FINE, SmoothedLeader
 
 _GRADIENT = "Perchet 2014, proof of Thm 2.1"
 _LEADERS = "Perchet 2014, Section 2.3.2"
@@ -34,15 +22,17 @@ _DIRECTIONS = "Perchet 2014, Section 4.5"
 
 
 @standard_inequalities.register
-def matching(strategy: RegretMatching | PhiRegretMatching) -> list[Bound]:
-    if isinstance(strategy, RegretMatching):
+def matching(strategy: regret.RegretMatching | regret.PhiRegretMatching) -> list[Bound]:
+    if isinstance(strategy, regret.RegretMatching):
         result = "Prop 4.1"
     else:
-        result = "Prop 4.3" if isinstance(strategy, InternalRegretMatching) else "Thm 4.1"
+        result = "Prop 4.3" if isinstance(strategy, regret.InternalRegretMatching) else "Thm 4.1"
     return distance.cone_proof(strategy.squared_norm, source=f"Perchet 2014, {result}", identity=True)
 
 
-def regret_rate(strategy: RegretStrategy, total: Callable[[int], Real], statement: str, source: str) -> Rate:
+def regret_rate(
+    strategy: regret.RegretStrategy, total: Callable[[int], Real], statement: str, source: str
+) -> Rate:
     """The largest cumulative regret is at most total(n) in mean, in the strategy's units."""
     return Rate(
         "regret-rate",
@@ -54,7 +44,7 @@ def regret_rate(strategy: RegretStrategy, total: Callable[[int], Real], statemen
 
 
 @standard_inequalities.register
-def fictitious_play(strategy: FictitiousPlay) -> list[Bound]:
+def fictitious_play(strategy: regret.FictitiousPlay) -> list[Bound]:
     def sides(at: Stage) -> Sides:
         average = at.average
         return max(average), dot(at.mix, average)
@@ -81,7 +71,7 @@ def smoothed_leader(strategy: SmoothedLeader) -> list[Bound]:
 
 
 @standard_inequalities.register
-def exponential_weights(strategy: ExponentialWeights) -> list[Bound]:
+def exponential_weights(strategy: regret.ExponentialWeights) -> list[Bound]:
     spread = Fraction(strategy.spread, strategy.denominator)
     positive_part = Rate(
         "positive-regret-rate",
@@ -90,11 +80,11 @@ def exponential_weights(strategy: ExponentialWeights) -> list[Bound]:
         statement="E‖r̄⁺‖∞ ≤ 2s√(log A/n)",
         source="Perchet 2014, Thm 2.1",
     )
-    return smoothed_leader(strategy) + [positive_part] * strategy.external
+    return [*smoothed_leader(strategy), positive_part] if strategy.external else smoothed_leader(strategy)
 
 
 @standard_inequalities.register
-def external_to_phi(strategy: ExternalToPhi) -> list[Bound]:
+def external_to_phi(strategy: regret.ExternalToPhi) -> list[Bound]:
     potential, unit = strategy.potential, Fraction(1, FINE * strategy.denominator)
 
     def fixed_point(at: Stage, b: int) -> Sides:
@@ -108,42 +98,37 @@ def external_to_phi(strategy: ExternalToPhi) -> list[Bound]:
     def step(at: Stage, b: int) -> Sides:
         return value(at.after(at.support[0], b)) * unit, (value(at) + potential.growth(at.n)) * unit
 
+    def total(n: int) -> Real:
+        # The rounding hides 1 a stage. Sampling adds the largest of the martingales ΣR − ΣE R.
+        sampling = strategy.spread * sqrt(2 * n * log(len(strategy.maps)))
+        return (potential.regret_bound(n) + n) * Fraction(1, FINE) + sampling
+
+    statement = "E max S ≤ the auxiliary game's bound + s√(2n log #Φ)"
     return [
         Inequality("fixed-point", fixed_point, statement="⟨θ, E R⟩ = 0", source=_REDUCTION, identity=True),
         Inequality("potential", step, statement="W(ΣE R') ≤ W(ΣE R) + curvature", source=_REDUCTION),
-        regret_rate(
-            strategy,
-            # The rounding hides 1 a stage. Sampling adds the largest of the martingales ΣR − ΣE R.
-            lambda n: (
-                (potential.regret_bound(n) + n) * Fraction(1, FINE)
-                + strategy.spread * sqrt(2 * n * log(len(strategy.maps)))
-            ),
-            "E max S ≤ the auxiliary game's bound + s√(2n log #Φ)",
-            "Perchet 2014, Thm 2.3",
-        ),
+        regret_rate(strategy, total, statement, "Perchet 2014, Thm 2.3"),
     ]
 
 
 @standard_inequalities.register
-def experts(strategy: Experts) -> list[Bound]:
-    unit = Fraction(1, strategy.denominator)
+def experts(strategy: regret.Experts) -> list[Bound]:
+    unit, size = Fraction(1, strategy.denominator), len(strategy.rows)
 
     def sides(at: Stage) -> Sides | None:
-        regret = Fraction(max(strategy.auxiliary_regrets(at.state)) + at.n, FINE * at.n) * unit
-        size = len(strategy.rows)
-        return (
-            (regret, 2 * strategy.spread * unit * sqrt(log(size) * Fraction(1, at.n))) if size > 1 else None
-        )
+        largest = Fraction(max(strategy.auxiliary_regrets(at.state)) + at.n, FINE * at.n) * unit
+        bound = 2 * strategy.spread * unit * sqrt(log(size) * Fraction(1, at.n))
+        return (largest, bound) if size > 1 else None
 
     statement = "the regret of the mixes is at most 2s√(log k/n) on every path"
-    every_path = Inequality(
-        "experts", sides, over="state", statement=statement, source="Perchet 2014, Cor 2.3", first=1
+    every_path = distance.on_every_path(
+        "experts", sides, statement, "Perchet 2014, Cor 2.3", vectorized=False
     )
     return [*external_to_phi(strategy), every_path]
 
 
 @standard_inequalities.register
-def projected_gradient(strategy: ProjectedGradient) -> list[Bound]:
+def projected_gradient(strategy: regret.ProjectedGradient) -> list[Bound]:
     size, unit = len(strategy.rows), strategy.denominator
 
     def sides(at: Stage, b: int) -> Sides:
@@ -151,19 +136,16 @@ def projected_gradient(strategy: ProjectedGradient) -> list[Bound]:
         new, total, played = strategy.ascended(at.n, old, b), sum(old), sum(at.weights)
         common = dot(new, new) - dot(old, old)  # ‖a − x‖² = 1 − 2x[a] + ‖x‖²
         worst = max(
-            2 * total**2 * regret + played * inverse * (common - 2 * total * (after - before))
-            for regret, after, before in zip(strategy.expected_regrets(at.weights, b), new, old)
+            2 * total**2 * gain + played * inverse * (common - 2 * total * (after - before))
+            for gain, after, before in zip(strategy.expected_regrets(at.weights, b), new, old)
         )
         gains = strategy.gains[b]
         return Fraction(worst, 2 * total**2 * played * unit), Fraction(dot(gains, gains), 2 * inverse * unit)
 
     def total(n: int) -> Fraction:
         blocks = ((strategy.inverse_step(first), stages) for first, stages in strategy.blocks.begun(n))
-        return (
-            (size - 1)
-            * sum((Fraction(k, size) + Fraction(t * strategy.spread**2, k) for k, t in blocks), Fraction())
-            / 2
-        )
+        terms = (Fraction(k, size) + Fraction(t * strategy.spread**2, k) for k, t in blocks)
+        return Fraction(size - 1, 2) * sum(terms)
 
     statement = "E R[a] + (‖a − x'‖² − ‖a − x‖²)/2η ≤ η‖U‖²/2 for every a"
     return [
@@ -173,7 +155,7 @@ def projected_gradient(strategy: ProjectedGradient) -> list[Bound]:
 
 
 @standard_inequalities.register
-def from_regret(strategy: FromRegret) -> list[Bound]:
+def from_regret(strategy: regret.FromRegret) -> list[Bound]:
     def separation(at: Stage, b: int) -> Sides:
         theta = strategy.direction(at.state)
         mean = at.expect(lambda then: dot(theta, then.payoff), b) if any(theta) else 0
@@ -193,20 +175,10 @@ def from_regret(strategy: FromRegret) -> list[Bound]:
         blocks = ((strategy.inverse_step(first), stages) for first, stages in strategy.blocks.begun(n))
         return sum((k + t * strategy.squared_reach / k for k, t in blocks), Fraction()) / (2 * n)
 
+    nearer = "‖u − θ'‖ ≤ ‖u − θ − η(g − c)‖ for every u in the unit ball"
+    mean = "n E d ≤ 1/2η + ηn max‖g − c‖²/2 in each block"
     return [
         Inequality("separation", separation, statement="⟨θ, E g⟩ ≤ ⟨θ, c(θ)⟩", source=_DIRECTIONS),
-        Inequality(
-            "projection",
-            projection,
-            over="moves",
-            statement="‖u − θ'‖ ≤ ‖u − θ − η(g − c)‖ for every u in the unit ball",
-            source=_DIRECTIONS,
-        ),
-        Rate(
-            "distance-rate",
-            bound,
-            quantity=lambda at: sqrt(at.squared_distance),
-            statement="n E d ≤ 1/2η + ηn max‖g − c‖²/2 in each block",
-            source=_DIRECTIONS,
-        ),
+        Inequality("projection", projection, over="moves", statement=nearer, source=_DIRECTIONS),
+        Rate("distance-rate", bound, quantity=distance.distance_at, statement=mean, source=_DIRECTIONS),
     ]

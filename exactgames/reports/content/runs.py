@@ -10,7 +10,7 @@ from exactgames.exact.balls import Real
 from exactgames.exact.words import text
 from exactgames.problems.problem import Problem
 from exactgames.replay import wording
-from exactgames.replay.batch.checking import examine
+from exactgames.replay.batch.checking import examine, tightest_by_stage
 from exactgames.replay.batch.rationals import integers
 from exactgames.replay.batch.stages import Batch
 from exactgames.replay.hypotheses import standing_rates
@@ -49,7 +49,7 @@ _BOUNDS = (
 
 def run_blocks(run: Run, problem: Problem | None) -> list[Block]:
     strategy = run.strategy
-    headline = wording.tallies_text(strategy, run.tallies, counted(run.stages, "stage"))[0]
+    headline = wording.tallies_headline(run.tallies, counted(run.stages, "stage"))
     certain = run.checks and not any(tally.undecided for tally in run.tallies.values())
     blocks: list[Block] = [
         Verdict(
@@ -173,11 +173,7 @@ def _checks(run: Run, stages: Sequence[Stage]) -> list[dict[str, Check]]:
 
     def examined(part: Sequence[Stage], due: Sequence[Inequality], mixes: Any) -> list[dict[str, Check]]:
         batch = Batch(run.strategy, np.array([at.n for at in part]), [at.state for at in part], mixes)
-        checks: list[dict[str, Check]] = [{} for _ in part]
-        for name, findings in examine(due, batch, every=True).items():
-            for k, check in findings.notable:
-                checks[k][name] = min(checks[k].get(name, check), check, key=Check.severity)
-        return checks
+        return tightest_by_stage(examine(due, batch, every=True), len(part))
 
     (last,) = examined([final], [claim for claim in claims if claim.over == "state"], None)
     earlier = examined(played, claims, integers([at.weights for at in played])) if played else []

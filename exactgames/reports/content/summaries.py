@@ -242,7 +242,7 @@ def _record(record: Record) -> Summary:
 def _scores(result: Scores) -> Summary:
     rows = ([name, real(value), MEANINGS[name]] for name, value in result.scores.items() if value is not None)
     return "Calibration scores", [
-        *map(Paragraph, result.heading()),
+        *map(Paragraph, result.headline().splitlines()),
         *_table(["score", "value", "meaning"], rows),
         *_record(result.record)[1],
     ]

@@ -1,4 +1,4 @@
-"""Foster's algorithm for two outcomes (Foster 1999; Perchet 2014, Section 3.1.2)."""
+"""Forecasters that steer their errors to a set, as Blackwell's strategy steers payoffs."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -17,11 +17,10 @@ from exactgames.reductions.calibration import calibration_game
 from exactgames.reductions.reduction import check_size
 from exactgames.sets.shapes import box
 from exactgames.solvers.lp import solve_game
-from exactgames.strategies.calibration.forecaster import GridForecaster, counted, outcomes_of
+from exactgames.strategies.calibration.forecaster import GridForecaster, counted
 from exactgames.strategies.calibration.grids import Grid, label, to_grid
-from exactgames.strategies.machine import Averaging, State, Weights
+from exactgames.strategies.machine import STATES_CACHED, Averaging, State, Weights
 from exactgames.strategies.potentials import SoftMax
-from exactgames.strategies.regret.family import STATES_CACHED
 from exactgames.strategies.regret.gradient import ceil_root
 from exactgames.tables.arguments import to_count, to_positive
 
@@ -29,6 +28,7 @@ from exactgames.tables.arguments import to_count, to_positive
 class Foster(GridForecaster, Averaging):
     """Forecast the centre of an interval that holds its mean outcome, or mix two neighbours, by bisection.
 
+    This is Foster's algorithm for two outcomes (Foster 1999; Perchet 2014, Section 3.1.2).
     The `cells` intervals have half-width ε = 1/(2·cells). The sums of the state are, for each one, the excess
     e = Σ(ω − p − ε) and the deficit d = Σ(p − ε − ω) on its stages. Where an excess e is followed by a
     deficit d, the lower forecast has weight d and the upper e, so that their expected changes cancel.
@@ -39,7 +39,8 @@ class Foster(GridForecaster, Averaging):
     """
 
     def __init__(self, game: Any = 2, cells: Any = 5) -> None:
-        if len(outcomes := outcomes_of(game)) != 2:
+        super().__init__(game)
+        if len(outcomes := self.columns) != 2:
             raise InputError(f"there must be two outcomes, but the game has {len(outcomes)} columns")
         self.grid = Grid.midpoints(to_count(cells, "cells"))
         self.epsilon = Fraction(1, 2 * len(self.grid.points))
@@ -82,20 +83,18 @@ class MinimaxCalibration(GridForecaster):
 
     These sum to Ψ = Σ((‖S_ℓ‖ − εN_ℓ)⁺)², with S_ℓ = Σ(ω − p_ℓ) on the N_ℓ stages of forecast ℓ. Against a law
     q, a forecast within ε of q raises Ψ by at most the variance of q. By the minimax theorem one mix does as
-    well against every outcome, so EΨ <= n, or n/4 with two outcomes. Any ε-grid will do.
-
-    The state is (n, *counts).
+    well against every outcome, so EΨ <= n, or n/4 with two outcomes. Any ε-grid will do
+    (Perchet 2014, Prop 4.5). The state is (n, *counts).
     """
 
     def __init__(self, game: Any = 2, epsilon: Any = "1/10", grid: Any = None) -> None:
-        self.columns, self.epsilon = outcomes_of(game), to_positive(epsilon, "epsilon")
+        super().__init__(game)
+        self.epsilon = to_positive(epsilon, "epsilon")
         size, cells = len(self.columns), 1 / (2 * self.epsilon)
-        if grid is None:
-            self.grid = (
-                Grid.midpoints(ceil(cells))
-                if size == 2
-                else Grid.regular(ceil_root(ceil(size * cells**2)), size)
-            )
+        if grid is None and size == 2:
+            self.grid = Grid.midpoints(ceil(cells))
+        elif grid is None:
+            self.grid = Grid.regular(ceil_root(ceil(size * cells**2)), size)
         else:
             self.grid = to_grid(grid, size)
             if self.grid.squared_radius > self.epsilon**2:
@@ -149,6 +148,7 @@ class MinimaxCalibration(GridForecaster):
         return potential * Fraction(1, scale)
 
 
+# Each box is a coordinate of the game that is played.
 MAX_BOXES = 100_000
 
 
@@ -171,11 +171,12 @@ class BoxCalibration(GridForecaster):
     """Keep the mean error on every box of forecasts within ε, by the soft-max strategy on a regular grid.
 
     Every law is within ε = (1 − 1/Ω)/grid of the grid in the sup norm. The distance is the excess of the box
-    score over ε. The state is that of the soft-max strategy, followed by the counts.
+    score over ε. The state is that of the soft-max strategy, followed by the counts (Perchet 2014, Thm 4.5).
     """
 
     def __init__(self, game: Any = 2, grid: Any = 4) -> None:
-        self.columns, steps = outcomes_of(game), to_count(grid, "grid")
+        super().__init__(game)
+        steps = to_count(grid, "grid")
         self.grid = Grid.regular(steps, size := len(self.columns))
         self.rows, self.epsilon = tuple(map(label, self.grid.points)), Fraction(size - 1, size * steps)
         sets = box_sets(self.grid)

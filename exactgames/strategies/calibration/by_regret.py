@@ -1,15 +1,24 @@
-"""Calibration as internal regret for the loss ‖ω − p_ℓ‖² − ν_ℓ (Perchet 2014, Section 4.2)."""
+"""Calibration from internal regret, and approachability from calibration.
+
+Without internal regret for the loss ‖ω − p_ℓ‖² − ν_ℓ, forecasts are calibrated (Perchet 2014, Section 4.2). Replying
+to such forecasts of Nature's mix approaches a convex set (Section 4.4; Sorin 2015, after Foster and Vohra 1997).
+"""
 
 from fractions import Fraction
 from itertools import permutations
 from typing import Any
 
 from exactgames.exact.balls import Real
-from exactgames.exact.errors import unknown
+from exactgames.exact.errors import InputError, unknown
+from exactgames.exact.vectors import Vector, dot, over_common_denominator
 from exactgames.model.game import Game
+from exactgames.model.question import read_question
 from exactgames.reductions.reduction import check_size
-from exactgames.strategies.calibration.forecaster import GridForecaster, counted, outcomes_of
-from exactgames.strategies.calibration.grids import Grid, label, squared_distance, to_grid
+from exactgames.sets.convex import ConvexSet
+from exactgames.strategies.blackwell import Blackwell
+from exactgames.strategies.calibration.forecaster import GridForecaster, counted
+from exactgames.strategies.calibration.grids import Grid, as_law, label, squared_distance, to_grid
+from exactgames.strategies.calibration.scores import Bin
 from exactgames.strategies.machine import Averaging, State, Weights
 from exactgames.strategies.regret.family import PhiRegretMatching, RegretStrategy
 from exactgames.strategies.regret.leaders import ExponentialWeights
@@ -26,7 +35,8 @@ def brier_game(grid: Grid, columns: tuple[str, ...] | None = None) -> Game:
 class ByRegret(GridForecaster, Averaging):
     """A regret strategy of the Brier game, with the counts of forecasts and outcomes as its memory."""
 
-    def __init__(self, grid: Grid, learner: RegretStrategy) -> None:
+    def follow(self, grid: Grid, learner: RegretStrategy) -> None:
+        """The rest of the construction, once a subclass has chosen these."""
         Averaging.__init__(self, learner.game, learner.target)
         self.grid, self.learner = grid, learner
         self.memory = (0,) * (len(self.rows) * len(self.columns))
@@ -35,7 +45,7 @@ class ByRegret(GridForecaster, Averaging):
         return self.learner.weights(state)
 
     def remember(self, state: State, a: int, b: int) -> tuple[int, ...]:
-        return counted(state[self.summed.stop :], a * len(self.columns) + b)
+        return counted(self.remembered(state), a * len(self.columns) + b)
 
     def quantities(self, state: State) -> dict[str, Real]:
         return {"score": self.learner.positive_regret(state)} | super().quantities(state)
@@ -52,9 +62,9 @@ class GridCalibration(ByRegret):
     ) -> None:
         if rule not in _RULES:
             raise unknown("rule", str(rule), _RULES)
-        outcomes = outcomes_of(game)
-        grid = to_grid(grid, len(outcomes), weights)
-        super().__init__(grid, _RULES[rule](brier_game(grid, outcomes), "internal"))
+        super().__init__(game)
+        grid = to_grid(grid, len(self.columns), weights)
+        self.follow(grid, _RULES[rule](brier_game(grid, self.columns), "internal"))
 
 
 class NeighbourCalibration(ByRegret):
@@ -65,11 +75,63 @@ class NeighbourCalibration(ByRegret):
     """
 
     def __init__(self, game: Any = 2, grid: Any = 4) -> None:
-        outcomes = outcomes_of(game)
-        grid = to_grid(grid, len(outcomes))
-        check_size(len(grid.points), len(outcomes), 2 * len(grid.points))
+        super().__init__(game)
+        grid = to_grid(grid, len(self.columns))
+        check_size(len(grid.points), len(self.columns), 2 * len(grid.points))
         pairs = permutations(enumerate(grid.points), 2)
         gaps = {(old, new): squared_distance(p, q) for (old, p), (new, q) in pairs}
         step = min(gaps.values(), default=Fraction(0))
         maps = [{old: new} for (old, new), gap in gaps.items() if gap == step]
-        super().__init__(grid, PhiRegretMatching(brier_game(grid, outcomes), maps or "internal"))
+        self.follow(grid, PhiRegretMatching(brier_game(grid, self.columns), maps or "internal"))
+
+
+class FromCalibration(Averaging):
+    """Make calibrated forecasts y of Nature's mix, and play a mix x with g(x, y) in the convex target.
+
+    A row is a forecast together with an action of its reply. The memory is the forecaster's state.
+    """
+
+    def __init__(self, game: Any, target: Any = None, grid: Any = 4) -> None:
+        from exactgames.approach.decide import decide
+
+        game, target = read_question(game, target)
+        if not isinstance(target, ConvexSet):
+            raise InputError("the target must be convex")
+        self.forecaster = GridCalibration(game, grid)
+        decision: Any = decide(game, target)
+        if not decision.approachable or decision.response is None:
+            raise InputError("the target must be approachable, with a reply to each mix of Nature")
+        laws = list(map(as_law, self.forecaster.grid.points))
+        self.replies: list[Vector] = list(map(decision.response, laws))
+        self.original, self.reading = game, game.reading
+        self.aims = [game.payoff(x, y) for x, y in zip(self.replies, laws)]
+        self.pairs = [
+            (cell, a) for cell, x in enumerate(self.replies) for a, chance in enumerate(x) if chance
+        ]
+        self._chances, _ = over_common_denominator([self.replies[cell][a] for cell, a in self.pairs])
+        rows = [f"{game.rows[a]} at {self.forecaster.rows[cell]}" for cell, a in self.pairs]
+        super().__init__(
+            Game([game.payoffs[a] for _, a in self.pairs], rows, game.columns, game.coordinates), target
+        )
+        self.memory = (self.forecaster.start,)
+        regrets = [self.forecaster.game.payoffs[cell] for cell, _ in self.pairs]
+        self.guide = Blackwell(Game(regrets, rows, game.columns), self.forecaster.target)
+        """The forecaster's regrets as a game with these rows, in which its inequalities are checked."""
+
+    def guide_state(self, state: State) -> State:
+        return state[-1][: self.forecaster.summed.stop]
+
+    def weights(self, state: State) -> Weights:
+        forecasts = self.forecaster.played(state[-1])
+        return [forecasts[cell] * chance for (cell, _), chance in zip(self.pairs, self._chances)]
+
+    def remember(self, state: State, a: int, b: int) -> tuple[State]:
+        return (self.forecaster.step(state[-1], self.pairs[a][0], b),)
+
+    def aim(self, state: State) -> Vector:
+        """Σ f·g(x, y) over the forecasts y made: a point of the target, by convexity."""
+        stages = list(map(sum, self.forecaster.counts(state[-1])))
+        return tuple(Fraction(dot(stages, values), state[0]) for values in zip(*self.aims))
+
+    def reliability(self, state: State) -> list[Bin]:
+        return self.forecaster.reliability(state[-1])

@@ -12,16 +12,18 @@ from exactgames.exact.balls import Real
 from exactgames.exact.errors import InputError
 from exactgames.exact.vectors import Vector, dot, normalized, primitive
 from exactgames.solvers.lp import solve_game
-from exactgames.strategies.calibration.fixed_points import TOTAL, LatticeLaw, settle
-from exactgames.strategies.calibration.forecaster import outcomes_of
+from exactgames.strategies.calibration.fixed_points import TOTAL, LatticeLaw, fixed_point
+from exactgames.strategies.calibration.forecaster import Forecaster
 from exactgames.strategies.calibration.grids import Grid, as_forecast, as_law, label, to_forecast
-from exactgames.strategies.machine import State, Strategy, Weights
-from exactgames.strategies.regret.family import STATES_CACHED
+from exactgames.strategies.machine import STATES_CACHED, State, Weights
 from exactgames.tables.arguments import to_count
 
+# Each stage looks at every rule.
 MAX_RULES = 1000
 ONE = 1 << 64
 """Conditional chances are recorded in units of 1/ONE, since exact ones would add digits at each stage."""
+# Added to each chance, so that every universe has one. A small step keeps the forecast near the fixed point.
+_LARGEST_LIFT = TOTAL // 64
 
 
 def sum_of_ratios(terms: Iterable[tuple[int, int]]) -> Fraction:
@@ -84,10 +86,11 @@ def context_rules(outcomes: int, recall: int) -> list[CheckingRule]:
         return lambda n, past: n >= len(run) and tuple(past[len(past) - len(run) :]) == run
 
     runs = (run for length in range(recall + 1) for run in product(range(outcomes), repeat=length))
-    return [CheckingRule({k}, when=after(run)) for run in runs for k in range(outcomes == 2, outcomes)]
+    tested = [1] if outcomes == 2 else range(outcomes)  # one of two outcomes tells all
+    return [CheckingRule({k}, when=after(run)) for run in runs for k in tested]
 
 
-class RuleForecaster(Strategy):
+class RuleForecaster(Forecaster):
     """A strategy judged by the mean of e² over the rules, with e a rule's mean error on its N active stages.
 
     It keeps the drift, the mean of e·(next error)/(N + 1), below a tolerance. The state is (n, the last
@@ -95,7 +98,8 @@ class RuleForecaster(Strategy):
     """
 
     def __init__(self, game: Any, rules: Any, recall: Any) -> None:
-        self.columns, self.recall = outcomes_of(game), to_count(recall, "recall", 0)
+        super().__init__(game)
+        self.recall = to_count(recall, "recall", 0)
         self.rules = context_rules(len(self.columns), self.recall) if rules is None else list(rules)
         if not self.rules or not all(isinstance(rule, CheckingRule) for rule in self.rules):
             raise InputError("rules: a list of CheckingRule objects is needed")
@@ -111,12 +115,12 @@ class RuleForecaster(Strategy):
     @abstractmethod
     def tolerance(self, state: State) -> Fraction: ...
 
-    def awake(self, state: State) -> list[int]:
+    def open_rules(self, state: State) -> list[int]:
         """The rules that the past does not rule out."""
         return [k for k, rule in enumerate(self.rules) if rule.when is None or rule.when(*state[:2])]
 
     def errors(self, k: int, law: Sequence[int]) -> dict[int, int]:
-        """The error of an awake rule for each outcome that makes it active."""
+        """The error of an open rule for each outcome that makes it active."""
         rule = self.rules[k]
         if rule.forecasts is not None and not rule.forecasts(as_forecast(normalized(law))):
             return {}
@@ -125,23 +129,23 @@ class RuleForecaster(Strategy):
         outcomes = range(len(law)) if rule.universe is None else rule.universe
         return {outcome: ONE * (outcome in rule.tested) - chance for outcome in outcomes}
 
-    def pulls(self, state: State) -> dict[int, int]:
-        """e/(N + 1) for the awake rules where it is not 0, rounded to units of 1/ONE."""
-        tallies = ((k, *state[2][k]) for k in self.awake(state))
+    def coefficients(self, state: State) -> dict[int, int]:
+        """e/(N + 1) for the open rules where it is not 0, rounded to units of 1/ONE."""
+        tallies = ((k, *state[2][k]) for k in self.open_rules(state))
         return {k: total // (count * (count + 1)) for k, count, total in tallies if total}
 
-    def drifts(self, pulls: dict[int, int], law: Sequence[int]) -> list[int]:
+    def drifts(self, coefficients: dict[int, int], law: Sequence[int]) -> list[int]:
         """The drift at each outcome, times ONE² and the number of rules."""
         drifts = [0] * len(law)
-        for k, pull in pulls.items():
+        for k, coefficient in coefficients.items():
             for outcome, error in self.errors(k, law).items():
-                drifts[outcome] += pull * error
+                drifts[outcome] += coefficient * error
         return drifts
 
     def step(self, state: State, a: int, b: int) -> State:
         n, past, tallies = state[0], state[1], list(state[2])
         law = self.law(state, a)
-        for k in self.awake(state):
+        for k in self.open_rules(state):
             if (error := self.errors(k, law).get(b)) is not None:
                 tallies[k] = (tallies[k][0] + 1, tallies[k][1] + error)
         return n + 1, (*past, b)[-self.recall :] if self.recall else (), tuple(tallies)
@@ -171,21 +175,22 @@ class CheckingRules(RuleForecaster):
         if any(rule.forecasts for rule in self.rules):
             raise InputError("rules: one looks at the current forecast, so the forecaster must use chance")
         self.rows = ("forecast",)
-        self._law = lru_cache(STATES_CACHED)(self._settled)
+        self._law = lru_cache(STATES_CACHED)(self._fixed_point)
 
     def tolerance(self, state: State) -> Fraction:
         return Fraction(1, (state[0] + 1) ** 2)
 
-    def _settled(self, state: State) -> LatticeLaw:
-        pulls, size = self.pulls(state), len(self.columns)
-        # Half the tolerance covers the rounding of the pulls, and a quarter the step into the interior.
+    def _fixed_point(self, state: State) -> LatticeLaw:
+        coefficients, size = self.coefficients(state), len(self.columns)
+        # Half the tolerance covers the rounding of the coefficients, and a quarter the step into the interior.
         allowed = int(self.tolerance(state) * ONE**2 * len(self.rules)) // 2
-        lift = min(TOTAL // 64, TOTAL * allowed // (2 * size * ONE * sum(map(abs, pulls.values())) + 1)) or 1
+        sensitivity = 2 * size * ONE * sum(map(abs, coefficients.values())) + 1
+        lift = min(_LARGEST_LIFT, TOTAL * allowed // sensitivity) or 1
 
         def interior(node: LatticeLaw) -> LatticeLaw:
             return tuple([weight + lift for weight in node])
 
-        return interior(settle(lambda node: self.drifts(pulls, interior(node)), size, allowed))
+        return interior(fixed_point(lambda node: self.drifts(coefficients, interior(node)), size, allowed))
 
     def law(self, state: State, a: int) -> Sequence[int]:
         return self._law(state)
@@ -210,14 +215,16 @@ class RandomCheckingRules(RuleForecaster):
     def tolerance(self, state: State) -> Fraction:
         """Every law is within 3Ω/(4·steps + 2Ω) of the grid in total variation, which bounds a mean error."""
         size = len(self.columns)
-        pull = Fraction(sum(abs(pull) + 1 for pull in self.pulls(state).values()), ONE * len(self.rules))
-        return pull * Fraction(3 * size, 4 * self.steps + 2 * size) + Fraction(4, ONE)
+        coefficient = Fraction(
+            sum(abs(coefficient) + 1 for coefficient in self.coefficients(state).values()),
+            ONE * len(self.rules),
+        )
+        return coefficient * Fraction(3 * size, 4 * self.steps + 2 * size) + Fraction(4, ONE)
 
     def law(self, state: State, a: int) -> Sequence[int]:
         return self._laws[a]
 
     def weights(self, state: State) -> Weights:
-        pulls = self.pulls(state)
-        return primitive(
-            solve_game([[-drift for drift in self.drifts(pulls, law)] for law in self._laws]).row
-        )
+        coefficients = self.coefficients(state)
+        gains = [[-drift for drift in self.drifts(coefficients, law)] for law in self._laws]
+        return primitive(solve_game(gains).row)

@@ -12,15 +12,15 @@ from exactgames.solvers.lp import solve_game
 LatticeLaw = tuple[int, ...]
 Gains = Callable[[LatticeLaw], Sequence[int]]
 
-_REFINEMENT = 4
-TOTAL = _REFINEMENT**24
-MAX_TRIALS = 200_000
-_PATIENCE = 8
-_NEWTON_STEPS, _HALVINGS = 12, 6
-_SECANT = 1 << 28
+_REFINEMENT = 4  # each mesh is this much finer than the last
+TOTAL = _REFINEMENT**24  # 2^48: room for 24 meshes
+MAX_TRIALS = 200_000  # gains that are not continuous may have no solution
+_TRIALS_BEFORE_NEWTON = 8  # for each outcome; a Newton step costs one trial for each
+_NEWTON_STEPS, _HALVINGS = 12, 6  # it converges in a few steps or not at all, and then the walk goes on
+_SECANT = 1 << 28  # derivatives are taken over 1/_SECANT of the simplex, which is still 2^20 lattice steps
 
 
-def settle(gains: Gains, outcomes: int, tolerance: int) -> LatticeLaw:
+def fixed_point(gains: Gains, outcomes: int, tolerance: int) -> LatticeLaw:
     """A law p, as integers that sum to TOTAL, with gains(p)[ω] <= tolerance for every outcome ω.
 
     One exists if the gains are continuous in p, and have mean about 0 under p (Perchet 2014, Lemma 5.1).
@@ -33,7 +33,7 @@ def settle(gains: Gains, outcomes: int, tolerance: int) -> LatticeLaw:
     node = best = tuple(mesh * ((_REFINEMENT + k) // outcomes) for k in range(outcomes))
     least, trials = inf, 0
     while mesh and trials < MAX_TRIALS:
-        start, patience = node, trials + _PATIENCE * outcomes
+        start, newton_due = node, trials + _TRIALS_BEFORE_NEWTON * outcomes
         for node in islice(_walk(start, mesh, labels), MAX_TRIALS):
             if node in labels:
                 continue
@@ -41,10 +41,10 @@ def settle(gains: Gains, outcomes: int, tolerance: int) -> LatticeLaw:
                 return node
             labels[node] = min((value, k) for k, value in enumerate(values) if node[k])[1]
             least, best = min((least, best), (largest, node))
-            if (trials := trials + 1) == patience:
+            if (trials := trials + 1) == newton_due:
                 if (found := _newton(best, gains, tolerance)) is not None:
                     return found
-                patience *= 2
+                newton_due *= 2
         mesh //= _REFINEMENT
     raise InputError(f"no forecast was found within the limit of {MAX_TRIALS:,} trials")
 

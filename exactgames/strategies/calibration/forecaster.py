@@ -8,30 +8,37 @@ from typing import Any
 from exactgames.exact.balls import Real
 from exactgames.exact.errors import InputError
 from exactgames.exact.vectors import Vector, dot
-from exactgames.model.question import to_game
 from exactgames.strategies.calibration.grids import Grid
 from exactgames.strategies.calibration.scores import Bin, Record
-from exactgames.strategies.machine import State, Strategy
+from exactgames.strategies.machine import State, Strategy, game_as_given
 from exactgames.tables.arguments import to_count
 
+# A guard against a slip: grids and fixed points are out of reach long before this.
 MAX_OUTCOMES = 100
 
 
-def outcomes_of(game: Any) -> tuple[str, ...]:
-    """The labels of the outcomes: the columns of a game, or 0, 1, ... if `game` is their number."""
-    if isinstance(game, Number | str):
-        return tuple(map(str, range(to_count(game, "outcomes", 2, MAX_OUTCOMES))))
-    if not 2 <= len(columns := to_game(game).columns) <= MAX_OUTCOMES:
-        raise InputError(f"the outcomes are the game's columns, of which there must be 2 to {MAX_OUTCOMES}")
-    return columns
+class Forecaster(Strategy):
+    """A strategy whose columns are the outcomes: those of a game, or 0, 1, ... if `game` is their number."""
+
+    def __init__(self, game: Any) -> None:
+        if isinstance(game, Number | str):
+            self.columns = tuple(map(str, range(to_count(game, "outcomes", 2, MAX_OUTCOMES))))
+            return
+        game = game_as_given(game)
+        if not 2 <= len(game.columns) <= MAX_OUTCOMES:
+            raise InputError(
+                f"the outcomes are the game's columns, of which there must be 2 to {MAX_OUTCOMES}"
+            )
+        self.columns, self.reading = game.columns, game.reading
 
 
 def counted(counts: tuple[int, ...], place: int) -> tuple[int, ...]:
+    """The counts with one more at that place."""
     return (*counts[:place], counts[place] + 1, *counts[place + 1 :])
 
 
-class GridForecaster(Strategy):
-    """A strategy whose rows are the forecasts of a grid, and whose columns are the outcomes."""
+class GridForecaster(Forecaster):
+    """A forecaster whose rows are the forecasts of a grid."""
 
     grid: Grid
 

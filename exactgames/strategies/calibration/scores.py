@@ -29,7 +29,9 @@ from exactgames.tables.arguments import to_count, to_entries, to_positive, to_ve
 from exactgames.tables.choices import Reading
 from exactgames.tables.containers import is_sequence, read_array
 
+# Forecasts with unrelated denominators would otherwise make every sum as long as the table.
 MAX_DENOMINATOR_BITS = 4096
+# Boxes times forecasts. Their number grows as a power of the number of outcomes.
 MAX_BOX_WORK = 2_000_000
 
 
@@ -236,11 +238,8 @@ class Record(Displayed):
     def box_score(self) -> Fraction | None:
         """The same over boxes, or intervals with two outcomes (Thm 4.5). None past a limit of work."""
         ticks = [sorted(set(values)) for values in zip(*(error.forecast[:-1] for error in self._errors))]
-        if (
-            ticks
-            and prod(len(values) * (len(values) + 1) // 2 for values in ticks) * len(self._errors)
-            > MAX_BOX_WORK
-        ):
+        boxes = prod(len(values) * (len(values) + 1) // 2 for values in ticks)
+        if ticks and boxes * len(self._errors) > MAX_BOX_WORK:
             return None
         by_last, best = sorted(self._errors, key=lambda error: error.forecast[-1]), 0
         for sides in product(*(combinations_with_replacement(values, 2) for values in ticks)):
@@ -269,12 +268,8 @@ def _outcome(outcome: Any, labels: Sequence[Any] | None, size: int, name: str) -
             f"{name}: one outcome is needed; read_forecasts takes a table with columns of 0 and 1"
         )
     if labels is None:
-        return to_count(
-            int(outcome) if str(outcome) in ("True", "False") and not isinstance(outcome, str) else outcome,
-            name,
-            0,
-            size - 1,
-        )
+        is_boolean = str(outcome) in ("True", "False") and not isinstance(outcome, str)  # numpy's too
+        return to_count(int(outcome) if is_boolean else outcome, name, 0, size - 1)
     for k, label in enumerate(labels):
         if str(label) == str(outcome) or (isinstance(outcome, numbers.Real) and label == outcome):
             return k

@@ -7,18 +7,17 @@ from typing import Any
 
 from exactgames.exact.balls import Real
 from exactgames.exact.vectors import Vector, dot
-from exactgames.strategies.calibration.fixed_points import TOTAL, LatticeLaw, settle
-from exactgames.strategies.calibration.forecaster import GridForecaster, counted, outcomes_of
+from exactgames.strategies.calibration.fixed_points import TOTAL, LatticeLaw, fixed_point
+from exactgames.strategies.calibration.forecaster import Forecaster, GridForecaster, counted
 from exactgames.strategies.calibration.grids import Grid, as_forecast, as_law, hats, label
-from exactgames.strategies.machine import State, Strategy, Weights
-from exactgames.strategies.regret.family import STATES_CACHED
+from exactgames.strategies.machine import STATES_CACHED, State, Weights
 from exactgames.tables.arguments import to_count
 
 TOLERANCE = Fraction(1, 16)
 """How far Σ μ_v(p)⟨S_v, ω − p⟩ may be above 0. Exact roots would double the state's digits at each stage."""
 
 
-class SmoothCalibration(Strategy):
+class SmoothCalibration(Forecaster):
     """Forecast, without chance, a law p at which Σ μ_v(p)⟨S_v, ω − p⟩ is at most about 0 for every outcome ω.
 
     The μ_v are the hat functions of a regular grid, and S_v = Σ μ_v(p)(ω − p) over the past. The state is
@@ -30,13 +29,12 @@ class SmoothCalibration(Strategy):
     """
 
     def __init__(self, game: Any = 2, grid: Any = 4) -> None:
-        self.rows, self.columns, self.steps = ("forecast",), outcomes_of(game), to_count(grid, "grid")
+        super().__init__(game)
+        self.rows, self.steps = ("forecast",), to_count(grid, "grid")
         self.grid = Grid.regular(self.steps, len(self.columns))
         nodes = (tuple(int(self.steps * chance) for chance in as_law(p)) for p in self.grid.points)
         self._places = {node: place for place, node in enumerate(nodes)}
-        self._skipped = len(self.columns) - len(
-            self.grid.points[0]
-        )  # with two outcomes, the first one's chance
+        self._skipped = int(len(self.columns) == 2)  # norms then leave out the first outcome's chance
         self.start = (0, ((0,) * len(self.columns),) * len(self._places))
         self.law = lru_cache(STATES_CACHED)(self._law)
 
@@ -54,7 +52,7 @@ class SmoothCalibration(Strategy):
         return [TOTAL * entry - mean for entry in pull]
 
     def _law(self, sums: Sequence[Sequence[int]]) -> LatticeLaw:
-        return settle(lambda law: self.drifts(sums, law), len(self.columns), int(TOLERANCE * TOTAL**4))
+        return fixed_point(lambda law: self.drifts(sums, law), len(self.columns), int(TOLERANCE * TOTAL**4))
 
     def forecast(self, state: State) -> Vector:
         return as_forecast([Fraction(weight, TOTAL) for weight in self.law(state[1])])

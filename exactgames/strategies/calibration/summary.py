@@ -5,18 +5,17 @@ from fractions import Fraction
 from math import comb
 from typing import Any
 
-from exactgames.exact.balls import Ball, Real, enclosure
+from exactgames.exact.balls import Ball, Real, enclosure, written
 from exactgames.exact.errors import InputError
-from exactgames.exact.result import Displayed
+from exactgames.exact.result import Json, Result
 from exactgames.exact.words import aligned, plain, text
 from exactgames.strategies.calibration.grids import Grid, label
 from exactgames.strategies.calibration.scores import Record
 from exactgames.tables.arguments import to_count, to_positive
-from exactgames.tables.choices import reading_json
+from exactgames.tables.choices import Reading
 
-_BINS_SHOWN = 25
-_LONGEST_SHOWN = 24
-_MAX_GRID_SCORED = 500
+_BINS_SHOWN, _LONGEST_SHOWN = 25, 24  # lines and characters that fit a screen
+_MAX_GRID_SCORED = 500  # `grid_score` compares each forecast with each point of the grid
 
 MEANINGS = {
     "brier": "mean of ‖ω − p‖²",
@@ -33,7 +32,7 @@ MEANINGS = {
 
 
 @dataclass(frozen=True, repr=False)
-class Scores(Displayed):
+class Scores(Result):
     """The scores of `MEANINGS` by name; None where one does not apply or is past its limit."""
 
     record: Record
@@ -45,52 +44,47 @@ class Scores(Displayed):
     def __getitem__(self, name: str) -> Real | None:
         return self.scores[name]
 
-    def to_json(self) -> dict[str, Any]:
-        def written(value: Real | None) -> Any:
+    @property
+    def reading(self) -> Reading:
+        return self.record.reading
+
+    def content(self) -> Json:
+        def exact(value: Real | None) -> Any:
             if isinstance(value, Ball):
-                return dict(zip(("lower", "upper"), map(text, enclosure(value))))
-            return None if value is None else text(value)
+                return dict(zip(("lower", "upper"), enclosure(value)))
+            return None if value is None else Fraction(value)
 
         return {
-            **reading_json(self.record.reading),
             "stages": self.record.stages,
-            "outcomes": list(self.record.names) or None,
-            "epsilon": text(self.epsilon),
+            "outcomes": self.record.names or None,
+            "epsilon": self.epsilon,
             "grid": self.steps,
-            **{name: written(value) for name, value in self.scores.items()},
-            "bins": [
-                {"forecast": list(map(text, p)), "mean": list(map(text, mean)), "stages": stages}
-                for p, mean, stages in self.record.bins()
-            ],
+            **{name: exact(value) for name, value in self.scores.items()},
+            "bins": [entry._asdict() for entry in self.record.bins()],
         }
 
-    def heading(self) -> list[str]:
-        """What was scored."""
-        rounding = f", rounded to multiples of 1/{text(self.steps)}" if self.steps else ""
-        made = f"{self.record.stages} forecasts with {len(self.record.counts)} different values{rounding}"
-        as_given = ["brier and smooth_score are those of the forecasts as given."] if self.steps else []
-        return [*map(plain, self.record.reading), f"{made}; ε = {text(self.epsilon)}.", *as_given]
-
-    def __repr__(self) -> str:
-        def exactly(value: Real) -> str:
-            return "" if isinstance(value, Ball) or len(text(value)) > _LONGEST_SHOWN else text(value)
-
-        lines = self.heading()
-        rows = [
-            (name, f"{float(v):.6f}", exactly(v), MEANINGS[name])
-            for name, v in self.scores.items()
-            if v is not None
-        ]
-        lines += ["", *aligned([("score", "about", "exactly", "meaning"), *rows]), ""]
-        if len(self.record.counts) > _BINS_SHOWN:
-            return "\n".join([*lines, "Scores by value need repeated forecasts: round them with --grid."])
-        bins = [(label(p), text(stages), label(mean)) for p, mean, stages in self.record.bins()]
-        names = (
-            f" of {plain(', '.join(shown))}"
-            if (shown := self.record.names[len(self.record.names) == 2 :])
-            else ""
+    def headline(self) -> str:
+        made = f"{self.record.stages} forecasts with {len(self.record.counts)} different values"
+        if not self.steps:
+            return f"{made}; ε = {text(self.epsilon)}."
+        return (
+            f"{made}, rounded to multiples of 1/{text(self.steps)}; ε = {text(self.epsilon)}.\n"
+            "brier and smooth_score are those of the forecasts as given."
         )
-        return "\n".join(lines + aligned([(f"forecast p{names}", "stages", "mean outcome ω̄"), *bins]))
+
+    def reasons(self) -> list[str]:
+        rows = [("score", "about", "exactly", "meaning")]
+        for name, value in self.scores.items():
+            if value is not None:
+                is_short = not isinstance(value, Ball) and len(text(value)) <= _LONGEST_SHOWN
+                rows.append((name, f"{float(value):.6f}", written(value) if is_short else "", MEANINGS[name]))
+        lines = ["", *aligned(rows), ""]
+        if len(self.record.counts) > _BINS_SHOWN:
+            return [*lines, "Scores by value need repeated forecasts: round them with --grid."]
+        bins = [(label(p), text(stages), label(mean)) for p, mean, stages in self.record.bins()]
+        names = self.record.names[1:] if len(self.record.names) == 2 else self.record.names
+        forecast = f"forecast p of {plain(', '.join(names))}" if names else "forecast p"
+        return lines + aligned([(forecast, "stages", "mean outcome ω̄"), *bins])
 
 
 def score(record: Record, *, epsilon: Any = "1/20", grid: Any = None) -> Scores:

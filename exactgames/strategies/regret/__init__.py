@@ -1,4 +1,8 @@
-"""Strategies without regret, and approachability by way of regret."""
+"""Strategies without regret for a scalar game, and approachability by way of regret.
+
+`family` turns the game into one whose vector payoffs are regrets, and matches them. `leaders` plays the gradient
+of one of the `potentials` at the regrets, and `gradient` has projected gradient ascent.
+"""
 
 from exactgames.strategies.regret.family import (
     InternalRegretMatching,
@@ -8,12 +12,14 @@ from exactgames.strategies.regret.family import (
     SwapRegretMatching,
 )
 from exactgames.strategies.regret.gradient import FromRegret, ProjectedGradient
-from exactgames.strategies.regret.in_law import Experts, ExternalToPhi, follow_experts
 from exactgames.strategies.regret.leaders import (
+    Experts,
     ExponentialWeights,
+    ExternalToPhi,
     FictitiousPlay,
     PerturbedLeader,
     SmoothFictitiousPlay,
+    follow_experts,
 )
 
 __all__ = [

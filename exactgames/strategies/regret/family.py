@@ -1,20 +1,21 @@
-"""What the regret strategies share: a family Φ of maps from actions to actions, and its vector of regrets."""
+"""Regret matching, and what all regret strategies share: a family Φ of maps on the actions, and its regrets.
+
+The regret of a map φ is the gain from having played φ(a) whenever a was played. Regret matching is Blackwell's
+strategy for the negative orthant of these regrets, in closed form (Perchet 2014, Section 4.1).
+"""
 
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
+from math import ceil
 from typing import Any
 
 from exactgames.chains.weights import balancing_weights
 from exactgames.exact.balls import Real
 from exactgames.exact.errors import unknown
 from exactgames.exact.vectors import dot
-from exactgames.model.question import to_game
 from exactgames.reductions import regret
-from exactgames.strategies.machine import Averaging, State, Weights
-
-STATES_CACHED = 5000
-"""A replay draws a few thousand stages before it checks them, and then asks for their moves again."""
+from exactgames.strategies.machine import Averaging, State, Weights, game_as_given
 
 _FAMILIES = {
     "external": regret.external_regret_game,
@@ -42,10 +43,10 @@ class RegretStrategy(Averaging):
     """
 
     def __init__(self, game: Any, maps: Any = "external") -> None:
-        self.scalar_game = to_game(game)
+        self.scalar_game = game_as_given(game)
         reduction = regret_game(self.scalar_game, maps)
         super().__init__(reduction.game, reduction.target)
-        self.maps = reduction.maps
+        self.maps, self.reading = reduction.maps, self.scalar_game.reading
         self.external = list(self.maps) == regret.external_maps(len(self.rows))
 
     @cached_property
@@ -53,7 +54,7 @@ class RegretStrategy(Averaging):
         """The largest gap between two payoffs of one column, in units of 1/denominator; at least 1."""
         columns = zip(*self.scalar_game.payoffs)
         widest = max(max(column)[0] - min(column)[0] for column in columns)
-        return max(1, -(-widest * self.denominator // 1))
+        return max(1, ceil(widest * self.denominator))
 
     @cached_property
     def _moves(self) -> list[list[tuple[int, int]]]:
@@ -72,11 +73,7 @@ class RegretStrategy(Averaging):
 
     def expected_regrets(self, weights: Weights, b: int) -> list[int]:
         """E R^φ against column b for each φ, times the denominator and the sum of the weights."""
-        return [dot(weights, regrets) for regrets in self._by_column[b]]
-
-    @cached_property
-    def _by_column(self) -> list[list[tuple[int, ...]]]:
-        return [list(zip(*column)) for column in zip(*self.payoffs)]
+        return [dot(weights, regrets) for regrets in self.by_column[b]]
 
     def regret(self, state: State) -> Fraction:
         """The largest average regret, which may be negative."""
@@ -104,6 +101,7 @@ class RegretMatching(RegretStrategy):
         super().__init__(game)
 
     def weights(self, state: State) -> Weights:
+        # The positive part, written so that it works on arrays too.
         return [regret * (regret > 0) for regret in state[self.summed]]
 
 

@@ -1,4 +1,8 @@
-"""Blocks of stages for a rule that is tuned to a horizon."""
+"""Projected gradient ascent: on the simplex for regret, and on the unit ball for approachability.
+
+The step is tuned to a horizon, so without one the ascent starts afresh on blocks that double (Perchet 2014, proof
+of Thm 2.1, after Zinkevich 2003; Section 4.5, after Abernethy et al. 2011).
+"""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -10,13 +14,11 @@ from typing import Any
 from exactgames.exact.errors import InputError
 from exactgames.exact.mixes import apportioned
 from exactgames.exact.vectors import Vector, dot, primitive
-from exactgames.model.game import Game
 from exactgames.reductions.reduction import identity
 from exactgames.sets.polyhedron import Polyhedron
 from exactgames.sets.shapes import box
-from exactgames.sets.target import Target
-from exactgames.strategies.machine import Averaging, ProjectedGame, State, Weights
-from exactgames.strategies.regret.family import STATES_CACHED, RegretStrategy
+from exactgames.strategies.machine import STATES_CACHED, Averaging, ProjectedGame, State, Weights
+from exactgames.strategies.regret.family import RegretStrategy
 from exactgames.tables.arguments import to_count
 
 
@@ -88,7 +90,7 @@ class ProjectedGradient(RegretStrategy):
         return (8 * self.inverse_step(n) ** 2 * _DIVISIBLE,) * len(self.rows)
 
     def weights(self, state: State) -> Weights:
-        return state[self.summed.stop :]  # type: ignore[no-any-return]
+        return self.remembered(state)
 
     def ascended(self, n: int, mix: Weights, b: int) -> list[int]:
         """The projection of mix + ηU, with the same total."""
@@ -98,7 +100,7 @@ class ProjectedGradient(RegretStrategy):
     def remember(self, state: State, a: int, b: int) -> tuple[int, ...]:
         if self.blocks.starts(state[0] + 1):
             return self._uniform(state[0] + 1)
-        return tuple(self.ascended(state[0], state[self.summed.stop :], b))
+        return tuple(self.ascended(state[0], self.remembered(state), b))
 
 
 # Projecting from radius r gains (r − 1)² in the proof. From this far out, that pays for rounding to
@@ -115,8 +117,9 @@ class FromRegret(Averaging):
     cut here to the box around the payoffs. The memory is θ.
     """
 
-    def __init__(self, game: Game, target: Target, horizon: Any = None) -> None:
+    def __init__(self, game: Any, target: Any = None, horizon: Any = None) -> None:
         super().__init__(game, target)
+        game, target = self.game, self.target
         if not isinstance(target, Polyhedron):
             raise InputError("the target must be a polyhedron")
         payoffs = [g for row in game.payoffs for g in row]
@@ -139,7 +142,7 @@ class FromRegret(Averaging):
         return (self.body.support_point(direction) or ())[: len(direction)]
 
     def direction(self, state: State) -> Vector:
-        return state[self.summed.stop :]  # type: ignore[no-any-return]
+        return self.remembered(state)
 
     def inverse_step(self, n: int) -> Fraction:
         """1/η after n stages: √(squared_reach × the block's length), rounded up."""

@@ -22,6 +22,7 @@ from exactgames.strategies.machine import Weights
 # Hoeffding's lemma leaves a slack of about rate³/192, far above a rounding of this size at any horizon in
 # reach.
 MIX_BITS = 128
+_GUARD_BITS = 32  # so that the errors of exp stay below the last bit of a mix
 
 
 class RegretPotential(ABC):
@@ -65,7 +66,7 @@ class Logit(RegretPotential):
         return self._rate(n or 1)
 
     def gradient(self, n: int, regrets: Sequence[Rational]) -> Weights:
-        with working_precision(self.bits + 32):
+        with working_precision(self.bits + _GUARD_BITS):
             rate, top = to_arb(self.rate(n)), max(regrets)
             powers = ((rate * to_arb(regret - top)).exp() * (1 << self.bits) for regret in regrets)
             return [int(power.mid().floor().unique_fmpz() or 0) for power in powers]
