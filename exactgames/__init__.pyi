@@ -106,7 +106,6 @@ from exactgames.replay.natures import (
 from exactgames.replay.run import Run as Run
 from exactgames.replay.stage import Stage as Stage
 from exactgames.replay.worst import WorstCase as WorstCase, worst_case as worst_case
-from exactgames.reports.chain_drawing import draw_chain as draw_chain
 from exactgames.reports.document import (
     Document as Document,
     Math as Math,
@@ -114,7 +113,7 @@ from exactgames.reports.document import (
     Strong as Strong,
     Table as Table,
 )
-from exactgames.reports.reporting import render as render, report as report
+from exactgames.reports.reporting import draw_chain as draw_chain, render as render, report as report
 from exactgames.sets.combinations import intersect as intersect, union as union
 from exactgames.sets.convex import ConvexSet as ConvexSet
 from exactgames.sets.curved import CurvedSet as CurvedSet, Projection as Projection

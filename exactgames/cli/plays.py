@@ -22,7 +22,6 @@ from exactgames.exact.errors import InputError
 from exactgames.formats.files import output_file
 
 DEFAULT_STAGES = 1000
-_DOTS_PER_INCH = 150  # sharp on a slide
 
 Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same play.")]
 StopAfter = Annotated[
@@ -107,7 +106,7 @@ def replay(
         from exactgames.reports.plots import plot_run
 
         with output_file(plot) as stream:
-            plot_run(run).savefig(stream.buffer, format=plot.suffix.lower()[1:], dpi=_DOTS_PER_INCH)
+            plot_run(run).savefig(stream.buffer, format=plot.suffix.lower()[1:])
     status = status_of(false=run.violations, undecided=run.out_of_time)
     finish(run, as_json, status, (*problem.reading, *getattr(nature, "reading", ())))
 

@@ -22,6 +22,8 @@ class Math:
 
 @dataclass(frozen=True)
 class Strong:
+    """Literal text in bold."""
+
     text: str
 
 
@@ -58,6 +60,8 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Table:
+    """A header and rows of cells, each of which may mix text and formulas."""
+
     header: Sequence[Inline]
     rows: Sequence[Sequence[Inline]]
 
@@ -78,8 +82,8 @@ class Section:
 
 
 @dataclass(frozen=True)
-class Frame:
-    """One step of a `Stepper`. Its `marks` are laid over the figure, and the first stays for later frames."""
+class Step:
+    """One step of a `Stepper`. Its `marks` are laid over the figure, and the first stays for later steps."""
 
     title: str
     blocks: Sequence["Block"]
@@ -88,14 +92,14 @@ class Frame:
 
 @dataclass(frozen=True)
 class Stepper:
-    """Frames that a browser shows one at a time. Paper has room for the first few and the last."""
+    """Steps that a browser shows one at a time. Paper has room for the first few and the last."""
 
-    frames: Sequence[Frame]
+    steps: Sequence[Step]
     figure: Figure | None = None
 
     def on_paper(self) -> list["Block"]:
-        frames = [*self.frames[:-1][:3], self.frames[-1]]
-        return [*filter(None, [self.figure]), *(Section(frame.title, frame.blocks) for frame in frames)]
+        steps = [*self.steps[:-1][:3], self.steps[-1]]
+        return [*filter(None, [self.figure]), *(Section(step.title, step.blocks) for step in steps)]
 
 
 Block: TypeAlias = Paragraph | Display | Verdict | Table | Figure | Section | Stepper
@@ -124,6 +128,10 @@ def prose(markup: str) -> list[Inline]:
 
 def say(markup: str) -> Paragraph:
     return Paragraph(prose(markup))
+
+
+def table_if_any(header: Sequence[Inline], rows: Sequence[Sequence[Inline]]) -> list[Block]:
+    return [Table(header, rows)] if rows else []
 
 
 def joined(parts: Sequence[Inline], separator: Inline = ", ") -> list[Inline]:

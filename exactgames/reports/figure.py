@@ -16,7 +16,7 @@ TINTS = ("#a6cee3", "#fdbf6f", "#b2df8a", "#cab2d6", "#fb9a99", "#ffe680")
 
 POINT = 2.54 / 72
 """A typographer's point, in centimetres."""
-_LONGEST_TEXT = 16
+_LONGEST_TEXT = 16  # a longer label would cover its neighbours
 _SIDES = (1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j, 1j, -1j, 1, -1)
 
 
@@ -98,7 +98,7 @@ class Drawing:
         """Boxes, by centre and half size, with the cost of covering each."""
         for mark in self.marks:
             if isinstance(mark, Label):
-                yield mark.place + mark.extent.real * (not mark.centred), mark.extent, 60
+                yield mark.place if mark.centred else mark.place + mark.extent.real, mark.extent, 60
             elif isinstance(mark, Disc):
                 yield mark.centre, mark.radius * (1 + 1j), 15
             elif mark.style.line:
@@ -117,7 +117,7 @@ class Drawing:
 
 
 def _along(line: Sequence[complex], closed: bool) -> Iterator[complex]:
-    for start, end in zip(line, [*line[1:], *line[:closed]]):
+    for start, end in zip(line, [*line[1:], line[0]] if closed else line[1:]):
         steps = 1 + int(abs(end - start) / 0.15)
         yield from (start + (end - start) * k / steps for k in range(steps))
 

@@ -1,13 +1,18 @@
-"""Writing the report of a result."""
+"""Writing the report of a result, or drawing a chain."""
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from exactgames.exact.errors import InputError
 from exactgames.formats.files import output_file
 from exactgames.reports.document import Document
 from exactgames.reports.writers import html, latex, markdown
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from exactgames.chains.measures import InvariantMeasures
 
 _WRITERS: dict[str, Callable[[Document], str]] = {
     "html": html.page,
@@ -59,6 +64,14 @@ def report(result: Any, path: str | Path, *, problem: Any = None, title: str | N
     text = render(result, format_of(Path(path)), problem=problem, title=title)
     with output_file(Path(path)) as stream:
         stream.write(text)
+
+
+def draw_chain(result: "InvariantMeasures") -> "Figure":
+    """The chain's graph as a matplotlib figure. Each closed class has a colour, and shows its states' masses."""
+    from exactgames.reports.pictures.chains import graph
+    from exactgames.reports.writers.matplotlib import figure_of
+
+    return figure_of([graph(result)])
 
 
 def notebook_html(result: Any) -> str:

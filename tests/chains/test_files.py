@@ -16,7 +16,7 @@ from exactgames.formats.certificates import verify
 from exactgames.formats.chains import read_chain
 from exactgames.formats.csv.cells import parse_table, write_rows
 from exactgames.formats.csv.games import game_from_table
-from exactgames.reports.chain_drawing import draw_chain
+from exactgames.reports import draw_chain
 from tests.chains.mutations import mistyped
 
 SOLUTION = [(F(2, 3), F(1, 3))]

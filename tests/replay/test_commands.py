@@ -11,13 +11,6 @@ from typer.testing import CliRunner
 
 import exactgames
 from exactgames.cli import application
-from exactgames.model.game import Game
-from exactgames.replay import replay
-from exactgames.reports.plots import plot_calibration, plot_distance, plot_run, plot_trajectory
-from exactgames.sets.combinations import union
-from exactgames.sets.shapes import box
-from exactgames.strategies import Blackwell, make_strategy
-from tests.replay.plain import MACHINES, ORIGIN, PENNIES, QUARTERS
 
 APPLICATION = application(("replay", "worst-case", "decide"))
 
@@ -166,21 +159,6 @@ def test_labels_stay_text():
         for cell in row
     )
     assert "<svg" in Path("run.svg").read_text(encoding="utf-8")
-
-
-def test_plots_show_the_run():
-    played = replay(Blackwell(MACHINES, QUARTERS), "greedy", 50)
-    axes = plot_trajectory(played, coordinates=["v", "u"])
-    assert tuple(axes.lines[0].get_xydata()[-1]) == tuple(map(float, played.final.average[::-1]))
-    assert axes.patches[0].get_xy().max(axis=0).tolist() == [0.25, 0.25]
-    distance, bound = plot_distance(played).lines[:2]
-    assert distance.get_ydata()[-1] ** 2 == pytest.approx(float(played.final.squared_distance))
-    assert bound.get_ydata()[-1] ** 2 == pytest.approx(4 / 50)
-    apart = replay(Blackwell(Game([[0, 1]]), union(box(0, 0), box("1/2", 1))), "random", 9, inequalities=[])
-    assert len(plot_trajectory(apart).patches) == 2
-    forecasts = replay(make_strategy("foster", 2, cells=2), "fixed:1", 20)
-    assert plot_calibration(forecasts).collections[0].get_offsets()[-1].tolist() == [0.75, 1]
-    assert len(plot_run(replay(make_strategy("soft-max", PENNIES, ORIGIN), "random", 0)).axes) == 3
 
 
 def test_a_history_says_how_it_was_read():

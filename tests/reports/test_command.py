@@ -165,8 +165,8 @@ def test_bounds_whose_hypothesis_fails_are_left_out(written, line, reason):
 def test_plots_leave_them_out_too(t, lines):
     problem = load("two-machines", {"t": t})
     axes = plot_distance(replay(make_strategy("blackwell", problem.game, problem.target), "fixed:L", 9))
-    assert len(axes.lines) == lines
-    assert ("not approachable" in axes.get_legend().get_title().get_text()) == (lines == 1)
+    assert sum(len(patch.get_path().vertices) > 5 for patch in axes.patches) == lines  # the frame has 5
+    assert ("not approachable" in " ".join(text.get_text() for text in axes.texts)) == (lines == 1)
 
 
 def test_every_result_has_a_notebook_form():

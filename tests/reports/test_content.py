@@ -168,7 +168,7 @@ def test_the_flows_of_a_chain_balance(matrix):
 def test_the_frames_have_the_checks_that_the_run_recorded(name):
     run = replay(make_strategy(name, MACHINES, "max(u, v) <= 1/4"), "random", 6, keep=True)
     (stepper,) = found(document_of(run), Stepper)
-    for frame, record in zip(stepper.frames, run.records, strict=True):
+    for frame, record in zip(stepper.steps, run.records, strict=True):
         rows = [row for table in found(frame, Table) for row in table.rows]
         for row, check in zip(
             rows, (record.checks[n] for n in run.tallies if n in record.checks), strict=True
@@ -180,7 +180,7 @@ def test_the_frames_have_the_checks_that_the_run_recorded(name):
 def test_a_violation_is_the_last_frame():
     run = replay(make_strategy("blackwell", MACHINES, "max(u, v) <= 1/5"), "greedy", 500)
     document = document_of(run)
-    last = next(found(document, Stepper)).frames[-1]
+    last = next(found(document, Stepper)).steps[-1]
     assert next(found(document, Verdict)).tone == "no" and str(run.stages) in last.title
     broken = [row for row in next(found(last, Table)).rows if words(row[3]) == ">"]
     assert len(broken) == len(run.violations) and value(broken[0][2]) > value(broken[0][4])

@@ -25,8 +25,8 @@ from exactgames.reports.document import (
     prose,
     say,
 )
-from exactgames.reports.pictures.chains import graph
 
+# What is larger than these would not fit the width of a page, or would fill pages that nobody reads.
 _MOST_STATES_DRAWN = 12
 _LARGEST_MATRIX = 10
 _MOST_CLASSES = 8
@@ -52,14 +52,14 @@ def chain_blocks(result: InvariantMeasures, command: str | None = None) -> list[
         if sum(map(len, stated)) <= _LONGEST_FORMULA // 2:
             statement += [": ", joined(list(map(Math, stated)))]
     statement.append(". The others are their mixtures." if len(result) > 1 else ".")
-    picture = (
-        Figure(graph(result), "Each closed class has a colour, and shows its measure.")
-        if size <= _MOST_STATES_DRAWN
-        else None
-    )
+    chain = matrix_blocks(result.chain)
+    if size <= _MOST_STATES_DRAWN:
+        from exactgames.reports.pictures.chains import graph  # only chains need networkx
+
+        chain.append(Figure(graph(result), "Each closed class has a colour, and shows its measure."))
     return [
         Verdict(statement, "yes"),
-        Section("The chain", [*matrix_blocks(result.chain), *filter(None, [picture])]),
+        Section("The chain", chain),
         Section("The measures", _measures(result, write)),
         *evidence("certificate", command),
     ]
@@ -101,7 +101,8 @@ def matrix_blocks(chain: Chain) -> list[Block]:
         for s in chain.symbols
         if write(s) != notation.symbol(s.name)
     ]
-    blocks += [Paragraph(["Here ", notation.some(renamed), "."])] * bool(renamed)
+    if renamed:
+        blocks.append(Paragraph(["Here ", notation.some(renamed), "."]))
     return blocks + left_out(len(chain.states), "states", _LARGEST_MATRIX)
 
 

@@ -22,9 +22,10 @@ from exactgames.reports.content.notation import (
     polynomial,
     vector,
 )
-from exactgames.reports.document import Block, Inline, Math, Paragraph, Table, joined, prose
+from exactgames.reports.document import Block, Inline, Math, Paragraph, Table, joined, prose, table_if_any
 from exactgames.sets.convex import ConvexSet
 
+# A reader would not check a longer identity, or a larger cell, by hand.
 _MOST_TERMS = 16
 _MOST_CORNERS = 4
 
@@ -116,9 +117,9 @@ def _identities(game: Game, target: ConvexSet, cell: Cell, step: Json) -> list[B
                 return []
             weights, products = zip(*parts)
             rows.append([name, Math(notation.weighted(zip(primitive(weights), products)))])
-    blocks: list[Block] = [Table(["condition", "its slack, up to a positive factor"], rows)] * bool(rows)
+    blocks = table_if_any(["condition", "its slack, up to a positive factor"], rows)
     if not all(f for _, f in conditions[len(x) :]):
-        blocks.append(Paragraph(f"Every {'other ' * bool(rows)}slack is 0."))
+        blocks.append(Paragraph("Every other slack is 0." if rows else "Every slack is 0."))
     if not is_whole:
         forms = (polynomial(linear(row), y) for row in inverse(list(zip(*cell.vertices))))
         defined = joined([Math(f"{name} = {form}") for name, form in zip(names, forms)])

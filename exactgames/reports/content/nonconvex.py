@@ -16,15 +16,25 @@ from exactgames.reports.content.exclusions import fixed_nature
 from exactgames.reports.content.notation import counted, left_out, number
 from exactgames.reports.content.responses import approachable
 from exactgames.reports.content.setting import is_drawn
-from exactgames.reports.document import Block, Figure, Math, Paragraph, Section, Table, prose, say
+from exactgames.reports.document import (
+    Block,
+    Figure,
+    Math,
+    Paragraph,
+    Section,
+    Table,
+    prose,
+    say,
+    table_if_any,
+)
 from exactgames.reports.pictures import games as pictures
 from exactgames.sets.combinations import as_set, pieces_of
 from exactgames.sets.polyhedron import Polyhedron
 from exactgames.sets.target import Target
 from exactgames.sets.unions import PolyhedralUnion
 
-_MOST_REMOVALS = 12
-_MOST_PARTS_DRAWN = 3000
+_MOST_REMOVALS = 12  # half a page
+_MOST_PARTS_DRAWN = 3000  # each removal is clipped to each piece, exactly
 _CRITERION = (
     "A closed set is approachable if and only if it contains a B-set (Perchet 2014, Thm 1.1 and Thm 1.2)."
 )
@@ -153,7 +163,7 @@ def _growth(game: Game, proof: Json) -> list[Block]:
             "in a convex part of $F$, then by the same fact, with the roles exchanged, it avoids $z$ too. "
             "Each step adds these $z$ to $F$."
         ),
-        *[Table(["step", prose("the part of $F$"), Math("x")], rows)] * bool(rows),
+        *table_if_any(["step", prose("the part of $F$"), Math("x")], rows),
         *left_out(len(steps), "steps", _MOST_REMOVALS),
         Paragraph(
             [

@@ -11,17 +11,17 @@ from exactgames.model.game import Game
 from exactgames.reports.document import Inline, Math, Paragraph, joined
 from exactgames.reports.figure import shortened
 
-MOST_ROWS = 24
-"""A table is cut after this many rows."""
-_MOST_ENTRIES = 12
-_LONGEST_LABEL = 100
+MOST_ROWS = 24  # a table is cut at about a page
+_MOST_ENTRIES = 12  # a vector is cut at about a line
+_LONGEST_LABEL = 100  # and so is a label
 _TAKEN = frozenset("xygepswijklμξBCEFHNR")
 """The letters that the proofs use."""
 
 
 def number(value: Rational) -> str:
     top, bottom = (_integer(abs(part)) for part in (value.numerator, value.denominator))
-    return "−" * (value < 0) + (top if bottom == "1" else rf"\frac{{{top}}}{{{bottom}}}")
+    size = top if bottom == "1" else rf"\frac{{{top}}}{{{bottom}}}"
+    return f"−{size}" if value < 0 else size
 
 
 def _integer(value: int) -> str:
@@ -29,7 +29,7 @@ def _integer(value: int) -> str:
     head = digits.rstrip("0")
     if (zeros := len(digits) - len(head)) < 9:
         return digits
-    return f"{head} ⋅ " * (head != "1") + f"10^{{{zeros}}}"
+    return f"10^{{{zeros}}}" if head == "1" else f"{head} ⋅ 10^{{{zeros}}}"
 
 
 def vector(values: Sequence[Rational]) -> str:
@@ -56,7 +56,7 @@ def weighted(terms: Iterable[tuple[Rational, str]]) -> str:
 
 def monomial(factors: Sequence[int], names: Sequence[str]) -> str:
     powers = ((names[k], len(list(run))) for k, run in groupby(factors))
-    return " ".join(name + f"^{{{power}}}" * (power > 1) for name, power in powers)
+    return " ".join(f"{name}^{{{power}}}" if power > 1 else name for name, power in powers)
 
 
 def polynomial(f: Polynomial, names: Sequence[str]) -> str:
@@ -77,7 +77,8 @@ def symbol(name: str) -> str | None:
     """A user's name as a variable, if it is plain enough to be one."""
     if parts := re.fullmatch(r"([A-Za-zα-ω]|[A-Za-z]{2,14})_?([0-9]{0,4})", name):
         stem, index = parts.groups()
-        return (stem if len(stem) == 1 else rf"\mathit{{{stem}}}") + f"_{{{index}}}" * bool(index)
+        stem = stem if len(stem) == 1 else rf"\mathit{{{stem}}}"
+        return f"{stem}_{{{index}}}" if index else stem
     return None
 
 
@@ -108,10 +109,8 @@ def mix(weights: Sequence[Rational], labels: Sequence[str]) -> Inline:
 
 def some(parts: Sequence[Inline], separator: str = ", ") -> Inline:
     """The parts, or the first of them and the number of the others."""
-    return [
-        joined(parts[:MOST_ROWS], separator),
-        f" and {len(parts) - MOST_ROWS:,} more" * (len(parts) > MOST_ROWS),
-    ]
+    others = f" and {len(parts) - MOST_ROWS:,} more" if len(parts) > MOST_ROWS else ""
+    return [joined(parts[:MOST_ROWS], separator), others]
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
@@ -120,4 +119,4 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 def left_out(total: int, things: str, shown: int = MOST_ROWS) -> list[Paragraph]:
     """What follows a table that was cut."""
-    return [Paragraph(f"These are the first {shown} of {total:,} {things}.")] * (total > shown)
+    return [Paragraph(f"These are the first {shown} of {total:,} {things}.")] if total > shown else []

@@ -29,4 +29,6 @@ def with_long_numbers_named(document: Document) -> Document:
     lines = [
         Paragraph([Math(n), " = ", " ".join(re.findall(".{1,10}", digits))]) for digits, n in names.items()
     ]
-    return Document(document.title, blocks + [Section("Long numbers", lines, folded=True)] * bool(names))
+    return Document(
+        document.title, [*blocks, Section("Long numbers", lines, folded=True)] if names else blocks
+    )

@@ -37,11 +37,11 @@ from exactgames.reports.pictures import games as pictures
 from exactgames.reports.pictures.cover import cover
 from exactgames.sets.convex import ConvexSet
 
-_SECONDS_FOR_CASES = 1
-_MOST_CASES_PROVED = 6
-_MOST_CASES = 500
+_SECONDS_FOR_CASES = 1  # a notebook should show a result at once
+_MOST_CASES_PROVED = 6  # two or three pages
+_MOST_CASES = 500  # with more cases or columns, they are not worked out for the report
 _MOST_COLUMNS, _MOST_COLUMNS_SEARCHED = 60, 8
-_MOST_TERMS = 40
+_MOST_TERMS = 40  # in one weight; longer ones do not fit a table
 _LIMIT = "A $y$ at which all the weights vanish is a limit of others. $C$ is closed, so it has a reply too."
 
 
@@ -49,7 +49,7 @@ def approachable(response: Response, proof: Json | None) -> list[Block]:
     game, target = response.game, response.target
     if fixed := response.fixed:
         return [Section("Proof", _fixed(game, target, fixed))]
-    needed = "No single mix answers them all. " * (response.fixed_is_enough is False)
+    needed = "No single mix answers them all. " if response.fixed_is_enough is False else ""
     count = response.case_count or 0
     is_small = count <= _MOST_CASES and len(game.columns) <= (
         _MOST_COLUMNS if count else _MOST_COLUMNS_SEARCHED
@@ -64,7 +64,7 @@ def approachable(response: Response, proof: Json | None) -> list[Block]:
             Figure(cover(cases, game.columns), "Nature's mixes, by case. A corner is a pure column.")
         )
     if is_drawn(game):
-        drawing = pictures.answers(game, target, lambda y: next(filter(None, (c.at(y) for c in cases)), None))
+        drawing = pictures.replies(game, target, lambda y: next(filter(None, (c.at(y) for c in cases)), None))
         blocks.append(
             Figure(drawing, prose("The payoff $g(x, y)$ of the reply, for some of Nature's mixes $y$."))
         )
@@ -89,7 +89,7 @@ def _fixed(game: Game, target: ConvexSet, x: Vector) -> list[Block]:
         *left_out(len(payoffs), "columns"),
     ]
     if is_drawn(game):
-        drawing = pictures.answers(game, target, lambda _: x)
+        drawing = pictures.replies(game, target, lambda _: x)
         blocks.append(Figure(drawing, prose("The payoff $g(x, y)$, for some of Nature's mixes $y$.")))
     return blocks
 
@@ -146,7 +146,7 @@ def _checks(game: Game, target: ConvexSet, proof: Json, count: int) -> list[Bloc
     for k, proved in written.items():
         blocks += [Section(f"Case {k + 1}", proved)] if count > 1 else proved
     if len(written) < count:
-        blocks.append(say("The rest is summarised. " * bool(written) + _summary(proof)))
+        blocks.append(say(f"The rest is summarised. {_summary(proof)}" if written else _summary(proof)))
     return blocks
 
 

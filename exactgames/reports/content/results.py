@@ -36,13 +36,12 @@ from exactgames.reports.figure import shortened
 from exactgames.sets.convex import ConvexSet
 from exactgames.thresholds.result import Threshold
 
-_LONGEST_TITLE = 300
+_LONGEST_TITLE = 300  # about three lines
 _UNDECIDED = "**Undecided.** It is not settled whether {player} can approach {target}."
 _DECISIONS: dict[tuple[bool | None, bool | None], str] = {
-    (
-        True,
-        False,
-    ): "**Approachable.** Whatever {opponent} does, {player} can bring the average payoff to {target}.",
+    (True, False): (
+        "**Approachable.** Whatever {opponent} does, {player} can bring the average payoff to {target}."
+    ),
     (False, True): (
         "**Excludable.** Whatever {player} does, {opponent} can keep the average payoff away from {target}."
     ),

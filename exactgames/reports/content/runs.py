@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from exactgames.exact.balls import Real
+from exactgames.exact.balls import Real, estimate
 from exactgames.exact.words import text
 from exactgames.problems.problem import Problem
 from exactgames.replay import wording
@@ -23,24 +23,26 @@ from exactgames.reports.content.setting import as_given, asked, setting
 from exactgames.reports.document import (
     Block,
     Figure,
-    Frame,
     Inline,
     Math,
     Paragraph,
     Section,
+    Step,
     Stepper,
     Strong,
     Table,
+    Tone,
     Verdict,
     say,
+    table_if_any,
 )
 from exactgames.reports.figure import Mark, shortened
 from exactgames.reports.pictures import runs as pictures
 from exactgames.strategies.machine import Averaging
 
-_MOST_STEPS = 100
-_LARGEST_DIMENSION_DRAWN = 12
-_LONGEST_STATEMENT = 300
+_MOST_STEPS = 100  # every one is in the page, so this bounds its size
+_LARGEST_DIMENSION_DRAWN = 12  # beyond it, two coordinates say little and are slow to project
+_LONGEST_STATEMENT = 300  # about three lines
 _BOUNDS = (
     "If the inequalities hold at every history, the dashed lines bound the root mean square over all runs. "
     "One run may cross them."
@@ -51,14 +53,10 @@ def run_blocks(run: Run, problem: Problem | None) -> list[Block]:
     strategy = run.strategy
     headline = wording.tallies_headline(run.tallies, counted(run.stages, "stage"))
     certain = run.checks and not any(tally.undecided for tally in run.tallies.values())
+    late = f" The time ran out before stage {run.planned:,}." if run.out_of_time else ""
+    tone: Tone = "no" if run.violations else "yes" if certain else "open"
     blocks: list[Block] = [
-        Verdict(
-            [
-                shortened(headline, _LONGEST_STATEMENT),
-                f" The time ran out before stage {run.planned:,}." * run.out_of_time,
-            ],
-            "no" if run.violations else "yes" if certain else "open",
-        ),
+        Verdict([shortened(headline, _LONGEST_STATEMENT), late], tone),
         Paragraph(
             [
                 f"The seed is {text(run.seed)}. At the end the squared distance is ",
@@ -77,11 +75,12 @@ def run_blocks(run: Run, problem: Problem | None) -> list[Block]:
         blocks.append(
             Paragraph(f"The published bounds are left out, because their hypothesis fails: {reason}.")
         )
-    if run.stages > 1 and (drawing := pictures.decay(run, standing)):
+    has_bounds = any(rate.quantity is SQUARED_DISTANCE for rate in standing)
+    if run.stages > 1 and (has_bounds or any(estimate(at.squared_distance) for at in run.trace[1:])):
         caption = "A distance of 0 is drawn at the bottom."
-        if any(rate.quantity is SQUARED_DISTANCE for rate in standing):
+        if has_bounds:
             caption = f"{_BOUNDS} {caption}"
-        blocks.append(Section("The distance", [Figure(drawing, caption)], folded=True))
+        blocks.append(Section("The distance", [Figure(pictures.decay(run), caption)], folded=True))
     return [*blocks, Section("Stage by stage", _stages(run))]
 
 
@@ -159,11 +158,11 @@ def _stages(run: Run) -> list[Block]:
         )
         figure = Figure(plane, f"The path of the average payoff{shown}. It ends at the black dot.")
         marks = [pictures.step(plane, run, *pair) for pair in zip([stages[0], *stages], stages)]
-    frames = [
-        Frame(f"After {counted(at.n, 'stage')}", _frame(run, at, checks), drawn)
+    steps = [
+        Step(f"After {counted(at.n, 'stage')}", _stage(run, at, checks), drawn)
         for at, checks, drawn in zip(stages, _checks(run, stages), marks)
     ]
-    return [say("Each inequality is shown at the actions that make it tightest."), Stepper(frames, figure)]
+    return [say("Each inequality is shown at the actions that make it tightest."), Stepper(steps, figure)]
 
 
 def _checks(run: Run, stages: Sequence[Stage]) -> list[dict[str, Check]]:
@@ -180,7 +179,7 @@ def _checks(run: Run, stages: Sequence[Stage]) -> list[dict[str, Check]]:
     return [*earlier, last | {check.name: check for check in run.violations}]
 
 
-def _frame(run: Run, at: Stage, checks: dict[str, Check]) -> list[Block]:
+def _stage(run: Run, at: Stage, checks: dict[str, Check]) -> list[Block]:
     strategy, words = run.strategy, list[Inline]()
     if isinstance(strategy, Averaging) and at.n:
         words += ["The average is ḡ = ", _point(at.average), ", and π = ", _point(at.nearest), ". "]
@@ -198,7 +197,7 @@ def _frame(run: Run, at: Stage, checks: dict[str, Check]) -> list[Block]:
         for name, tally in run.tallies.items()
         if name in checks
     ]
-    return [Paragraph(words), *[Table(["inequality", "at", "left", "", "right"], rows)] * bool(rows)]
+    return [Paragraph(words), *table_if_any(["inequality", "at", "left", "", "right"], rows)]
 
 
 def _point(z: Sequence[Real]) -> Inline:

@@ -25,6 +25,7 @@ from exactgames.sets.polyhedron import Polyhedron
 from exactgames.sets.target import Target
 from exactgames.sets.unions import PolynomialSet
 
+# A definition is cut so that it keeps to a few lines.
 _MOST_CONSTRAINTS = 8
 _MOST_PIECES = 12
 _MOST_TERMS = 30
@@ -55,7 +56,8 @@ def relation(form: Form, names: Sequence[str], equal: bool = False, at_most: boo
 
 
 def _short(f: Polynomial, names: Sequence[str]) -> str:
-    return polynomial(dict(list(f.items())[:_MOST_TERMS]), names) + " + …" * (len(f) > _MOST_TERMS)
+    start = polynomial(dict(list(f.items())[:_MOST_TERMS]), names)
+    return f"{start} + …" if len(f) > _MOST_TERMS else start
 
 
 def quadratic(cone: Cone, names: Sequence[str]) -> Constraint:
@@ -139,8 +141,10 @@ def definition(letter: str, target: Target, names: Sequence[str]) -> list[Block]
     part = target.pieces[0] if isinstance(target, PolynomialSet) else target
     assert isinstance(part, Conic | Piece)
     written = formulas(part, names)
-    shown = r", \quad ".join(written[:_MOST_CONSTRAINTS] + ["…"] * (len(written) > _MOST_CONSTRAINTS))
-    line: list[Inline] = [Math(f"{letter} = ⦃ {point} {':' * bool(shown)} {shown} ⦄")]
+    shown = r", \quad ".join(
+        [*written[:_MOST_CONSTRAINTS], "…"] if len(written) > _MOST_CONSTRAINTS else written
+    )
+    line: list[Inline] = [Math(f"{letter} = ⦃ {point} {':' if shown else ''} {shown} ⦄")]
     if getattr(part, "auxiliary", 0):
         line += [" for some ", Math("ξ")]
     return [Display(line if line[1:] else line[0]), *left_out(len(written), "constraints", _MOST_CONSTRAINTS)]

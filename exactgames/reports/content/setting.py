@@ -31,6 +31,7 @@ from exactgames.reports.pictures.games import MOST_SEGMENTS, segments
 from exactgames.sets.convex import ConvexSet
 from exactgames.sets.target import Target
 
+# The table of payoffs is cut to the width of a page and half its height, and texts to what someone might read.
 _MOST_COLUMNS = 8
 _MOST_ROWS = 12
 _LONGEST_FORMULA = 300
@@ -76,7 +77,7 @@ def setting(
         caption = "What each action can lead to, as the opponent's mix varies."
         few = max(len(game.rows), len(game.columns)) <= MOST_SEGMENTS
         blocks.append(Figure(segments(played, target), caption if few else "The payoffs."))
-    return Section("The game" + " and the target" * (target is not None), blocks, folded)
+    return Section("The game" if target is None else "The game and the target", blocks, folded)
 
 
 def asked(reduction: Reduction) -> Section:
@@ -184,7 +185,7 @@ def evidence(kind: Evidence | None, command: str | None) -> list[Block]:
 
 def notes(text: str) -> Sequence[Block]:
     parts = [" ".join(part.split()) for part in text[:_LONGEST_NOTES].split("\n\n") if part.strip()]
-    cut = ["…"] * (len(text) > _LONGEST_NOTES)
-    return [
-        Section("Notes from the file (not checked)", list(map(Paragraph, parts + cut)), folded=True)
-    ] * bool(parts)
+    if len(text) > _LONGEST_NOTES:
+        parts.append("…")
+    section = Section("Notes from the file (not checked)", list(map(Paragraph, parts)), folded=True)
+    return [section] if parts else []

@@ -251,5 +251,5 @@ def _scores(result: Scores) -> Summary:
 @summary.register
 def _suite(result: SuiteResult) -> Summary:
     rows = [[file.status, label(file.path), label(file.detail)] for file in result.files]
-    verdict = Verdict(repr(result).splitlines()[-1], TONES[bool(result)])
+    verdict = Verdict(result.headline(), TONES[bool(result)])
     return "Checked files", [verdict, Table(["status", "file", ""], rows)]

@@ -8,7 +8,7 @@ from exactgames.reports.figure import INK, TINTS, Drawing, Label, Shape, Style, 
 from exactgames.reports.pictures.outlines import clipped
 
 _CORNERS = {2: (1.5 + 1.1j, 11.5 + 1.1j), 3: (1.5 + 0.7j, 8 + 0.7j, 4.75 + 6.33j)}
-_ROOM_FOR_A_NUMBER = 0.12
+_ROOM_FOR_A_NUMBER = 0.12  # square centimetres
 
 
 def cover(cases: Sequence[Case], columns: Sequence[str]) -> Drawing:
@@ -26,10 +26,8 @@ def cover(cases: Sequence[Case], columns: Sequence[str]) -> Drawing:
         if len(columns) == 2:
             ring = rectangle(ring[0] - 0.3j, ring[1] + 0.3j)
         drawing.add(Shape([ring], Style(INK, TINTS[k % len(TINTS)], 0.4), closed=True))
-        if (
-            abs(sum((a.conjugate() * b).imag for a, b in zip(ring, [*ring[1:], ring[0]])))
-            > 2 * _ROOM_FOR_A_NUMBER
-        ):
+        area = abs(sum((a.conjugate() * b).imag for a, b in zip(ring, [*ring[1:], ring[0]]))) / 2
+        if area > _ROOM_FOR_A_NUMBER:
             numbers.append(Label(sum(ring) / len(ring), str(k + 1)))
     shifts = (-0.65j, -0.65j) if len(columns) == 2 else (-0.35j, -0.35j, 0.3j)
     drawing.add(*numbers, *(Label(c + s, shortened(name)) for c, s, name in zip(corners, shifts, columns)))

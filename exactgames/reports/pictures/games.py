@@ -32,16 +32,17 @@ from exactgames.sets.target import Target
 TARGET = Style(GREEN, "#d3ecdf", 1)
 _THIN_TARGET = Style("#74c6a0", width=5)
 _REACHABLE = Style(ORANGE, ORANGE, 1.8, opacity=0.2)
+# With more actions, dots or numbers than these, a picture is too crowded to read.
 MOST_SEGMENTS = 5
 _MOST_DOTS = 100
 _MOST_NUMBERED = 12
 
 
-def scene(game: Game, target: Target | None, also: Sequence[Vector] = ()) -> Plane:
+def scene(game: Game, target: Target | None, also: Sequence[Vector] = (), shown: Sequence[int] = ()) -> Plane:
     """The target, in a window that holds the payoffs and some other points."""
     payoffs = _payoffs(game)
     near = points_near(target, payoffs) if target and game.dimension <= 2 else []
-    plane = Plane([*payoffs, *near, *also], game.coordinates[:2])
+    plane = Plane([*payoffs, *near, *also], game.coordinates, shown)
     if target is not None:
         outlines = plane.outlines(target)
         plane.paint([outline for outline in outlines if outline.is_area], TARGET)
@@ -97,7 +98,7 @@ def _on_edges(corners: Sequence[complex]) -> list[complex]:
     return [a + (b - a) * t for t in (0.5, 0.3, 0.7) for a, b in zip(corners, [*corners[1:], corners[0]])]
 
 
-def answers(game: Game, target: Target, reply: Callable[[Vector], Vector | None]) -> Drawing:
+def replies(game: Game, target: Target, reply: Callable[[Vector], Vector | None]) -> Drawing:
     """The payoffs g(x(y), y), for the y of a grid at which `reply` has a mix."""
     plane, count = _backdrop(game, target), len(game.columns)
     steps = {2: 40, 3: 12, 4: 6}.get(count, 0)

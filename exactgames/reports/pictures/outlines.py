@@ -16,10 +16,10 @@ from exactgames.sets.convex import ConvexSet
 from exactgames.sets.shapes import box
 from exactgames.sets.target import Target
 
-_DIRECTIONS = 72
-_GRID = 141
-_HIGHEST_DEGREE = 16
-_MARGIN = Fraction(1, 6)
+_DIRECTIONS = 72  # one support point for each 5 degrees looks round
+_GRID = 141  # about half a millimetre between points
+_HIGHEST_DEGREE = 16  # above it, floats give noise
+_MARGIN = Fraction(1, 6)  # room for labels around the outermost points
 _SQUARE = tuple((Fraction(s), Fraction(t)) for s, t in ((0, 0), (1, 0), (1, 1), (0, 1)))
 
 
@@ -39,7 +39,8 @@ def clipped(polygon: Sequence[Vector], forms: Iterable[Sequence[Rational]]) -> l
                 corners.append(
                     tuple((value * a - before * b) / (value - before) for a, b in zip(polygon[k - 1], z))
                 )
-            corners += [z] * (value >= 0)
+            if value >= 0:
+                corners.append(z)
         polygon = list(dict.fromkeys(corners))
     return list(polygon)
 
@@ -69,16 +70,18 @@ def window(points: Sequence[Sequence[Rational]]) -> tuple[Vector, Vector]:
     return lower, upper
 
 
-def shadows_of(target: Target, lower: Vector, upper: Vector, shown: Sequence[int]) -> list[list[Vector]]:
+def projections_of(target: Target, lower: Vector, upper: Vector, shown: Sequence[int]) -> list[list[Vector]]:
     """For each convex piece within a box, points around its image in one or two `shown` coordinates."""
-    shadows = []
+    projections = []
     for piece in getattr(target, "polyhedra", [target]):
         with suppress(InputError):  # a curved piece may have no rational point there
-            shadows.append(_shadow(piece, lower, upper, shown) if isinstance(piece, ConvexSet) else [])
-    return [shadow for shadow in shadows if shadow]
+            projections.append(
+                _projection(piece, lower, upper, shown) if isinstance(piece, ConvexSet) else []
+            )
+    return [projection for projection in projections if projection]
 
 
-def _shadow(convex: ConvexSet, lower: Vector, upper: Vector, shown: Sequence[int]) -> list[Vector]:
+def _projection(convex: ConvexSet, lower: Vector, upper: Vector, shown: Sequence[int]) -> list[Vector]:
     if (visible := convex & box(lower, upper)).is_empty:
         return []
     angles = [2 * pi * (k + 0.5) / _DIRECTIONS for k in range(_DIRECTIONS)] if len(shown) == 2 else [0, pi]
@@ -93,7 +96,7 @@ def _shadow(convex: ConvexSet, lower: Vector, upper: Vector, shown: Sequence[int
 
 
 def traceable_pieces(target: Target) -> Sequence[Piece]:
-    """All the pieces, or none if one of them is beyond a grid: at a high degree, floats give noise."""
+    """All the pieces, or none if one of them is beyond a grid."""
     with suppress(InputError):  # a lifted or a large matrix constraint has no polynomials at hand
         pieces = pieces_of(target)
         if all(len(m) <= _HIGHEST_DEGREE for piece in pieces for f in piece.polynomials for m in f):

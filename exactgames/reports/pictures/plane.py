@@ -13,18 +13,18 @@ from exactgames.reports.pictures.outlines import (
     Outline,
     convex_outline,
     piece_outline,
-    shadows_of,
+    projections_of,
     traceable_pieces,
     window,
 )
 from exactgames.sets.polyhedron import Polyhedron
 from exactgames.sets.target import Target
 
-_LONGEST_SIDE, _HIGHEST, _LINE_HEIGHT = 8.0, 6.8, 3.0
-_MOST_DISTORTION = 3
+_LONGEST_SIDE, _HIGHEST, _LINE_HEIGHT = 8.0, 6.8, 3.0  # centimetres, so that the legend fits on the page too
+_MOST_DISTORTION = 3  # a window that is thinner than this gets two scales
 
 
-class Frame(Drawing):
+class Chart(Drawing):
     """A drawing with a rectangle for the data, ticks below and to the left, and a legend to the right."""
 
     corner = 1.2 + 0.95j
@@ -51,23 +51,26 @@ class Frame(Drawing):
         self.key(self.corner + self.span + 0.4, style, text)
 
 
-class Plane(Frame):
-    """A window on some `points`, projected on their first one or two coordinates, which have `names`.
+class Plane(Chart):
+    """A window on some `points`, projected on the coordinates that are `shown`: by default the first two.
 
     Both axes have one scale unless the window would be too thin. A line is drawn as a strip.
     """
 
-    def __init__(self, points: Sequence[Sequence[Rational]], names: Sequence[str]) -> None:
+    def __init__(
+        self, points: Sequence[Sequence[Rational]], names: Sequence[str], shown: Sequence[int] = ()
+    ) -> None:
         self.lower, self.upper = window(points)
-        self.shown = range(len(names))
+        self.shown = list(shown or range(len(names))[:2])
         span = complex(_LONGEST_SIDE, _LINE_HEIGHT)
-        if len(names) == 2:
-            ratio = (self.upper[1] - self.lower[1]) / (self.upper[0] - self.lower[0])
+        if len(self.shown) == 2:
+            across, up = (self.upper[k] - self.lower[k] for k in self.shown)
+            ratio = up / across
             height = float(ratio) if 1 / _MOST_DISTORTION <= ratio <= _MOST_DISTORTION else 0.8
             span = complex(1, height) * min(_LONGEST_SIDE, _HIGHEST / height)
-        super().__init__(span, names)
-        for axis in self.shown:
-            low, high = self.lower[axis], self.upper[axis]
+        super().__init__(span, [names[k] for k in self.shown])
+        for axis, k in enumerate(self.shown):
+            low, high = self.lower[k], self.upper[k]
             for value, text in _ticks(low, high):
                 self.tick(axis, float((value - low) / (high - low)), text)
 
@@ -91,14 +94,14 @@ class Plane(Frame):
 
     def outlines(self, target: Target) -> list[Outline]:
         found = []
-        if target.dimension == len(self.shown) and not getattr(target, "auxiliary", 0):
+        if self.shown == list(range(target.dimension)) and not getattr(target, "auxiliary", 0):
             found = [piece_outline(piece, self.lower, self.upper) for piece in traceable_pieces(target)]
         if visible := [outline for outline in found if outline.lines]:
             return visible
         # What a grid misses, or what is described in more dimensions, can be found by its support points.
-        shadows = shadows_of(target, self.lower, self.upper, self.shown)
+        projections = projections_of(target, self.lower, self.upper, self.shown)
         rings = (
-            convex_outline(self.unit(z, level) for z in shadow for level in (0, 1)) for shadow in shadows
+            convex_outline(self.unit(z, level) for z in points for level in (0, 1)) for points in projections
         )
         return [Outline([ring], len(ring) > 2) for ring in rings]
 
@@ -110,8 +113,10 @@ class Plane(Frame):
             )
         for outline in outlines:
             if outline.is_area:
-                borders = [list(map(self.stretched, run)) for ring in outline.lines for run in _borders(ring)]
-                self.add(*[Shape(borders, style._replace(fill=None))] * bool(borders))
+                if borders := [
+                    list(map(self.stretched, run)) for ring in outline.lines for run in _borders(ring)
+                ]:
+                    self.add(Shape(borders, style._replace(fill=None)))
                 continue
             for line in ([self.stretched(p) for p in line] for line in outline.lines):
                 is_point = max(abs(p - line[0]) for p in line) < 0.05

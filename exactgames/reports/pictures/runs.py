@@ -1,10 +1,14 @@
-"""A run as a path among the payoffs, and its distance against the bounds."""
+"""A run as a path among the payoffs, its distance against the bounds, and the calibration of its forecasts."""
 
 from collections.abc import Sequence
-from fractions import Fraction
-from math import log10
+from itertools import cycle, product
+from math import floor, inf, log10, sqrt
+from textwrap import wrap
 
-from exactgames.exact.balls import estimate
+from exactgames.exact.balls import Real, estimate
+from exactgames.exact.vectors import Vector
+from exactgames.exact.words import plain
+from exactgames.replay.hypotheses import standing_rates
 from exactgames.replay.inequality import SQUARED_DISTANCE, Rate
 from exactgames.replay.run import Run
 from exactgames.replay.stage import Stage
@@ -16,7 +20,7 @@ from exactgames.reports.figure import (
     ORANGE,
     PURPLE,
     RED,
-    Drawing,
+    Disc,
     Mark,
     Shape,
     Style,
@@ -24,11 +28,13 @@ from exactgames.reports.figure import (
     shortened,
 )
 from exactgames.reports.pictures.games import scene
-from exactgames.reports.pictures.plane import Frame, Plane
+from exactgames.reports.pictures.plane import Chart, Plane
 
 _BOUND_COLOURS = (RED, ORANGE, PURPLE, GREEN)
-_BOUND_POINTS = 60
-_MOST_DECADES = 8
+_BOUND_POINTS = 60  # enough for a curve to look smooth
+_MOST_DECADES = 8  # more ticks would overlap
+_MOST_SIZED_DOTS = 1000  # more of them would hide one another
+_LARGEST_TARGET_DRAWN = 40  # coordinates; its projection takes a program for each direction
 
 
 def _place(plane: Plane, at: Stage, last: int, point: str = "average") -> complex:
@@ -36,13 +42,14 @@ def _place(plane: Plane, at: Stage, last: int, point: str = "average") -> comple
     return plane.place(getattr(at, point), 0.08 + 0.84 * log10(max(at.n, 1)) / log10(max(last, 2)))
 
 
-def trajectory(run: Run) -> Plane:
+def trajectory(run: Run, shown: Sequence[int] = ()) -> Plane:
     """The average payoff of a strategy that has one."""
     strategy, stages = run.final.strategy, run.trace[1:]
-    plane = scene(strategy.game, strategy.target, [at.average for at in stages])
+    target = strategy.target if strategy.game.dimension <= _LARGEST_TARGET_DRAWN else None
+    plane = scene(strategy.game, target, [at.average for at in stages], shown)
     style = Style("#9dbcdc", width=0.6)
     plane.add(Shape([[_place(plane, at, run.stages) for at in stages]], style))
-    plane.add(dot(_place(plane, run.final, run.stages), INK))
+    plane.add(*(dot(_place(plane, at, run.stages), INK) for at in stages[-1:]))
     plane.legend(style, "the average payoff")
     return plane
 
@@ -62,39 +69,61 @@ def step(plane: Plane, run: Run, before: Stage, at: Stage) -> list[Mark]:
     return [*marks, dot(here, BLUE, 0.09)]
 
 
-def sampled_stages(run: Run, rate: Rate) -> list[int]:
-    """Where a bound is drawn: at stages that are evenly spaced on a logarithmic scale."""
-    stages = {round(max(run.stages, 1) ** (k / _BOUND_POINTS)) for k in range(_BOUND_POINTS + 1)}
-    return sorted(n for n in stages if n >= rate.first)
+def decay(run: Run, rate: Rate | None = None) -> Chart:
+    """A rate's quantity against its bound, on log scales. What is 0 or less is drawn at the bottom.
 
-
-def decay(run: Run, standing: Sequence[Rate]) -> Drawing | None:
-    """The distance and the roots of the bounds on its mean square, on log scales. None if all are 0."""
-    curves = [("this run", Style(BLUE), [(at.n, estimate(at.squared_distance)) for at in run.trace[1:]])]
-    rates = (rate for rate in standing if rate.quantity is SQUARED_DISTANCE and rate.first <= run.stages)
-    for rate, colour in zip(rates, _BOUND_COLOURS):
-        bounds = [(n, estimate(rate.bound(n))) for n in sampled_stages(run, rate)]
-        curves.append((shortened(rate.name, 24), Style(colour, dashed=True), bounds))
-    if not (heights := [_log_root(square) for *_, points in curves for _, square in points if square > 0]):
-        return None
-    top = int(max(heights) // 1) + 1
-    decades = min(top - int(min(heights) // 1), _MOST_DECADES)
-    frame, width = Frame(8 + 5j, ["stage", "distance"]), log10(run.stages)
+    By default, the distance against the roots of the bounds on its mean square. A bound whose hypothesis is known
+    to fail is left out, and the legend says why.
+    """
+    standing, reason = standing_rates(run)
+    quantity, root = (rate.quantity, 1) if rate else (SQUARED_DISTANCE, 2)
+    curves = [("this run", Style(BLUE), [(at.n, quantity(at)) for at in run.trace[1:]])]
+    drawn = [other for other in standing if (other == rate if rate else other.quantity is quantity)]
+    for other, colour in zip((other for other in drawn if other.first <= run.stages), _BOUND_COLOURS):
+        bounds = [(n, other.bound(n)) for n in _sampled_stages(run.stages) if n >= other.first]
+        curves.append((shortened(other.name, 24), Style(colour, dashed=True), bounds))
+    logs = [[(log10(n), _log(value) / root) for n, value in points] for *_, points in curves]
+    heights = [y for points in logs for _, y in points if y > -inf] or [0]
+    top, width = floor(max(heights)) + 1, log10(max(run.stages, 2))
+    decades = min(top - floor(min(heights)), _MOST_DECADES)
+    chart = Chart(8 + 5j, ["stage", rate.name if rate else "distance"])
     for k in range(int(width) + 1):
-        frame.tick(0, k / width, _power(k))
+        chart.tick(0, k / width, _power(k))
     for k in range(decades + 1):
-        frame.tick(1, 1 - k / decades, _power(top - k))
-    for name, style, points in curves:
-        shares = (max(0, 1 - (top - _log_root(s)) / decades) if s > 0 else 0 for _, s in points)
-        line = [frame.stretched(complex(log10(n) / width, share)) for (n, _), share in zip(points, shares)]
-        frame.add(Shape([line], style))
-        frame.legend(style, name)
-    return frame
+        chart.tick(1, 1 - k / decades, _power(top - k))
+    for (name, style, _), points in zip(curves, logs):
+        line = [chart.stretched(complex(x / width, max(0, 1 - (top - y) / decades))) for x, y in points]
+        chart.add(Shape([line], style))
+        chart.legend(style, name)
+    remark = "Bounds hold in expectation." if len(curves) > 1 else ""
+    for words in wrap(plain(f"No published bounds: {reason}.") if reason else remark, 30, max_lines=8):
+        chart.legend(Style(None), words)
+    return chart
 
 
-def _log_root(square: Fraction) -> float:
-    return (log10(square.numerator) - log10(square.denominator)) / 2
+def _sampled_stages(last: int) -> list[int]:
+    """Evenly spaced on a logarithmic scale."""
+    return sorted({round(last ** (k / _BOUND_POINTS)) for k in range(_BOUND_POINTS + 1)})
+
+
+def _log(value: Real) -> float:
+    """It may be too large or too small for a float."""
+    near = estimate(value)
+    return log10(near.numerator) - log10(near.denominator) if near > 0 else -inf
 
 
 def _power(exponent: int) -> str:
     return f"{10.0**exponent:g}" if abs(exponent) < 5 else f"1e{exponent}"
+
+
+def calibration(bins: Sequence[tuple[Vector, Vector, int]]) -> Chart:
+    """For each forecast, the frequency of each outcome against its chance. Areas grow with the number of stages."""
+    chart, most = Chart(6.5 + 6.5j, ["forecast", "frequency"]), max((count for *_, count in bins), default=1)
+    for axis, share in product((0, 1), (0, 0.25, 0.5, 0.75, 1)):
+        chart.tick(axis, share, f"{share:g}")
+    chart.add(Shape([[chart.stretched(0), chart.stretched(1 + 1j)]], Style(GREEN)))
+    for chances, frequencies, count in bins:
+        radius = 0.05 + 0.25 * sqrt(count / most) if len(bins) < _MOST_SIZED_DOTS else 0.05
+        for said, seen, colour in zip(chances, frequencies, cycle((BLUE, *_BOUND_COLOURS))):
+            chart.add(Disc(chart.stretched(complex(said, seen)), radius, Style(None, colour, opacity=0.6)))
+    return chart

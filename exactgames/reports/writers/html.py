@@ -90,12 +90,12 @@ def _figure(figure: Figure, overlay: str = "") -> str:
 
 
 def _stepper(stepper: Stepper, level: int) -> str:
-    """Every frame is in the page. The script only chooses which one shows, and the marks up to it."""
-    layers = "".join(f'<g class="layer">{elements(frame.marks)}</g>' for frame in stepper.frames)
-    frames = (_block(Section(frame.title, frame.blocks), level, False) for frame in stepper.frames)
+    """Every step is in the page. The script only chooses which one shows, and the marks up to it."""
+    layers = "".join(f'<g class="layer">{elements(step.marks)}</g>' for step in stepper.steps)
+    frames = (_block(Section(step.title, step.blocks), level, False) for step in stepper.steps)
     return filled(
         "stepper.html",
-        last=str(len(stepper.frames) - 1),
+        last=str(len(stepper.steps) - 1),
         figure=_figure(stepper.figure, layers) if stepper.figure else "",
         frames="\n".join(frames),
     )

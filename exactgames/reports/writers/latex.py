@@ -28,11 +28,10 @@ from exactgames.reports.writers.tikz import tikz
 
 _HEADINGS = ("section", "subsection", "subsubsection")
 _TINTS = {"yes": "green!45!black!10", "no": "red!8", "open": "black!7"}
-_LINE = 88
-"""About how many letters fill a line."""
-_NARROW_COLUMN = 24
-_TABLE_LINES = 26
-_SHORT_FORMULA = 24
+_LINE = 88  # about how many letters fill a line
+_NARROW_COLUMN = 24  # letters; a narrower column would break after every few words
+_TABLE_LINES = 26  # a longer table is split, since a tabular cannot cross a page
+_SHORT_FORMULA = 24  # a longer one may be broken between lines
 
 
 def article(document: Document) -> str:

@@ -8,7 +8,7 @@ _TOKEN = re.compile(r"\\math(?:it|rm)\{[^{}]*\}|\\[a-z]+|[0-9]+(?:\.[0-9]+)?|\S"
 _OPENING, _CLOSING = "([⟨⦃", ")]⟩⦄"
 _INFIX = "=<>≤≥≈∈∉⊂⪰∪+−:,"
 _SHOWN_AS = {"⦃": "{", "⦄": "}"}
-_LONGEST_UNBROKEN = 50
+_LONGEST_UNBROKEN = 50  # a longer formula may wrap, so that it fits a narrow window
 
 
 def mathml(source: str, display: bool = False) -> str:

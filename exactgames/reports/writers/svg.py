@@ -28,8 +28,8 @@ def elements(marks: Sequence[Mark]) -> str:
 def _element(mark: Mark) -> str:
     if isinstance(mark, Label):
         (x, y), size = _pixels(mark.place), mark.size * POINT * _PIXELS
-        halo = f' stroke="{WHITE}" stroke-width="6" paint-order="stroke"' * mark.backed
-        anchor = ' text-anchor="middle"' * mark.centred
+        halo = f' stroke="{WHITE}" stroke-width="6" paint-order="stroke"' if mark.backed else ""
+        anchor = ' text-anchor="middle"' if mark.centred else ""
         return (
             f'<text x="{x}" y="{y}" dy="0.33em" font-size="{size:.1f}" fill="{mark.colour}"{anchor}{halo}>'
             f"{escape(plain(mark.text))}</text>"
@@ -37,7 +37,8 @@ def _element(mark: Mark) -> str:
     if isinstance(mark, Disc):
         x, y = _pixels(mark.centre)
         return f'<circle cx="{x}" cy="{y}" r="{mark.radius * _PIXELS:.1f}" {_paint(mark.style)}/>'
-    lines = ("M" + " ".join(",".join(_pixels(p)) for p in line) + "Z" * mark.closed for line in mark.lines)
+    end = "Z" if mark.closed else ""
+    lines = ("M" + " ".join(",".join(_pixels(p)) for p in line) + end for line in mark.lines)
     return f'<path d="{"".join(lines)}" {_paint(mark.style)}/>'
 
 
@@ -46,9 +47,7 @@ def _pixels(place: complex) -> tuple[str, str]:
 
 
 def _paint(style: Style) -> str:
-    return (
-        f'fill="{style.fill or "none"}"'
-        + f' fill-opacity="{style.opacity}"' * (style.opacity < 1)
-        + f' stroke="{style.line}" stroke-width="{style.width * POINT * _PIXELS:.1f}"' * bool(style.line)
-        + ' stroke-dasharray="5 5"' * style.dashed
-    )
+    opacity = f' fill-opacity="{style.opacity}"' if style.opacity < 1 else ""
+    line = f' stroke="{style.line}" stroke-width="{style.width * POINT * _PIXELS:.1f}"' if style.line else ""
+    dashes = ' stroke-dasharray="5 5"' if style.dashed else ""
+    return f'fill="{style.fill or "none"}"{opacity}{line}{dashes}'

@@ -40,7 +40,7 @@ _ACCENTS = {
     chr(0x300 + k): sign for k, sign in zip((*range(5), 6, 7, 8, 10, 11, 12, 35, 39, 40), "`'^~=u.\"rHvdck")
 }
 _SCRIPTS = {"<super>": "textsuperscript", "<sub>": "textsubscript"}
-LONGEST_WORD = 24
+LONGEST_WORD = 24  # a longer one gets places to break, so that it stays in its column
 
 
 def formula(source: str) -> str:

@@ -23,12 +23,14 @@ def tikz(drawing: Drawing) -> str:
 
 def _command(mark: Mark) -> str:
     if isinstance(mark, Label):
-        options = f"text={_name(mark.colour)}" + ", right" * (not mark.centred) + ", fill=white" * mark.backed
+        side, backing = "" if mark.centred else ", right", ", fill=white" if mark.backed else ""
+        options = f"text={_name(mark.colour)}{side}{backing}"
         font = rf"\fontsize{{{mark.size:.1f}}}{{{mark.size:.1f}}}\selectfont"
         return rf"\node[{options}] at {_point(mark.place)} {{{font} {escaped(mark.text)}}};"
     if isinstance(mark, Disc):
         return rf"\path[{_paint(mark.style)}] {_point(mark.centre)} circle ({mark.radius:.2f});"
-    lines = (" -- ".join([*map(_point, line), *["cycle"] * mark.closed]) for line in mark.lines)
+    end = " -- cycle" if mark.closed else ""
+    lines = (" -- ".join(map(_point, line)) + end for line in mark.lines)
     return rf"\path[{_paint(mark.style)}] " + fill(" ".join(lines), 100, break_on_hyphens=False) + ";"
 
 
@@ -43,4 +45,4 @@ def _name(colour: str) -> str:
 def _paint(style: Style) -> str:
     options = [f"draw={_name(style.line)}, line width={style.width}pt"] if style.line else []
     options += [f"fill={_name(style.fill)}, fill opacity={style.opacity}"] if style.fill else []
-    return ", ".join(options + ["dashed"] * style.dashed)
+    return ", ".join([*options, "dashed"] if style.dashed else options)
