@@ -152,9 +152,8 @@ def _able(chosen: list[Claim], able: Callable[[Claim], bool]) -> list[Claim]:
     if kept := list(filter(able, chosen)):
         return kept
     subject = chosen[0].id if len(chosen) == 1 else "each of these claims"
-    raise InputError(
-        f"{subject} is checked on its own terms only, so it takes neither --problem nor --search"
-    )
+    reason = f"{subject} is checked on its own terms only"
+    raise InputError(f"{reason}, so it takes neither --problem nor --search")
 
 
 def _suited(chosen: list[Claim], file: UserFile) -> list[Claim]:

@@ -60,11 +60,9 @@ def _stage_in_words(inequality: Inequality, check: Check) -> str:
     actions = (("row", check.row), ("column", check.column))
     moves = "".join(f", {name} {action + 1}" for name, action in actions if action is not None)
     history = " ".join(f"({a + 1}, {b + 1})" for a, b in check.history)
-    return (
-        f"{inequality.statement or inequality.name} has the sides {in_words(check.left)} and "
-        f"{in_words(check.right)} for n = {check.n}{moves}"
-        + (f", after the plays {history}" if history else "")
-    )
+    sides = f"{in_words(check.left)} and {in_words(check.right)}"
+    words = f"{inequality.statement or inequality.name} has the sides {sides} for n = {check.n}{moves}"
+    return f"{words}, after the plays {history}" if history else words
 
 
 def in_mean(
@@ -84,9 +82,8 @@ def in_mean(
     rate = Rate("rate", bound, ceiling=ceiling)
     rate = replace(rate, quantity=quantity) if quantity else rate
     for n in sorted({1, horizon_for(strategy)}) if horizons is None else horizons:
-        yield _judged(
-            worst_case(strategy, n, inequalities=[rate], free_moves=free).bounds["rate"], "mean", n=n
-        )
+        worst = worst_case(strategy, n, inequalities=[rate], free_moves=free)
+        yield _judged(worst.bounds["rate"], "mean", n=n)
 
 
 def worst_mean(strategy: Strategy, quantity: Callable[[Stage], Real], horizon: int) -> Real:

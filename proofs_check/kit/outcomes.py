@@ -1,14 +1,16 @@
 """Running a claim: on its own instances, on a user's file, or in search of a counterexample."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from random import Random
 from typing import Any
 
-from exactgames import InputError
+from exactgames import Game, InputError, Target
 from proofs_check.kit.claims import Claim, StatementCheck, Status
-from proofs_check.kit.counterexamples import counterexample
-from proofs_check.kit.domains import Instance, UserFile
+from proofs_check.kit.domains import Arguments, Draw, Instance, UserFile
 from proofs_check.kit.facts import notebook_form
 from proofs_check.kit.findings import Finding, examine
 
@@ -19,6 +21,7 @@ _IF_THE_CORRECTION_IS = {
     Status.NOT_CHECKABLE: Status.FAILED,
     Status.UNDECIDED: Status.UNDECIDED,
 }
+_UNTESTED = (Status.INAPPLICABLE, Status.UNDECIDED)
 _HOLDS = {Status.PROVED: True, Status.VERIFIED: True, Status.REFUTED: False, Status.FAILED: False}
 
 
@@ -96,7 +99,7 @@ def search(claim: Claim, examples: int = SEARCH_EXAMPLES, seed: int = 0) -> Outc
     """Try a claim on random instances that meet its hypotheses, and shrink the first counterexample."""
 
     def searched(check: StatementCheck) -> Finding | None:
-        return counterexample(check, check.on.draw, examples, seed) if check.on and check.on.draw else None
+        return _counterexample(check, check.on.draw, examples, seed) if check.on and check.on.draw else None
 
     if not can_be_searched(claim):
         raise InputError(f"{claim.id} is not checked on arbitrary games, so there is nothing to search")
@@ -122,3 +125,49 @@ def _outcome(claim: Claim, elsewhere: Callable[[StatementCheck], Finding | None]
     differs = status is Status.FAILED or (status is Status.REFUTED and claim.status is not Status.REFUTED)
     evidence = claim.note if status is Status.NOT_CHECKABLE and claim.note else evidence
     return Outcome(claim.id, status, claim.status, not differs, evidence, correction)
+
+
+def _counterexample(check: StatementCheck, draw: Draw, examples: int, seed: int) -> Finding:
+    """The finding on a shrunk counterexample or, if `examples` instances pass, a count of how they fared."""
+    import hypothesis
+    from hypothesis.errors import NoSuchExample, Unsatisfiable
+
+    seen: dict[str, Finding] = {}
+
+    def finding(arguments: Arguments) -> Finding:
+        drawn = Instance("the smallest instance found", arguments)
+        if (key := str(drawn)) not in seen:
+            seen[key] = examine(check, [drawn])
+        return seen[key]
+
+    def fails(arguments: Arguments) -> bool:
+        hypothesis.assume(finding(arguments).status not in _UNTESTED)
+        return finding(arguments).is_false
+
+    phases = hypothesis.Phase.generate, hypothesis.Phase.shrink
+    settings = hypothesis.settings(
+        max_examples=examples, phases=phases, database=None, deadline=None, derandomize=False
+    )
+    with suppress(NoSuchExample, Unsatisfiable):
+        found = hypothesis.find(draw(), fails, settings=settings, random=Random(seed))
+        return finding(_without_idle_actions(found, lambda arguments: finding(arguments).is_false))
+    counts = Counter(found.status for found in seen.values())
+    best = next(filter(counts.get, (Status.VERIFIED, Status.VACUOUS, Status.UNDECIDED)), Status.INAPPLICABLE)
+    listed = ", ".join(f"{counts[status]} {status}" for status in Status if counts[status])
+    return Finding(best, f"No counterexample in {len(seen)} random instances: {listed}.")
+
+
+def _without_idle_actions(arguments: Arguments, fails: Callable[[Arguments], bool]) -> Arguments:
+    """Shrinking misses these deletions when the target is drawn from the game, and changes with it."""
+    game, *rest = arguments
+    # Any other kind of argument may have an entry for each action.
+    if not isinstance(game, Game) or not all(isinstance(part, Target) for part in rest):
+        return arguments
+    smaller = next(filter(fails, ((part, *rest) for part in _subgames(game))), None)
+    return _without_idle_actions(smaller, fails) if smaller else arguments
+
+
+def _subgames(game: Game) -> Iterator[Game]:
+    table, rows, columns = game.payoffs, len(game.rows), len(game.columns)
+    yield from (Game(table[:a] + table[a + 1 :]) for a in range(rows) if rows > 1)
+    yield from (Game([row[:b] + row[b + 1 :] for row in table]) for b in range(columns) if columns > 1)

@@ -219,7 +219,7 @@ TAIL_NOTE = (
 
 
 def square_rate(strategy: Any, size: int) -> Facts:
-    """In mean square, which is rational and implies the rate in mean."""
+    """E d² ≤ size/n. The mean square is rational, and implies the rate in mean."""
     return in_mean(strategy, lambda n: Fraction(size, n))
 
 
