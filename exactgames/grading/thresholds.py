@@ -71,7 +71,7 @@ class Parameter:
         """On ever wider intervals around the number, until the verdict changes."""
         if max(map(abs, near.coefficients)) > 10**MAX_DIGITS:
             raise InputError(f"a threshold is longer than the limit of {MAX_DIGITS} digits")
-        if self._only_change:
+        if self._only_change is not None:
             yield self._only_change
             return
         low, high = next(near.enclosures())
