@@ -1,20 +1,22 @@
-"""Deciding whether a closed set that need not be convex is approachable, and whether it is excludable."""
+"""The order in which the searches run, and how their conclusion becomes a decision."""
 
 import math
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from exactgames.approach.nonconvex.arena import Arena, Empty, Finding, Search
-from exactgames.approach.nonconvex.complexes import subcomplexes
-from exactgames.approach.nonconvex.enclosures import prune
-from exactgames.approach.nonconvex.exclusion import fixed_natures, growth, havens
-from exactgames.approach.nonconvex.factors import by_factors
+from exactgames.approach.nonconvex.bsets.decide import EmptySet, b_set_test
+from exactgames.approach.nonconvex.bsets.strata import FEW_PIECES
+from exactgames.approach.nonconvex.context import Context, Proved
+from exactgames.approach.nonconvex.exclusion import excluding_mixes, growth, havens
 from exactgames.approach.nonconvex.line import on_a_line
-from exactgames.approach.nonconvex.proposals import examine
-from exactgames.approach.nonconvex.questions import Holds
-from exactgames.approach.nonconvex.result import NonconvexDecision
-from exactgames.approach.nonconvex.subsets import as_target, convex_parts, curved_parts, fixed_mixes
+from exactgames.approach.nonconvex.pieces import as_target
+from exactgames.approach.nonconvex.products import by_factors
+from exactgames.approach.nonconvex.removals.pruning import prune
+from exactgames.approach.nonconvex.result import Attempt, Conclusion, NonconvexDecision
+from exactgames.approach.nonconvex.subsets.faces import unions_of_faces
+from exactgames.approach.nonconvex.subsets.parts import convex_parts, curved_parts, fixed_mixes, single_point
+from exactgames.approach.nonconvex.subsets.proposals import examine
 from exactgames.checker.cones import TooManyRays
 from exactgames.limits.deadline import Deadline, OutOfTime, Progress
 from exactgames.limits.watchdog import is_ctrl_c
@@ -24,11 +26,11 @@ from exactgames.sets.combinations import from_pieces, pieces_of
 from exactgames.sets.target import Target
 from exactgames.solvers.turns import first_finding, take_turns
 
-# How long each stage may take before the next one gets its turn.
-_SECONDS_BEFORE_SOLVER = 0.5
-_SECONDS_FOR_SOLVER = 8.0
-_SECONDS_OF_HEAD_START = 3.0
-_SECONDS_FOR_EXCLUSION = 1.0
+_SECONDS_BEFORE_Z3 = 0.5  # the searches that give a certificate go first, since Z3 gives none
+_SECONDS_FOR_Z3 = 8.0  # Z3 cannot pause; `curved_parts` returns to the question later
+_TIME_FOR_THE_WHOLE = 3 / 4  # of what is left; the rest is kept for the other searches
+_SECONDS_OF_HEAD_START = 3.0  # for the searches that are most likely to settle this kind of target
+_SECONDS_FOR_EXCLUSION = 1.0  # the user is waiting for a verdict that is already known
 _STOPS = (OutOfTime, KeyboardInterrupt, TooManyRays)
 
 
@@ -42,63 +44,67 @@ def decide_nonconvex(
     subset: Target | None = None,
 ) -> NonconvexDecision:
     """Look for a B-set inside the target, `subset` first, and for removals that show that there is none."""
-    arena = Arena(game.for_player(player).scaled, pieces_of(target), deadline)
-    question = NonconvexDecision(game=game, target=target, player=player)
+    context = Context(game.for_player(player).scaled, pieces_of(target), deadline)
+    undecided = NonconvexDecision(game=game, target=target, player=player)
     try:
-        found, objection = (None, None) if subset is None else examine(arena, subset)
-        question = replace(question, objection=objection)
-        if found := found or first_finding(_reported(_approachability(arena), arena, progress)):
-            return _answered(question, arena, _with_exclusion(arena, found))
+        found = None if subset is None else examine(context, subset)
+        if isinstance(found, str):
+            found, undecided = None, replace(undecided, objection=found)
+        if found := found or first_finding(_with_progress(_approachability(context), context, progress)):
+            return _decided(undecided, _with_exclusion(context, found))
     except _STOPS as stop:
-        question = replace(question, interrupted=is_ctrl_c(stop))
-    remaining = target if arena.remaining is None else as_target(arena.remaining, game.dimension)
-    return replace(question, remaining=remaining)
+        undecided = replace(undecided, interrupted=is_ctrl_c(stop))
+    remaining = target if context.remaining is None else as_target(context.remaining, game.dimension)
+    return replace(undecided, remaining=remaining)
 
 
-def _approachability(arena: Arena, may_factor: bool = True) -> Search:
-    if arena.dimension == 1:
-        yield on_a_line(arena)
+def _approachability(context: Context, may_factor: bool = True) -> Attempt:
+    if context.dimension == 1:
+        yield on_a_line(context)
         return
-    searches = [
-        convex_parts(arena),
-        fixed_natures(arena),
-        fixed_mixes(arena),
-        subcomplexes(arena),
-        prune(arena),
-        havens(arena),
-    ]
-    together = take_turns(searches)
-    if not arena.is_polyhedral:
-        yield first_finding(together, _SECONDS_BEFORE_SOLVER)
-    yield _as_a_whole(arena)
-    factors = take_turns([by_factors(arena, partial(_approachability, may_factor=False))] * may_factor)
-    yield first_finding(factors if arena.is_polyhedral else together, _SECONDS_OF_HEAD_START)
-    yield from take_turns([factors, together, curved_parts(arena)])
+    if not context.is_polyhedral or len(context.pieces) > FEW_PIECES:
+        yield single_point(context)  # a small union is soon tested as a whole, which tells the user more
+    searches = (convex_parts, excluding_mixes, fixed_mixes, unions_of_faces, prune, havens)
+    together = take_turns([search(context) for search in searches])
+    if not context.is_polyhedral:
+        yield first_finding(together, _SECONDS_BEFORE_Z3)
+    yield _as_a_whole(context)
+    factors = take_turns(
+        [by_factors(context, partial(_approachability, may_factor=False))] if may_factor else []
+    )
+    yield first_finding(factors if context.is_polyhedral else together, _SECONDS_OF_HEAD_START)
+    yield from take_turns([factors, together, curved_parts(context)])
 
 
-def _as_a_whole(arena: Arena) -> Finding | None:
-    """The B-set test on the whole target. It leaves the other searches a share of the time."""
+def _as_a_whole(context: Context) -> Conclusion | None:
+    """The B-set test on the whole target. If it fails, the removals will start from its failing pair."""
+    deadline = context.deadline
+    context.deadline = context.sooner(
+        _TIME_FOR_THE_WHOLE, math.inf if context.is_polyhedral else _SECONDS_FOR_Z3
+    )
     try:
-        answer = arena.sooner(3 / 4, math.inf if arena.is_polyhedral else _SECONDS_FOR_SOLVER).b_set_test()
+        outcome = b_set_test(context)
     except (OutOfTime, TooManyRays):
         return None
-    if isinstance(answer, Holds):
-        whole = from_pieces(arena.dimension, arena.pieces)
-        return Finding("approachable", answer.proof and {"b_set": answer.proof}, subset=whole)
-    if isinstance(answer, Empty):
-        return None if arena.is_polyhedral else Finding("excludable", None)
-    arena.failure = answer
+    finally:
+        context.deadline = deadline
+    if isinstance(outcome, Proved):
+        whole = from_pieces(context.dimension, context.pieces)
+        return Conclusion("approachable", outcome.proof and {"b_set": outcome.proof}, subset=whole)
+    if isinstance(outcome, EmptySet):  # for polyhedra, `excluding_mixes` will give a certificate
+        return None if context.is_polyhedral else Conclusion("excludable", None)
+    context.failing_pair = outcome
     return None
 
 
-def _with_exclusion(arena: Arena, found: Finding) -> Finding:
+def _with_exclusion(context: Context, found: Conclusion) -> Conclusion:
     """Sharpen "not approachable" to "excludable" or "neither", and a haven to a fixed mix, if quick."""
     if found.proof is None or found.claim == "approachable" or found.nature:
         return found
-    searches = [fixed_natures(arena)] + ([] if found.haven else [havens(arena), growth(arena)])
+    searches = [excluding_mixes] if found.haven else [excluding_mixes, havens, growth]
     sharper = None
     with suppress(*_STOPS):
-        sharper = first_finding(take_turns(searches), _SECONDS_FOR_EXCLUSION)
+        sharper = first_finding(take_turns([search(context) for search in searches]), _SECONDS_FOR_EXCLUSION)
     if sharper is None or sharper.proof is None:
         return found
     if sharper.claim == "neither":
@@ -106,29 +112,30 @@ def _with_exclusion(arena: Arena, found: Finding) -> Finding:
     return sharper
 
 
-def _reported(search: Search, arena: Arena, progress: Progress | None) -> Search:
-    allowed = arena.deadline.remaining
-    for found in search:
+def _with_progress(attempt: Attempt, context: Context, progress: Progress | None) -> Attempt:
+    allowed = context.deadline.remaining
+    for found in attempt:
         if found is None:
-            arena.deadline.check()
+            context.deadline.check()
             if progress is not None:
-                left = "" if arena.remaining is None else f", {len(arena.remaining)} cells remain"
-                used = 1 - arena.deadline.remaining / allowed if allowed < math.inf else 0
+                left = "" if context.remaining is None else f", {len(context.remaining)} cells remain"
+                used = 1 - context.deadline.remaining / allowed if allowed < math.inf else 0
                 progress(used, f"looking for a B-set{left}")
         yield found
 
 
-def _answered(question: NonconvexDecision, arena: Arena, found: Finding) -> NonconvexDecision:
-    problem = problem_json(question.game, question.target, question.player)
-    is_whole = found.subset is not None and pieces_of(found.subset) == arena.pieces
+def _decided(undecided: NonconvexDecision, found: Conclusion) -> NonconvexDecision:
+    """Have the checker confirm the conclusion."""
+    problem = problem_json(undecided.game, undecided.target, undecided.player)
+    is_whole = found.subset is not None and pieces_of(found.subset) == pieces_of(undecided.target)
     return replace(
-        question,
+        undecided,
         approachable=found.claim == "approachable",
         excludable=None if found.claim == "not_approachable" else found.claim == "excludable",
         evidence="solver" if found.proof is None else "certificate",
         certificate=found.proof and certify("nonconvex", found.claim, problem, found.proof),
         nature=found.nature,
-        subset=question.target if is_whole else found.subset,
+        subset=undecided.target if is_whole else found.subset,
         removals=found.removals,
         haven=found.haven,
     )

@@ -1,18 +1,22 @@
-"""Searches for a way in which Nature stays clear of the target, or a proof that she has none."""
+"""Can Nature stay clear of the target?
+
+She can if the R(y) of a fixed mix misses it, or if she has a *haven*: a B-set of her own that misses it.
+`growth` proves that she has none, by the argument of the removals with the players swapped.
+"""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import chain, islice
+from itertools import chain, islice, product
 
-from exactgames.approach.nonconvex.arena import Arena, Finding, Search
-from exactgames.approach.nonconvex.atlas import Atlas, NotShownInside, written
-from exactgames.approach.nonconvex.bsets.strata import Strata
-from exactgames.approach.nonconvex.complexes import subcomplexes
-from exactgames.approach.nonconvex.enclosures import enclose
+from exactgames.approach.nonconvex.bsets.strata import by_strata
+from exactgames.approach.nonconvex.context import Context, Proved, Refutation
 from exactgames.approach.nonconvex.payoffs import few_facets
-from exactgames.approach.nonconvex.pruning import Pruning
-from exactgames.approach.nonconvex.questions import Holds, Refutation
-from exactgames.approach.nonconvex.subsets import as_target, convex_parts, fixed_mixes, held_by
+from exactgames.approach.nonconvex.pieces import NotShownInside, PieceIndex, as_target, vertices, written
+from exactgames.approach.nonconvex.removals.enclosures import enclose
+from exactgames.approach.nonconvex.removals.pruning import Pruning
+from exactgames.approach.nonconvex.result import Attempt, Conclusion
+from exactgames.approach.nonconvex.subsets.faces import unions_of_faces
+from exactgames.approach.nonconvex.subsets.parts import convex_parts, fixed_mixes, held_by
 from exactgames.checker.pieces import Piece
 from exactgames.checker.regions import Region, without
 from exactgames.checker.removals import widened
@@ -20,116 +24,107 @@ from exactgames.checker.sets import Form
 from exactgames.exact.mixes import rounded_mix, simple_mixes
 from exactgames.exact.result import Json
 from exactgames.exact.vectors import Vector, dot, primitive
-from exactgames.exact.words import rows_json
 from exactgames.sets.combinations import pieces_of
+from exactgames.sets.unions import forms_json
 from exactgames.solvers.lp import solve_game
 
-_GRID_MIXES = 40
-_SIMPLEST_MIXES = 5
-_MOST_CELLS = 60
-_MOST_WORK = 3_000
-_OUTER_DEPTH = 5
-_MARGINS = tuple(Fraction(1, 2**bits) for bits in (4, 10, 30, 120))
-_GROWTH_MIXES = 12
-_GROWTH_ROUNDS = 3
+_FIRST_MIXES, _SIMPLE_MIXES = 5, 40  # the simplest read best, so a few go before the computed ones
+_READABLE_DENOMINATOR = 64  # a computed mix is first tried rounded
+_COVER_DEPTH = 5  # a curved piece gets at most 32 cells, which leaves room for a second
+_MOST_CELLS, _MOST_WORK = 60, 3_000  # the parts of a complement multiply with each cell
+_MARGINS = tuple(Fraction(1, 2**bits) for bits in (4, 10, 30, 120))  # wide first, for shorter numbers
+_GROWTH_MIXES, _GROWTH_ROUNDS = 12, 3  # each round can multiply the pieces by the number of mixes
 
 
-def _outer(arena: Arena) -> tuple[list[Region], Json]:
-    return enclose(arena, lambda _, depth: depth < _OUTER_DEPTH)
-
-
-def fixed_natures(arena: Arena) -> Search:
+def excluding_mixes(context: Context) -> Attempt:
     """A mix of Nature against which no expected payoff is in the target."""
-    cells, cover = _outer(arena)
-    pruning = Pruning(arena, cells, cover)
-    on_grid = islice(simple_mixes(arena.game.shape[1], arena.payoffs.columns), _GRID_MIXES)
-    for nature in chain(islice(on_grid, _SIMPLEST_MIXES), _mixes_into_gaps(arena, cells), on_grid):
-        yield pruning.finding() if pruning.finish(nature) else None
+    cells, cover = enclose(context, lambda _, depth: depth < _COVER_DEPTH)
+    pruning = Pruning(context, cells, cover)
+    simple = islice(simple_mixes(context.game.shape[1], context.hull.columns), _SIMPLE_MIXES)
+    for nature in chain(islice(simple, _FIRST_MIXES), _mixes_into_gaps(context, cells), simple):
+        yield pruning.conclusion() if pruning.finish(nature) else None
 
 
-def _mixes_into_gaps(arena: Arena, cells: Sequence[Region]) -> Iterator[Vector]:
+def _mixes_into_gaps(context: Context, cells: Sequence[Region]) -> Iterator[Vector]:
     """Mixes that keep R(y) outside the cells' convex hull, or deep in one convex part of their complement."""
     if not 0 < len(cells) <= _MOST_CELLS:
         return
-    hull = few_facets(Region((), tuple(dict.fromkeys(ray for cell in cells for ray in cell.generators))))
-    if hull and isinstance(answer := arena.questions.polyhedron(hull), Refutation):
-        yield answer.nature
-    bounds, game = arena.payoffs.bounds, arena.game
-    for gap in _complement(arena, [cell.forms for cell in cells]):
-        walls = [(form, _unit(arena, form)) for form in gap.touching(gap.forms) if form not in bounds]
+    around = few_facets(Region((), vertices(cells)))
+    if around and isinstance(outcome := context.decide_polyhedron(around), Refutation):
+        yield outcome.nature
+    hull, game = context.hull, context.game
+    for gap in _complement(context, [cell.forms for cell in cells]):
+        walls = [(form, hull.unit(form[:-1])) for form in gap.touching(gap.forms) if form not in hull.bounds]
         depths = [
             [dot(form, (*g, game.denominator)) / unit for form, unit in walls for g in column]
             for column in zip(*game.payoffs)
         ]
-        if walls and (best := solve_game(depths, arena.deadline)).value > 0:
-            yield from (rounded_mix(best.row, 64), best.row)
+        if walls and (best := solve_game(depths, context.deadline)).value > 0:
+            yield from (rounded_mix(best.row, _READABLE_DENOMINATOR), best.row)
 
 
-def _unit(arena: Arena, form: Form) -> Fraction:
-    return arena.payoffs.width(form[:-1]) or Fraction(1)
-
-
-def _complement(arena: Arena, polyhedra: Sequence[Sequence[Form]]) -> list[Region]:
-    """Polytopes that make up the closure of the rest of the bounds, or none if they are too many."""
-    gaps = [Region.of(arena.payoffs.bounds, arena.dimension)]
+def _complement(context: Context, polyhedra: Sequence[Sequence[Form]]) -> list[Region]:
+    """Polytopes that make up the closure of the rest of the payoffs' bounds, or none if they are too many."""
+    gaps = [context.hull.polytope]
     for forms in polyhedra:
-        arena.deadline.check()
-        if sum(len(gap.generators) for gap in gaps) * len(forms) * arena.dimension > _MOST_WORK:
+        context.deadline.check()
+        if sum(len(gap.generators) for gap in gaps) * len(forms) * context.dimension > _MOST_WORK:
             return []
         gaps = without(gaps, forms)
     return gaps
 
 
-def havens(arena: Arena) -> Search:
-    """A B-set of Nature in the complement of a neighbourhood of the target."""
-    cells, cover = _outer(arena)
+def havens(context: Context) -> Attempt:
+    """Swap the players, and look for a B-set in the complement of a neighbourhood of the target."""
+    (cells, cover), unit = enclose(context, lambda _, depth: depth < _COVER_DEPTH), context.hull.unit
     for margin in _MARGINS if len(cells) <= _MOST_CELLS else ():
-        grown = [[primitive([*f[:-1], f[-1] + margin * _unit(arena, f)]) for f in c.forms] for c in cells]
-        gaps = [Piece(gap.forms) for gap in _complement(arena, grown)]
-        swapped = Arena(arena.game.transposed(), gaps, arena.deadline)
-        for found in chain(convex_parts(swapped), subcomplexes(swapped), fixed_mixes(swapped)):
+        grown = [[primitive([*f[:-1], f[-1] + margin * unit(f[:-1])]) for f in cell.forms] for cell in cells]
+        gaps = [Piece(gap.forms) for gap in _complement(context, grown)]
+        swapped = Context(context.game.transposed(), gaps, context.deadline)
+        for found in chain(convex_parts(swapped), unions_of_faces(swapped), fixed_mixes(swapped)):
             pieces = pieces_of(found.subset) if found and found.subset else ()
-            regions = [Region.of(piece.inequalities, arena.dimension) for piece in pieces]
+            regions = [Region.of(piece.inequalities, context.dimension) for piece in pieces]
             yield haven(swapped, regions, cover) if regions else None
 
 
-def haven(swapped: Arena, regions: Sequence[Region], cover: Json | None) -> Finding | None:
+def haven(swapped: Context, regions: Sequence[Region], cover: Json | None) -> Conclusion | None:
     """The proof of exclusion from regions that miss the cover, if they are a B-set of the swapped game."""
-    answer = Strata(swapped.questions, Atlas.of_regions(regions)).test()
-    if not isinstance(answer, Holds):
+    if not isinstance(outcome := by_strata(swapped, PieceIndex(regions)), Proved):
         return None
-    proof = {"haven": {"pieces": [rows_json(region.forms) for region in regions], "b_set": answer.proof}}
-    return Finding(
-        "excludable", cover and answer.proof and cover | proof, haven=as_target(regions, swapped.dimension)
-    )
+    own = {"pieces": [forms_json(region.forms) for region in regions], "b_set": outcome.proof}
+    proof = cover | {"haven": own} if cover and outcome.proof else None
+    return Conclusion("excludable", proof, haven=as_target(regions, swapped.dimension))
 
 
-def growth(arena: Arena) -> Search:
-    """Grow the target by points that Nature must avoid too, until it holds the polytope of a fixed mix."""
-    opponent = arena.game.transposed()
-    mixes = list(islice(simple_mixes(arena.game.shape[0], arena.payoffs.rows), _GROWTH_MIXES))
-    pieces, regions = list(arena.pieces), list(arena.atlas.regions)
-    steps: list[Json] = []
-    fresh = [(k, r) for k, r in enumerate(arena.clipped) if r.generators and not pieces[k].polynomials]
+def growth(context: Context) -> Attempt:
+    """Add the points from which a fixed mix leads surely into the target, since a haven must miss them too.
+
+    Every haven would meet each S(x). So there is none once the grown target includes some S(x).
+    """
+    opponent = context.game.transposed()
+    mixes = list(islice(simple_mixes(context.game.shape[0], context.hull.rows), _GROWTH_MIXES))
+    pieces, regions, steps = list(context.pieces), list(context.index.regions), list[Json]()
+    newest = {k: region for k, region in context.clipped_pieces.items() if not pieces[k].polynomials}
     for _ in range(_GROWTH_ROUNDS):
-        sources, fresh = fresh, []
-        for k, source in sources:
-            for mix in mixes:
-                region = widened(source.forms, opponent.against(mix))
-                useful = region.cut(*arena.payoffs.bounds)
-                if not any(other.includes(useful) for other, p in zip(regions, pieces) if not p.polynomials):
-                    steps.append(
-                        {"from": rows_json(source.forms), "inclusion": {"piece": k}, "mix": written(mix)}
-                    )
-                    fresh.append((len(pieces), useful))
-                    pieces.append(Piece(region.forms))
-                    regions.append(region)
-                yield None
-        atlas = Atlas(pieces, regions)
-        for mix, held in ((x, held) for x in mixes for held in held_by(arena.game, x)):
+        sources, newest = newest, {}
+        for (k, source), mix in product(sources.items(), mixes):
+            region = widened(source.forms, opponent.against(mix))
+            clipped = region.cut(*context.hull.bounds)
+            if not any(other.includes(clipped) for other, p in zip(regions, pieces) if not p.polynomials):
+                steps.append(
+                    {"from": forms_json(source.forms), "inclusion": {"piece": k}, "mix": written(mix)}
+                )
+                newest[len(pieces)] = clipped
+                pieces.append(Piece(region.forms))
+                regions.append(region)
+            yield None
+        index = PieceIndex(regions, pieces)
+        for mix, held in ((x, held) for x in mixes for held in held_by(context.game, x)):
             try:
-                tree = atlas.inclusion(held, arena.deadline)
+                tree = index.inclusion(held, context.deadline)
             except NotShownInside:
                 yield None
             else:
-                yield Finding("neither", {"growth": {"steps": steps, "mix": written(mix), "inclusion": tree}})
+                yield Conclusion(
+                    "neither", {"growth": {"steps": steps, "mix": written(mix), "inclusion": tree}}
+                )

@@ -1,40 +1,40 @@
-"""The game of n stages whose only payoff is the final squared distance (Perchet 2014, Section 1.4.4)."""
+"""The game of n stages whose only payoff is the final squared distance (Perchet 2014, Section 1.4.4).
 
-from collections.abc import Iterable, Sequence
+Only the sum of the payoffs so far matters, so backward induction solves one matrix game for each stage and sum.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from numbers import Integral
 from operator import add
 from typing import Any
 
 from flint import fmpq
 
 from exactgames.approach.decision import mix_in_words
-from exactgames.approach.nonconvex.atlas import written
 from exactgames.exact.errors import InputError
 from exactgames.exact.linear import from_flint, to_flint
-from exactgames.exact.result import Json
+from exactgames.exact.result import Evidence, Json, Result
 from exactgames.exact.vectors import Vector
 from exactgames.exact.words import rounded, text
 from exactgames.limits.deadline import Deadline, OutOfTime, Progress
 from exactgames.limits.watchdog import time_limited
-from exactgames.model.display import AboutATable
 from exactgames.model.game import Game
 from exactgames.model.question import read_question
 from exactgames.sets.polyhedron import Polyhedron
 from exactgames.sets.target import Target
 from exactgames.sets.unions import PolyhedralUnion
-from exactgames.solvers.lp import GameValue, solve_game
+from exactgames.solvers.lp import solve_game
+from exactgames.tables.arguments import to_count
 
-Total = tuple[int, ...]
-"""The sum of the payoffs so far, times the game's denominator."""
+Total = tuple[int, ...]  # the sum of the payoffs so far, times the game's denominator
 
-MAX_STATES = 1_000_000
-_MOST_BITS_IN_WORDS = 100
+MAX_STATES = 1_000_000  # all their values are kept in memory
+_MOST_BITS_IN_WORDS = 100  # a longer fraction would not fit on its line
 
 
 @dataclass(frozen=True)
-class Play:
+class OptimalPlay:
     """Optimal mixes after some history, and the value of the rest of the game."""
 
     value: Fraction
@@ -43,7 +43,7 @@ class Play:
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HorizonValue(AboutATable):
+class HorizonValue(Result):
     """The value of the game in which the player pays the squared distance from the average payoff of
     `horizon` stages to the target; None if time ran out. `values[n]` holds that of each total after n stages.
     """
@@ -54,8 +54,10 @@ class HorizonValue(AboutATable):
     player: int = 1
     value: Fraction | None = None
     values: Sequence[dict[Total, fmpq]] = ()
+    first_play: OptimalPlay | None = None
+    evidence: Evidence | None = None
 
-    def play(self, history: Iterable[tuple[int, int]] = ()) -> Play:
+    def play(self, history: Iterable[tuple[int, int]] = ()) -> OptimalPlay:
         """Optimal play after these moves, each the index of the player's action and that of Nature's."""
         if self.value is None:
             raise InputError("the value was not found in time, so there is no optimal play")
@@ -67,41 +69,34 @@ class HorizonValue(AboutATable):
             if a not in range(len(payoffs)) or b not in range(len(payoffs[0])):
                 raise InputError(f"history: ({a}, {b}) is not a pair of actions, counted from 0")
             total = tuple(map(add, total, payoffs[a][b]))
-        value, mix, nature = _solved(_continuations(payoffs, total, self.values[len(moves) + 1]), Deadline())
-        return Play(value, mix, nature)
+        return _solved(_continuations(payoffs, total, self.values[len(moves) + 1]), Deadline())
 
-    def to_json(self) -> Json:
-        answer = {"value": None, "horizon": self.horizon, "player": self.player, "mix": None, "nature": None}
-        if self.value is None:
-            return answer
-        first = self.play()
-        return answer | {
-            "value": text(self.value),
-            "mix": written(first.mix),
-            "nature": written(first.nature),
-        }
+    def content(self) -> Json:
+        mixes = {name: getattr(self.first_play, name, None) for name in ("mix", "nature")}
+        return {"value": self.value, "horizon": self.horizon, "player": self.player} | mixes
 
-    def __repr__(self) -> str:
-        stages = f"{self.horizon} stage{'s' * (self.horizon != 1)}"
+    def headline(self) -> str:
+        stages = "1 stage" if self.horizon == 1 else f"{self.horizon} stages"
         if self.value is None:
             return f"Undecided: the value of the game of {stages} was not found in time."
         if self.value.denominator.bit_length() > _MOST_BITS_IN_WORDS:
             return (
                 f"Over {stages} the mean squared distance has a value near {rounded(self.value, 6, up=True)}."
             )
-        played, first = self.game.for_player(self.player), self.play()
-        return (
-            f"Over {stages} the mean squared distance has the value {text(self.value)}.\n"
-            f"At the first stage the player's mix is ({mix_in_words(first.mix, played.rows)}), "
-            f"and Nature's is ({mix_in_words(first.nature, played.columns)})."
-        )
+        return f"Over {stages} the mean squared distance has the value {text(self.value)}."
+
+    def reasons(self) -> Iterator[str]:
+        if (first := self.first_play) and first.value.denominator.bit_length() <= _MOST_BITS_IN_WORDS:
+            played = self.game.for_player(self.player)
+            mix, nature = mix_in_words(first.mix, played.rows), mix_in_words(first.nature, played.columns)
+            yield f"At the first stage the player's mix is ({mix}), and Nature's is ({nature})."
 
 
 @time_limited
 def finite_horizon_value(
     game: Any,
-    target: Any,
-    horizon: int,
+    target: Any = None,
+    horizon: int | None = None,
     *,
     time_limit: float | None = 60,
     player: int = 1,
@@ -110,18 +105,20 @@ def finite_horizon_value(
     """min over the player's strategies of max over Nature's of E[d²(average payoff at the horizon, target)].
 
     The target is weakly approachable exactly when this tends to 0 (Perchet 2014, Def 1.6). It must be a
-    polyhedron or a union of polyhedra, for which the value is rational.
+    polyhedron or a union of polyhedra, for which the value is rational. A `Problem` stands for the game and the
+    target, as in `finite_horizon_value(problem, 10)`. At the time limit the value is None.
 
     >>> finite_horizon_value([[1, -1], [-1, 1]], "z1 = 0", 4).value
     Fraction(1, 4)
     """
+    if horizon is None and hasattr(game, "target"):
+        target, horizon = None, target
     game, target = read_question(game, target)
     if not isinstance(target, Polyhedron | PolyhedralUnion):
         raise InputError("target: exact values need a polyhedron or a union of polyhedra")
-    if isinstance(horizon, bool) or not isinstance(horizon, Integral) or horizon < 1:
-        raise InputError("horizon: must be a whole number of stages, 1 or more")
-    horizon, deadline, played = int(horizon), Deadline.after(time_limit), game.for_player(player).scaled
-    question = HorizonValue(game=game, target=target, horizon=horizon, player=player)
+    horizon = to_count(horizon, "horizon")
+    deadline, played = Deadline.after(time_limit), game.for_player(player).scaled
+    undecided = HorizonValue(game=game, target=target, horizon=horizon, player=player)
     try:
         totals = _totals({tuple(g) for row in played.payoffs for g in row}, horizon, deadline)
         values = [dict[Total, fmpq]() for _ in totals]
@@ -135,9 +132,10 @@ def finite_horizon_value(
                 values[n][total] = _value(_continuations(played.payoffs, total, values[n + 1]), deadline)
             if progress is not None:
                 progress(1 - sum(map(len, totals[:n])) / sum(map(len, totals)), f"stage {n + 1}")
+        first = _solved(_continuations(played.payoffs, (0,) * game.dimension, values[1]), deadline)
     except (OutOfTime, KeyboardInterrupt):
-        return question
-    return replace(question, value=from_flint(values[0][(0,) * game.dimension]), values=values)
+        return undecided
+    return replace(undecided, value=first.value, values=values, first_play=first, evidence="arithmetic")
 
 
 def _totals(payoffs: set[Total], horizon: int, deadline: Deadline) -> list[set[Total]]:
@@ -172,6 +170,6 @@ def _value(costs: list[list[fmpq]], deadline: Deadline) -> fmpq:
     return to_flint(_solved(costs, deadline).value)
 
 
-def _solved(costs: list[list[fmpq]], deadline: Deadline) -> GameValue:
-    gain = solve_game([[-from_flint(cost) for cost in row] for row in costs], deadline)
-    return gain._replace(value=-gain.value)
+def _solved(costs: list[list[fmpq]], deadline: Deadline) -> OptimalPlay:
+    gain, mix, nature = solve_game([[-from_flint(cost) for cost in row] for row in costs], deadline)
+    return OptimalPlay(-gain, mix, nature)

@@ -6,13 +6,13 @@ Nature approaches any of its points. Otherwise he approaches any point of [high,
 
 from fractions import Fraction
 
-from exactgames.approach.nonconvex.arena import Arena, Finding
-from exactgames.approach.nonconvex.atlas import NotShownInside, to_point
 from exactgames.approach.nonconvex.bsets.rational import rational_points
-from exactgames.approach.nonconvex.conditions import inside, sticks_out
-from exactgames.approach.nonconvex.enclosures import enclose
+from exactgames.approach.nonconvex.context import Context
 from exactgames.approach.nonconvex.exclusion import haven
-from exactgames.approach.nonconvex.subsets import as_target, propose
+from exactgames.approach.nonconvex.pieces import NotShownInside, as_target, inside, to_point
+from exactgames.approach.nonconvex.removals.enclosures import enclose
+from exactgames.approach.nonconvex.result import Conclusion
+from exactgames.approach.nonconvex.subsets.proposals import propose
 from exactgames.checker.pieces import Piece
 from exactgames.checker.regions import Region
 from exactgames.exact.polynomials import And, ring
@@ -21,60 +21,61 @@ from exactgames.solvers.lp import solve_game
 from exactgames.solvers.z3 import satisfy
 
 
-def on_a_line(arena: Arena) -> Finding | None:
+def on_a_line(context: Context) -> Conclusion | None:
     """None only if Z3 runs out of time."""
-    matrix = [[Fraction(g, arena.game.denominator) for (g,) in row] for row in arena.game.payoffs]
-    low = solve_game(matrix, arena.deadline).value
-    high = -solve_game([[-entry for entry in row] for row in matrix], arena.deadline).value
-    return _needs_all(arena, _interval(low, high)) if low <= high else _needs_one(arena, _interval(high, low))
+    matrix = [[Fraction(g, context.game.denominator) for (g,) in row] for row in context.game.payoffs]
+    low = solve_game(matrix, context.deadline).value
+    high = -solve_game([[-entry for entry in row] for row in matrix], context.deadline).value
+    if low <= high:
+        return _needs_all(context, _interval(low, high))
+    return _needs_one(context, _interval(high, low))
 
 
 def _interval(low: Fraction, high: Fraction) -> Region:
     return Region.of([primitive([1, -low]), primitive([-1, high])], 1)
 
 
-def _needs_all(arena: Arena, interval: Region) -> Finding | None:
+def _needs_all(context: Context, interval: Region) -> Conclusion | None:
     try:
-        arena.atlas.inclusion(interval, arena.deadline)
+        context.index.inclusion(interval, context.deadline)
     except NotShownInside as failed:
         gap = failed.point
     else:
-        return propose(arena, [interval])
+        return propose(context, [interval])
     if gap is None:
-        status, gap = sticks_out([Piece(interval.forms)], arena.pieces, 1, arena.deadline)
+        status, gap = context.point_outside([Piece(interval.forms)], context.deadline)
+        if status == "unsat":
+            return Conclusion("approachable", None, subset=as_target([interval], 1))
         if status != "sat":
-            return (
-                Finding("approachable", None, subset=as_target([interval], 1)) if status == "unsat" else None
-            )
-        if any(piece.contains(gap) for piece in arena.pieces):  # Z3's point is irrational, and was rounded
-            return Finding("excludable", None)
-    return _excluded_by(arena, _interval(*gap, *gap))
+            return None
+        if any(piece.contains(gap) for piece in context.pieces):  # Z3's point is irrational, and was rounded
+            return Conclusion("excludable", None)
+    return _excluded_by(context, _interval(*gap, *gap))
 
 
-def _needs_one(arena: Arena, interval: Region) -> Finding | None:
-    common = [part for region in arena.atlas.regions if (part := region.cut(*interval.forms)).generators]
+def _needs_one(context: Context, interval: Region) -> Conclusion | None:
+    common = [part for region in context.index.regions if (part := region.cut(*interval.forms)).generators]
     points = [to_point(ray) for part in common for ray in (*part.generators, part.centre())]
     status = "unknown" if common else "unsat"
-    if not arena.is_polyhedral:
+    if not context.is_polyhedral:
         z = ring(1).gens()
-        status, near = satisfy(
-            And([inside(arena.pieces, z), inside([Piece(interval.forms)], z)]), arena.deadline
-        )
-        points += [near, *rational_points(arena.pieces, near, arena.deadline)] if status == "sat" else []
+        in_both = And([inside(context.pieces, z), inside([Piece(interval.forms)], z)])
+        status, near = satisfy(in_both, context.deadline)
+        points += [near, *rational_points(context.pieces, near, context.deadline)] if status == "sat" else []
     for point in points:
-        if found := propose(arena, [_interval(*point, *point)]):
+        if found := propose(context, [_interval(*point, *point)]):
             return found
     if status == "unsat":
-        return _excluded_by(arena, interval)
-    return Finding("approachable", None) if status == "sat" else None
+        return _excluded_by(context, interval)
+    return Conclusion("approachable", None) if status == "sat" else None
 
 
-def _excluded_by(arena: Arena, interval: Region) -> Finding | None:
+def _excluded_by(context: Context, interval: Region) -> Conclusion | None:
     """The interval is known to miss the target."""
 
     def meets(cell: Region, depth: int = 0) -> bool:
         return bool(cell.cut(*interval.forms).generators)
 
-    cells, cover = enclose(arena, meets)
-    swapped = Arena(arena.game.transposed(), [], arena.deadline)
+    cells, cover = enclose(context, meets)
+    swapped = Context(context.game.transposed(), [], context.deadline)
     return haven(swapped, [interval], None if any(map(meets, cells)) else cover)

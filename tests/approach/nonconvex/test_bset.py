@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from hypothesis import given, settings, strategies as st
 
-from exactgames import checker
+from exactgames import checker, load
 from exactgames.approach.nonconvex.bsets.decide import bset
 from exactgames.approach.nonconvex.bsets.pairs import check_pair
 from exactgames.exact.errors import InputError
@@ -156,3 +156,13 @@ def test_one_pair():
     assert check_pair(game, union(ball([0, 0], 1), box([3, -1], [4, 1])), [1, 0], [2, 0]).proximal is False
     with pytest.raises(InputError, match="points of the set"):
         check_pair(game, target, [0, 0], [1, 0])
+
+
+def test_a_pair_is_checked_in_a_problem():
+    problem, e, p = load("either-or"), ["1/4", 0], ["-1/8", 0]
+    expected = check_pair(problem.game, problem.target, e, p).to_json()
+    assert (expected["holds"], expected["evidence"]) == (False, "arithmetic")
+    assert check_pair(problem, e, p).to_json() == check_pair(problem, point=e, normal=p).to_json() == expected
+    with pytest.raises(InputError, match="normal"):
+        check_pair(problem.game, problem.target, e)
+    assert check_pair(DIAGONAL, "z1 z2 = 0", e, p).evidence == "solver"

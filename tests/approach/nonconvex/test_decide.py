@@ -2,6 +2,7 @@
 
 from fractions import Fraction as F
 from itertools import pairwise
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -9,10 +10,11 @@ from hypothesis import given, settings, strategies as st
 
 from exactgames import checker
 from exactgames.approach.decide import decide
-from exactgames.approach.nonconvex.arena import Arena
 from exactgames.approach.nonconvex.bsets.decide import bset
-from exactgames.approach.nonconvex.enclosures import prune
-from exactgames.approach.nonconvex.subsets import as_target
+from exactgames.approach.nonconvex.context import Context
+from exactgames.approach.nonconvex.pieces import as_target
+from exactgames.approach.nonconvex.removals.pruning import prune
+from exactgames.approach.nonconvex.result import NonconvexDecision
 from exactgames.formats.problems import load_problem
 from exactgames.limits.deadline import NEVER
 from exactgames.model.certificates import certify, problem_json
@@ -108,7 +110,7 @@ def test_exclusion_by_a_fixed_mix_and_by_a_haven():
 
 def test_removals_alone_erode_a_thick_set():
     problem = either_or(F(1, 3))
-    found = first_finding(prune(Arena(problem.game.scaled, problem.target.pieces, NEVER)))
+    found = first_finding(prune(Context(problem.game.scaled, problem.target.pieces, NEVER)))
     assert any("merged" in step for step in found.proof["removals"])
     assert certify("nonconvex", "not_approachable", problem_json(problem.game, problem.target), found.proof)
 
@@ -205,15 +207,43 @@ def test_undecided_returns_what_is_not_ruled_out():
 
     decision = decide(problem.game, problem.target, progress=interrupt)
     assert (decision.approachable, decision.interrupted) == (None, True)
-    assert "Not ruled out" in repr(decision)
+    assert "Not ruled out" not in repr(decision)
+
+
+def test_what_is_not_ruled_out_takes_two_lines_at_most():
+    problem = problems.polyline(60)
+    question = {"game": problem.game, "target": box([0, 0], [9, 9])}
+    short, long = (repr(NonconvexDecision(**question, remaining=r)) for r in (box(0, [1, 1]), problem.target))
+    assert "Not ruled out: {" in short
+    assert long.endswith("Not ruled out: 60 polytopes, listed under `remaining`.")
+
+
+@pytest.mark.parametrize(
+    ("payoffs", "point"),
+    [
+        ([[[2, 3]]], (2, 3)),
+        ([[[9, 9], [0, 0]], [[2, 3], [2, 3]]], (2, 3)),
+        ([[[0, 0], [1000, 2000]], [[1001, 2002], [0, 0]]], (F(1001000, 2001), F(2002000, 2001))),
+    ],
+)
+def test_a_mix_that_fixes_the_payoff_settles_a_curved_set_with_a_certificate(payoffs, point):
+    decision = decide(payoffs, f"(z1 - {point[0]})^3 = (z2 - {point[1]})^2")
+    assert_certified(decision, True)
+    assert decision.subset.same_set(hull([point]))
+
+
+def test_a_huge_union_that_holds_the_only_payoff():
+    assert_certified(
+        decide(load_problem(Path(__file__).parents[2] / "limits/overrun/one-payoff-checking.json")), True
+    )
 
 
 def test_pruning_never_removes_a_point_of_a_b_set():
     problem = overshoot()
-    arena = Arena(problem.game.scaled, problem.target.pieces, NEVER)
-    for _, found in zip(range(25), prune(arena)):
+    context = Context(problem.game.scaled, problem.target.pieces, NEVER)
+    for _, found in zip(range(25), prune(context)):
         assert found is None
-    remaining = as_target(arena.remaining, 2)
+    remaining = as_target(context.remaining, 2)
     assert union(remaining, chevron().target).same_set(remaining)
     assert all(piece[1] not in remaining for piece in problem.pieces)
 

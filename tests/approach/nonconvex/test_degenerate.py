@@ -9,7 +9,7 @@ from hypothesis import given, strategies as st
 
 from exactgames import Polyhedron, PolynomialSet, box, bset, intersect, union
 from exactgames.approach.nonconvex.bsets.gradients import _factored
-from exactgames.approach.nonconvex.conditions import inside, outside
+from exactgames.approach.nonconvex.pieces import inside, outside
 from exactgames.checker import polynomials
 from exactgames.checker.pieces import Piece
 from exactgames.checker.sets import Cone, Conic

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 from typer.testing import CliRunner
 
+from exactgames import load
 from exactgames.approach.nonconvex.horizon import finite_horizon_value
 from exactgames.cli import application
 from exactgames.exact.errors import InputError
@@ -82,3 +83,13 @@ def test_the_commands(tmp_path):
     assert not run("verify", str(tmp_path / "proof.json"), "--problem", "either-or")[1]["valid"]
     assert run("bset", "two-segments", "--time-limit", "0")[0] == 3
     assert run("weak-value", "disc", "--horizon", "2")[0] == 2
+
+
+def test_a_problem_stands_for_the_game_and_the_target():
+    problem = load("either-or")
+    expected = finite_horizon_value(problem.game, problem.target, 2).to_json()
+    assert expected["evidence"] == "arithmetic"
+    assert finite_horizon_value(problem, 2).to_json() == expected
+    assert finite_horizon_value(problem, horizon=2).to_json() == expected
+    with pytest.raises(InputError, match="horizon"):
+        finite_horizon_value(problem)

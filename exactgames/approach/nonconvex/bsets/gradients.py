@@ -1,8 +1,8 @@
 """The B-set test for a set given by polynomials.
 
 Where no combination of a piece's active gradients vanishes, its proximal normals are the negative
-combinations of them (Karush, Kuhn and Tucker). Z3 looks for one without an answer. The other points, the
-singular ones, are examined one by one.
+combinations of them (Karush, Kuhn and Tucker). Z3 looks for a failing pair among these. The other points,
+the singular ones, are examined one by one.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,11 +12,11 @@ from math import prod
 
 from flint import fmpq_mpoly
 
-from exactgames.approach.nonconvex.bsets.pairs import failure_at
+from exactgames.approach.nonconvex.bsets.pairs import FailingPair, RoundedPair, failing_pair_at, point_in_ball
 from exactgames.approach.nonconvex.bsets.rational import rational_points
-from exactgames.approach.nonconvex.conditions import Variables, inner, inside, meets_ball, outside
-from exactgames.approach.nonconvex.questions import ConvexQuestions, Failure, Holds, Refutation
-from exactgames.checker.games import Game
+from exactgames.approach.nonconvex.context import Context, Proved, Refutation
+from exactgames.approach.nonconvex.pieces import inside, outside
+from exactgames.checker.games import Game as IntegerGame
 from exactgames.checker.pieces import Piece, affine, substitute
 from exactgames.checker.polynomials import Polynomial, combine
 from exactgames.checker.regions import dual
@@ -28,33 +28,33 @@ from exactgames.exact.vectors import Vector, dot, primitive
 from exactgames.sets.combinations import closed_set, pieces_of
 from exactgames.solvers.z3 import satisfy
 
-_MOST_SINGULAR_POINTS = 12
-_MOST_TANGENTS = 8
-_MOST_RATIONAL_POINTS = 200
-_TINY = Fraction(1, 2**40)
+Variables = Sequence[fmpq_mpoly]
+
+# There may be infinitely many of each, so the test gives up after so many.
+_MOST_SINGULAR_POINTS, _MOST_TANGENTS, _MOST_RATIONAL_POINTS = 12, 8, 200
+_TINY = Fraction(1, 2**40)  # a point of the set this near to e shows the direction of a tangent
+_TANGENT_DENOMINATOR = 1000  # coarse, so that the direction is rounded to the exact tangent
+_PAIR_DENOMINATOR = 2**64  # fine, so that the rounded pair still leads to a removal
 
 
-class Roughly(Failure):
-    """A failure that Z3 has shown to exist, with its numbers rounded."""
-
-
-def by_gradients(questions: ConvexQuestions, pieces: Sequence[Piece]) -> Holds | Failure | None:
+def by_gradients(context: Context) -> Proved | FailingPair | None:
     """For a set that is not empty. None is undecided."""
-    _, columns, d = questions.game.shape
-    factored = _irreducible(pieces, d)
-    unanswered = satisfy(_unanswered_normal(questions.game, factored), questions.deadline)
-    if unanswered.status == "sat":
-        near, normal, nature = (unanswered.point[i:j] for i, j in pairwise((0, d, 2 * d, 2 * d + columns)))
-        return Roughly(near, _rounded_direction(normal, 2**64), rounded_mix(nature, 2**64))
-    singular = _singular_points(questions, pieces, factored)
-    return None if unanswered.status == "unknown" and isinstance(singular, Holds) else singular
+    _, columns, d = context.game.shape
+    factored = _irreducible(context.pieces, d)
+    status, found = satisfy(_has_failing_pair(context.game, factored), context.deadline)
+    if status == "sat":
+        near, p, nature = (found[i:j] for i, j in pairwise((0, d, 2 * d, 2 * d + columns)))
+        normal = tuple(map(Fraction, _rounded_direction(p, _PAIR_DENOMINATOR)))
+        return RoundedPair(near, normal, rounded_mix(nature, _PAIR_DENOMINATOR))
+    singular = _singular_points(context, factored)
+    return None if status == "unknown" and isinstance(singular, Proved) else singular
 
 
-def failure_near(questions: ConvexQuestions, pieces: Sequence[Piece], near: Vector) -> Failure | None:
-    """A failure at a rational point, looked for around a point that is known roughly."""
-    factored = _irreducible(pieces, len(near))
-    points = islice(rational_points(factored, near, questions.deadline), _MOST_RATIONAL_POINTS)
-    return next(filter(None, (failure_at(questions, factored, e) for e in points)), None)
+def rational_pair_near(context: Context, near: Vector) -> FailingPair | None:
+    """A failing pair at a rational point, looked for around a point that is known roughly."""
+    factored = _irreducible(context.pieces, len(near))
+    points = islice(rational_points(factored, near, context.deadline), _MOST_RATIONAL_POINTS)
+    return next(filter(None, (failing_pair_at(context, factored, e) for e in points)), None)
 
 
 def _irreducible(pieces: Sequence[Piece], d: int) -> Sequence[Piece]:
@@ -71,6 +71,7 @@ def _signed(piece: Piece) -> Iterator[tuple[Polynomial, bool]]:
 
 
 def _factored(piece: Piece, d: int) -> Condition:
+    """A product is >= 0 where a squared factor vanishes, or the signs of the other factors multiply to +."""
     conditions: list[Condition] = []
     for f, is_equation in _signed(piece):
         constant, factors = to_mpoly(f, ring(d).gens()).factor()
@@ -99,7 +100,7 @@ def _combination(piece: Piece, e: Variables, weights: Variables, total: Variable
     return And(conditions)
 
 
-def _unanswered_normal(game: Game, pieces: Sequence[Piece]) -> Condition:
+def _has_failing_pair(game: IntegerGame, pieces: Sequence[Piece]) -> Condition:
     """The first variables are e; then come p, y and the multipliers of each piece."""
     _, columns, d = game.shape
     counts = [sum(1 for _ in _signed(piece)) for piece in pieces]
@@ -107,22 +108,20 @@ def _unanswered_normal(game: Game, pieces: Sequence[Piece]) -> Condition:
     e, p, y, *multipliers = (list(islice(variables, count)) for count in (d, d, columns, *counts))
 
     def excess(g: Sequence[int]) -> fmpq_mpoly:
-        return inner(p, [entry - game.denominator * variable for entry, variable in zip(g, e)])
+        return _inner(p, [entry - game.denominator * variable for entry, variable in zip(g, e)])
 
     is_mix = [*map(Atom, y), Atom(sum(y[1:], y[0]) - 1, "=")]
-    no_answer = [Atom(inner(y, list(map(excess, row))), ">") for row in game.payoffs]
+    fails = [Atom(_inner(y, list(map(excess, row))), ">") for row in game.payoffs]
     is_normal = [
         Or([outside([piece], e), _combination(piece, e, weights, [-entry for entry in p])])
         for piece, weights in zip(pieces, multipliers)
     ]
-    return And([inside(pieces, e), *is_normal, *is_mix, *no_answer])
+    return And([inside(pieces, e), *is_normal, *is_mix, *fails])
 
 
-def _singular_points(
-    questions: ConvexQuestions, pieces: Sequence[Piece], factored: Sequence[Piece]
-) -> Holds | Failure | None:
+def _singular_points(context: Context, factored: Sequence[Piece]) -> Proved | FailingPair | None:
     """Examine the points at which a combination of active gradients, not all of affine forms, vanishes."""
-    d = questions.game.shape[2]
+    d = context.dimension
     variables = ring(d + max((len(piece.constraints) for piece in factored), default=0)).gens()
     e, weights = variables[:d], variables[d:]
     cases = []
@@ -133,37 +132,40 @@ def _singular_points(
     conditions: list[Condition] = [Or(cases)]
     is_settled = True
     for _ in range(_MOST_SINGULAR_POINTS):
-        status, found = satisfy(And(conditions), questions.deadline)
+        status, found = satisfy(And(conditions), context.deadline)
         if status != "sat":
-            return Holds(None) if is_settled and status == "unsat" else None
+            return Proved(None) if is_settled and status == "unsat" else None
         point = found[:d]
-        if not any(piece.contains(point) for piece in pieces):
+        if not any(piece.contains(point) for piece in context.pieces):
             return None
-        answer = _at_singular_point(questions, pieces, point)
-        if isinstance(answer, Failure):
-            return answer
-        is_settled &= answer is not None
+        outcome = _at_singular_point(context, point)
+        if isinstance(outcome, FailingPair):
+            return outcome
+        is_settled &= outcome is not None
         conditions.append(Or([Atom(s * (v - to_flint(c)), ">") for v, c in zip(e, point) for s in (1, -1)]))
     return None
 
 
-def _at_singular_point(
-    questions: ConvexQuestions, pieces: Sequence[Piece], e: Vector
-) -> Holds | Failure | None:
+def _at_singular_point(context: Context, e: Vector) -> Proved | FailingPair | None:
     """A proximal normal makes no acute angle with a tangent, so collect tangents until that settles it."""
     tangents: list[Form] = []
     for _ in range(_MOST_TANGENTS):
         forms = [primitive([*q, -dot(q, e)]) for q in dual(tangents, len(e))]
-        answer = questions.polyhedron(forms)
-        if not isinstance(answer, Refutation):
-            are_true = all(any(_enters(piece, e, v) for piece in pieces) for v in tangents)
-            return Holds(None) if answer is not None and are_true else None
-        p = tuple(_TINY * entry / max(map(abs, answer.normal)) for entry in answer.normal)
-        status, z = meets_ball(pieces, e, p, questions.deadline)
+        outcome = context.decide_polyhedron(forms)
+        if not isinstance(outcome, Refutation):
+            are_true = all(any(_enters(piece, e, v) for piece in context.pieces) for v in tangents)
+            return Proved(None) if outcome is not None and are_true else None
+        p = tuple(_TINY * entry / max(map(abs, outcome.normal)) for entry in outcome.normal)
+        status, z = point_in_ball(context.pieces, e, p, context.deadline)
         if status != "sat":
-            return Failure(e, answer.normal, answer.nature) if status == "unsat" else None
-        tangents.append(_rounded_direction([a - b for a, b in zip(z, e)], 1000))
+            return FailingPair.of(e, outcome) if status == "unsat" else None
+        tangents.append(_rounded_direction([a - b for a, b in zip(z, e)], _TANGENT_DENOMINATOR))
     return None
+
+
+def _inner(left: Variables, right: Variables) -> fmpq_mpoly:
+    first, *others = (a * b for a, b in zip(left, right))
+    return sum(others, first)
 
 
 def _rounded_direction(vector: Sequence[Fraction], denominator: int) -> Form:

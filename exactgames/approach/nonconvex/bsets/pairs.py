@@ -1,44 +1,59 @@
 """One point of a set and one normal there (Perchet 2014, Def 1.3 and Lemma 1.2)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple
 
 from exactgames.approach.decision import mix_in_words
-from exactgames.approach.nonconvex.atlas import written
-from exactgames.approach.nonconvex.conditions import meets_ball
-from exactgames.approach.nonconvex.questions import ConvexQuestions, Failure, Refutation
+from exactgames.approach.nonconvex.context import Context, Refutation
+from exactgames.approach.nonconvex.pieces import inside, written
 from exactgames.checker.pieces import Piece, value_at
 from exactgames.checker.polynomials import combine
 from exactgames.checker.strata import negative_on_ball
 from exactgames.exact.errors import InputError
-from exactgames.exact.result import Json
+from exactgames.exact.linear import to_flint
+from exactgames.exact.polynomials import And, Atom, ring
+from exactgames.exact.result import Evidence, Json, Result
 from exactgames.exact.vectors import Rational, Vector, dot, opposite, primitive
 from exactgames.exact.words import point as point_in_words, text
 from exactgames.limits.deadline import Deadline
 from exactgames.limits.watchdog import time_limited
-from exactgames.model.display import AboutATable
 from exactgames.model.game import Game
 from exactgames.model.question import read_question
 from exactgames.sets.combinations import pieces_of
 from exactgames.sets.polyhedron import Polyhedron, nearest_combination
 from exactgames.sets.unions import PolyhedralUnion, active_gradients, common_normals
 from exactgames.solvers.lp import solve_game
+from exactgames.solvers.z3 import Z3Result, satisfy
 from exactgames.tables.arguments import to_vector
+
+_Z3_SHRINKING = 64  # each try at a shorter normal is a call of Z3, so the steps are large
 
 
 class FailingPair(NamedTuple):
-    """The open ball of centre point + normal and radius |normal| misses the set, yet against the mix
-    `nature` every action has ⟨normal, g − point⟩ > 0."""
+    """Against the mix `nature` every action has ⟨normal, g − point⟩ > 0, and `normal` is proximal at `point`.
+
+    In a `BSet`, the open ball of centre point + normal and radius |normal| misses the set. Within the searches
+    only the normal's direction is right, until `made_proximal` shortens it.
+    """
 
     point: Vector
     normal: Vector
     nature: Vector
 
+    @classmethod
+    def of(cls, point: Vector, refuted: Refutation) -> "FailingPair":
+        return cls(point, tuple(map(Fraction, refuted.normal)), refuted.nature)
+
+
+class RoundedPair(FailingPair):
+    """A failing pair that Z3 has shown to exist, with its numbers rounded."""
+
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PairCheck(AboutATable):
+class PairCheck(Result):
     """`value` is min_x max_y ⟨normal, g(x, y) − point⟩, and `mix` and `nature` are optimal for it.
 
     `proximal` tells whether the open ball of centre point + normal and radius |normal| misses the set.
@@ -51,6 +66,7 @@ class PairCheck(AboutATable):
     value: Fraction
     mix: Vector
     nature: Vector
+    evidence: Evidence | None = "arithmetic"
 
     @property
     def holds(self) -> bool | None:
@@ -59,74 +75,91 @@ class PairCheck(AboutATable):
             return True
         return None if self.proximal is None else not self.proximal
 
-    def to_json(self) -> Json:
-        vectors = {name: written(getattr(self, name)) for name in ("point", "normal", "mix", "nature")}
-        return {"holds": self.holds, "proximal": self.proximal, "value": text(self.value)} | vectors
+    def content(self) -> Json:
+        names = ("holds", "proximal", "value", "point", "normal", "mix", "nature")
+        return {name: getattr(self, name) for name in names}
 
-    def __repr__(self) -> str:
+    def headline(self) -> str:
         verb = {True: "is", False: "is not", None: "may or may not be"}[self.proximal]
-        first = (
+        return (
             f"p = {point_in_words(self.normal)} {verb} a proximal normal at e = {point_in_words(self.point)}."
         )
+
+    def reasons(self) -> Iterator[str]:
         if self.value <= 0:
             mix = mix_in_words(self.mix, self.game.rows)
-            return f"{first}\nThe mix ({mix}) answers it: <p, g - e> <= {text(self.value)} against every mix."
-        mix = mix_in_words(self.nature, self.game.columns)
-        return (
-            f"{first}\nIt has no answer: against ({mix}), every action has <p, g - e> >= {text(self.value)}."
-        )
+            yield f"The mix ({mix}) answers it: <p, g - e> <= {text(self.value)} against every mix."
+        else:
+            mix = mix_in_words(self.nature, self.game.columns)
+            yield f"It has no answer: against ({mix}), every action has <p, g - e> >= {text(self.value)}."
 
 
 @time_limited
 def check_pair(
-    game: Any, target: Any, point: Any, normal: Any, *, time_limit: float | None = 60, player: int = 1
+    game: Any,
+    target: Any = None,
+    point: Any = None,
+    normal: Any = None,
+    *,
+    time_limit: float | None = 60,
+    player: int = 1,
 ) -> PairCheck:
     """Test one pair (e, p) of the B-set condition (Perchet 2014, Def 1.3 and Lemma 1.2).
+
+    A `Problem` stands for the game and the target, as in `check_pair(problem, point, normal)`.
 
     >>> check_pair([[1, -1], [-1, 1]], "z1 >= 1/2", "1/2", -1)
     p = (-1) is a proximal normal at e = (1/2).
     It has no answer: against (column 1: 1/2, column 2: 1/2), every action has <p, g - e> >= 1/2.
     """
+    if normal is None and hasattr(game, "target"):
+        target, point, normal = None, target, point
     game, target = read_question(game, target)
     played = game.for_player(player)
     e, p = to_vector(point, "point", game.dimension), to_vector(normal, "normal", game.dimension)
     if not target.contains(e):
         raise InputError("point: proximal normals are defined at points of the set only")
     deadline = Deadline.after(time_limit)
-    proximal: bool | None
-    if isinstance(target, Polyhedron | PolyhedralUnion):
-        proximal = target.squared_distance([a + b for a, b in zip(e, p)]) == dot(p, p)
-    else:
-        status = meets_ball(pieces_of(target), e, p, deadline).status
-        proximal = None if status == "unknown" else status == "unsat"
     value, mix, nature = solve_game([[dot(p, e) - dot(p, g) for g in row] for row in played.payoffs])
-    return PairCheck(game=played, point=e, normal=p, proximal=proximal, value=-value, mix=mix, nature=nature)
+    check = partial(PairCheck, game=played, point=e, normal=p, value=-value, mix=mix, nature=nature)
+    if isinstance(target, Polyhedron | PolyhedralUnion):
+        return check(proximal=target.squared_distance([a + b for a, b in zip(e, p)]) == dot(p, p))
+    if (status := point_in_ball(pieces_of(target), e, p, deadline).status) == "unknown":
+        return check(proximal=None, evidence="arithmetic" if value >= 0 else None)
+    return check(proximal=status == "unsat", evidence="solver")
 
 
-def failure_at(questions: ConvexQuestions, pieces: Sequence[Piece], e: Vector) -> Failure | None:
-    """A normal without an answer, among those that the active gradients give at a point of the set."""
+def point_in_ball(pieces: Sequence[Piece], e: Vector, p: Vector, deadline: Deadline) -> Z3Result:
+    """Ask Z3 for a point of the set in the open ball of centre e + p and radius |p|."""
+    z = ring(len(e)).gens()
+    first, *others = ((variable - to_flint(a + b)) ** 2 for variable, a, b in zip(z, e, p))
+    return satisfy(And([inside(pieces, z), Atom(to_flint(dot(p, p)) - sum(others, first), ">")]), deadline)
+
+
+def failing_pair_at(context: Context, pieces: Sequence[Piece], e: Vector) -> FailingPair | None:
+    """Look among the normals that the active gradients give at a point of the set."""
     forms = [primitive([*opposite(p), dot(p, e)]) for p in common_normals(pieces, e)]
-    answer = questions.polyhedron(forms) if forms else None
-    return Failure(e, answer.normal, answer.nature) if isinstance(answer, Refutation) else None
+    outcome = context.decide_polyhedron(forms) if forms else None
+    return FailingPair.of(e, outcome) if isinstance(outcome, Refutation) else None
 
 
-def with_ball(
-    pieces: Sequence[Piece], failure: Failure, p: Vector, deadline: Deadline
+def made_proximal(
+    pair: FailingPair, pieces: Sequence[Piece], deadline: Deadline
 ) -> tuple[FailingPair, Json | None]:
-    """The failure with p, a multiple of its normal, shortened to a proximal normal.
+    """Shorten the normal until its ball misses the set, and give the proof for `check_failing_pair`.
 
-    With it comes the proof for `check_failing_pair`, unless some piece's gradients do not give the normal.
+    If some piece's gradients do not give the normal, there is no proof, and Z3 tests the ball.
     """
-    e, direction, nature = failure
-    multipliers = [_multipliers(piece, e, direction) for piece in pieces]
+    e, p, nature = pair
+    multipliers = [_multipliers(piece, e, primitive(p)) for piece in pieces]
     if not all(map(any, multipliers)):
-        while meets_ball(pieces, e, p, deadline).status != "unsat":
+        while point_in_ball(pieces, e, p, deadline).status != "unsat":
             deadline.check()
-            p = tuple(entry / 64 for entry in p)
+            p = tuple(entry / _Z3_SHRINKING for entry in p)
         return FailingPair(e, p, nature), None
     bounds = [combine(zip(weights, piece.constraints)) for weights, piece in zip(multipliers, pieces)]
     passed = k = 0
-    while passed < len(bounds):
+    while passed < len(bounds):  # until all pass in a row, with the same p
         deadline.check()
         if negative_on_ball(bounds[k], e, p):
             passed, k = passed + 1, (k + 1) % len(bounds)

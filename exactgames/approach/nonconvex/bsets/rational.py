@@ -1,11 +1,15 @@
-"""Rational points on the boundary of a set given by polynomials, near a point that is known roughly."""
+"""Rational points on the boundary of a set given by polynomials, near a point that is known roughly.
+
+Guess which constraints are active there. Solve the affine ones, and round the coordinates that stay free. Then move
+onto each curved one: along a line on which it has a rational root, or along a chord of a conic.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import chain, combinations, product
 
-from exactgames.approach.nonconvex.atlas import roots_on_line
+from exactgames.approach.nonconvex.pieces import roots_on_line
 from exactgames.checker.pieces import Piece, affine, ray_of, substitute, value_at
 from exactgames.checker.polynomials import Polynomial, combine
 from exactgames.checker.sets import Form
@@ -14,11 +18,10 @@ from exactgames.exact.numbers import simplest_between
 from exactgames.exact.vectors import Rational, Vector, dot
 from exactgames.limits.deadline import Deadline
 
-_NEARLY_ZERO = Fraction(1, 10**5)
-_MOST_ACTIVE = 6
-_PRECISIONS = [Fraction(1, 2**bits) for bits in (3, 6, 12, 24, 48, 96, 192)]
-# Finding a point of a conic factors its coefficients.
-_LARGEST_CONIC_COEFFICIENT = 10**10
+_NEARLY_ZERO = Fraction(1, 10**5)  # relative to a constraint's terms; generous, as a wrong guess is only slow
+_MOST_ACTIVE = 6  # every subset of them is tried
+_PRECISIONS = [Fraction(1, 2**bits) for bits in (3, 6, 12, 24, 48, 96, 192)]  # simple points first
+_LARGEST_CONIC_COEFFICIENT = 10**10  # finding a point of a conic factors its coefficients
 
 
 def rational_points(pieces: Sequence[Piece], near: Vector, deadline: Deadline) -> Iterator[Vector]:
@@ -26,10 +29,8 @@ def rational_points(pieces: Sequence[Piece], near: Vector, deadline: Deadline) -
     active: dict[object, Polynomial] = {}
     for f in (f for piece in pieces for f in piece.constraints):
         size = value_at({m: abs(Fraction(w)) for m, w in f.items()}, [1 + abs(entry) for entry in near])
-        if (
-            abs(Fraction(value_at(f, near))) <= _NEARLY_ZERO * size
-            and ray_of(combine([(-1, f)])) not in active
-        ):
+        is_active = abs(Fraction(value_at(f, near))) <= _NEARLY_ZERO * size
+        if is_active and ray_of(combine([(-1, f)])) not in active:  # the two halves of an equation count once
             active[ray_of(f)] = f
     kept = list(active.values())[:_MOST_ACTIVE]
     subsets = [chosen for size in range(len(kept), 0, -1) for chosen in combinations(kept, size)]
@@ -53,16 +54,15 @@ def _zeros(polynomials: Sequence[Polynomial], near: Vector, precision: Fraction)
     pivots = echelon(rows)
     free = [i for i in range(d) if i not in pivots]
     steps = null_space([row[:-1] for row in rows], d)
-    for low, high in ((-1, 1), (1, 2), (-2, -1)):
+    for low, high in ((-1, 1), (1, 2), (-2, -1)):  # around the point, then to either side
         z = origin
         for i, step in zip(free, steps):
-            z = _moved(
-                z, step, simplest_between(near[i] + low * precision, near[i] + high * precision) / step[i]
-            )
-        yield from _slid(z, curved, steps)
+            coordinate = simplest_between(near[i] + low * precision, near[i] + high * precision)
+            z = _moved(z, step, coordinate / step[i])
+        yield from _onto_surfaces(z, curved, steps)
 
 
-def _slid(z: Vector, curved: Sequence[Polynomial], steps: Sequence[Form]) -> Iterator[Vector]:
+def _onto_surfaces(z: Vector, curved: Sequence[Polynomial], steps: Sequence[Form]) -> Iterator[Vector]:
     """Move onto each surface in turn, by those of the steps that leave the earlier ones' variables alone."""
     if not curved:
         yield z
@@ -75,7 +75,7 @@ def _slid(z: Vector, curved: Sequence[Polynomial], steps: Sequence[Form]) -> Ite
         found = chain(on_lines, *(_on_conic(f, z, *plane) for plane in planes))
     free = [step for step in steps if not any(step[i] for monomial in f for i in monomial)]
     for point in found:
-        yield from _slid(point, others, free)
+        yield from _onto_surfaces(point, others, free)
 
 
 def _moved(start: Sequence[Rational], step: Sequence[Rational], t: Rational) -> Vector:

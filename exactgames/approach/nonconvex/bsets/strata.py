@@ -1,78 +1,80 @@
-"""The B-set test for a union of polyhedra: one convex question for each stratum."""
+"""The B-set test for a union of polyhedra.
 
-from exactgames.approach.nonconvex.atlas import Atlas, to_point, written
-from exactgames.approach.nonconvex.questions import ConvexQuestions, Failure, Holds, Refutation
+A stratum is the relative interior of a face. All its points have the same normals to the pieces that contain it,
+and none of these fails exactly when the half-spaces that they bound have an approachable intersection. That is one
+convex question. If a normal fails, but another piece crosses the stratum and spoils that normal, the stratum is
+split along a facet of that piece.
+"""
+
+from exactgames.approach.nonconvex.bsets.pairs import FailingPair
+from exactgames.approach.nonconvex.context import Context, Proved
+from exactgames.approach.nonconvex.pieces import PieceIndex, to_point, written
 from exactgames.checker.cones import Ray
 from exactgames.checker.regions import Region
 from exactgames.checker.sets import Form
 from exactgames.checker.strata import sides, supporting_forms
 from exactgames.exact.result import Json
 
-# With more pieces than this, asking of each whether it is approachable costs more than it saves.
-FEW_PIECES = 32
+FEW_PIECES = 32  # with more, asking of each whether it is approachable alone costs more than it saves
 
 
-class Fails(Exception):
-    """A normal at `point` has no answer."""
+def by_strata(context: Context, index: PieceIndex) -> Proved | FailingPair | None:
+    """Test the non-empty union of the index. None if a convex question stays open and no other one fails."""
+    proof = StrataProof(context, index)
+    try:
+        pieces = [proof.piece(k) for k in range(len(index.pieces))]
+    except StratumFails as failed:
+        return failed.pair
+    if not proof.is_settled:
+        return None
+    sets = [entry for _, entry in proof.sets.values()]
+    return Proved({"sets": sets, "pieces": pieces} if all(sets) else None)
 
-    def __init__(self, point: Ray, refuted: Refutation) -> None:
-        self.point, self.failure = point, Failure(to_point(point), refuted.normal, refuted.nature)
+
+class StratumFails(Exception):
+    def __init__(self, pair: FailingPair) -> None:
+        self.pair = pair
 
 
-class Strata:
-    """Builds the proof that `check_b_set` accepts, a piece at a time."""
+class StrataProof:
+    """Builds the proof that `check_b_set` accepts, a piece at a time. It numbers the approachable `sets` it cites."""
 
-    def __init__(self, questions: ConvexQuestions, atlas: Atlas) -> None:
-        self.questions, self.atlas = questions, atlas
-        self.is_settled = True
-        self._sets: dict[tuple[Form, ...], tuple[int, Json | None]] = {}
-        self._steps: dict[frozenset[Ray], Json] = {}
-
-    def test(self) -> Holds | Failure | None:
-        """For a union that is not empty. None if a convex question stays open and no other one fails."""
-        try:
-            pieces = [self.piece(k) for k in range(len(self.atlas.pieces))]
-        except Fails as fails:
-            return fails.failure
-        if not self.is_settled:
-            return None
-        sets = [entry for _, entry in self._sets.values()]
-        return Holds({"sets": sets, "pieces": pieces} if all(sets) else None)
+    def __init__(self, context: Context, index: PieceIndex) -> None:
+        self.context, self.index, self.is_settled = context, index, True
+        self.sets: dict[tuple[Form, ...], tuple[int, Json | None]] = {}
+        self._strata: dict[frozenset[Ray], Json] = {}
 
     def piece(self, k: int) -> Json:
-        """Raises Fails at the first point of the piece that has a normal without an answer."""
-        region = self.atlas.regions[k]
-        if len(self.atlas.pieces) <= FEW_PIECES:
-            answer = self.questions.entry(region.forms)
-            if isinstance(answer, Holds):
-                return self._cite(region.forms, answer)
+        """Raises StratumFails at the piece's first failing pair. A piece that is approachable alone has none."""
+        region, are_few = self.index.regions[k], len(self.index.pieces) <= FEW_PIECES
+        if are_few and isinstance(outcome := self.context.decide_for_strata(region.forms), Proved):
+            return self._cite(region.forms, outcome)
         return {"faces": [{"face": active} | self._stratum(face) for active, face in region.faces()]}
 
     def _stratum(self, stratum: Region) -> Json:
-        key = frozenset(stratum.generators)
-        if key not in self._steps:
-            self.questions.deadline.check()
-            self._steps[key] = self._new_stratum(stratum)
-        return self._steps[key]
+        if (key := frozenset(stratum.generators)) not in self._strata:
+            self.context.deadline.check()
+            self._strata[key] = self._new_stratum(stratum)
+        return self._strata[key]
 
     def _new_stratum(self, stratum: Region) -> Json:
-        centre, regions = stratum.centre(), self.atlas.regions
-        at_centre = self.atlas.through(centre)
+        centre, regions = stratum.centre(), self.index.regions
+        at_centre = self.index.through(centre)
         throughout = [k for k in at_centre if all(map(stratum.satisfies, regions[k].forms))]
-        if not (forms := supporting_forms(centre, [regions[k] for k in throughout])):
+        if not (forms := tuple(supporting_forms(centre, [regions[k] for k in throughout]))):
             return {"pieces": throughout}
-        answer = self.questions.entry(tuple(forms))
-        if isinstance(answer, Holds):
-            return {"pieces": throughout} | self._cite(tuple(forms), answer)
-        if answer is None:
+        outcome = self.context.decide_for_strata(forms)
+        if isinstance(outcome, Proved):
+            return {"pieces": throughout} | self._cite(forms, outcome)
+        if outcome is None:
             self.is_settled = False
             return {}
-        blocking = next((regions[k] for k in at_centre if not regions[k].satisfies(answer.form)), None)
-        if blocking is None:
-            raise Fails(centre, answer)
-        form = next(filter(stratum.straddles, blocking.forms))
+        crossing = next((regions[k] for k in at_centre if not regions[k].satisfies(outcome.form)), None)
+        if crossing is None:
+            raise StratumFails(FailingPair.of(to_point(centre), outcome))
+        form = next(filter(stratum.straddles, crossing.forms))
         return {"split": written(form), "parts": list(map(self._stratum, sides(stratum, form)))}
 
-    def _cite(self, forms: tuple[Form, ...], answer: Holds) -> Json:
-        number, _ = self._sets.setdefault(forms, (len(self._sets), answer.proof))
+    def _cite(self, forms: tuple[Form, ...], outcome: Proved) -> Json:
+        number, _ = self.sets.setdefault(forms, (len(self.sets), outcome.proof))
         return {"set": number}
