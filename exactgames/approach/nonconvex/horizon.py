@@ -54,7 +54,7 @@ class HorizonValue(Result):
     player: int = 1
     value: Fraction | None = None
     values: Sequence[dict[Total, fmpq]] = ()
-    first_play: OptimalPlay | None = None
+    printed_play: OptimalPlay | None = None  # the first stage, unless its numbers are too long to print
     evidence: Evidence | None = None
 
     def play(self, history: Iterable[tuple[int, int]] = ()) -> OptimalPlay:
@@ -72,21 +72,22 @@ class HorizonValue(Result):
         return _solved(_continuations(payoffs, total, self.values[len(moves) + 1]), Deadline())
 
     def content(self) -> Json:
-        mixes = {name: getattr(self.first_play, name, None) for name in ("mix", "nature")}
+        first = None if self.value is None else self.printed_play or self.play()
+        mixes = {"mix": first and first.mix, "nature": first and first.nature}
         return {"value": self.value, "horizon": self.horizon, "player": self.player} | mixes
 
     def headline(self) -> str:
         stages = "1 stage" if self.horizon == 1 else f"{self.horizon} stages"
         if self.value is None:
             return f"Undecided: the value of the game of {stages} was not found in time."
-        if self.value.denominator.bit_length() > _MOST_BITS_IN_WORDS:
+        if self.printed_play is None:
             return (
                 f"Over {stages} the mean squared distance has a value near {rounded(self.value, 6, up=True)}."
             )
         return f"Over {stages} the mean squared distance has the value {text(self.value)}."
 
     def reasons(self) -> Iterator[str]:
-        if (first := self.first_play) and first.value.denominator.bit_length() <= _MOST_BITS_IN_WORDS:
+        if first := self.printed_play:
             played = self.game.for_player(self.player)
             mix, nature = mix_in_words(first.mix, played.rows), mix_in_words(first.nature, played.columns)
             yield f"At the first stage the player's mix is ({mix}), and Nature's is ({nature})."
@@ -132,10 +133,13 @@ def finite_horizon_value(
                 values[n][total] = _value(_continuations(played.payoffs, total, values[n + 1]), deadline)
             if progress is not None:
                 progress(1 - sum(map(len, totals[:n])) / sum(map(len, totals)), f"stage {n + 1}")
-        first = _solved(_continuations(played.payoffs, (0,) * game.dimension, values[1]), deadline)
+        (start,) = totals[0]
+        value, first = from_flint(values[0][start]), None
+        if value.denominator.bit_length() <= _MOST_BITS_IN_WORDS:
+            first = _solved(_continuations(played.payoffs, start, values[1]), deadline)
     except (OutOfTime, KeyboardInterrupt):
         return undecided
-    return replace(undecided, value=first.value, values=values, first_play=first, evidence="arithmetic")
+    return replace(undecided, value=value, values=values, printed_play=first, evidence="arithmetic")
 
 
 def _totals(payoffs: set[Total], horizon: int, deadline: Deadline) -> list[set[Total]]:

@@ -213,7 +213,9 @@ def test_undecided_returns_what_is_not_ruled_out():
 def test_what_is_not_ruled_out_takes_two_lines_at_most():
     problem = problems.polyline(60)
     question = {"game": problem.game, "target": box([0, 0], [9, 9])}
-    short, long = (repr(NonconvexDecision(**question, remaining=r)) for r in (box(0, [1, 1]), problem.target))
+    short, long = (
+        repr(NonconvexDecision(**question, remaining=r)) for r in (box([0, 0], [1, 1]), problem.target)
+    )
     assert "Not ruled out: {" in short
     assert long.endswith("Not ruled out: 60 polytopes, listed under `remaining`.")
 

@@ -17,13 +17,13 @@ from exactgames.approach.nonconvex.subsets.proposals import propose
 from exactgames.checker.games import Game as IntegerGame
 from exactgames.checker.pieces import Piece
 from exactgames.checker.polynomials import combine
-from exactgames.checker.regions import Region, convex_hull
+from exactgames.checker.regions import Region
 from exactgames.checker.removals import reachable
 from exactgames.checker.sets import Cone
 from exactgames.exact.linear import solve
 from exactgames.exact.mixes import simple_mixes
 from exactgames.exact.polynomials import ring, to_mpoly
-from exactgames.exact.vectors import Vector, normalized, opposite
+from exactgames.exact.vectors import Vector, normalized, opposite, primitive
 from exactgames.formulas.quadratics import NotConvex, two_sided_cones
 from exactgames.limits.deadline import OutOfTime
 from exactgames.sets.combinations import convex_set, from_pieces
@@ -50,8 +50,9 @@ def single_point(context: Context) -> Conclusion | None:
     for points in dict.fromkeys(reachable(opponent, mix).generators for mix in mixes):
         for k, piece in enumerate(context.pieces if len(points) == 1 else ()):
             context.deadline.check()
-            if piece.contains(to_point(points[0])):
-                return propose(context, [convex_hull(points, context.dimension)], [{"piece": k}])
+            if piece.contains(point := to_point(points[0])):
+                forms = [primitive([*axis, -z]) for axis, z in zip(context.hull.axes, point)]
+                return propose(context, [Region((*forms, *map(opposite, forms)), points)], [{"piece": k}])
     return None
 
 
