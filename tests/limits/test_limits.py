@@ -156,7 +156,7 @@ def test_a_command_that_is_stuck_in_a_compiled_call_answers_undecided():
     "words",
     [
         [STUCK_COMMAND, "decide", "pennies"],
-        [MAIN, "check", *(file for file in OVERRUN if "one-payoff" in file.name), "--jobs", 2],
+        [MAIN, "check", *(file for file in OVERRUN if "calibration" in file.name), "--jobs", 2],
         [
             f"from exactgames.limits.watchdog import *; import functools as f; apart(f.partial(eval, {STUCK!r}))"
         ],

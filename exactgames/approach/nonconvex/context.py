@@ -19,10 +19,10 @@ from exactgames.exact.mixes import spread_over
 from exactgames.exact.polynomials import And, ring
 from exactgames.exact.result import Json
 from exactgames.exact.vectors import Vector, dot, normalized, opposite, primitive
+from exactgames.exact.words import rows_json
 from exactgames.limits.deadline import Deadline
 from exactgames.sets.convex import ConvexSet
 from exactgames.sets.polyhedron import Polyhedron
-from exactgames.sets.unions import forms_json
 from exactgames.solvers.z3 import Z3Result, satisfy
 
 if TYPE_CHECKING:
@@ -128,7 +128,7 @@ class Context:
     def _by_cover(self, forms: tuple[Form, ...]) -> ConvexOutcome:
         outcome = self.decide_polyhedron(forms)
         if isinstance(outcome, Proved) and outcome.proof:
-            return Proved({"inequalities": forms_json(forms), "cover": outcome.proof})
+            return Proved({"inequalities": rows_json(forms), "cover": outcome.proof})
         return outcome
 
     def _by_factors(self, forms: tuple[Form, ...]) -> ConvexOutcome:

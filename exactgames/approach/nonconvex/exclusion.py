@@ -24,13 +24,13 @@ from exactgames.checker.sets import Form
 from exactgames.exact.mixes import rounded_mix, simple_mixes
 from exactgames.exact.result import Json
 from exactgames.exact.vectors import Vector, dot, primitive
+from exactgames.exact.words import rows_json
 from exactgames.sets.combinations import pieces_of
-from exactgames.sets.unions import forms_json
 from exactgames.solvers.lp import solve_game
 
 _FIRST_MIXES, _SIMPLE_MIXES = 5, 40  # the simplest read best, so a few go before the computed ones
 _READABLE_DENOMINATOR = 64  # a computed mix is first tried rounded
-_COVER_DEPTH = 5  # a curved piece gets at most 32 cells, which leaves room for a second
+_COVER_DEPTH = 5  # a curved piece gets at most 32 cells, so that the complement stays simple
 _MOST_CELLS, _MOST_WORK = 60, 3_000  # the parts of a complement multiply with each cell
 _MARGINS = tuple(Fraction(1, 2**bits) for bits in (4, 10, 30, 120))  # wide first, for shorter numbers
 _GROWTH_MIXES, _GROWTH_ROUNDS = 12, 3  # each round can multiply the pieces by the number of mixes
@@ -91,7 +91,7 @@ def haven(swapped: Context, regions: Sequence[Region], cover: Json | None) -> Co
     """The proof of exclusion from regions that miss the cover, if they are a B-set of the swapped game."""
     if not isinstance(outcome := by_strata(swapped, PieceIndex(regions)), Proved):
         return None
-    own = {"pieces": [forms_json(region.forms) for region in regions], "b_set": outcome.proof}
+    own = {"pieces": [rows_json(region.forms) for region in regions], "b_set": outcome.proof}
     proof = cover | {"haven": own} if cover and outcome.proof else None
     return Conclusion("excludable", proof, haven=as_target(regions, swapped.dimension))
 
@@ -112,7 +112,7 @@ def growth(context: Context) -> Attempt:
             clipped = region.cut(*context.hull.bounds)
             if not any(other.includes(clipped) for other, p in zip(regions, pieces) if not p.polynomials):
                 steps.append(
-                    {"from": forms_json(source.forms), "inclusion": {"piece": k}, "mix": written(mix)}
+                    {"from": rows_json(source.forms), "inclusion": {"piece": k}, "mix": written(mix)}
                 )
                 newest[len(pieces)] = clipped
                 pieces.append(Piece(region.forms))

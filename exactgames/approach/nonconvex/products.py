@@ -5,7 +5,6 @@ from itertools import chain, islice, product
 
 from exactgames.approach.nonconvex.context import Context
 from exactgames.approach.nonconvex.payoffs import summands
-from exactgames.approach.nonconvex.pieces import written
 from exactgames.approach.nonconvex.result import Attempt, Conclusion
 from exactgames.approach.nonconvex.subsets.proposals import propose
 from exactgames.checker.pieces import Piece
@@ -14,10 +13,10 @@ from exactgames.checker.removals import viewed
 from exactgames.checker.sets import Form
 from exactgames.exact.linear import null_space
 from exactgames.exact.vectors import dot
+from exactgames.exact.words import rows_json
 from exactgames.sets.combinations import from_pieces, pieces_of
 from exactgames.sets.convex import tidy
 from exactgames.sets.target import Target
-from exactgames.sets.unions import forms_json
 from exactgames.solvers.turns import take_turns
 
 View = Sequence[Sequence[int]]  # the matrix of a linear map that forgets all factors but one
@@ -67,7 +66,7 @@ def _seen_through(context: Context, view: View, found: Conclusion) -> Conclusion
             context.dimension, (Piece(_pulled(p.inequalities, view)) for p in pieces_of(target))
         )
 
-    start = {"bounds": forms_json(context.hull.bounds), "view": list(map(written, view))}
+    start = {"bounds": rows_json(context.hull.bounds), "view": rows_json(view)}
     return found._replace(
         proof=found.proof and found.proof | start,
         removals=tuple(removal._replace(region=cylinder(removal.region)) for removal in found.removals),

@@ -17,7 +17,7 @@ from exactgames.exact.linear import to_flint
 from exactgames.exact.polynomials import And, Atom, ring
 from exactgames.exact.result import Evidence, Json, Result
 from exactgames.exact.vectors import Rational, Vector, dot, opposite, primitive
-from exactgames.exact.words import point as point_in_words, text
+from exactgames.exact.words import point as point_in_words, rows_json, text
 from exactgames.limits.deadline import Deadline
 from exactgames.limits.watchdog import time_limited
 from exactgames.model.game import Game
@@ -166,7 +166,7 @@ def made_proximal(
         else:
             passed, p = 0, tuple(entry / 2 for entry in p)
     proof = {"point": written(e), "normal": written(p), "nature": written(nature)}
-    return FailingPair(e, p, nature), proof | {"multipliers": list(map(written, multipliers))}
+    return FailingPair(e, p, nature), proof | {"multipliers": rows_json(multipliers)}
 
 
 def _multipliers(piece: Piece, e: Vector, normal: Sequence[int]) -> Sequence[Rational]:

@@ -17,7 +17,8 @@ from exactgames.checker.sets import Form
 from exactgames.exact.numbers import simplest_between
 from exactgames.exact.result import Json
 from exactgames.exact.vectors import Rational, Vector, dot, opposite, primitive
-from exactgames.sets.unions import forms_json, gradient
+from exactgames.exact.words import rows_json
+from exactgames.sets.unions import gradient
 
 Refinement = Callable[[Region, int], bool]  # whether a cell at this depth is to be split
 
@@ -45,7 +46,7 @@ def enclose(context: Context, refine: Refinement = lambda *_: False) -> tuple[li
                 return {"split": written(form), "parts": [tree(piece, half, depth + 1) for half in halves]}
         if cell.generators:
             cells.append(cell)
-        return {"above": list(map(written, above))}
+        return {"above": rows_json(above)}
 
     trees = []
     for k, piece in enumerate(context.pieces):
@@ -54,7 +55,7 @@ def enclose(context: Context, refine: Refinement = lambda *_: False) -> tuple[li
             trees.append(tree(piece, region, 0) if region else {})
         elif region:
             cells.append(region)
-    return cells, {"bounds": forms_json(hull.bounds), "enclosures": trees}
+    return cells, {"bounds": rows_json(hull.bounds), "enclosures": trees}
 
 
 def finest_near(hull: PayoffHull, point: Vector | None, level: int) -> Refinement:

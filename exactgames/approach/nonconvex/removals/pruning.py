@@ -24,10 +24,9 @@ from exactgames.checker.sets import Form
 from exactgames.exact.mixes import rounded_mix, simple_mixes
 from exactgames.exact.result import Json
 from exactgames.exact.vectors import Vector, primitive
-from exactgames.exact.words import text
+from exactgames.exact.words import rows_json, text
 from exactgames.sets.convex import tidy
 from exactgames.sets.polyhedron import Polyhedron
-from exactgames.sets.unions import forms_json
 
 # At a failing pair every small enough share works. These exponents k, for 2^-k, reach a tiny one in few tries.
 _HALVINGS = (1, 2, 3, 4, 6, 8, 11, 16, 24, 36, 54, 80, 120, 180, 270, 400, 600, 900, 1400, 2000)
@@ -62,8 +61,8 @@ class RemovalStep(NamedTuple):
 
     def to_json(self) -> Json:
         step: Json = {"nature": written(self.nature), "share": text(self.share)}
-        step["separators"] = forms_json(self.separators)
-        return step | ({"merged": [forms_json(cell.forms) for cell in self.merged]} if self.merged else {})
+        step["separators"] = rows_json(self.separators)
+        return step | ({"merged": [rows_json(cell.forms) for cell in self.merged]} if self.merged else {})
 
 
 class Pruning:

@@ -11,11 +11,10 @@ from exactgames.approach.nonconvex.result import Conclusion
 from exactgames.checker.cones import TooManyRays
 from exactgames.checker.regions import Region
 from exactgames.exact.result import Json
-from exactgames.exact.words import point
+from exactgames.exact.words import point, rows_json
 from exactgames.limits.deadline import OutOfTime
 from exactgames.sets.combinations import pieces_of
 from exactgames.sets.target import Target
-from exactgames.sets.unions import forms_json
 
 _TIME_FOR_A_PROPOSAL = 1 / 2  # of what is left; the searches get the rest if it is refused
 
@@ -71,5 +70,5 @@ def _examined(context: Context, proposed: Context, subset: Target) -> Conclusion
 def _approachable(
     subset: Target, regions: Sequence[Region], inclusions: Sequence[Json], b_set: Proved
 ) -> Conclusion:
-    proof = {"subset": [forms_json(r.forms) for r in regions], "inclusions": inclusions, "b_set": b_set.proof}
+    proof = {"subset": [rows_json(r.forms) for r in regions], "inclusions": inclusions, "b_set": b_set.proof}
     return Conclusion("approachable", proof if inclusions and b_set.proof else None, subset=subset)
