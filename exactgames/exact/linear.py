@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from flint import arb, fmpq, fmpq_mat, fmpz_mat
+from flint import arb, fmpq, fmpq_mat, fmpz, fmpz_mat
 
 from exactgames.exact.vectors import Rational, Vector, primitive
 
@@ -14,8 +14,8 @@ def to_flint(value: Rational) -> fmpq:
     return fmpq(value.numerator, value.denominator)
 
 
-def from_flint(value: fmpq) -> Fraction:
-    return Fraction(int(value.p), int(value.q))
+def from_flint(value: fmpq | fmpz) -> Fraction:
+    return Fraction(int(value.numerator), int(value.denominator))
 
 
 def from_arb(point: arb) -> Fraction:

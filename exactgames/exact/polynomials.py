@@ -4,13 +4,14 @@ Searches compute with flint's `fmpq_mpoly`, in the variables of a `ring`. The ch
 the sorted tuple of its variables' indices, to its coefficient. Certificates hold `polynomial_json` of that.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
 from typing import Any, Literal
 
-from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz_mpoly
+from flint import fmpq_mpoly, fmpq_mpoly_ctx, fmpz_mpoly
 
 from exactgames.checker.polynomials import MAX_DEGREE, Polynomial
 from exactgames.checker.sets import Conic
@@ -86,12 +87,18 @@ def to_mpoly(polynomial: Polynomial, variables: Sequence[fmpq_mpoly]) -> fmpq_mp
 def from_mpoly(polynomial: fmpq_mpoly | fmpz_mpoly) -> Polynomial:
     if polynomial.total_degree() > MAX_DEGREE:
         raise InputError(f"a polynomial has a degree above the limit of {MAX_DEGREE}")
-    return {monomial_of(powers): from_flint(fmpq(weight)) for powers, weight in polynomial.terms()}
+    return {monomial_of(powers): from_flint(weight) for powers, weight in polynomial.terms()}
 
 
 def monomial_of(powers: Iterable[int]) -> tuple[int, ...]:
     """The powers (2, 0, 1) as the monomial (0, 0, 2)."""
     return tuple(i for i, power in enumerate(powers) for _ in range(power))
+
+
+def monomial_text(monomial: Iterable[int], names: Sequence[str], exponent: str = "^{}") -> str:
+    """The monomial (0, 0, 2) as "u^2 w". `exponent` is the format of a power."""
+    powers = Counter(monomial).items()
+    return " ".join(names[i] + exponent.format(power) if power > 1 else names[i] for i, power in powers)
 
 
 def polynomial_json(polynomial: Polynomial) -> list[list[Any]]:

@@ -233,7 +233,7 @@ class _Walk:
     """Evaluates formulas once for each sequence of choices of a largest argument."""
 
     def __init__(self, size: int) -> None:
-        self.integers, self.rationals = rational_functions.ring(size - 1), ring(size - 1)
+        self.integers, self.rationals = rational_functions.integer_ring(size - 1), ring(size - 1)
         one = self.integers.constant(1)
         mix = [*self.integers.gens(), one - sum(self.integers.gens())]
         self.variables = {name: Quotient(mix[i], one) for name, i in _free_names(size).items()}

@@ -14,7 +14,7 @@ from exactgames.exact.numbers import is_infinite, to_fraction
 from exactgames.exact.polynomials import from_mpoly, polynomial_json
 from exactgames.exact.result import Displayed
 from exactgames.exact.words import text
-from exactgames.model.rational_functions import Quotient, bounded, ring
+from exactgames.model.rational_functions import Quotient, bounded, integer_ring
 from exactgames.model.row_sums import RowSums, as_rates, check_direction
 from exactgames.tables.arguments import rationalize, to_labels
 from exactgames.tables.choices import Read, Reading, to_choices
@@ -273,7 +273,7 @@ def _in_polynomials(i: int, row: dict[int, Any], names: Sequence[str]) -> tuple[
     for j, value in row.items():
         with located(f"matrix[{i}][{j}]"):
             quotients[j] = Quotient.of(value, names)
-    common = ring(len(names)).constant(1)
+    common = integer_ring(len(names)).constant(1)
     for quotient in quotients.values():
         common = bounded(common * (quotient.bottom / common.gcd(quotient.bottom)))
     return {j: bounded(q.top * (common / q.bottom)) for j, q in quotients.items() if q.top}, common

@@ -11,18 +11,18 @@ from flint import fmpz_mpoly, fmpz_mpoly_ctx
 from exactgames.checker.polynomials import MAX_DEGREE
 from exactgames.exact.errors import InputError
 from exactgames.exact.expressions import Node, evaluate, quoted
-from exactgames.exact.polynomials import from_mpoly
+from exactgames.exact.polynomials import monomial_of
 
 MAX_TERMS = 3_000
 MAX_COEFFICIENT_BITS = 10_000
 
 
-def ring(variables: int) -> fmpz_mpoly_ctx:
+def integer_ring(variables: int) -> fmpz_mpoly_ctx:
     return fmpz_mpoly_ctx.get(("x", variables), "lex")
 
 
 def _from_terms(variables: int, terms: dict[Any, Any]) -> fmpz_mpoly:
-    return ring(variables).from_dict(terms)
+    return integer_ring(variables).from_dict(terms)
 
 
 # flint cannot pickle its polynomials, and symbolic chains are solved in another process.
@@ -60,7 +60,7 @@ class Quotient:
     @classmethod
     def of(cls, value: Any, names: Sequence[str]) -> "Quotient":
         """A number, a parsed formula or a sympy expression, in the variables `names`."""
-        context = ring(len(names))
+        context = integer_ring(len(names))
 
         def constant(number: Fraction) -> Quotient:
             return cls.reduced(context.constant(number.numerator), context.constant(number.denominator))
@@ -91,8 +91,8 @@ class Quotient:
         import sympy
 
         def expression(polynomial: fmpz_mpoly) -> Any:
-            terms = from_mpoly(polynomial).items()
-            return sympy.Add(*(sympy.Mul(int(c), *(symbols[i] for i in monomial)) for monomial, c in terms))
+            terms = ([int(c), *(symbols[i] for i in monomial_of(powers))] for powers, c in polynomial.terms())
+            return sympy.Add(*(sympy.Mul(*factors) for factors in terms))
 
         def factored(polynomial: fmpz_mpoly) -> Any:
             content, factors = polynomial.factor()
@@ -112,6 +112,6 @@ def _from_sympy(expression: Any, names: Sequence[str]) -> list[fmpz_mpoly]:
     except ValueError:
         raise InputError(f"{quoted(str(expression))} is no quotient of polynomials in its symbols") from None
     return [
-        ring(len(names)).from_dict({powers: int(coefficient) for powers, coefficient in part.items()})
+        integer_ring(len(names)).from_dict({powers: int(coefficient) for powers, coefficient in part.items()})
         for part in (quotient.numer, quotient.denom)
     ]

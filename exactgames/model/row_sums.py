@@ -3,9 +3,11 @@
 Nothing here settles an answer. It only refuses, or says how the matrix was read.
 """
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from itertools import repeat
+from math import lcm
+from typing import TYPE_CHECKING
 
 from exactgames.exact.errors import InputError
 from exactgames.exact.words import text
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
 _TOTALS = (1, 100, 0)
 # Rounded entries may miss a total by one part in this many.
 _ROUNDING = 50
-_SMALL = 20  # with more states, two columns are tried before all are added up
+_SMALL = 20  # of a numeric chain with more states, only two columns are tried before all are
 _WRONG_WAY = (
     'the matrix is ambiguous: {} and its rows do not, but rows are read as "from". State which are "from" with '
     '--from columns or --from rows, with origin="columns" or "rows" in Python, with the key from = "columns" or '
@@ -33,17 +35,16 @@ class RowSums:
         self.chain, self.tops = chain, [sum(row.values()) for row in chain.rates]
 
     def all_at(self, total: int, roughly: bool = False) -> bool:
-        return all(map(self._test(total, roughly), self.tops, self.chain.denominators))
+        return all(self._hits(total, roughly))
 
     def missing(self, total: int, roughly: bool = True) -> list[int]:
         """The rows that have another sum."""
-        hits = map(self._test(total, roughly), self.tops, self.chain.denominators)
-        return [i for i, hit in enumerate(hits) if not hit]
+        return [i for i, hit in enumerate(self._hits(total, roughly)) if not hit]
 
-    def _test(self, total: int, roughly: bool) -> Callable[[Any, Any], bool]:
+    def _hits(self, total: int, roughly: bool) -> Iterator[bool]:
         if roughly and not self.chain.symbols:
-            return lambda top, bottom: abs(top - total * bottom) * _ROUNDING <= total * bottom
-        return lambda top, bottom: total * bottom == top
+            return map(_is_near, self.tops, self.chain.denominators, repeat(total))
+        return (total * bottom == top for top, bottom in zip(self.tops, self.chain.denominators))
 
     def slip(self) -> tuple[int, int] | None:
         """A total that at least half of the rows share out among several states, and a row that misses it."""
@@ -66,7 +67,7 @@ class RowSums:
 def check_direction(rows: RowSums) -> None:
     """Refuse a matrix whose columns have the sums that its rows should have."""
     chain = rows.chain
-    if any(map(rows.all_at, _TOTALS)) or (len(chain.states) > _SMALL and not _may_be_transposed(chain)):
+    if any(map(rows.all_at, _TOTALS)) or not _may_be_transposed(chain):
         return
     columns = RowSums(chain.transposed())
     for total in _TOTALS:
@@ -80,14 +81,21 @@ def check_direction(rows: RowSums) -> None:
 
 
 def _may_be_transposed(chain: "Chain") -> bool:
-    """Two columns' sums spare most large matrices the work of all of them."""
-    if chain.symbols:
+    """A quick test of the columns' sums, which spares most matrices the work of being transposed."""
+    rows, size = list(zip(chain.rates, chain.denominators)), len(chain.rates)
+    columns, needed = (range(size), size // 2 + 1) if size <= _SMALL or chain.symbols else (range(2), 1)
+    if chain.symbols:  # a sum that holds identically holds at any one point
+        point = range(2, 2 + len(chain.symbols))
+        rows = [({j: int(rate(*point)) for j, rate in row.items()}, int(d(*point))) for row, d in rows]
+    rows = [(row, d) for row, d in rows if not row.keys().isdisjoint(columns)]
+    if not (common := lcm(*(d for _, d in rows))):
         return True
-    sums = (
-        sum((Fraction(row[j], d) for row, d in zip(chain.rates, chain.denominators) if j in row), Fraction(0))
-        for j in (0, 1)
-    )
-    return any(abs(value - total) * _ROUNDING <= total for value in sums for total in _TOTALS)
+    sums = [sum([row[j] * (common // d) for row, d in rows if j in row]) for j in columns]
+    return any(sum(map(_is_near, sums, repeat(common), repeat(total))) >= needed for total in _TOTALS)
+
+
+def _is_near(top: int, bottom: int, total: int) -> bool:
+    return abs(top - total * bottom) * _ROUNDING <= total * bottom
 
 
 def as_rates(rows: RowSums) -> Reading:

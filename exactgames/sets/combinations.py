@@ -9,17 +9,7 @@ from exactgames.checker.polynomials import Polynomial
 from exactgames.checker.regions import MAX_RAYS, dual
 from exactgames.checker.sets import Cone, Conic, Form, substituted
 from exactgames.exact.errors import InputError
-from exactgames.exact.polynomials import (
-    And,
-    Atom,
-    Condition,
-    Or,
-    affine,
-    from_mpoly,
-    in_cone,
-    ring,
-    to_mpoly,
-)
+from exactgames.exact.polynomials import And, Atom, Condition, Or, affine, from_mpoly, in_cone, ring, to_mpoly
 from exactgames.exact.vectors import Rational, dot, over_common_denominator
 from exactgames.sets.convex import ConvexSet, intersection, tidy
 from exactgames.sets.curved import CurvedSet

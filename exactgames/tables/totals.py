@@ -7,13 +7,14 @@ from typing import Any
 
 from exactgames.exact.errors import InputError
 from exactgames.exact.numbers import to_fraction
+from exactgames.exact.vectors import Rational
 from exactgames.tables.choices import Choices, two_readings
 from exactgames.tables.containers import Labelled
 from exactgames.tables.labels import are_alike, margin_kind, matching
 
-_SUMMARIES: dict[str, Callable[[list[Fraction]], Fraction]] = {
-    "sum": lambda values: sum(values, Fraction(0)),
-    "mean": lambda values: sum(values, Fraction(0)) / len(values),
+_SUMMARIES: dict[str, Callable[[list[Rational]], Rational]] = {
+    "sum": sum,
+    "mean": lambda values: Fraction(sum(values), len(values)),
     "min": min,
     "max": max,
 }
@@ -59,8 +60,9 @@ class _Body:
         self.labels = [None if isinstance(side, range) else side for side in (table.rows, table.columns)]
         self.size = [len(table.entries), len(table.entries[0])]
 
-    def at(self, axis: int, line: int, position: int) -> Fraction:
-        return self.number(self.entries[line][position] if axis == _ROW else self.entries[position][line])
+    def at(self, axis: int, line: int, position: int) -> Rational:
+        entry = self.entries[line][position] if axis == _ROW else self.entries[position][line]
+        return entry if type(entry) is int else self.number(entry)
 
     def sums_up(self, axis: int, line: int, kind: str, size: Sequence[int]) -> bool:
         """Whether this row or column is that summary of a body of this size."""

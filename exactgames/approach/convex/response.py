@@ -1,6 +1,5 @@
 """The response y -> x(y) that keeps the expected payoff in an approachable set."""
 
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,6 +18,7 @@ from exactgames.checker.reading import integers
 from exactgames.checker.sets import Form
 from exactgames.exact.errors import InputError
 from exactgames.exact.linear import inverse
+from exactgames.exact.polynomials import monomial_text
 from exactgames.exact.result import Displayed, Json
 from exactgames.exact.vectors import Matrix, Vector, dot, normalized, opposite, primitive, weighted_sum
 from exactgames.exact.words import combination, plain
@@ -68,11 +68,10 @@ class Case:
             labels, sizes = zip(*((label, sum(map(abs, p.values()))) for label, p in used))
             return mix_in_words(normalized(sizes), labels)
 
-        def monomial(factors: tuple[int, ...]) -> str:
-            powers = Counter(names[b] for b in factors)
-            return " ".join(f"{name}^{power}" if power > 1 else name for name, power in powers.items())
-
-        formulas = (combination([p[m] for m in sorted(p)], map(monomial, sorted(p))) for _, p in used)
+        formulas = (
+            combination([p[m] for m in sorted(p)], (monomial_text(m, names) for m in sorted(p)))
+            for _, p in used
+        )
         return f"{' : '.join(plain(label) for label, _ in used)} = {' : '.join(formulas)}"
 
 

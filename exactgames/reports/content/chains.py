@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from exactgames.chains.measures import InvariantMeasures
-from exactgames.checker.polynomials import Polynomial
+from exactgames.exact.polynomials import monomial_of
 from exactgames.model.chain import Chain
 from exactgames.reports.content import notation
 from exactgames.reports.content.notation import MOST_ROWS, counted, label, left_out
@@ -83,10 +83,7 @@ def writer(symbols: Sequence[Any]) -> Writer:
 
 def _polynomial(expression: Any, symbols: Sequence[Any], names: Sequence[str]) -> str:
     terms = expression.as_poly(*symbols).terms()
-    f: Polynomial = {
-        tuple(k for k, power in enumerate(powers) for _ in range(power)): int(c) for powers, c in terms
-    }
-    return notation.polynomial(f, names)
+    return notation.polynomial({monomial_of(powers): int(c) for powers, c in terms}, names)
 
 
 def matrix_blocks(chain: Chain) -> list[Block]:

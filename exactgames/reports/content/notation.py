@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import groupby
 
 from exactgames.checker.polynomials import Polynomial
+from exactgames.exact.polynomials import monomial_text
 from exactgames.exact.vectors import Rational
 from exactgames.exact.words import text
 from exactgames.model.game import Game
@@ -55,8 +55,7 @@ def weighted(terms: Iterable[tuple[Rational, str]]) -> str:
 
 
 def monomial(factors: Sequence[int], names: Sequence[str]) -> str:
-    powers = ((names[k], len(list(run))) for k, run in groupby(factors))
-    return " ".join(f"{name}^{{{power}}}" if power > 1 else name for name, power in powers)
+    return monomial_text(factors, names, "^{{{}}}")
 
 
 def polynomial(f: Polynomial, names: Sequence[str]) -> str:

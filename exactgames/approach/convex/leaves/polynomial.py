@@ -20,11 +20,10 @@ from exactgames.approach.convex.tree import CellNode
 from exactgames.checker.cells import Vertex
 from exactgames.checker.polynomials import MAX_DEGREE
 from exactgames.exact.linear import echelon, from_flint, null_space, to_flint
-from exactgames.exact.polynomials import combination, in_cone, ring
+from exactgames.exact.polynomials import combination, from_mpoly, in_cone, polynomial_json, ring
 from exactgames.exact.result import Json
 from exactgames.exact.rounding import on_grid
 from exactgames.exact.vectors import Rational, Vector, dot, opposite, primitive, weighted_sum
-from exactgames.exact.words import text
 from exactgames.limits.deadline import Deadline
 from exactgames.solvers.lp import maximize
 
@@ -266,9 +265,8 @@ def _proved_step(
 
 def _written(cell: CellCoordinates, polynomial: fmpq_mpoly) -> list[list[object]]:
     """The polynomial in the checker's coordinates, which weigh the vertices as they stand."""
-    written: list[list[object]] = []
-    for exponents, coefficient in polynomial.terms():
-        factors = [i for i, power in enumerate(exponents) for _ in range(power)]
-        scaled = from_flint(coefficient) * prod(cell.masses[i] for i in factors)
-        written.append([text(scaled), [cell.places[i] for i in factors]])
-    return written
+    weighed = {
+        tuple(cell.places[i] for i in monomial): weight * prod(cell.masses[i] for i in monomial)
+        for monomial, weight in from_mpoly(polynomial).items()
+    }
+    return polynomial_json(weighed)
