@@ -90,6 +90,7 @@ class PlayOptions:
         return [
             (self.strategy_name or "").rpartition(":")[0].strip(),
             (self.nature_name or "").partition(":")[2].strip(),
+            (self.nature_name or "").rpartition(":")[0].strip(),
         ]
 
     def strategy(self, problem: "eg.Problem", player: int) -> "eg.Strategy":

@@ -72,6 +72,8 @@ class Stage:
         """The exact conditional expectation of a function of the next stage, if Nature plays column b."""
         values: list[Any] = [value(self.after(a, b)) for a in self.support]
         weights = [self.weights[a] for a in self.support]
+        if len(values) == 1 and type(values[0]) is Ball:
+            return values[0]
         if any(type(entry) is Ball for entry in values):
             total: Real = dot(weights, values)
             return total / Fraction(sum(weights))

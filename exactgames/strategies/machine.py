@@ -127,7 +127,7 @@ class Strategy:
 
     def played(self, state: State) -> Weights:
         """`weights`, with a free move played uniformly."""
-        weights = self.checked(state)
+        weights = to_proportions(self.weights(state), "a strategy's weights", len(self.rows))
         return weights if any(weights) else (1,) * len(weights)
 
     def mixed(self, state: State) -> Vector:

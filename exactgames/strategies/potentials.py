@@ -160,15 +160,12 @@ class SoftMax(Averaging):
         """η for stage n + 1: √(2·log K / 2^k)/s, where h has K entries."""
         return sqrt(2 * log(len(self.memory)) / Fraction(2) ** ((n + 1).bit_length() - 1)) / self.size
 
-    def block_sums(self, state: State) -> Sequence[int]:
-        return self.remembered(state)
-
     def _rounded_share(self, block: int, lag: int) -> int:
         """exp(−η·lag), for an entry of H that is `lag` below the largest."""
         return floor_of(lambda: SOFTMAX_UNIT * exp(self.rate(2**block - 1) * Fraction(-lag, self.unit)))
 
     def gradient(self, state: State) -> list[int]:
-        sums, block = self.block_sums(state), (state[0] + 1).bit_length() - 1
+        sums, block = self.remembered(state), (state[0] + 1).bit_length() - 1
         top = max(sums)
         return [self._share(block, top - total) for total in sums]
 
@@ -178,7 +175,7 @@ class SoftMax(Averaging):
     def remember(self, state: State, a: int, b: int) -> tuple[int, ...]:
         if (state[0] + 2).bit_count() == 1:  # the block ends
             return self.memory
-        return tuple(total + entry for total, entry in zip(self.block_sums(state), self.excesses[a][b]))
+        return tuple(total + entry for total, entry in zip(self.remembered(state), self.excesses[a][b]))
 
     def squared_distance(self, state: State) -> Real:
         offset, denominator = self.projector.offset(*self.position(state))

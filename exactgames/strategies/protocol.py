@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
-from inspect import signature
+from inspect import ismethod, signature
 from numbers import Rational
 from traceback import walk_tb
 from typing import Any
@@ -45,8 +45,8 @@ def accepts(function: Callable[..., Any], count: int) -> bool:
         signature(function).bind(*range(count))
     except TypeError:
         return False
-    except ValueError:  # a compiled function, which does not say
-        pass
+    except ValueError:  # a method without `self`, or a compiled function, which does not say
+        return not ismethod(function)
     return True
 
 

@@ -83,7 +83,8 @@ class Batch:
 
 
 def _adds_payoffs(strategy: Averaging) -> bool:
-    return strategy.declares("additive") and strategy.declares("equally_weighted")
+    """Whether the average after n stages is the state's sums over n, and a step adds its payoff to them."""
+    return strategy.declares("additive") and strategy.declares("equally_weighted") and not strategy.start[0]
 
 
 def by_coordinate(strategy: Averaging) -> bool:
@@ -124,7 +125,7 @@ class StageArrays:
         self.n = Rationals(self.count)
         shape = (1, 1, len(batch.n))
         self.read = _reader(lambda: listed(batch.states), shape)
-        if not self.strategy.declares("equally_weighted"):
+        if not _adds_payoffs(self.strategy):
             self.position = _positions(self.strategy, listed(batch.states), shape)
             return
         states, summed = batch.states, self.strategy.summed

@@ -305,7 +305,7 @@ def soft_max(strategy: SoftMax) -> list[Bound]:
         return strategy.rate(2**block - 1) * size**2 / 2 + rounding
 
     def step(at: Stage, b: int) -> Sides:
-        setting, sums = (working_bits(), (at.n + 1).bit_length() - 1), tuple(strategy.block_sums(at.state))
+        setting, sums = (working_bits(), (at.n + 1).bit_length() - 1), tuple(strategy.remembered(at.state))
         later = at.expect(
             lambda then: potential(*setting, tuple(map(add, sums, strategy.excesses[then.row][b]))), b
         )

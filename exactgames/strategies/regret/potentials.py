@@ -10,14 +10,15 @@ so the regret after n stages is at most shortfall(n) + Σ growth. Regrets and `s
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from math import isqrt
 
 from flint import arb, fmpq, fmpq_poly
 
-from exactgames.exact.balls import STEADY, Ball, Real, log, sqrt, to_arb, working_precision
+from exactgames.exact.balls import STEADY, Ball, Real, log, sqrt, to_arb, working_bits, working_precision
 from exactgames.exact.linear import from_flint
 from exactgames.exact.vectors import Rational, primitive
-from exactgames.strategies.machine import Weights
+from exactgames.strategies.machine import STATES_CACHED, Weights
 
 # Hoeffding's lemma leaves a slack of about rate³/192, far above a rounding of this size at any horizon in
 # reach.
@@ -58,12 +59,13 @@ class Logit(RegretPotential):
 
     def __init__(self, size: int, spread: int, rate: Callable[[int], Real] | None = None) -> None:
         super().__init__(size, spread)
-        self._rate: Callable[[int], Real] = rate or (
-            lambda n: sqrt(log(max(size, 2)) * Fraction(8, n * spread**2))
-        )
+        formula = rate or (lambda n: sqrt(log(max(size, 2)) * Fraction(8, n * spread**2)))
+        self._rate = lru_cache(STATES_CACHED)(lambda n, bits: formula(n))
 
     def rate(self, n: int) -> Real:
-        return self._rate(n or 1)
+        """The checks of one stage ask for it many times, so it is kept for each precision."""
+        with STEADY:
+            return self._rate(n or 1, working_bits())
 
     def gradient(self, n: int, regrets: Sequence[Rational]) -> Weights:
         with working_precision(self.bits + _GUARD_BITS):
