@@ -9,7 +9,7 @@ import typer
 
 import exactgames as eg
 from exactgames.cli.approach import problem_with_target
-from exactgames.cli.common import Output, finish, progress_display, require_writable, status_of, text_without
+from exactgames.cli.common import Output, finish, progress_display, require_writable, status_of
 from exactgames.cli.options import DEFAULT_TIME_LIMIT, AsJson, File, Player, ProblemOrChainOptions, TimeLimit
 from exactgames.cli.playing import PlayOptions
 from exactgames.cli.running import guarded, off_the_clock, on_the_clock, verdict_keys
@@ -17,7 +17,8 @@ from exactgames.cli.status import ExitStatus
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.words import plain
 from exactgames.formats.files import is_table, output_file
-from exactgames.limits.deadline import OutOfTime
+from exactgames.limits.deadline import Deadline, OutOfTime
+from exactgames.limits.watchdog import limited
 
 if TYPE_CHECKING:
     from exactgames.formats.chains import ChainFile
@@ -65,7 +66,8 @@ def grade(
     late = eg.Grade("undecided", "the time limit was reached. Raise --time-limit.")
 
     def load_and_grade_one() -> "tuple[Any, eg.Grade | None]":
-        problem = _problem_or_chain(file, options)
+        # Loading has no partial result to give, so it is stopped sooner than a whole command.
+        problem = limited(Deadline.after(time_limit), lambda: _problem_or_chain(file, options))
         if answers.is_dir():
             return problem, None
         grader = eg.Grader(problem, **terms)
@@ -177,9 +179,8 @@ def report(
         stream.write(eg.render(result, kind, problem=problem, title=title, command=command))
     reduction = problem.reduction if question == "decide" and not is_replay else None
     answer = reduction.answer(result) if reduction else result
-    headline = text_without(problem.reading, answer).partition("\n")[0]
     content = (result.to_json() if as_json else {}) | {"output": str(output)}
-    words = f"{headline}\nWrote {plain(str(output))}."
+    words = f"{answer.headline()}\nWrote {plain(str(output))}."
     finish(Output(content, words), as_json, status, (*problem.reading, *history))
 
 

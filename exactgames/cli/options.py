@@ -74,7 +74,7 @@ def parameters(assignments: list[str] | None) -> dict[str, str]:
     return values
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class FileOptions:
     """How to read a file of any kind."""
 
@@ -94,7 +94,7 @@ class FileOptions:
         return eg.read_normal_form(file, **self.keywords())
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class ProblemOptions(FileOptions):
     """How to read a game with a target."""
 
@@ -111,7 +111,7 @@ class ProblemOptions(FileOptions):
         return load_problem(file, target=self.target, regret=self.regret, **self.keywords())
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class ChainOptions(FileOptions):
     """How to read a chain."""
 
@@ -127,7 +127,7 @@ class ChainOptions(FileOptions):
         return eg.read_chain(file, origin=self.origin, symbols=symbols, **self.keywords())
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class ProblemOrChainOptions(ChainOptions, ProblemOptions):
     """How to read a file that may hold either."""
 

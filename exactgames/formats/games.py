@@ -12,16 +12,17 @@ from exactgames.exact.words import text
 from exactgames.formats.csv.cells import parse_table, read_table, write_rows
 from exactgames.formats.csv.games import read_csv_game
 from exactgames.formats.csv.layout import layout
-from exactgames.formats.documents import read_document
 from exactgames.formats.files import is_table, locate
-from exactgames.formats.nfg import nfg_text
 from exactgames.model.normal_form import NormalForm
 from exactgames.tables.choices import Read, to_choices
-from exactgames.tables.keys import Keys, known_keys
 
 
 def read_normal_form(
-    path: str | Path, *, parameters: Keys | None = None, rationalize: bool = False, read: Read = None
+    path: str | Path,
+    *,
+    parameters: Mapping[str, Any] | None = None,
+    rationalize: bool = False,
+    read: Read = None,
 ) -> NormalForm:
     """The game in a .nfg file; or in a table or a problem file, with a number (zero-sum) or a pair in each cell."""
     if is_table(locate(path)) and not parameters:  # a bare table needs none of the code on targets
@@ -46,6 +47,9 @@ def read_distribution(source: str, game: NormalForm, *, rationalize: bool = Fals
     """
     suffix = Path(source).suffix.lower()
     if suffix in (".json", ".toml"):
+        from exactgames.formats.documents import read_document
+        from exactgames.tables.keys import known_keys
+
         with located(source):
             document = known_keys(
                 read_document(source, rationalize), ["distribution", "title", "notes"], ["distribution"]
@@ -79,6 +83,8 @@ def write_game(
     if suffix == ".nfg":
         if own or game.player_index(player):
             raise InputError("a .nfg file holds the whole game, so no player can be singled out")
+        from exactgames.formats.nfg import nfg_text
+
         stream.write(nfg_text(game))
         return
     if suffix not in (".csv", ".json", ".toml"):

@@ -3,19 +3,20 @@
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from exactgames.exact.errors import InputError, located
-from exactgames.formulas.targets import read_target
-from exactgames.model.chain import Chain
 from exactgames.model.game import Game
 from exactgames.model.normal_form import NormalForm
 from exactgames.sets.target import Target
 from exactgames.tables.arguments import to_labels
 from exactgames.tables.choices import Choices
 from exactgames.tables.containers import Labelled
-from exactgames.tables.keys import Keys
 from exactgames.tables.payoffs import has_a_matrix_per_player, shape_of
+
+# Formulas and chains load flint, which a game in normal form does not need. So they are imported on use.
+if TYPE_CHECKING:
+    from exactgames.model.chain import Chain
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -36,7 +37,7 @@ class StatedGame:
 
 
 def as_target(
-    thing: Any, game: StatedGame | Game | Sequence[str] | int, parameters: Keys | None = None
+    thing: Any, game: StatedGame | Game | Sequence[str] | int, parameters: Mapping[str, Any] | None = None
 ) -> Target:
     """The set that a function which takes a target makes of `thing`, for a game or in the given coordinates.
 
@@ -48,6 +49,8 @@ def as_target(
     >>> as_target([u + v / 3 <= 1, "v >= 0"], ["u", "v"])
     <Polyhedron {3 z1 + z2 <= 3, z2 >= 0}>
     """
+    from exactgames.formulas.targets import read_target
+
     if isinstance(game, StatedGame):
         return read_target(thing, game.game.coordinates, {**game.parameters, **(parameters or {})})
     return read_target(thing, game.coordinates if isinstance(game, Game) else game, parameters)
@@ -63,7 +66,7 @@ def read_question(game: Any, target: Any = None) -> tuple[Game, Target]:
     if target is None:
         raise InputError("target: is missing")
     if not isinstance(target, Target):
-        target = read_target(target, game.coordinates, parameters)
+        target = as_target(target, game, parameters)
     if target.dimension != game.dimension:
         raise InputError(
             f"target: has dimension {target.dimension}, but the payoffs have dimension {game.dimension}"
@@ -85,8 +88,10 @@ def to_chain(
     states: Sequence[Hashable] | None = None,
     parameters: Mapping[str, Any] | None = None,
     **options: Any,
-) -> Chain:
+) -> "Chain":
     """A `Chain`, from one, from a matrix with the `options` of `Chain`, or from what `load` gives."""
+    from exactgames.model.chain import Chain
+
     if isinstance(matrix, StatedGame | Game):
         matrix = _bare_table(matrix)
     if not isinstance(chain := getattr(matrix, "chain", matrix), Chain):

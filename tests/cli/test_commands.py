@@ -5,11 +5,13 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path
 from types import SimpleNamespace
 
+import openpyxl
 import pytest
 from typer.testing import CliRunner
 
@@ -334,3 +336,77 @@ def test_a_write_that_fails_names_its_file():
     with pytest.raises(OSError) as failure, output_file(Path("proof.json")):
         raise OSError(errno.ENOSPC, "No space left on device")
     assert failure.value.filename == "proof.json" and not any(Path().iterdir())
+
+
+def test_every_command_that_loads_a_problem_takes_the_same_options():
+    names = "decide margin threshold bset weak-value verify show replay worst-case grade report"
+    for name in names.split():
+        words = run(name, "--help").stdout.split()
+        assert {"--set", "--target", "--regret", "--rationalize", "--read"} <= set(words), name
+    write("chicken.nfg", CHICKEN)
+    assert run_json("margin", "chicken.nfg", "--regret", "Bob")["upper"] == "0"
+    assert run_json("replay", "chicken.nfg", "--regret", "Bob", "--stages", "9")["violations"] == []
+    assert "for a chain" in run_json("show", "weather", "--from", "rows", "--regret", "1", status=2)["error"]
+
+
+def never_ends(*_, **__):
+    while True:
+        time.sleep(0.01)
+
+
+@pytest.mark.parametrize("answers", ["answers/a.txt", "answers"])
+def test_grade_counts_the_loading_of_its_problem(monkeypatch, answers):
+    write("answers/a.txt", "It is approachable.")
+    monkeypatch.setattr("exactgames.formats.problems.load_problem", never_ends)
+    assert run_json("grade", "pennies", answers, "--time-limit", "0", status=3)["status"] == "undecided"
+
+
+def test_check_counts_the_reading_of_each_file(monkeypatch):
+    monkeypatch.setattr("exactgames.batch_jobs.check.read_document", never_ends)
+    assert run_json("check", "pennies", "weather", "--time-limit", "0", status=3)["undecided"] == 2
+
+
+def test_a_history_and_a_distribution_can_pick_a_sheet():
+    book = openpyxl.Workbook()
+    for name, rows in {"play": [["nature"], ["L"], ["R"], ["R"]], "q": [["1/3", "1/3"], ["1/3", 0]]}.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save("book.xlsx")
+    replay = ["replay", "two-machines", "--nature", "recorded:book.xlsx"]
+    assert "--read-history sheet=play" in run_json(*replay, status=2)["error"]
+    typed = run_json("replay", "two-machines", "--nature", "cycle:L,R,R", "--stages", "3")
+    reading = {"reading": ["Read Nature's actions from 'nature'."]}
+    assert run_json(*replay, "--read-history", "sheet=play") == typed | reading
+    test = ["equilibrium", write("chicken.nfg", CHICKEN), "--distribution", "book.xlsx"]
+    assert "--read-distribution sheet=q" in run_json(*test, status=2)["error"]
+    assert run_json(*test, "--read-distribution", "sheet=q")["member"] is True
+
+
+@pytest.mark.parametrize(
+    "command", ["replay --plot", "worst-case --horizon 1 --attaining", "report --output"]
+)
+def test_no_output_replaces_the_file_of_a_strategy(command):
+    write("mine.py", "from exactgames import Blackwell")
+    name, *options = command.split()
+    output = Path({"replay": "out.svg", "worst-case": "out.csv", "report": "out.md"}[name])
+    output.hardlink_to("mine.py")
+    refusal = run_json(
+        name, "two-machines", "--strategy", "mine.py:Blackwell", *options, str(output), status=2
+    )
+    assert "would replace the input" in refusal["error"]
+
+
+@pytest.mark.parametrize(
+    ("command", "unneeded"),
+    [
+        ("value game.csv", "flint lark numpy exactgames.formulas"),
+        ("invariant weather", "lark numpy networkx exactgames.formulas exactgames.formats.csv"),
+        ("decide two-machines", "sympy scipy networkx exactgames.model.chain exactgames.formats.csv"),
+    ],
+)
+def test_a_small_question_loads_only_what_it_needs(command, unneeded):
+    write("game.csv", "1,-1,2\n-1,1,0\n")
+    script = "import atexit, sys; atexit.register(lambda: print(*sys.modules)); import exactgames.cli as c; c.main()"
+    done = subprocess.run([sys.executable, "-c", script, *command.split()], capture_output=True, check=True)
+    assert not set(unneeded.split()) & set(done.stdout.decode().split())

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from exactgames.exact.result import Evidence
-from exactgames.model.display import own_lines
+from exactgames.exact.result import Evidence, Result
 from exactgames.model.game import Game
 from exactgames.problems.problem import Problem
 from exactgames.reductions.reduction import Reduction
@@ -157,9 +156,9 @@ def _origin(problem: Problem | None) -> Inline:
     return parts
 
 
-def sentences(result: object, verdict: bool | None) -> list[Block]:
-    """A result in its own words, with the first line as the verdict."""
-    first, *others = (shortened(line, _LONGEST_SENTENCE) for line in own_lines(result))
+def sentences(result: Result, verdict: bool | None) -> list[Block]:
+    """A result in its own words, with its headline as the verdict."""
+    first, *others = (shortened(line, _LONGEST_SENTENCE) for line in (result.headline(), *result.reasons()))
     return [Verdict(first, TONES[verdict]), *map(Paragraph, others)]
 
 
