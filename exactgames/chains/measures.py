@@ -47,6 +47,7 @@ class InvariantMeasures(Sequence[Measure], Result):
 
     @cached_property
     def measures(self) -> tuple[Measure, ...]:
+        """All the measures, each with an entry for every state."""
         if len(self) * len(self.states) > MAX_LISTED_ENTRIES:
             raise InputError(f"the measures have more entries than the limit of {MAX_LISTED_ENTRIES}")
         return tuple(self)

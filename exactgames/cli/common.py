@@ -14,7 +14,7 @@ from exactgames.exact.errors import InputError
 from exactgames.exact.words import plain
 from exactgames.formats.files import output_file
 from exactgames.limits.deadline import Deadline, Progress
-from exactgames.tables.choices import Reading, reading_json
+from exactgames.tables.choices import Reading
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -57,7 +57,7 @@ def finish(
 ) -> NoReturn:
     """End the command with this result, under the sentences on how its tables were read."""
     if as_json:
-        raise Finished(json.dumps(result.to_json() | reading_json(reading)), status)
+        raise Finished(json.dumps(result.to_json() | ({"reading": reading} if reading else {})), status)
     raise Finished("\n".join([*map(plain, reading), text_without(reading, result)]), status)
 
 

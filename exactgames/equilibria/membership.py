@@ -1,6 +1,6 @@
 """Whether a joint distribution is in the Hannan set, or is a correlated equilibrium."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 
 from exactgames.checker.equilibrium import gains
 from exactgames.equilibria.games import EquilibriumSet, player_name
-from exactgames.exact.errors import InputError, located, unknown
+from exactgames.exact.errors import InputError, located
 from exactgames.exact.numbers import to_fraction
 from exactgames.exact.result import Json, Result
 from exactgames.exact.vectors import Vector
 from exactgames.exact.words import plain, text
 from exactgames.model.normal_form import NormalForm, flattened
-from exactgames.tables.arguments import to_mix
+from exactgames.tables.arguments import to_action, to_mix
 from exactgames.tables.choices import Reading
 from exactgames.tables.containers import is_sequence
 
@@ -113,15 +113,5 @@ def _joint(game: NormalForm, distribution: Any) -> Vector:
         with located(f"distribution[{profile!r}]"):
             if not is_sequence(profile) or len(profile) != len(game.actions):
                 raise InputError(f"a profile is a tuple of {len(game.actions)} actions")
-            weights[game.position(list(map(_action, game.actions, profile)))] += to_fraction(weight)
+            weights[game.position(list(map(to_action, profile, game.actions)))] += to_fraction(weight)
     return to_mix(weights, "distribution", size)
-
-
-def _action(labels: Sequence[str], action: Any) -> int:
-    if hasattr(action, "__index__"):
-        return int(action)
-    if labels.count(action) > 1:
-        raise InputError(f"several actions are called {action!r}; give an index")
-    if action not in labels:
-        raise unknown("action", str(action), labels)
-    return labels.index(action)

@@ -45,6 +45,7 @@ class Algebraic:
 
     @property
     def minimal_polynomial(self) -> str:
+        """The irreducible polynomial, as a formula in x."""
         powers = ["", "x", *(f"x**{i}" for i in range(2, self.degree + 1))]
         return _formula(self.coefficients[::-1], powers[::-1])
 

@@ -142,6 +142,7 @@ class Chain(Displayed):
         return graph
 
     def transposed(self) -> "Chain":
+        """The chain with every edge reversed."""
         return Chain(Square(self._rows()), self.states, origin="columns", read="rates")
 
     def _rows(self) -> list[dict[int, Any]]:

@@ -85,9 +85,11 @@ class NormalForm(Displayed):
 
     @property
     def shape(self) -> tuple[int, ...]:
+        """Each player's number of actions."""
         return tuple(map(len, self.actions))
 
     def profiles(self) -> Iterator[tuple[int, ...]]:
+        """Every choice of one action for each player."""
         return product(*map(range, self.shape))
 
     def position(self, profile: Sequence[int]) -> int:

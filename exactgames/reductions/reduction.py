@@ -1,6 +1,6 @@
 """A question posed as a game and a target, and its answer in the terms in which it was asked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
@@ -52,11 +52,15 @@ class Answer(Result):
         return {key: getattr(self, key) for key in ("possible", "statement", "assumption")} | self.witness
 
     def headline(self) -> str:
-        return self.lines()[0]
+        return self.statement.partition("\n")[0]
+
+    def reasons(self) -> Iterator[str]:
+        yield from self.statement.split("\n")[1:]
+        if self.assumption:
+            yield f"Assumption: {self.assumption}"
 
     def lines(self) -> list[str]:
-        assumption = [f"Assumption: {self.assumption}"] if self.assumption else []
-        return [*self.statement.split("\n"), *assumption]
+        return [self.headline(), *self.reasons()]  # the evidence is about the game that was built
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -86,6 +90,7 @@ class Reduction(Displayed):
 
     @property
     def question(self) -> str:
+        """The question in words."""
         return f"Can {self.who} {self.goal}?"
 
     def decide(self, **options: Any) -> Answer:

@@ -86,6 +86,7 @@ class Polyhedron(ConvexSet):
         return nearest
 
     def squared_distance(self, point: Any) -> Fraction:
+        """The square of the Euclidean distance from the point to the set."""
         z = to_vector(point, "point", self.dimension)
         offset = [a - b for a, b in zip(z, self.project(z))]
         return dot(offset, offset)

@@ -76,6 +76,7 @@ class PolyhedralUnion(PolynomialSet):
         return self._nearest(point)[1]
 
     def squared_distance(self, point: Any) -> Fraction:
+        """The square of the Euclidean distance from the point to the set."""
         return self._nearest(point)[0]
 
     def _nearest(self, point: Any) -> tuple[Fraction, Matrix]:

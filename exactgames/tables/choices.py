@@ -61,11 +61,6 @@ def to_choices(read: Read) -> Choices:
     return Choices(frozenset(words), **names)
 
 
-def reading_json(reading: Reading) -> dict[str, list[str]]:
-    """The key that a result's JSON gains where its table was interpreted."""
-    return {"reading": list(reading)} if reading else {}
-
-
 def two_readings(cause: str, ways: Mapping[str, str]) -> InputError:
     """The refusal of an ambiguous table. `ways` maps the words that choose a reading to when it is right."""
     options = ", or ".join(f"--read {words} {when}" for words, when in ways.items())

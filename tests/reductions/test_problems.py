@@ -46,3 +46,10 @@ def test_a_table_after_a_problem_goes_by_name():
 def test_a_target_may_use_the_problems_names():
     problem = eg.Problem.from_table({"payoffs": PAYOFFS, "coordinates": ["u"], "parameters": {"t": 2}})
     assert eg.as_target("u <= t", problem) == eg.box(upper=[2])
+
+
+def test_a_report_has_the_assumption_and_the_obstacle():
+    assert "Assumption: this covers" in eg.render(
+        eg.activation_game([[2, 5]], "z1 <= 3", [[1, 0]]).decide(), "md"
+    )
+    assert "If Nature plays" in eg.render(eg.external_regret_game(PAYOFFS, tolerance=-1).decide(), "md")
