@@ -46,7 +46,7 @@ from exactgames.formats.certificates import verify as verify
 from exactgames.formats.chains import read_chain as read_chain
 from exactgames.formats.csv.forecasts import read_forecasts as read_forecasts
 from exactgames.formats.csv.games import read_csv_game as read_csv_game
-from exactgames.formats.csv.histories import read_history as read_history
+from exactgames.formats.csv.logs import read_history as read_history
 from exactgames.formats.files import gallery as gallery
 from exactgames.formats.games import read_normal_form as read_normal_form
 from exactgames.formats.nfg import nfg_text as nfg_text, parse_nfg as parse_nfg, read_nfg as read_nfg

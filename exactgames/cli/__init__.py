@@ -21,8 +21,7 @@ if TYPE_CHECKING:
 _SUBJECTS = {
     "approach": ("decide", "margin", "threshold", "bset", "weak-value"),
     "files": ("verify", "show", "check", "examples"),
-    "chains": ("invariant",),
-    "games": ("value", "equilibrium", "convert"),
+    "games": ("value", "equilibrium", "convert", "invariant"),
     "plays": ("replay", "worst-case", "self-play", "score"),
     "classroom": ("grade", "report"),
 }

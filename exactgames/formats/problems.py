@@ -30,8 +30,6 @@ def load(
     >>> load("two-machines", parameters={"t": "1/5"}).target
     <Polyhedron {5 z1 <= 1, 5 z2 <= 1}>
     """
-    from exactgames.formats.chains import read_chain
-
     file = locate(path)
     if is_nfg(file) and not parameters:
         return read_nfg(file)
@@ -45,6 +43,8 @@ def load(
         except InputError:
             if not holds_chain(path, read):
                 raise
+    from exactgames.formats.chains import read_chain
+
     return read_chain(path, parameters=parameters, rationalize=rationalize, read=read)
 
 
@@ -90,6 +90,7 @@ def load_problem(
 
 
 def load_normal_form(path: str | Path, parameters: Keys | None, rationalize: bool, read: Read) -> NormalForm:
+    """`read_normal_form` without its shortcut for bare tables."""
     if is_nfg(file := locate(path)) and not parameters:
         return read_nfg(file)
     problem = load_problem(path, parameters, rationalize, read=read)

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 from exactgames.exact.errors import InputError, located, unknown
 from exactgames.exact.expressions import Node, quantity, quoted, substitute
 from exactgames.exact.numbers import is_infinite, to_fraction
-from exactgames.exact.polynomials import from_mpoly, polynomial_json
 from exactgames.exact.result import Displayed
 from exactgames.exact.words import text
 from exactgames.model.rational_functions import Quotient, bounded, integer_ring
@@ -169,6 +168,8 @@ class Chain(Displayed):
     def values_json(self, values: Sequence[Any]) -> list[Any]:
         """Integers or polynomials, as the checker reads them."""
         if self.symbols:
+            from exactgames.exact.polynomials import from_mpoly, polynomial_json
+
             return [polynomial_json(from_mpoly(polynomial)) for polynomial in values]
         return list(map(str if max(map(int.bit_length, values), default=0) < _DECIMAL_BITS else hex, values))
 

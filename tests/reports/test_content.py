@@ -13,7 +13,7 @@ from exactgames.checker.cover import check_cover
 from exactgames.exact.errors import InputError
 from exactgames.replay import replay
 from exactgames.reports import render
-from exactgames.reports.content.responses import approachable
+from exactgames.reports.content.convex import approachable
 from exactgames.reports.content.results import document_of
 from exactgames.reports.document import Display, Math, Paragraph, Section, Stepper, Table, Verdict
 from exactgames.strategies import make_strategy

@@ -14,8 +14,7 @@ from exactgames.replay import replay
 from exactgames.reports import plots
 from exactgames.reports.figure import Disc, Label, Shape
 from exactgames.reports.pictures.chains import graph
-from exactgames.reports.pictures.cover import cover
-from exactgames.reports.pictures.games import failing_pair, pruning
+from exactgames.reports.pictures.games import cover, failing_pair, pruning
 from exactgames.reports.pictures.placement import places_of
 from exactgames.reports.pictures.plane import Plane
 

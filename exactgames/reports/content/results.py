@@ -1,5 +1,7 @@
 """The document of each kind of result."""
 
+import re
+from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
 from exactgames.approach.convex.result import ConvexDecision
@@ -13,13 +15,10 @@ from exactgames.model.game import Game
 from exactgames.problems.problem import Problem
 from exactgames.reductions.reduction import Answer, Reduction
 from exactgames.replay.run import Run
-from exactgames.reports.content.bsets import b_set_proof
 from exactgames.reports.content.chains import chain_blocks
-from exactgames.reports.content.exclusions import excludable
-from exactgames.reports.content.nonconvex import nonconvex_proof
+from exactgames.reports.content.convex import approachable, excludable
+from exactgames.reports.content.nonconvex import b_set_proof, nonconvex_proof
 from exactgames.reports.content.notation import label, number
-from exactgames.reports.content.numbers import with_long_numbers_named
-from exactgames.reports.content.responses import approachable
 from exactgames.reports.content.setting import asked, evidence, letter, notes, sentences, setting, who
 from exactgames.reports.document import (
     TONES,
@@ -32,7 +31,7 @@ from exactgames.reports.document import (
     Verdict,
     prose,
 )
-from exactgames.reports.figure import shortened
+from exactgames.reports.figure import Drawing, shortened
 from exactgames.sets.convex import ConvexSet
 from exactgames.thresholds.result import Threshold
 
@@ -54,6 +53,7 @@ _DECISIONS: dict[tuple[bool | None, bool | None], str] = {
         "it is not settled."
     ),
 }
+_LONG = re.compile(r"[0-9]{41,}")
 
 
 def document_of(
@@ -66,7 +66,7 @@ def document_of(
     if not isinstance(result, Problem):  # notes tend to give the answer away
         blocks += notes(getattr(problem, "notes", ""))
     reading = getattr(problem, "reading", ()) or getattr(result, "reading", ())
-    return with_long_numbers_named(Document(title, [*map(Paragraph, reading), *blocks]))
+    return _with_long_numbers_named(Document(title, [*map(Paragraph, reading), *blocks]))
 
 
 def _in_terms_of(problem: Problem, result: Any) -> Any:
@@ -180,3 +180,28 @@ def _threshold(threshold: Threshold) -> list[Block]:
         for end, value, decision in zip(("lower", "upper"), threshold.values, threshold.decisions)
     ]
     return [*sentences(threshold, threshold.changes or None), *ends]
+
+
+def _with_long_numbers_named(document: Document) -> Document:
+    """Formulas give names to numbers too long for a line, and a last section has all their digits."""
+    names: dict[str, str] = {}
+
+    def name(digits: re.Match[str]) -> str:
+        return names.setdefault(digits[0], f"N_{{{len(names) + 1}}}")
+
+    def named(part: Any) -> Any:
+        if isinstance(part, Math):
+            return Math(_LONG.sub(name, part.source))
+        if type(part) in (list, tuple):
+            return list(map(named, part))
+        if is_dataclass(part) and not isinstance(part, type | Drawing):
+            return replace(part, **{field.name: named(getattr(part, field.name)) for field in fields(part)})
+        return part
+
+    blocks = named(document.blocks)
+    lines = [
+        Paragraph([Math(n), " = ", " ".join(re.findall(".{1,10}", digits))]) for digits, n in names.items()
+    ]
+    return Document(
+        document.title, [*blocks, Section("Long numbers", lines, folded=True)] if names else blocks
+    )

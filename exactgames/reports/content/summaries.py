@@ -23,8 +23,8 @@ from exactgames.replay.learners import SelfPlay
 from exactgames.replay.worst import WorstCase
 from exactgames.reports.content import notation
 from exactgames.reports.content.chains import matrix_blocks, writer
+from exactgames.reports.content.convex import approachable
 from exactgames.reports.content.notation import MOST_ROWS, counted, label, left_out, number, vector
-from exactgames.reports.content.responses import approachable
 from exactgames.reports.content.runs import real
 from exactgames.reports.content.sets import definition
 from exactgames.reports.content.setting import letter, sentences

@@ -1,4 +1,4 @@
-"""A game and its target on the line or in the plane, with what a proof speaks of."""
+"""A game and its target on the line or in the plane, with what a proof speaks of; and Nature's mixes by case."""
 
 import cmath
 from collections.abc import Callable, Sequence
@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import product
 from math import pi
 
+from exactgames.approach.convex.response import Case
 from exactgames.approach.nonconvex.result import Removal
 from exactgames.checker.pieces import Piece
 from exactgames.checker.regions import convex_hull
@@ -19,13 +20,23 @@ from exactgames.reports.figure import (
     ORANGE,
     PURPLE,
     RED,
+    TINTS,
     Drawing,
+    Label,
     Shape,
     Style,
     arrow,
     dot,
+    rectangle,
+    shortened,
 )
-from exactgames.reports.pictures.outlines import Outline, convex_outline, piece_outline, traceable_pieces
+from exactgames.reports.pictures.outlines import (
+    Outline,
+    clipped,
+    convex_outline,
+    piece_outline,
+    traceable_pieces,
+)
 from exactgames.reports.pictures.plane import Plane, points_near
 from exactgames.sets.target import Target
 
@@ -36,6 +47,8 @@ _REACHABLE = Style(ORANGE, ORANGE, 1.8, opacity=0.2)
 MOST_SEGMENTS = 5
 _MOST_DOTS = 100
 _MOST_NUMBERED = 12
+_CORNERS = {2: (1.5 + 1.1j, 11.5 + 1.1j), 3: (1.5 + 0.7j, 8 + 0.7j, 4.75 + 6.33j)}
+_ROOM_FOR_A_NUMBER = 0.12  # square centimetres
 
 
 def scene(game: Game, target: Target | None, also: Sequence[Vector] = (), shown: Sequence[int] = ()) -> Plane:
@@ -228,3 +241,26 @@ def _blend(share: float) -> str:
         f"{round(a * (1 - share) ** 2 + 2 * b * share * (1 - share) + c * share**2):02x}"
         for a, b, c in zip((245, 200, 60), (255, 60, 60), (110, 70, 170))
     )
+
+
+def cover(cases: Sequence[Case], columns: Sequence[str]) -> Drawing:
+    corners = _CORNERS[len(columns)]
+    drawing = Drawing(complex(corners[1].real + 1.5, corners[-1].imag + 0.7))
+
+    def place(y: Vector) -> complex:
+        return sum(float(weight) * corner for weight, corner in zip(y, corners))
+
+    numbers = []
+    for k, case in enumerate(cases):
+        ring = list(map(place, clipped(case.vertices, case.conditions)))
+        if len(ring) < len(columns):
+            continue
+        if len(columns) == 2:
+            ring = rectangle(ring[0] - 0.3j, ring[1] + 0.3j)
+        drawing.add(Shape([ring], Style(INK, TINTS[k % len(TINTS)], 0.4), closed=True))
+        area = abs(sum((a.conjugate() * b).imag for a, b in zip(ring, [*ring[1:], ring[0]]))) / 2
+        if area > _ROOM_FOR_A_NUMBER:
+            numbers.append(Label(sum(ring) / len(ring), str(k + 1)))
+    shifts = (-0.65j, -0.65j) if len(columns) == 2 else (-0.35j, -0.35j, 0.3j)
+    drawing.add(*numbers, *(Label(c + s, shortened(name)) for c, s, name in zip(corners, shifts, columns)))
+    return drawing
