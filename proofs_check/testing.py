@@ -53,7 +53,8 @@ def assert_claim(claim: Claim) -> None:
 def assert_no_counterexample(claim: Claim, examples: int = SEARCH_EXAMPLES, seed: int = 0) -> None:
     """The claim, or its correction, holds on random instances, of which at least one really tests it."""
     outcome = search(claim, examples, seed)
-    _require((outcome.correction or outcome).status is Status.VERIFIED, outcome)
+    judged = outcome if outcome.correction is None else outcome.correction
+    _require(judged.status is Status.VERIFIED, outcome)
 
 
 def assert_can_fail(claim: Claim) -> None:

@@ -40,12 +40,14 @@ def is_ctrl_c(stop: BaseException) -> bool:
 
 
 def time_limited(function: Callable[P, T]) -> Callable[P, T]:
-    """Hold a function to its keyword `time_limit`, if it has one, and to Ctrl-C."""
+    """Hold a function to its keyword `time_limit`, and to Ctrl-C."""
     default = (function.__kwdefaults__ or {}).get("time_limit")
 
     @wraps(function)
     def limited_function(*args: P.args, **kwargs: P.kwargs) -> T:
         seconds: float | None = kwargs.get("time_limit", default)  # type: ignore[assignment]
+        if seconds is None and default is None:  # such a function has no partial answer, so Ctrl-C ends it
+            return function(*args, **kwargs)
         return limited(Deadline.after(seconds), lambda: function(*args, **kwargs))
 
     return limited_function
