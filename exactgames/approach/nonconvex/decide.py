@@ -69,19 +69,16 @@ def _approachability(context: Context, may_factor: bool = True) -> Attempt:
     if not context.is_polyhedral:
         yield first_finding(together, _SECONDS_BEFORE_Z3)
     yield _as_a_whole(context)
-    factors = take_turns(
-        [by_factors(context, partial(_approachability, may_factor=False))] if may_factor else []
-    )
+    of_a_factor = partial(_approachability, may_factor=False)
+    factors = take_turns([by_factors(context, of_a_factor)] if may_factor else [])
     yield first_finding(factors if context.is_polyhedral else together, _SECONDS_OF_HEAD_START)
     yield from take_turns([factors, together, curved_parts(context)])
 
 
 def _as_a_whole(context: Context) -> Conclusion | None:
     """The B-set test on the whole target. If it fails, the removals will start from its failing pair."""
-    deadline = context.deadline
-    context.deadline = context.sooner(
-        _TIME_FOR_THE_WHOLE, math.inf if context.is_polyhedral else _SECONDS_FOR_Z3
-    )
+    deadline, seconds = context.deadline, math.inf if context.is_polyhedral else _SECONDS_FOR_Z3
+    context.deadline = context.sooner(_TIME_FOR_THE_WHOLE, seconds)
     try:
         outcome = b_set_test(context)
     except (OutOfTime, TooManyRays):

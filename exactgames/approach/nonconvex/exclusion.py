@@ -111,9 +111,8 @@ def growth(context: Context) -> Attempt:
             region = widened(source.forms, opponent.against(mix))
             clipped = region.cut(*context.hull.bounds)
             if not any(other.includes(clipped) for other, p in zip(regions, pieces) if not p.polynomials):
-                steps.append(
-                    {"from": rows_json(source.forms), "inclusion": {"piece": k}, "mix": written(mix)}
-                )
+                origin = {"from": rows_json(source.forms), "inclusion": {"piece": k}}
+                steps.append(origin | {"mix": written(mix)})
                 newest[len(pieces)] = clipped
                 pieces.append(Piece(region.forms))
                 regions.append(region)
@@ -125,6 +124,5 @@ def growth(context: Context) -> Attempt:
             except NotShownInside:
                 yield None
             else:
-                yield Conclusion(
-                    "neither", {"growth": {"steps": steps, "mix": written(mix), "inclusion": tree}}
-                )
+                proof = {"steps": steps, "mix": written(mix), "inclusion": tree}
+                yield Conclusion("neither", {"growth": proof})

@@ -81,9 +81,8 @@ class HorizonValue(Result):
         if self.value is None:
             return f"Undecided: the value of the game of {stages} was not found in time."
         if self.printed_play is None:
-            return (
-                f"Over {stages} the mean squared distance has a value near {rounded(self.value, 6, up=True)}."
-            )
+            near = rounded(self.value, 6, up=True)
+            return f"Over {stages} the mean squared distance has a value near {near}."
         return f"Over {stages} the mean squared distance has the value {text(self.value)}."
 
     def reasons(self) -> Iterator[str]:

@@ -36,6 +36,7 @@ def _interval(low: Fraction, high: Fraction) -> Region:
 
 
 def _needs_all(context: Context, interval: Region) -> Conclusion | None:
+    """The target is approachable if it includes the interval. Otherwise any point of a gap is a haven."""
     try:
         context.index.inclusion(interval, context.deadline)
     except NotShownInside as failed:
@@ -54,6 +55,7 @@ def _needs_all(context: Context, interval: Region) -> Conclusion | None:
 
 
 def _needs_one(context: Context, interval: Region) -> Conclusion | None:
+    """Any common point of the target and the interval is a B-set. Without one, the interval is a haven."""
     common = [part for region in context.index.regions if (part := region.cut(*interval.forms)).generators]
     points = [to_point(ray) for part in common for ray in (*part.generators, part.centre())]
     status = "unknown" if common else "unsat"

@@ -1,4 +1,7 @@
-"""Targets that are products, in any affine coordinates: each factor is a smaller problem of its own."""
+"""Targets that are products, in any affine coordinates: each factor is a smaller problem of its own.
+
+A strategy that approaches a set approaches its image under a linear map, so removals for a factor serve the product.
+"""
 
 from collections.abc import Callable, Sequence
 from itertools import chain, islice, product
@@ -32,9 +35,8 @@ def by_factors(context: Context, search: Callable[[Context], Attempt]) -> Attemp
     def settle(k: int) -> Attempt:
         images = (image(cell, views[k]) for cell in context.clipped_pieces.values())
         cells = {frozenset(cell.generators): cell for cell in images}.values()
-        factor = Context(
-            viewed(context.game, views[k]), [Piece(cell.forms) for cell in cells], context.deadline
-        )
+        pieces = [Piece(cell.forms) for cell in cells]
+        factor = Context(viewed(context.game, views[k]), pieces, context.deadline)
         # The checker starts from these very cells, so the factor's own bounds must not clip them.
         has_same_cells = all(cell.satisfies(form) for cell in cells for form in factor.hull.bounds)
         for found in search(factor):
@@ -47,24 +49,25 @@ def by_factors(context: Context, search: Callable[[Context], Attempt]) -> Attemp
 
     yield from take_turns([settle(k) for k in range(len(views))])
     if views and len(subsets) == len(views):
-        factors = [[_pulled(p.inequalities, views[k]) for p in pieces_of(s)] for k, s in subsets.items()]
+        factors = [_pulled_back(subset, views[k]) for k, subset in subsets.items()]
         regions = (context.hull.polytope.cut(*chain(*forms)) for forms in product(*factors))
         if kept := [region for region in regions if region.generators]:
             yield propose(context, kept)
 
 
-def _pulled(forms: Sequence[Form], view: View) -> tuple[Form, ...]:
-    """The forms as functions of the coordinates before the view."""
-    return tidy([*(dot(form, column) for column in zip(*view)), form[-1]] for form in forms)
+def _pulled_back(target: Target, view: View) -> list[tuple[Form, ...]]:
+    """The inequalities of each piece of a factor's set, in the coordinates before the view."""
+    return [
+        tidy([*(dot(form, column) for column in zip(*view)), form[-1]] for form in piece.inequalities)
+        for piece in pieces_of(target)
+    ]
 
 
 def _seen_through(context: Context, view: View, found: Conclusion) -> Conclusion:
-    """A finding about the factor as one about the product."""
+    """A conclusion about the factor as one about the product."""
 
     def cylinder(target: Target) -> Target:
-        return from_pieces(
-            context.dimension, (Piece(_pulled(p.inequalities, view)) for p in pieces_of(target))
-        )
+        return from_pieces(context.dimension, map(Piece, _pulled_back(target, view)))
 
     start = {"bounds": rows_json(context.hull.bounds), "view": rows_json(view)}
     return found._replace(
@@ -79,7 +82,6 @@ def _views(context: Context) -> list[View]:
         return []
     hull, clipped = context.hull.polytope, islice(context.clipped_pieces.values(), _MOST_PIECES)
     # The hull may split more finely than the problem does, and a cell cut across the factors not at all.
-    products = [cell for cell in clipped if summands([hull, cell])]
-    parts = summands([hull, *products]) or context.hull.summands
+    parts = summands([hull, *(cell for cell in clipped if summands([hull, cell]))]) or context.hull.summands
     others = ([v for part in parts if part is not own for v in part] for own in parts)
     return [null_space(vectors, context.dimension) for vectors in others]

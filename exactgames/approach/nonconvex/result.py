@@ -92,9 +92,8 @@ class NonconvexDecision(Decision):
         for number, (nature, share, region) in enumerate(self.removals, 1):
             start = f"from {region.describe(names)}" if share < 1 else "from anywhere"
             length = f"for {text(share)} of all stages" if share < 1 else "for ever"
-            lines.append(
-                f"  {number}. {start}, by playing ({mix_in_words(nature, self.played.columns)}) {length}"
-            )
+            mix = mix_in_words(nature, self.played.columns)
+            lines.append(f"  {number}. {start}, by playing ({mix}) {length}")
         if (hidden := len(lines) - _MOST_REMOVALS_IN_WORDS) > 0:
             lines[_MOST_REMOVALS_IN_WORDS - 1 : -1] = [f"  ... {hidden} more"]
         return lines

@@ -16,6 +16,7 @@ from exactgames.approach.nonconvex.context import Context, Proved, Refutation
 from exactgames.approach.nonconvex.pieces import PieceIndex, inside
 from exactgames.approach.size import needs_own_process
 from exactgames.checker.cones import TooManyRays
+from exactgames.checker.games import Game as IntegerGame
 from exactgames.checker.regions import Region
 from exactgames.exact.numbers import simplest_between
 from exactgames.exact.polynomials import ring
@@ -102,12 +103,8 @@ def bset(game: Any, target: Any = None, *, time_limit: float | None = 60, player
     game, target = read_question(game, target)
     undecided = BSet(game=game, target=target, player=player)
     try:
-        test = (
-            partial(_convex, undecided, target)
-            if isinstance(target, ConvexSet)
-            else partial(_union, undecided)
-        )
-        return apart(partial(test, Deadline.after(time_limit)), needed=needs_own_process(game, target))
+        test = partial(_tested, undecided, Deadline.after(time_limit))
+        return apart(test, needed=needs_own_process(game, target))
     except (OutOfTime, KeyboardInterrupt, TooManyRays):
         return undecided
 
@@ -156,9 +153,8 @@ def _supporting_pair(target: ConvexSet, refuted: Refutation) -> FailingPair | No
     return None if point is None else FailingPair.of(point[: target.dimension], refuted)
 
 
-def _convex(undecided: BSet, target: ConvexSet, deadline: Deadline) -> BSet:
+def _tested_as_convex(undecided: BSet, game: IntegerGame, target: ConvexSet, deadline: Deadline) -> BSet:
     """A convex set is a B-set exactly when it is approachable (Perchet 2014, Thm 1.3)."""
-    game = undecided.game.for_player(undecided.player).scaled
     approachable, proof = search_convex(game, target, deadline)
     if approachable is None:
         return undecided
@@ -171,15 +167,16 @@ def _convex(undecided: BSet, target: ConvexSet, deadline: Deadline) -> BSet:
     if exact is None and not target.auxiliary:
         with suppress(OutOfTime):
             exact = rational_pair_near(Context(game, pieces_of(target), deadline), pair.point)
-    return (
-        replace(result, failure=_drawable(exact, result.game)) if exact else replace(result, near=pair.point)
-    )
+    if exact is None:
+        return replace(result, near=pair.point)
+    return replace(result, failure=_drawable(exact, result.game))
 
 
-def _union(undecided: BSet, deadline: Deadline) -> BSet:
-    context = Context(
-        undecided.game.for_player(undecided.player).scaled, pieces_of(undecided.target), deadline
-    )
+def _tested(undecided: BSet, deadline: Deadline) -> BSet:
+    game, target = undecided.game.for_player(undecided.player).scaled, undecided.target
+    if isinstance(target, ConvexSet):
+        return _tested_as_convex(undecided, game, target, deadline)
+    context = Context(game, pieces_of(target), deadline)
     if (outcome := b_set_test(context)) is None:
         return undecided
     if isinstance(outcome, Proved):
@@ -189,16 +186,13 @@ def _union(undecided: BSet, deadline: Deadline) -> BSet:
         proof = {"bounds": [], "enclosures": trees, "removals": []} if _is_visibly_empty(context) else None
         return replace(_decided(undecided, False, proof), is_empty=True)
     with suppress(OutOfTime):
-        if (
-            exact := rational_pair_near(context, outcome.point)
-            if isinstance(outcome, RoundedPair)
-            else outcome
-        ):
+        exact = rational_pair_near(context, outcome.point) if isinstance(outcome, RoundedPair) else outcome
+        if exact:
             pair, empty_ball = made_proximal(_drawable(exact, undecided.game), context.pieces, deadline)
             return replace(_decided(undecided, False, empty_ball), failure=pair)
-    return (
-        undecided if context.is_polyhedral else replace(_decided(undecided, False, None), near=outcome.point)
-    )
+    if context.is_polyhedral:  # time ran out before the pair was proved
+        return undecided
+    return replace(_decided(undecided, False, None), near=outcome.point)
 
 
 def _decided(undecided: BSet, verdict: bool, proof: Json | None) -> BSet:

@@ -81,9 +81,8 @@ class PairCheck(Result):
 
     def headline(self) -> str:
         verb = {True: "is", False: "is not", None: "may or may not be"}[self.proximal]
-        return (
-            f"p = {point_in_words(self.normal)} {verb} a proximal normal at e = {point_in_words(self.point)}."
-        )
+        p, e = point_in_words(self.normal), point_in_words(self.point)
+        return f"p = {p} {verb} a proximal normal at e = {e}."
 
     def reasons(self) -> Iterator[str]:
         if self.value <= 0:

@@ -129,9 +129,8 @@ class Pruning:
     def _finish_through(self, hole: Vector) -> bool:
         """Try to finish with a mix whose R(y) passes through a point that has just been removed."""
         game, hull, deadline = self.context.game, self.context.hull, self.context.deadline
-        return any(
-            map(self.finish, mixes_through(hole, game, hull.rows, hull.columns, self._random, deadline))
-        )
+        mixes = mixes_through(hole, game, hull.rows, hull.columns, self._random, deadline)
+        return any(map(self.finish, mixes))
 
     def _remove_at_pair(self, pair: FailingPair) -> Iterator[None]:
         """Remove around a failing pair, with the largest share that works, however small that is.

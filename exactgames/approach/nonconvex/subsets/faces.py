@@ -46,9 +46,8 @@ def unions_of_faces(context: Context) -> Attempt:
 def _towards_payoffs(context: Context, regions: Sequence[Region]) -> Iterator[Form]:
     """Hyperplanes through a payoff and a ridge where two pieces meet. A B-set without slack has such facets."""
     width = context.dimension + 1
-    faces = islice(
-        (face for common in PieceIndex(regions).overlaps() for _, face in common.faces()), _MOST_CELLS
-    )
+    overlaps = PieceIndex(regions).overlaps()
+    faces = islice((face for common in overlaps for _, face in common.faces()), _MOST_CELLS)
     ridges = (face.generators for face in faces if len(null_space(face.generators, width)) == 2)
     for ridge in islice(ridges, _MOST_RIDGES):
         context.deadline.check()

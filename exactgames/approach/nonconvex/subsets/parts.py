@@ -38,21 +38,17 @@ _TIME_FOR_Z3 = 1 / 2  # of what is left, at most, for one try
 
 def single_point(context: Context) -> Conclusion | None:
     """A mix whose S(x) is one point of the target. This needs no piece's vertices, so it suits a huge union."""
-    game, opponent = context.game, context.game.transposed()
-    mixes = list(islice(simple_mixes(game.shape[0]), game.shape[0]))
-    differences = [
-        [row[b][i] - row[0][i] for row in game.payoffs]
-        for b, i in product(range(1, game.shape[1]), range(context.dimension))
-    ]
-    equalizer = solve([[1] * game.shape[0], *differences], [1] + [0] * len(differences))
-    if equalizer and min(equalizer) >= 0:
-        mixes.append(equalizer)
-    for points in dict.fromkeys(reachable(opponent, mix).generators for mix in mixes):
-        for k, piece in enumerate(context.pieces if len(points) == 1 else ()):
-            context.deadline.check()
-            if piece.contains(point := to_point(points[0])):
-                forms = [primitive([*axis, -z]) for axis, z in zip(context.hull.axes, point)]
-                return propose(context, [Region((*forms, *map(opposite, forms)), points)], [{"piece": k}])
+    game, (rows, columns, d) = context.game, context.game.shape
+    rays = [(*row[0], game.denominator) for row in game.payoffs if all(g == row[0] for g in row)]
+    # Besides single actions, try one solution of g(x, b) = g(x, 0) for all b, with weights that sum to 1.
+    equal = [[row[b][i] - row[0][i] for row in game.payoffs] for b in range(1, columns) for i in range(d)]
+    if (mix := solve([[1] * rows, *equal], [1] + [0] * len(equal))) and min(mix) >= 0:
+        rays += reachable(game.transposed(), mix).generators
+    for point, (k, piece) in product(dict.fromkeys(map(to_point, rays)), enumerate(context.pieces)):
+        context.deadline.check()
+        if piece.contains(point):
+            forms = [primitive([*axis, -z]) for axis, z in zip(context.hull.axes, point)]
+            return propose(context, [Region.of([*forms, *map(opposite, forms)], d)], [{"piece": k}])
     return None
 
 
@@ -60,9 +56,8 @@ def convex_parts(context: Context) -> Attempt:
     """A piece that is convex and approachable, or such a part of a piece given by quadratics."""
     for k, piece in enumerate(context.pieces):
         for part in _convex_parts(piece, context.dimension):
-            outcome = (
-                context.decide_convex(part) if piece.polynomials else context.decide_polyhedron(part.forms)
-            )
+            is_flat = not piece.polynomials
+            outcome = context.decide_polyhedron(part.forms) if is_flat else context.decide_convex(part)
             if isinstance(outcome, Proved):
                 proof = part.to_json() | {"piece": k, "cover": outcome.proof}
                 yield Conclusion("approachable", outcome.proof and proof, subset=part)

@@ -52,9 +52,8 @@ def _examined(context: Context, proposed: Context, subset: Target) -> Conclusion
             if status == "unknown":
                 return "it is not settled whether it lies inside the target"
         if outside:  # Z3's point may have been rounded
-            return "it goes outside the target" + (
-                f" at {point(outside)}" if subset.contains(outside) else ""
-            )
+            where = f" at {point(outside)}" if subset.contains(outside) else ""
+            return f"it goes outside the target{where}"
     match outcome := b_set_test(proposed):
         case Proved():
             return _approachable(subset, regions, inclusions, outcome)
