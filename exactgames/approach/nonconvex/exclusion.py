@@ -65,13 +65,14 @@ def _mixes_into_gaps(context: Context, cells: Sequence[Region]) -> Iterator[Vect
 
 def _complement(context: Context, polyhedra: Sequence[Sequence[Form]]) -> list[Region]:
     """Polytopes that make up the closure of the rest of the payoffs' bounds, or none if they are too many."""
-    gaps = [context.hull.polytope]
-    for forms in polyhedra:
-        context.deadline.check()
-        if sum(len(gap.generators) for gap in gaps) * len(forms) * context.dimension > _MOST_WORK:
-            return []
-        gaps = without(gaps, forms)
-    return gaps
+    if (key := tuple(map(tuple, polyhedra))) not in context.complements:
+        gaps = [context.hull.polytope]
+        for forms in polyhedra:
+            context.deadline.check()
+            work = sum(len(gap.generators) for gap in gaps) * len(forms) * context.dimension
+            gaps = without(gaps, forms) if work <= _MOST_WORK else []
+        context.complements[key] = gaps
+    return context.complements[key]
 
 
 def havens(context: Context) -> Attempt:
