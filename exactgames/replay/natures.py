@@ -161,7 +161,9 @@ class Recorded(Nature):
         known: dict[Any, tuple[int | None, int]] = {}
         for n, move in enumerate(history):
             row, column = move if isinstance(move, tuple | list) and len(move) == 2 else (None, move)
-            if (key := repr((row, column))) not in known:
+            # True, 1 and 1.0 are equal as keys, but are not the same action.
+            key = (row, column) if type(row) is type(column) is int else repr((row, column))
+            if key not in known:
                 with located(self.place(n)):
                     known[key] = (
                         None if row is None else to_action(row, strategy.rows),

@@ -6,7 +6,7 @@ from functools import cached_property
 from operator import sub
 from typing import Any
 
-from exactgames.exact.balls import Ball, Real, written
+from exactgames.exact.balls import STEADY, Ball, Real, to_arb, written
 from exactgames.exact.vectors import Vector, dot, normalized, over_common_denominator
 from exactgames.strategies.machine import State, Weights
 
@@ -72,11 +72,9 @@ class Stage:
         """The exact conditional expectation of a function of the next stage, if Nature plays column b."""
         values: list[Any] = [value(self.after(a, b)) for a in self.support]
         weights = [self.weights[a] for a in self.support]
-        if len(values) == 1 and type(values[0]) is Ball:
-            return values[0]
-        if any(type(entry) is Ball for entry in values):
-            total: Real = dot(weights, values)
-            return total / Fraction(sum(weights))
+        if Ball in map(type, values):
+            with STEADY:  # once for the whole sum
+                return Ball(dot(weights, map(to_arb, values)) / sum(weights))
         numerators, denominator = over_common_denominator(values)
         return Fraction(dot(weights, numerators), denominator * sum(weights))
 

@@ -45,6 +45,7 @@ def _from_box(strategy: Any, otherwise: Scores) -> Scores:
     lower, upper = (
         integers([sign * far if end is None else end for end in side]) for sign, side in zip((-1, 1), walls)
     )
+    has_lower = any(end is not None for end in box.lower)
 
     def scores(n: int, state: State) -> list[Any]:
         weights = strategy.played(state)
@@ -52,7 +53,7 @@ def _from_box(strategy: Any, otherwise: Scores) -> Scores:
             return otherwise(n, state)
         rows = [a for a, weight in enumerate(weights) if weight]
         sums = payoffs.take(rows, 0) + [box.denominator * total for total in state[summed]]
-        sums -= np.minimum(np.maximum(sums, lower * (n + 1)), upper * (n + 1))
+        sums -= np.minimum(np.maximum(sums, lower * (n + 1)) if has_lower else sums, upper * (n + 1))
         return np.dot([weights[a] for a in rows], np.einsum("abk,abk->ab", sums, sums)).tolist()  # type: ignore[no-any-return]
 
     return scores
