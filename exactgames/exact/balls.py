@@ -16,8 +16,9 @@ from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from flint import arb, ctx, fmpq
 
+from exactgames.exact.errors import InputError
 from exactgames.exact.linear import from_arb
-from exactgames.exact.numbers import simplest_between
+from exactgames.exact.numbers import simplest_between, to_fraction
 from exactgames.exact.rounding import root_bounds
 from exactgames.exact.words import text
 
@@ -107,6 +108,13 @@ class Ball:
 
 
 Real = int | Fraction | Ball
+
+
+def to_real(value: Any) -> Real:
+    """A number as a user's function returned it. A float has been rounded, so it would decide nothing."""
+    if isinstance(value, float):
+        raise InputError(f"{value} is a float; use Fractions, and sqrt, exp and log from {__name__}")
+    return value if type(value) is int or isinstance(value, Ball) else to_fraction(value)
 
 
 def to_arb(value: Real) -> arb:

@@ -1,7 +1,7 @@
 """Runs and worst cases of strategies, with each line of their proofs checked exactly.
 
 A strategy meets a Nature (`natures`, by name in `catalog`). Each state that arises is a `Stage`, at which each
-`Inequality` compares two sides; `inequalities/` has those of the published proofs, and `formulas` reads a user's.
+`Inequality` compares two sides; `inequalities/` has those of the published proofs, and reads a user's formulas.
 
     run         `replay` draws one play, and hands its stages in batches to the array engine, `batch/`
     worst       `worst_case` lists all states (`reachable`), checks them, and maximises over Nature (`exhaustive`)

@@ -10,17 +10,25 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import fmpq
 
-from exactgames.exact.balls import PRECISIONS, Real, between, compare, enclosure, sign, working_precision
+from exactgames.exact.balls import (
+    PRECISIONS,
+    Real,
+    between,
+    compare,
+    enclosure,
+    sign,
+    to_real,
+    working_precision,
+)
 from exactgames.exact.linear import from_flint
 from exactgames.replay.batch.checking import examine
 from exactgames.replay.batch.rationals import Array, Rationals, total
 from exactgames.replay.batch.stages import has_arrays, listed, picked
-from exactgames.replay.inequality import SQUARED_DISTANCE, Inequality, Sides, Tally
+from exactgames.replay.inequality import Inequality, Sides, Tally
 from exactgames.replay.natures import Nature
 from exactgames.replay.reachable import Layer, Reachable
-from exactgames.replay.stage import Stage
+from exactgames.replay.stage import SQUARED_DISTANCE, Stage
 from exactgames.strategies.machine import State
-from exactgames.strategies.protocol import to_real
 from exactgames.tables.arguments import to_count
 
 Plan = tuple[Array, Array, Array]
@@ -38,30 +46,28 @@ class Attaining(Nature):
         ]
         self._choices: dict[int, dict[State, tuple[int, int | None]]] = {}
 
-    def choices(self, n: int) -> dict[State, tuple[int, int | None]]:
-        """Her column, and the row if she picks it, in at least each state after n stages where it matters."""
+    def _choice(self, n: int, state: State) -> tuple[int, int | None]:
+        """Her column, and the row if she picks it. Where it does not matter, she plays the first column."""
         if n not in self._choices:
             states, columns, rows = self._layers[n]
             picks = zip(columns.tolist(), (None if a < 0 else a for a in rows.tolist()))
             self._choices[n] = dict(zip(listed(states), picks))
-        return self._choices[n]
+        return self._choices[n].get(state, (0, None))
 
     def __iter__(self) -> Iterator[tuple[Stage, int, int | None]]:
         """Each stage that can arise against her, with her column and the row that she picks, if any."""
         strategy, states = self.strategy, [self.strategy.start]
         for n in range(len(self._layers)):
-            moves = [
-                (Stage(strategy, n, state), self.move(n, state, None), self.row(n, state)) for state in states
-            ]
+            moves = [(Stage(strategy, n, state), *self._choice(n, state)) for state in states]
             yield from moves
             edges = ((at, a, b) for at, b, row in moves for a in (at.support if row is None else [row]))
             states = list(dict.fromkeys(strategy.step(at.state, a, b) for at, a, b in edges))
 
     def move(self, n: int, state: State, memory: Any) -> int:
-        return self.choices(n).get(state, (0, None))[0]
+        return self._choice(n, state)[0]
 
     def row(self, n: int, state: State) -> int | None:
-        return self.choices(n).get(state, (0, None))[1]
+        return self._choice(n, state)[1]
 
 
 class Induction:
@@ -133,17 +139,14 @@ class Induction:
         options = _starts(states, columns, picks)
         weights = layer.weights[states, rows].astype(object)
         terms = weights * following[layer.successors[columns, edges]]
-        means = np.add.reduceat(terms, options) * _inverse(np.add.reduceat(weights, options))
+        inverses = np.frompyfunc(fmpq, 2, 1)(1, np.add.reduceat(weights, options))
+        means = np.add.reduceat(terms, options) * inverses
         states = states[options]
         places = states[first := _starts(states)]
         values[places] = np.maximum.reduceat(means, first)
         best = np.flatnonzero(means == values[states])
         chosen = options[best[_starts(states[best])]]
         return values, (places, columns[chosen], picks[chosen])
-
-
-def _inverse(totals: Array) -> Array:
-    return np.asarray(np.frompyfunc(fmpq, 2, 1)(1, totals))
 
 
 def _starts(*keys: Array) -> Array:
@@ -231,9 +234,9 @@ class Plays:
 
     def tail(self, eta: Fraction, since: int) -> Maximum:
         """The largest probability that d >= η at some stage from `since` to the horizon."""
+        level = Rationals.of(eta**2)
         return self._reaching(
-            lambda n: [~(Rationals.of(eta**2) > side) for side in self._enclosures(SQUARED_DISTANCE, n)],
-            since,
+            lambda n: [~(level > d2) for d2 in self._enclosures(SQUARED_DISTANCE, n)], since
         )
 
     def _reaching(self, masks: Callable[[int], list[Array]], since: int) -> Maximum:

@@ -5,17 +5,15 @@ from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
 from functools import singledispatch
 from itertools import product
-from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
-from exactgames.exact.balls import Ball, Real, compare, sign
+from exactgames.exact.balls import Ball, Real, compare, sign, to_real
 from exactgames.exact.errors import InputError, located, unknown
-from exactgames.replay.stage import Stage
+from exactgames.replay.stage import SQUARED_DISTANCE, Stage
 from exactgames.strategies.machine import State, Strategy
-from exactgames.strategies.protocol import accepts, to_real
+from exactgames.strategies.protocol import accepts
 
 Sides = tuple[Real, Real]
-SQUARED_DISTANCE: Callable[[Stage], Real] = attrgetter("squared_distance")
 _PARAMETERS = {"state": "at", "columns": "at, b", "moves": "at, a, b"}
 
 

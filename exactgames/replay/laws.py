@@ -8,7 +8,7 @@ from typing import Any
 
 from flint import fmpq
 
-from exactgames.exact.balls import Ball, Real, enclosure, estimate, written
+from exactgames.exact.balls import Real, enclosure, estimate, to_real, written
 from exactgames.exact.linear import from_flint
 from exactgames.exact.result import Json
 from exactgames.limits.deadline import Deadline, Progress
@@ -19,12 +19,7 @@ from exactgames.replay.natures import Nature, to_column_or_weights
 from exactgames.replay.stage import Stage
 from exactgames.replay.wording import PlayResult, horizon_too_long
 from exactgames.strategies.machine import State, Strategy, Weights
-from exactgames.strategies.protocol import (
-    explaining_mistakes,
-    require_short_states,
-    require_strategy,
-    to_real,
-)
+from exactgames.strategies.protocol import explaining_mistakes, require_short_states, require_strategy
 from exactgames.tables.arguments import to_count
 
 MAX_LAW_STATES = 500_000  # over all stages; each holds a tuple and a long fraction
@@ -51,13 +46,8 @@ class Law(PlayResult):
         return sum((chance for at, chance in self if event(at)), Fraction(0))
 
     def content(self) -> Json:
-        lower, upper = enclosure(self.mean_square)
-        return {
-            "mean_square": None if isinstance(self.mean_square, Ball) else lower,
-            "lower": lower,
-            "upper": upper,
-            "law": [{"squared_distance": written(d2), "probability": chance} for d2, chance in self.squares],
-        }
+        table = [{"squared_distance": written(d2), "probability": chance} for d2, chance in self.squares]
+        return wording.enclosure_json("mean_square", *enclosure(self.mean_square)) | {"law": table}
 
     def headline(self) -> str:
         return f"E[d²] after {self.n} stages against this Nature: {wording.in_full(self.mean_square)}"

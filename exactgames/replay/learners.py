@@ -112,9 +112,8 @@ def self_play(
     others, report = OtherPlayers(first, game, rest), progress or (lambda share, words: None)
     play, profiles = Sampler(first, others, to_count(seed, "seed", 0), BytesIO()), list[int]()
     while play.n < stages:
-        profiles += [
-            a * len(first.columns) + b for a, b in play.advance(min(LARGEST_BATCH, stages - play.n))[2]
-        ]
+        _, _, moves = play.advance(min(LARGEST_BATCH, stages - play.n))
+        profiles += [a * len(first.columns) + b for a, b in moves]
         report(play.n / stages / 2, f"stage {play.n:,}")
 
     counts, runs, external, internal = Counter(profiles), [], [], []

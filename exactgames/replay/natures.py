@@ -109,7 +109,7 @@ class Greedy(Nature):
     """The first column that makes the expected squared distance largest one stage later."""
 
     def __init__(self, strategy: Strategy) -> None:
-        from exactgames.replay.batch.lookahead import lookahead
+        from exactgames.replay.batch.stages import lookahead
 
         super().__init__(strategy)
         self.scores = lookahead(strategy)
@@ -165,10 +165,8 @@ class Recorded(Nature):
             key = (row, column) if type(row) is type(column) is int else repr((row, column))
             if key not in known:
                 with located(self.place(n)):
-                    known[key] = (
-                        None if row is None else to_action(row, strategy.rows),
-                        to_action(column, strategy.columns),
-                    )
+                    a = None if row is None else to_action(row, strategy.rows)
+                    known[key] = a, to_action(column, strategy.columns)
             self.moves.append(known[key])
         self.length = len(self.moves)
 
@@ -181,9 +179,8 @@ class Recorded(Nature):
     def row(self, n: int, state: State) -> int | None:
         a = self.moves[n][0]
         if a is not None and not self.strategy.played(state)[a]:
-            raise InputError(
-                f"{self.place(n)}: the strategy never plays {self.strategy.rows[a]!r} at this point"
-            )
+            row = self.strategy.rows[a]
+            raise InputError(f"{self.place(n)}: the strategy never plays {row!r} at this point")
         return a
 
 
@@ -236,10 +233,7 @@ class OtherPlayers(Nature):
         # Profiles are numbered in mixed radix. A player's row is his digit, and his column the other digits.
         strides = [prod(game.shape[i + 1 :]) for i in range(len(game.shape))]
         self.views = [
-            [
-                (k // after % size, k // (after * size) * after + k % after)
-                for size, after in zip(game.shape, strides)
-            ]
+            [(k // low % size, k // (low * size) * low + k % low) for size, low in zip(game.shape, strides)]
             for k in range(prod(game.shape))
         ]
         """For each profile, the row and the column that it is to each player."""

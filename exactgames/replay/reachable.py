@@ -59,9 +59,8 @@ class Reachable:
     def __init__(self, strategy: Strategy, horizon: int, limit: int | None, tick: Tick) -> None:
         self.strategy, self.tick = strategy, tick
         # The states are then integers that a step adds to, and are kept as the rows of an array.
-        self.additive = (
-            isinstance(strategy, Averaging) and strategy.declares("additive") and not strategy.memory
-        )
+        has_sums_only = isinstance(strategy, Averaging) and not strategy.memory
+        self.additive = has_sums_only and strategy.declares("additive")
         self.vectorized = self.additive and strategy.declares("vectorized")
         self.by_direction = self.additive and strategy.declares("by_direction") and has_arrays(strategy)
         self.limit = limit or (MAX_VECTORIZED_STATES if self.vectorized else MAX_STATES)
@@ -142,10 +141,8 @@ class Reachable:
         increments, basis = self._increments
         if size(states) + size(increments) >= 2**61:
             return None
-        here, steps = (
-            part - part.min(axis=tuple(range(part.ndim - 1)))
-            for part in (states[:, basis], increments[:, :, basis])
-        )
+        here, steps = states[:, basis], increments[:, :, basis]
+        here, steps = here - here.min(axis=0), steps - steps.min(axis=(0, 1))
         ranges = (here.max(axis=0) + steps.max(axis=(0, 1)) + 1).tolist()
         if prod(ranges) >= 2**62:
             return None

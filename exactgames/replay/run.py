@@ -15,7 +15,7 @@ from tempfile import SpooledTemporaryFile
 from time import monotonic
 from typing import IO, Any, NamedTuple
 
-from exactgames.exact.balls import Real, written
+from exactgames.exact.balls import Real, to_real, written
 from exactgames.exact.errors import InputError
 from exactgames.exact.result import Json
 from exactgames.limits.deadline import Deadline, Progress
@@ -27,12 +27,7 @@ from exactgames.replay.inequality import Bound, Check, History, Inequality, Rate
 from exactgames.replay.natures import Nature, to_column_or_weights
 from exactgames.replay.stage import Stage
 from exactgames.strategies.machine import State, Strategy, Weights
-from exactgames.strategies.protocol import (
-    explaining_mistakes,
-    require_short_numbers,
-    require_strategy,
-    to_real,
-)
+from exactgames.strategies.protocol import explaining_mistakes, require_short_numbers, require_strategy
 from exactgames.tables.arguments import to_count
 
 MAX_STAGES = 10**9  # a guard against a slip: that many take hours

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cached_property
-from operator import sub
+from operator import attrgetter, sub
 from typing import Any
 
 from exactgames.exact.balls import STEADY, Ball, Real, to_arb, written
@@ -104,3 +104,7 @@ class Stage:
 
     def __repr__(self) -> str:
         return f"<Stage {self.n}, squared distance {written(self.squared_distance)}>"
+
+
+SQUARED_DISTANCE: Callable[[Stage], Real] = attrgetter("squared_distance")
+"""The default quantity of a rate. The engines know it by identity, and compute it on arrays."""

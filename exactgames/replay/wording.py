@@ -29,6 +29,11 @@ class PlayResult(Result):
         return self.strategy.reading
 
 
+def enclosure_json(name: str, lower: Fraction, upper: Fraction) -> dict[str, Any]:
+    """A number that is only known to lie between two others is null."""
+    return {name: lower if lower == upper else None, "lower": lower, "upper": upper}
+
+
 def short(value: Real, width: int = _EXACT_WIDTH) -> str:
     """A number exactly if that fits the width, and else as ≈ and six digits."""
     if isinstance(value, Ball):

@@ -10,7 +10,7 @@ from fractions import Fraction
 from itertools import product
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from exactgames.exact.balls import Real, between, compare, maximum, written
+from exactgames.exact.balls import Real, between, compare, maximum, to_real, written
 from exactgames.exact.errors import InputError
 from exactgames.exact.result import Json
 from exactgames.exact.words import text
@@ -18,19 +18,10 @@ from exactgames.limits.deadline import Deadline, Progress
 from exactgames.limits.watchdog import time_limited
 from exactgames.replay import wording
 from exactgames.replay.inequalities import claims_on
-from exactgames.replay.inequality import (
-    SQUARED_DISTANCE,
-    Bound,
-    Check,
-    CheckStatus,
-    Inequality,
-    Rate,
-    Tail,
-    Tally,
-)
-from exactgames.replay.stage import Stage
+from exactgames.replay.inequality import Bound, Check, CheckStatus, Inequality, Rate, Tail, Tally
+from exactgames.replay.stage import SQUARED_DISTANCE, Stage
 from exactgames.strategies.machine import Strategy
-from exactgames.strategies.protocol import explaining_mistakes, require_strategy, to_real
+from exactgames.strategies.protocol import explaining_mistakes, require_strategy
 from exactgames.tables.arguments import to_count, to_positive
 
 if TYPE_CHECKING:
@@ -90,11 +81,11 @@ class WorstCase(wording.PlayResult):
         return bool(self.violations) or any(bound.status == "violated" for bound in self.bounds.values())
 
     def content(self) -> Json:
-        event = {"eta": self.eta, "since": self.since}
-        return _maximum_json("mean_square", self.square) | {
+        tail, event = self.tail, {"eta": self.eta, "since": self.since}
+        return wording.enclosure_json("mean_square", self.square.lower, self.square.upper) | {
             "horizon": self.plays.horizon,
             "states": self.states,
-            "tail": self.tail and event | _maximum_json("probability", self.tail),
+            "tail": tail and event | wording.enclosure_json("probability", tail.lower, tail.upper),
             "bounds": [
                 wording.claim_json(claim)
                 | {"value": written(value), "bound": written(bound), "status": status}
@@ -118,14 +109,6 @@ class WorstCase(wording.PlayResult):
             yield from ["", *sources]
         yield from ["", wording.tallies_headline(self.tallies, f"{self.states:,} reachable states")]
         yield from wording.tallies_text(self.strategy, self.tallies)
-
-
-def _maximum_json(name: str, found: "Maximum") -> Json:
-    return {
-        name: found.lower if found.lower == found.upper else None,
-        "lower": found.lower,
-        "upper": found.upper,
-    }
 
 
 def _judge(

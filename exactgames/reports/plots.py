@@ -10,8 +10,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from exactgames.exact.errors import InputError
-from exactgames.replay.inequality import SQUARED_DISTANCE, Rate
+from exactgames.replay.inequality import Rate
 from exactgames.replay.run import Run
+from exactgames.replay.stage import SQUARED_DISTANCE
 from exactgames.reports.figure import Drawing
 from exactgames.reports.pictures import runs
 from exactgames.reports.writers.matplotlib import figure_of, paint

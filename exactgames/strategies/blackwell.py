@@ -8,14 +8,16 @@ optimal in the scalar game ⟨ḡ − π, g⟩ (Perchet 2014, Section 1.1).
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from math import comb
+from math import comb, gcd
 from typing import Any
+
+from flint import fmpz_mat
 
 from exactgames.exact.balls import root_above
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.expressions import constant
 from exactgames.exact.numbers import to_fraction
-from exactgames.exact.vectors import Rational, Vector, dot, over_common_denominator
+from exactgames.exact.vectors import Rational, Vector, dot, over_common_denominator, primitive
 from exactgames.model.game import Game
 from exactgames.model.question import read_question
 from exactgames.sets.combinations import intersect
@@ -23,18 +25,32 @@ from exactgames.sets.convex import ConvexSet
 from exactgames.sets.polyhedron import Polyhedron
 from exactgames.sets.shapes import box, hull
 from exactgames.solvers.lp import solve_game
-from exactgames.strategies.machine import (
-    STATES_CACHED,
-    Averaging,
-    ProjectedGame,
-    State,
-    Weights,
-    game_as_given,
-)
+from exactgames.strategies.machine import STATES_CACHED, Averaging, State, Weights, game_as_given
 from exactgames.tables.arguments import to_flag, to_move, to_positive
 
 # Listing the vertices of a larger polytope would take longer than a sharper constant is worth.
 _FEW_BASES = 5000
+# Many states share a direction, and each new one costs a linear program. This bounds the memory.
+_DIRECTIONS_KEPT = 2**15
+
+
+class ProjectedGame:
+    """For each direction p, a mix x that minimises the largest ⟨p, g(x, b)⟩ over the columns b."""
+
+    def __init__(self, payoffs: Sequence[Sequence[Sequence[int]]]) -> None:
+        self.width = len(payoffs[0])
+        self.losses = -fmpz_mat([list(g) for row in payoffs for g in row])
+        self._known = lru_cache(_DIRECTIONS_KEPT)(self._solve)
+
+    def mix(self, direction: Sequence[int]) -> Weights:
+        """The optimal mix. If there are several, the choice depends on the direction alone."""
+        divisor = gcd(*direction) or 1
+        return self._known(tuple([entry // divisor for entry in direction]))
+
+    def _solve(self, direction: tuple[int, ...]) -> Weights:
+        entries = list(map(int, (self.losses * fmpz_mat(len(direction), 1, list(direction))).entries()))
+        matrix = [entries[i : i + self.width] for i in range(0, len(entries), self.width)]
+        return primitive(solve_game(matrix).row)
 
 
 class Blackwell(Averaging):

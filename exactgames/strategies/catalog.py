@@ -88,12 +88,9 @@ def load_definition(reference: str) -> Callable[..., Any]:
     except SyntaxError as error:
         raise InputError(f"{path}, line {error.lineno or 1}: SyntaxError: {error.msg}") from None
     if not hasattr(module, name):
-        own = [
-            key for key, value in vars(module).items() if getattr(value, "__module__", "") == module.__name__
-        ]
-        raise InputError(
-            f"{path}: add a class or function {name!r}; the file defines {', '.join(own) or 'none'}"
-        )
+        homes = {key: getattr(value, "__module__", None) for key, value in vars(module).items()}
+        own = ", ".join(key for key, home in homes.items() if home == module.__name__) or "none"
+        raise InputError(f"{path}: add a class or function {name!r}; the file defines {own}")
     if not callable(definition := getattr(module, name)):
         raise InputError(f"{path}: {name} must be a class or a function, not a {type(definition).__name__}")
     return definition  # type: ignore[no-any-return]
@@ -138,9 +135,8 @@ def make_strategy(name: str | Builder, /, game: Any = None, target: Any = None, 
             game, target = read_question(game, target)
         elif game is not None and not isinstance(game, Number | str):  # which count a forecaster's outcomes
             game = game_as_given(game)
-        given = {
-            key: value for key, value in (("game", game), ("target", target)) if value is not None
-        } | options
+        given = {key: value for key, value in (("game", game), ("target", target)) if value is not None}
+        given |= options
         for key in [key for key in parameters if key not in given]:
             if key in valid and parameters[key] is Parameter.empty:
                 raise InputError(f"needs the option {key}; the game goes to a parameter named game")

@@ -185,9 +185,8 @@ class Activation(Reduced):
 
     def position(self, state: State) -> tuple[Sequence[int], int]:
         averages = zip(state[self.summed], self.remembered(state), self._inside)
-        return over_common_denominator(
-            [Fraction(total, count) if count else idle for total, count, idle in averages]
-        )
+        means = [Fraction(total, count) if count else idle for total, count, idle in averages]
+        return over_common_denominator(means)
 
     def share(self, state: State) -> Fraction:
         """The least positive frequency of activation."""

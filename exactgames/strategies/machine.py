@@ -3,23 +3,19 @@
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cached_property, lru_cache, wraps
+from functools import cached_property, wraps
 from inspect import getattr_static, isfunction
-from math import gcd
 from operator import add
 from typing import Any
 from weakref import WeakSet
 
-from flint import fmpz_mat
-
 from exactgames.exact.balls import Real
 from exactgames.exact.errors import InputError
-from exactgames.exact.vectors import Vector, dot, normalized, primitive
+from exactgames.exact.vectors import Vector, dot, normalized
 from exactgames.model.game import Game
 from exactgames.model.question import read_question, to_game
 from exactgames.problems.problem import Problem
 from exactgames.sets.projection import projector
-from exactgames.solvers.lp import solve_game
 from exactgames.tables.arguments import to_action, to_proportions
 from exactgames.tables.choices import Reading
 
@@ -208,30 +204,6 @@ class Averaging(Strategy):
     def squared_norm(self) -> Fraction:
         """M², the largest squared norm of a payoff."""
         return Fraction(max(dot(g, g) for row in self.payoffs for g in row), self.denominator**2)
-
-
-# Many states share a direction, and each new one costs a linear program. This bounds the memory.
-_DIRECTIONS_KEPT = 2**15
-
-
-class ProjectedGame:
-    """For each direction p, a mix x that minimises the largest ⟨p, g(x, b)⟩ over the columns b."""
-
-    def __init__(self, payoffs: Sequence[Sequence[Sequence[int]]]) -> None:
-        self.width = len(payoffs[0])
-        self.losses = -fmpz_mat([list(g) for row in payoffs for g in row])
-        self._known = lru_cache(_DIRECTIONS_KEPT)(self._solve)
-
-    def mix(self, direction: Sequence[int]) -> Weights:
-        """The optimal mix. If there are several, the choice depends on the direction alone."""
-        divisor = gcd(*direction) or 1
-        return self._known(tuple([entry // divisor for entry in direction]))
-
-    def _solve(self, direction: tuple[int, ...]) -> Weights:
-        entries = list(map(int, (self.losses * fmpz_mat(len(direction), 1, list(direction))).entries()))
-        return primitive(
-            solve_game([entries[i : i + self.width] for i in range(0, len(entries), self.width)]).row
-        )
 
 
 def game_as_given(game: Any) -> Game:

@@ -16,7 +16,8 @@ from exactgames.exact.numbers import to_fraction
 from exactgames.exact.polynomials import ring
 from exactgames.exact.vectors import Rational, Vector, primitive
 from exactgames.sets.projection import BoxProjector
-from exactgames.strategies.machine import STATES_CACHED, Averaging, ProjectedGame, State, Weights, required
+from exactgames.strategies.blackwell import ProjectedGame
+from exactgames.strategies.machine import STATES_CACHED, Averaging, State, Weights, required
 from exactgames.tables.arguments import to_positive, to_vector
 
 # Rounding the soft-max gradient this finely adds s·K/2^24 to the rate, and keeps the linear programs short.

@@ -8,9 +8,8 @@ from numbers import Rational
 from traceback import walk_tb
 from typing import Any
 
-from exactgames.exact.balls import Ball, Real
+from exactgames.exact.balls import to_real
 from exactgames.exact.errors import InputError, located
-from exactgames.exact.numbers import to_fraction
 from exactgames.limits.deadline import OutOfTime
 from exactgames.strategies.machine import Averaging, Strategy
 
@@ -28,15 +27,6 @@ _HASHABLE = "must be hashable: use tuples in place of lists, dicts and arrays"
 MAX_DIGITS = 50_000
 _MAX_BITS = MAX_DIGITS * 10 // 3
 _STATES_MEASURED = 16  # of all that one stage can reach: numbers that grow, grow in most of them
-
-
-def to_real(value: Any) -> Real:
-    """A number as a user's function returned it. A float has been rounded, so it would decide nothing."""
-    if isinstance(value, float):
-        raise InputError(
-            f"{value} is a float; use Fractions, and sqrt, exp and log from exactgames.exact.balls"
-        )
-    return value if type(value) is int or isinstance(value, Ball) else to_fraction(value)
 
 
 def accepts(function: Callable[..., Any], count: int) -> bool:

@@ -33,9 +33,8 @@ def examine(inequalities: Sequence[Inequality], batch: Batch, every: bool = Fals
     if guided := [each for each in inequalities if each.guided]:
         for name, findings in _examine(guided, batch.guide(), every).items():
             stages = ((i, check, batch.stage(i)) for i, check in findings.notable)
-            found[name] = Findings(
-                findings.count, [(i, check._replace(n=at.n, state=at.state)) for i, check, at in stages]
-            )
+            findings.notable = [(i, check._replace(n=at.n, state=at.state)) for i, check, at in stages]
+            found[name] = findings
     return found
 
 
@@ -50,9 +49,8 @@ def tightest_by_stage(found: dict[str, Findings], stages: int) -> list[dict[str,
 
 def _examine(inequalities: Sequence[Inequality], batch: Batch, every: bool) -> dict[str, Findings]:
     found = {each.name: Findings() for each in inequalities}
-    together = [
-        each for each in inequalities if (each.vectorized or each.screen) and has_arrays(batch.strategy)
-    ]
+    on_arrays = has_arrays(batch.strategy)
+    together = [each for each in inequalities if on_arrays and (each.vectorized or each.screen)]
     singly = [each for each in inequalities if each not in together]
     for places, at in batch.parts() if together else ():
         for each in together:
@@ -113,9 +111,8 @@ def _screened(inequality: Inequality, at: StageArrays, every: bool) -> tuple[int
         stage, b = at.batch.stage(i), int(slack[:, i].argmin())
         low, high = _around(left[b, i]), _around(right[b, i])
         column = b if case else None
-        notable.append(
-            (i, Check(inequality.name, stage.n, stage.state, low, high, high - low, True, None, column))
-        )
+        check = Check(inequality.name, stage.n, stage.state, low, high, high - low, True, None, column)
+        notable.append((i, check))
     return shape[0] * len(stages), notable
 
 

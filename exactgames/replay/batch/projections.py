@@ -5,16 +5,7 @@ from functools import lru_cache, reduce
 
 import numpy as np
 
-from exactgames.replay.batch.rationals import (
-    Array,
-    Integers,
-    Rationals,
-    integers,
-    minus,
-    product,
-    sum_of_squares,
-    times,
-)
+from exactgames.replay.batch.rationals import Array, Integers, Rationals, integers, minus, product, times
 from exactgames.sets.projection import BoxProjector, Face, FaceProjector, Projector, UnionProjector
 
 # Fewer points than this are quicker one by one.
@@ -40,11 +31,6 @@ def offsets(projector: Projector, sums: Array, scale: Integers) -> Rationals:
     return Rationals(joined[:-1], joined[-1])
 
 
-def squared_norms(vectors: Rationals) -> Rationals:
-    top, bottom = vectors.top, vectors.bottom
-    return Rationals(sum_of_squares(top), times(bottom, bottom))
-
-
 def box_offsets(box: BoxProjector, coordinates: Sequence[int], sums: Array, scale: Integers) -> Rationals:
     """The offsets in some of the coordinates, which are those of `sums`."""
     scaled, column = times(sums, box.denominator), (-1,) + (1,) * (sums.ndim - 1)
@@ -61,7 +47,7 @@ def box_offsets(box: BoxProjector, coordinates: Sequence[int], sums: Array, scal
 def _from_union(union: UnionProjector, sums: Array, scale: Integers) -> Rationals:
     best, *others = (offsets(piece, sums, scale) for piece in union.pieces)
     for other in others:
-        nearer = squared_norms(best) > squared_norms(other)
+        nearer = best.squared_norms() > other.squared_norms()
         bottoms = (integers(offset.bottom) for offset in (other, best))
         best = Rationals(np.where(nearer, other.top, best.top), np.where(nearer, *bottoms))
     return best

@@ -106,16 +106,14 @@ class Rationals:
 
     @classmethod
     def listing(cls, values: Sequence[Rational]) -> "Rationals":
-        return cls(
-            integers([value.numerator for value in values]), integers([value.denominator for value in values])
-        )
+        tops, bottoms = [value.numerator for value in values], [value.denominator for value in values]
+        return cls(integers(tops), integers(bottoms))
 
     def _aligned(self, other: Any, operation: Callable[[Integers, Integers], Integers]) -> "Rationals":
         other = Rationals.of(other)
         mine, theirs = (1, 1) if self.bottom is other.bottom else coprime(self.bottom, other.bottom)
-        return Rationals(
-            operation(times(self.top, theirs), times(other.top, mine)), times(self.bottom, theirs)
-        )
+        top = operation(times(self.top, theirs), times(other.top, mine))
+        return Rationals(top, times(self.bottom, theirs))
 
     def __add__(self, other: Any) -> "Rationals":
         return self._aligned(other, plus)
@@ -158,11 +156,14 @@ class Rationals:
             return sum(others, first)
         return Rationals(total(top, axis), bottom.squeeze(axis) if np.ndim(bottom) >= -axis else bottom)
 
+    def squared_norms(self) -> "Rationals":
+        """Of vectors along the first axis, whose entries share a denominator."""
+        return Rationals(sum_of_squares(self.top), times(self.bottom, self.bottom))
+
     def map(self, rearrange: Callable[[Array], Array]) -> "Rationals":
         """Index or reshape the entries."""
-        return Rationals(
-            *(part if isinstance(part, int) else rearrange(part) for part in (self.top, self.bottom))
-        )
+        parts = (part if isinstance(part, int) else rearrange(part) for part in (self.top, self.bottom))
+        return Rationals(*parts)
 
     def spread(self, shape: tuple[int, ...]) -> "Rationals":
         """The same numbers with one top and one bottom for each entry of that shape."""
@@ -175,10 +176,8 @@ class Rationals:
     def floats(self) -> Array:
         """The values to within three roundings; not a number if some are out of range."""
         try:
-            return np.asarray(
-                _guarded(lambda x, y: x / y, max(size(self.top), size(self.bottom)), self.top, self.bottom),
-                dtype=float,
-            )
+            bound = max(size(self.top), size(self.bottom))
+            return np.asarray(_guarded(lambda x, y: x / y, bound, self.top, self.bottom), dtype=float)
         except OverflowError:
             return np.full(np.broadcast(self.top, self.bottom).shape, np.nan)
 

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from exactgames.exact.balls import estimate
 from exactgames.exact.vectors import over_common_denominator
-from exactgames.replay.batch.projections import box_offsets, offsets, squared_norms
+from exactgames.replay.batch.projections import box_offsets, offsets
 from exactgames.replay.batch.rationals import (
     Array,
     Integers,
@@ -60,9 +61,8 @@ class Batch:
 
     def stage(self, i: int) -> Stage:
         state = self.states[i] if isinstance(self.states, list) else tuple(self.states[i].tolist())
-        return Stage(
-            self.strategy, int(self.n[i]), state, None if self.weights is None else self.weights[i].tolist()
-        )
+        weights = None if self.weights is None else self.weights[i].tolist()
+        return Stage(self.strategy, int(self.n[i]), state, weights)
 
     def guide(self) -> "Batch":
         states = list(map(self.strategy.guide_state, listed(self.states)))
@@ -70,9 +70,8 @@ class Batch:
 
     def parts(self) -> Iterator[tuple[Array, "StageArrays"]]:
         """The stages in pieces whose mixes have equally many rows, each with its places in the batch."""
-        supports = (
-            np.ones(len(self.n), int) if self.weights is None else np.count_nonzero(self.weights, axis=1)
-        )
+        weights = np.ones((len(self.n), 1)) if self.weights is None else self.weights
+        supports = np.count_nonzero(weights, axis=1)
         dimension, is_by_coordinate = self.strategy.game.dimension, by_coordinate(self.strategy)
         for support in np.unique(supports).tolist():
             alike = np.flatnonzero(supports == support)
@@ -149,7 +148,7 @@ class StageArrays:
 
     @cached_property
     def squared_distance(self) -> Rationals:
-        return squared_norms(self.offset)
+        return self.offset.squared_norms()
 
     @cached_property
     def mix(self) -> tuple[Array, Rationals]:
@@ -176,9 +175,9 @@ class StageArrays:
             squares = self._squares_from_box(strategy.projector)
         elif _adds_payoffs(strategy):
             sums = plus(self.position[0], _payoffs(strategy).entries[:, :, rows])
-            squares = squared_norms(offsets(strategy.projector, sums, self._next_scale()))
+            squares = offsets(strategy.projector, sums, self._next_scale()).squared_norms()
         else:
-            squares = squared_norms(offsets(strategy.projector, *_positions(strategy, following(), shape)))
+            squares = offsets(strategy.projector, *_positions(strategy, following(), shape)).squared_norms()
         return Successors(self.n + 1, squares, _reader(following, shape))
 
     def _next_scale(self) -> Integers:
@@ -265,3 +264,50 @@ class Successors(NamedTuple):
     n: Rationals
     squared_distance: Rationals
     read: Callable[[Callable[[State], Any]], Rationals]
+
+
+Lookahead = Callable[[int, State], list[Any]]
+"""From n and the state, a positive multiple of E d'² for each column."""
+
+# With fewer pairs of actions, setting up arrays takes longer than projecting one by one.
+_MANY_MOVES = 100
+
+
+def lookahead(strategy: Any) -> Lookahead:
+    """For the greedy Nature, who asks at every stage."""
+    columns = range(len(strategy.columns))
+
+    def singly(n: int, state: State) -> list[Any]:
+        at = Stage(strategy, n, state)
+        return [estimate(at.expected_square(b)) for b in columns]
+
+    def together(n: int, state: State) -> list[Any]:
+        at = StageArrays(Batch(strategy, np.array([n]), [state], integers([strategy.played(state)])))
+        squares = at.expected_square(0).spread((len(columns), 1, 1))
+        return [squares[b, 0, 0] for b in columns]
+
+    has_many_moves = len(strategy.rows) * len(columns) >= _MANY_MOVES
+    general = together if has_arrays(strategy) and has_many_moves else singly
+    return _from_box(strategy, general) if has_arrays(strategy) and by_coordinate(strategy) else general
+
+
+def _from_box(strategy: Any, otherwise: Lookahead) -> Lookahead:
+    """In int64, with one bound on all the numbers of a stage in place of a guard on each operation."""
+    box, summed = strategy.projector, strategy.summed
+    payoffs = integers([[[box.denominator * entry for entry in g] for g in row] for row in strategy.payoffs])
+    walls = [[end and end * strategy.denominator for end in side] for side in (box.lower, box.upper)]
+    far = max([size(payoffs), *(abs(end) for side in walls for end in side if end)])
+    lower = integers([-far if end is None else end for end in walls[0]])
+    upper = integers([far if end is None else end for end in walls[1]])
+    has_lower = any(end is not None for end in box.lower)
+
+    def scores(n: int, state: State) -> list[Any]:
+        weights = strategy.played(state)
+        if (2 * far * (n + 1)) ** 2 * len(lower) * sum(weights) >= 2**62:
+            return otherwise(n, state)
+        rows = [a for a, weight in enumerate(weights) if weight]
+        sums = payoffs.take(rows, 0) + [box.denominator * total for total in state[summed]]
+        sums -= np.minimum(np.maximum(sums, lower * (n + 1)) if has_lower else sums, upper * (n + 1))
+        return np.dot([weights[a] for a in rows], np.einsum("abk,abk->ab", sums, sums)).tolist()  # type: ignore[no-any-return]
+
+    return scores

@@ -1,7 +1,7 @@
 """The inequalities in the proof of each strategy.
 
-`distance` has the lines of Blackwell's proof, which the others reuse. Each of the other modules registers, for a
-class of strategies, a function that lists its claims; importing this package completes `standard_inequalities`.
+`distance` has the lines of Blackwell's proof, which the others reuse. The three modules imported below register,
+for each class of strategies, a function that lists its claims. `formulas` reads a user's own.
 """
 
 from collections.abc import Iterable
@@ -36,7 +36,7 @@ def claims_on(
     for given in lists:
         for claim in given if isinstance(given, Iterable) and not isinstance(given, str) else [given]:
             if isinstance(claim, str):
-                from exactgames.replay.formulas import formula
+                from exactgames.replay.inequalities.formulas import formula
 
                 claim = formula(claim, strategy)
             if not isinstance(claim, Bound):

@@ -39,10 +39,8 @@ def projection_error(strategy: Blackwell) -> tuple[distance.Error | None, Fracti
     if strategy.projector.exact:
         return None, Fraction(0)
     reach = 2 * root_above(strategy.kappa) + 1
-    return (
-        lambda state: 3 * reach * CURVED_PRECISION / strategy.position(state)[1] ** 2,
-        16 * reach * CURVED_PRECISION,
-    )
+    cost = reach * CURVED_PRECISION
+    return lambda state: 3 * cost / strategy.position(state)[1] ** 2, 16 * cost
 
 
 @standard_inequalities.register
@@ -256,9 +254,8 @@ def average_descent(strategy: Potential) -> list[Bound]:
         line("potential-step", step, statement="E Φ' − δ ≤ (1 − β/(n+1))(Φ − δ) + κ/(n+1)²"),
     ]
     if beta <= 2:  # beyond 2 the induction starts later than stage 1
-        statement = "E Φ − δ ≤ " + (
-            "max(κ/(β − 1), Φ₁ − δ)/n" if beta > 1 else "max(κ, Φ₁ − δ)(log n + 1)/n^β"
-        )
+        right = "max(κ/(β − 1), Φ₁ − δ)/n" if beta > 1 else "max(κ, Φ₁ − δ)(log n + 1)/n^β"
+        statement = f"E Φ − δ ≤ {right}"
         claims.append(Rate("potential-rate", bound, quantity=excess, statement=statement, source=_AVERAGE))
     return claims
 

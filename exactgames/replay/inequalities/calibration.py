@@ -31,11 +31,8 @@ _FORECASTS = "Perchet 2014, Section 4.4"
 def foster(strategy: Foster) -> list[Bound]:
     # A forecast changes one excess and one deficit, but at most one of them is positive: so 1, not ‖g‖².
     source = "Perchet 2014, Section 3.1.2"
-    return [
-        distance.separation(identity=True, source=source),
-        distance.one_step(Fraction(1), source),
-        distance.mean_square(Fraction(1), source),
-    ]
+    orthogonality = distance.separation(identity=True, source=source)
+    return [orthogonality, distance.one_step(1, source), distance.mean_square(1, source)]
 
 
 @standard_inequalities.register
@@ -139,9 +136,8 @@ def checking_rules(strategy: RuleForecaster) -> list[Bound]:
 
     def drift(at: Stage, b: int) -> Sides:
         def inner(then: Stage) -> Real:
-            return sum_of_ratios(
-                (total * error, n * (n + 1)) for n, total, error in active(at, then) if total
-            )
+            terms = ((total * error, n * (n + 1)) for n, total, error in active(at, then) if total)
+            return sum_of_ratios(terms)
 
         return at.expect(inner, b) * Fraction(1, size * ONE**2), strategy.tolerance(at.state)
 

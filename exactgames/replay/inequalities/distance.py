@@ -6,6 +6,7 @@ here run on one `Stage` and on `StageArrays` of many alike.
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -64,26 +65,21 @@ def separation(
     *, identity: bool = False, source: str = "Perchet 2014, Def 1.2", error: Error | None = None
 ) -> Inequality:
     """The expected payoff is on the far side of the hyperplane through π; on it, if this is an `identity`."""
-    return _line(
-        "orthogonality" if identity else "separation",
-        lambda at, b: (drift(at, b), at.read(error) if error else 0),
-        f"⟨ḡ − π, E g − π⟩ {'=' if identity else '≤'} {'ε' if error else 0}",
-        source,
-        first=1,
-        identity=identity,
-    )
+    name, sign = ("orthogonality", "=") if identity else ("separation", "≤")
+    statement = f"⟨ḡ − π, E g − π⟩ {sign} {'ε' if error else 0}"
+    line = _line(name, lambda at, b: (drift(at, b), at.read(error) if error else 0), statement, source)
+    return replace(line, first=1, identity=identity)
 
 
 def one_step(kappa: Rational, source: str = _COR_1_1, error: Error | None = None) -> Inequality:
     """n²d² − nκ is a supermartingale."""
 
     def sides(at: Stage, b: int) -> Sides:
-        growth = kappa + 2 * at.n * at.read(error) if error else kappa
-        return (at.n + 1) ** 2 * at.expected_square(b), at.n**2 * at.squared_distance + growth
+        rise = kappa + 2 * at.n * at.read(error) if error else kappa
+        return (at.n + 1) ** 2 * at.expected_square(b), at.n**2 * at.squared_distance + rise
 
-    return _line(
-        "one-step", sides, f"(n+1)² E d'² ≤ n² d² + κ{' + 2nε' if error else ''}, κ = {text(kappa)}", source
-    )
+    growth = "κ + 2nε" if error else "κ"
+    return _line("one-step", sides, f"(n+1)² E d'² ≤ n² d² + {growth}, κ = {text(kappa)}", source)
 
 
 def sorin_step() -> Inequality:
@@ -140,15 +136,13 @@ def cosh_step(kappa: Rational, rate: Rational | None = None) -> Inequality:
         return later, cosh_root(square * length(at)) * cosh_root(square * kappa)
 
     statement = f"E cosh(λ(n+1)d') ≤ cosh(λnd) cosh(λ√κ), λ² = {text(square)}"
-    return Inequality(
-        "cosh-step", sides, statement=statement, source="convexity of t ↦ cosh √t", screen=screen
-    )
+    source = "convexity of t ↦ cosh √t"
+    return Inequality("cosh-step", sides, statement=statement, source=source, screen=screen)
 
 
 def mean_square(kappa: Rational, source: str = _COR_1_1) -> Rate:
-    return Rate(
-        "mean-square", lambda n: Fraction(kappa, n), statement=f"E d² ≤ κ/n, κ = {text(kappa)}", source=source
-    )
+    statement = f"E d² ≤ κ/n, κ = {text(kappa)}"
+    return Rate("mean-square", lambda n: Fraction(kappa, n), statement=statement, source=source)
 
 
 def variance_rate(squared_norm: Rational) -> Rate:

@@ -121,9 +121,8 @@ def experts(strategy: regret.Experts) -> list[Bound]:
         return (largest, bound) if size > 1 else None
 
     statement = "the regret of the mixes is at most 2s√(log k/n) on every path"
-    every_path = distance.on_every_path(
-        "experts", sides, statement, "Perchet 2014, Cor 2.3", vectorized=False
-    )
+    source = "Perchet 2014, Cor 2.3"
+    every_path = distance.on_every_path("experts", sides, statement, source, vectorized=False)
     return [*external_to_phi(strategy), every_path]
 
 

@@ -14,9 +14,9 @@ from exactgames.replay.batch.checking import examine, tightest_by_stage
 from exactgames.replay.batch.rationals import integers
 from exactgames.replay.batch.stages import Batch
 from exactgames.replay.hypotheses import standing_rates
-from exactgames.replay.inequality import SQUARED_DISTANCE, Check, Inequality
+from exactgames.replay.inequality import Check, Inequality
 from exactgames.replay.run import Run
-from exactgames.replay.stage import Stage
+from exactgames.replay.stage import SQUARED_DISTANCE, Stage
 from exactgames.reports.content import notation
 from exactgames.reports.content.notation import counted, label, number
 from exactgames.reports.content.setting import as_given, asked, setting

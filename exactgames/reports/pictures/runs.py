@@ -9,9 +9,9 @@ from exactgames.exact.balls import Real, estimate
 from exactgames.exact.vectors import Vector
 from exactgames.exact.words import plain
 from exactgames.replay.hypotheses import standing_rates
-from exactgames.replay.inequality import SQUARED_DISTANCE, Rate
+from exactgames.replay.inequality import Rate
 from exactgames.replay.run import Run
-from exactgames.replay.stage import Stage
+from exactgames.replay.stage import SQUARED_DISTANCE, Stage
 from exactgames.reports.figure import (
     BLUE,
     GREEN,

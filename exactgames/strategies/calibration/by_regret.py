@@ -110,9 +110,8 @@ class FromCalibration(Averaging):
         ]
         self._chances, _ = over_common_denominator([self.replies[cell][a] for cell, a in self.pairs])
         rows = [f"{game.rows[a]} at {self.forecaster.rows[cell]}" for cell, a in self.pairs]
-        super().__init__(
-            Game([game.payoffs[a] for _, a in self.pairs], rows, game.columns, game.coordinates), target
-        )
+        payoffs = [game.payoffs[a] for _, a in self.pairs]
+        super().__init__(Game(payoffs, rows, game.columns, game.coordinates), target)
         self.memory = (self.forecaster.start,)
         regrets = [self.forecaster.game.payoffs[cell] for cell, _ in self.pairs]
         self.guide = Blackwell(Game(regrets, rows, game.columns), self.forecaster.target)

@@ -215,11 +215,9 @@ class RandomCheckingRules(RuleForecaster):
     def tolerance(self, state: State) -> Fraction:
         """Every law is within 3Ω/(4·steps + 2Ω) of the grid in total variation, which bounds a mean error."""
         size = len(self.columns)
-        coefficient = Fraction(
-            sum(abs(coefficient) + 1 for coefficient in self.coefficients(state).values()),
-            ONE * len(self.rules),
-        )
-        return coefficient * Fraction(3 * size, 4 * self.steps + 2 * size) + Fraction(4, ONE)
+        total = sum(abs(coefficient) + 1 for coefficient in self.coefficients(state).values())
+        mean = Fraction(total, ONE * len(self.rules))
+        return mean * Fraction(3 * size, 4 * self.steps + 2 * size) + Fraction(4, ONE)
 
     def law(self, state: State, a: int) -> Sequence[int]:
         return self._laws[a]

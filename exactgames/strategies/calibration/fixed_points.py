@@ -54,18 +54,16 @@ def _newton(node: LatticeLaw, gains: Gains, tolerance: int) -> LatticeLaw | None
 
     def towards(goal: Sequence[int], parts: int) -> LatticeLaw:
         total = sum(goal)
-        return tuple(
-            apportioned([(parts - 1) * total * old + TOTAL * new for old, new in zip(node, goal)], TOTAL)
-        )
+        weights = [(parts - 1) * total * old + TOTAL * new for old, new in zip(node, goal)]
+        return tuple(apportioned(weights, TOTAL))
 
     corners = [[int(i == k) for i in range(len(node))] for k in range(len(node))]
     for _ in range(_NEWTON_STEPS):
         if max(here := gains(node)) <= tolerance:
             return node
         nearby = (gains(towards(corner, _SECANT)) for corner in corners)
-        goal = primitive(
-            solve_game([[_SECANT * (g - h) - g for g, h in zip(here, row)] for row in nearby]).row
-        )
+        losses = [[_SECANT * (g - h) - g for g, h in zip(here, row)] for row in nearby]
+        goal = primitive(solve_game(losses).row)
         trials = (towards(goal, 1 << halvings) for halvings in range(_HALVINGS))
         if (better := next((trial for trial in trials if max(gains(trial)) < max(here)), None)) is None:
             break

@@ -16,15 +16,8 @@ from exactgames.exact.errors import InputError, located, unknown
 from exactgames.exact.numbers import to_fraction
 from exactgames.exact.result import Displayed
 from exactgames.exact.vectors import Matrix, Vector, dot, primitive
-from exactgames.strategies.calibration.grids import (
-    Grid,
-    as_forecast,
-    as_law,
-    hats,
-    point_masses,
-    squared_distance,
-    to_forecast,
-)
+from exactgames.strategies.calibration import grids
+from exactgames.strategies.calibration.grids import Grid, as_forecast, as_law, point_masses, squared_distance
 from exactgames.tables.arguments import to_count, to_entries, to_positive, to_vector
 from exactgames.tables.choices import Reading
 from exactgames.tables.containers import is_sequence, read_array
@@ -78,10 +71,9 @@ class Record(Displayed):
         if not is_sequence(forecasts) or not is_sequence(outcomes):
             raise InputError("a record needs a list of forecasts and a list of outcomes")
         table = read_array(forecasts if hasattr(forecasts, "shape") else list(forecasts), "forecasts")
-        made = [to_forecast(p, f"forecasts[{i}]") for i, p in enumerate(table.entries)]
-        happened = to_entries(
-            outcomes if hasattr(outcomes, "shape") else list(outcomes), "outcomes", table.rows
-        )
+        made = [grids.to_forecast(p, f"forecasts[{i}]") for i, p in enumerate(table.entries)]
+        given = outcomes if hasattr(outcomes, "shape") else list(outcomes)
+        happened = to_entries(given, "outcomes", table.rows)
         if not made or len(made) != len(happened) or len(set(map(len, made))) > 1:
             raise InputError("a record needs one outcome for each forecast, and forecasts of one length")
         size = len(as_law(made[0]))
@@ -257,7 +249,7 @@ class Record(Displayed):
         steps = to_count(steps, "steps")
         sums: dict[tuple[int, ...], list[int]] = defaultdict(lambda: [0] * len(self.outcomes[0]))
         for p, _, total in self._errors:
-            for node, weight in hats(p if p[1:] else (self._unit - p[0], *p), steps).items():
+            for node, weight in grids.hats(p if p[1:] else (self._unit - p[0], *p), steps).items():
                 sums[node] = [old + weight * entry for old, entry in zip(sums[node], total)]
         return self._scale / self._unit * sqrt(max((dot(s, s) for s in sums.values()), default=0))
 

@@ -1,7 +1,7 @@
 """Strategies without regret for a scalar game, and approachability by way of regret.
 
-`family` turns the game into one whose vector payoffs are regrets, and matches them. `leaders` plays the gradient
-of one of the `potentials` at the regrets, and `gradient` has projected gradient ascent.
+`family` turns the game into one whose vector payoffs are regrets, and matches them. `leaders` follows the
+largest regret, smoothed by a potential, and `gradient` has projected gradient ascent.
 """
 
 from exactgames.strategies.regret.family import (

@@ -17,7 +17,8 @@ from exactgames.exact.vectors import Vector, dot, primitive
 from exactgames.reductions.reduction import identity
 from exactgames.sets.polyhedron import Polyhedron
 from exactgames.sets.shapes import box
-from exactgames.strategies.machine import STATES_CACHED, Averaging, ProjectedGame, State, Weights
+from exactgames.strategies.blackwell import ProjectedGame
+from exactgames.strategies.machine import STATES_CACHED, Averaging, State, Weights
 from exactgames.strategies.regret.family import RegretStrategy
 from exactgames.tables.arguments import to_count
 
