@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from exactgames.exact.errors import InputError
+from exactgames.replay.hypotheses import standing_rates
 from exactgames.replay.inequality import Rate
 from exactgames.replay.run import Run
 from exactgames.replay.stage import SQUARED_DISTANCE
@@ -22,12 +23,15 @@ from exactgames.tables.arguments import to_action
 
 def plot_run(run: Run) -> Figure:
     """All the pictures that suit the run's strategy, side by side."""
-    drawings: list[Drawing] = [runs.decay(run)]
+    standing = standing_rates(run)
+    drawings: list[Drawing] = [runs.decay(run, *standing)]
     if hasattr(run.strategy, "reliability"):
         drawings.insert(0, runs.calibration(run.strategy.reliability(run.final.state)))
     elif isinstance(run.strategy, Averaging):
         drawings.insert(0, runs.trajectory(run))
-    drawings += [runs.decay(run, rate) for rate in run.rates if rate.quantity is not SQUARED_DISTANCE]
+    drawings += [
+        runs.decay(run, *standing, rate) for rate in run.rates if rate.quantity is not SQUARED_DISTANCE
+    ]
     return figure_of(drawings)
 
 
@@ -46,12 +50,12 @@ def plot_trajectory(run: Run, axes: Axes | None = None, coordinates: Sequence[An
 
 def plot_distance(run: Run, axes: Axes | None = None) -> Axes:
     """The distance against the roots of the bounds on its mean square. One run may well cross them."""
-    return _on(axes, runs.decay(run))
+    return _on(axes, runs.decay(run, *standing_rates(run)))
 
 
 def plot_rate(run: Run, rate: Rate, axes: Axes | None = None) -> Axes:
     """The quantity of one of `run.rates` against the bound on its expectation."""
-    return _on(axes, runs.decay(run, rate))
+    return _on(axes, runs.decay(run, *standing_rates(run), rate))
 
 
 def plot_calibration(forecasts: Any, axes: Axes | None = None) -> Axes:

@@ -104,6 +104,12 @@ def test_gamblers_ruin_is_a_line():
     assert [names[x] for x in sorted(names)] == ["broke", "one", "two", "rich"]
 
 
+def test_a_path_is_a_line_in_whatever_order_its_states_come():
+    places = places_of(range(4), [(2, 0), (0, 3), (3, 1), (1, 1)])
+    assert {p.imag for p in places.values()} == {0}
+    assert sorted(places, key=lambda i: places[i].real) in ([2, 0, 3, 1], [1, 3, 0, 2])
+
+
 @pytest.mark.parametrize(
     "links",
     [

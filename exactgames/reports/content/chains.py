@@ -25,6 +25,7 @@ from exactgames.reports.document import (
     prose,
     say,
 )
+from exactgames.reports.pictures.chains import graph
 
 # What is larger than these would not fit the width of a page, or would fill pages that nobody reads.
 _MOST_STATES_DRAWN = 12
@@ -54,8 +55,6 @@ def chain_blocks(result: InvariantMeasures, command: str | None = None) -> list[
     statement.append(". The others are their mixtures." if len(result) > 1 else ".")
     chain = matrix_blocks(result.chain)
     if size <= _MOST_STATES_DRAWN:
-        from exactgames.reports.pictures.chains import graph  # only chains need networkx
-
         chain.append(Figure(graph(result), "Each closed class has a colour, and shows its measure."))
     return [
         Verdict(statement, "yes"),

@@ -80,7 +80,9 @@ def run_blocks(run: Run, problem: Problem | None) -> list[Block]:
         caption = "A distance of 0 is drawn at the bottom."
         if has_bounds:
             caption = f"{_BOUNDS} {caption}"
-        blocks.append(Section("The distance", [Figure(pictures.decay(run), caption)], folded=True))
+        blocks.append(
+            Section("The distance", [Figure(pictures.decay(run, standing, reason), caption)], folded=True)
+        )
     return [*blocks, Section("Stage by stage", _stages(run))]
 
 

@@ -8,7 +8,6 @@ from textwrap import wrap
 from exactgames.exact.balls import Real, estimate
 from exactgames.exact.vectors import Vector
 from exactgames.exact.words import plain
-from exactgames.replay.hypotheses import standing_rates
 from exactgames.replay.inequality import Rate
 from exactgames.replay.run import Run
 from exactgames.replay.stage import SQUARED_DISTANCE, Stage
@@ -69,13 +68,12 @@ def step(plane: Plane, run: Run, before: Stage, at: Stage) -> list[Mark]:
     return [*marks, dot(here, BLUE, 0.09)]
 
 
-def decay(run: Run, rate: Rate | None = None) -> Chart:
+def decay(run: Run, standing: Sequence[Rate], reason: str | None, rate: Rate | None = None) -> Chart:
     """A rate's quantity against its bound, on log scales. What is 0 or less is drawn at the bottom.
 
-    By default, the distance against the roots of the bounds on its mean square. A bound whose hypothesis is known
-    to fail is left out, and the legend says why.
+    By default, the distance against the roots of the bounds on its mean square. Only `standing` bounds are drawn,
+    and the legend gives the `reason` why others are not.
     """
-    standing, reason = standing_rates(run)
     quantity, root = (rate.quantity, 1) if rate else (SQUARED_DISTANCE, 2)
     curves = [("this run", Style(BLUE), [(at.n, quantity(at)) for at in run.trace[1:]])]
     drawn = [other for other in standing if (other == rate if rate else other.quantity is quantity)]
