@@ -10,14 +10,14 @@ from typing import Any
 
 
 @cache
-def _public_names() -> dict[str, tuple[str, str]]:
-    """For each name, its module and what it is called there."""
+def _public_names() -> dict[str, str]:
+    """The module of each name."""
     import ast
     from pathlib import Path
 
     listing = ast.parse(Path(__file__).with_suffix(".pyi").read_text(encoding="utf-8"))
     return {
-        alias.asname or alias.name: (str(line.module), alias.name)
+        alias.name: str(line.module)
         for line in listing.body
         if isinstance(line, ast.ImportFrom)
         for alias in line.names
@@ -30,8 +30,7 @@ def __getattr__(name: str) -> Any:
     if name == "__all__":
         return __dir__()
     if name in _public_names():
-        module, own_name = _public_names()[name]
-        globals()[name] = getattr(import_module(module), own_name)
+        globals()[name] = getattr(import_module(_public_names()[name]), name)
         return globals()[name]
     if name.isidentifier() and not name.startswith("_") and find_spec(f"{__name__}.{name}"):
         return import_module(f"{__name__}.{name}")

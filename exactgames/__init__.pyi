@@ -42,6 +42,7 @@ from exactgames.equilibria.value import Value as Value, zero_sum_value as zero_s
 from exactgames.exact.algebraic import Algebraic as Algebraic
 from exactgames.exact.errors import InputError as InputError
 from exactgames.exact.mixes import grid_mixes as grid_mixes
+from exactgames.exact.result import Result as Result
 from exactgames.formats.certificates import verify as verify
 from exactgames.formats.chains import read_chain as read_chain
 from exactgames.formats.csv.forecasts import read_forecasts as read_forecasts
@@ -103,7 +104,7 @@ from exactgames.replay.natures import (
     Recorded as Recorded,
     Zapechelnyuk as Zapechelnyuk,
 )
-from exactgames.replay.run import Run as Run
+from exactgames.replay.run import Run as Run, replay_strategy as replay_strategy
 from exactgames.replay.stage import Stage as Stage
 from exactgames.replay.worst import WorstCase as WorstCase, worst_case as worst_case
 from exactgames.reports.document import (

@@ -3,9 +3,11 @@
 import re
 import subprocess
 import sys
+from collections import Counter
 from importlib.util import find_spec
 from pathlib import Path
 from pkgutil import resolve_name
+from runpy import run_path
 
 import pytest
 
@@ -27,6 +29,25 @@ def test_each_dotted_name_in_the_manual_exists(page):
     if page.name != "changelog.md":  # it names what has gone
         for name in set(DOTTED.findall(page.read_text(encoding="utf-8"))) - {"exactgames.NAME"}:
             assert resolve_name(name) is not None
+
+
+def test_each_public_name_has_a_docstring_of_its_own():
+    things = {name: getattr(exactgames, name) for name in dir(exactgames)}
+    bare = [name for name, thing in things.items() if (thing.__doc__ or f"{name}(").startswith(f"{name}(")]
+    assert bare == []
+
+
+def test_the_api_reference_is_that_of_the_docstrings():
+    pages = run_path(str(ROOT / "docs" / "make_api.py"))["pages"]()
+    stale = [path.name for path, text in pages.items() if path.read_text(encoding="utf-8") != text]
+    assert stale == [], "run `uv run python docs/make_api.py`"
+
+
+def test_each_class_name_has_one_meaning():
+    sources = [path for package in ("exactgames", "proofs_check") for path in (ROOT / package).rglob("*.py")]
+    outside_checker = (path.read_text(encoding="utf-8") for path in sources if "checker" not in path.parts)
+    names = Counter(name for text in outside_checker for name in re.findall(r"(?m)^class ([A-Z]\w*)", text))
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_importing_the_checker_loads_only_the_standard_library():

@@ -12,12 +12,6 @@ from exactgames.exact.words import plain, text
 from exactgames.model.game import Game
 from exactgames.sets.target import Target
 
-EVIDENCE_IN_WORDS: dict[Evidence | None, list[str]] = {
-    "certificate": ["Evidence: a certificate, accepted by the checker."],
-    "solver": ["Evidence: the Z3 solver. It is exact, but gives no certificate."],
-    None: [],
-}
-
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Decision(Result):

@@ -1,11 +1,9 @@
 """Every extreme invariant measure of a matrix, with a certificate."""
 
-import numbers
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property, partial
-from typing import Any, NamedTuple, overload
+from typing import Any, overload
 
 from flint import fmpz
 
@@ -13,6 +11,7 @@ from exactgames.chains.balance import balanced_flows, polynomial_flows
 from exactgames.chains.classes import classes_of
 from exactgames.checker.chain import depths, period
 from exactgames.exact.errors import InputError
+from exactgames.exact.linear import from_coprime
 from exactgames.exact.result import Json, Result
 from exactgames.exact.words import plain
 from exactgames.limits.deadline import Deadline
@@ -197,14 +196,6 @@ def _solve_class(chain: Chain, members: Sequence[int], deadline: Deadline) -> tu
     return list(map(int, flows)), _normalized([y * d for y, d in zip(flows, denominators)])
 
 
-@numbers.Rational.register
-class _LowestTerms(NamedTuple):
-    """Fraction copies another Rational as it stands. That spares it Python's slow gcd."""
-
-    numerator: int
-    denominator: int
-
-
 def _normalized(weights: Sequence[fmpz]) -> Measure:
     """One long gcd, with the weights' product, leaves only short ones for the weights themselves."""
     total, product = sum(weights, fmpz(0)), fmpz(1)
@@ -212,6 +203,6 @@ def _normalized(weights: Sequence[fmpz]) -> Measure:
         product = product * weight % total
     shared = total.gcd(product)
     return tuple(
-        Fraction(_LowestTerms(int(weight // common), int(total // common)))  # type: ignore[call-overload]
+        from_coprime(weight // common, total // common)
         for weight, common in zip(weights, map(shared.gcd, weights))
     )

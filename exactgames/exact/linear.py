@@ -1,6 +1,8 @@
 """Exact linear algebra, on python-flint."""
 
+import numbers
 from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 
 from flint import arb, fmpq, fmpq_mat, fmpz, fmpz_mat
@@ -15,7 +17,19 @@ def to_flint(value: Rational) -> fmpq:
 
 
 def from_flint(value: fmpq | fmpz) -> Fraction:
-    return Fraction(int(value.numerator), int(value.denominator))
+    return from_coprime(value.numerator, value.denominator)
+
+
+def from_coprime(numerator: fmpz, denominator: fmpz) -> Fraction:
+    """Fraction copies another Rational as it stands. That spares it Python's slow gcd."""
+    return Fraction(_LowestTerms(int(numerator), int(denominator)))  # type: ignore[call-overload,no-any-return]
+
+
+@numbers.Rational.register
+@dataclass(slots=True)
+class _LowestTerms:
+    numerator: int
+    denominator: int
 
 
 def from_arb(point: arb) -> Fraction:

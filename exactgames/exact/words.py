@@ -8,7 +8,6 @@ from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Dec
 from fractions import Fraction
 
 from exactgames.checker.games import coordinate_names
-from exactgames.checker.reading import text as text
 from exactgames.checker.wording import (
     combination as combination,
     plain as plain,
@@ -17,13 +16,23 @@ from exactgames.checker.wording import (
 )
 
 
+def text(value: int | Fraction) -> str:
+    """A number as the checker reads it. Python writes a million digits in a minute, and flint in a moment."""
+    try:
+        return str(value)
+    except ValueError:
+        from flint import fmpz
+
+        return "/".join(str(fmpz(part)) for part in value.as_integer_ratio()).removesuffix("/1")
+
+
 def rows_json(rows: Iterable[Iterable[int | Fraction]]) -> list[list[str]]:
     return [list(map(text, row)) for row in rows]
 
 
 def rounded(value: Fraction, digits: int, *, up: bool) -> str:
     context = Context(digits, ROUND_CEILING if up else ROUND_FLOOR, MIN_EMIN, MAX_EMAX)
-    return format(context.divide(Decimal(value.numerator), Decimal(value.denominator)), "g")
+    return format(context.divide(Decimal(text(value.numerator)), Decimal(text(value.denominator))), "g")
 
 
 def interval(lower: Fraction, upper: Fraction | None) -> str:

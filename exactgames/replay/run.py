@@ -255,3 +255,6 @@ def replay(
         trace=(*(at for at in log.trace if at.n < final.n), final),
         records=tuple(records),
     )
+
+
+replay_strategy = replay  # `exactgames.replay` is the package

@@ -54,7 +54,7 @@ class HorizonValue(Result):
     player: int = 1
     value: Fraction | None = None
     values: Sequence[dict[Total, fmpq]] = ()
-    printed_play: OptimalPlay | None = None  # the first stage, unless its numbers are too long to print
+    first_play: OptimalPlay | None = None
     evidence: Evidence | None = None
 
     def play(self, history: Iterable[tuple[int, int]] = ()) -> OptimalPlay:
@@ -72,7 +72,7 @@ class HorizonValue(Result):
         return _solved(_continuations(payoffs, total, self.values[len(moves) + 1]), Deadline())
 
     def content(self) -> Json:
-        first = None if self.value is None else self.printed_play or self.play()
+        first = self.first_play
         mixes = {"mix": first and first.mix, "nature": first and first.nature}
         return {"value": self.value, "horizon": self.horizon, "player": self.player} | mixes
 
@@ -80,16 +80,20 @@ class HorizonValue(Result):
         stages = "1 stage" if self.horizon == 1 else f"{self.horizon} stages"
         if self.value is None:
             return f"Undecided: the value of the game of {stages} was not found in time."
-        if self.printed_play is None:
+        if _is_long(self.value):
             near = rounded(self.value, 6, up=True)
             return f"Over {stages} the mean squared distance has a value near {near}."
         return f"Over {stages} the mean squared distance has the value {text(self.value)}."
 
     def reasons(self) -> Iterator[str]:
-        if first := self.printed_play:
+        if (first := self.first_play) and not _is_long(first.value):
             played = self.game.for_player(self.player)
             mix, nature = mix_in_words(first.mix, played.rows), mix_in_words(first.nature, played.columns)
             yield f"At the first stage the player's mix is ({mix}), and Nature's is ({nature})."
+
+
+def _is_long(value: Fraction) -> bool:
+    return value.denominator.bit_length() > _MOST_BITS_IN_WORDS
 
 
 @time_limited
@@ -133,12 +137,10 @@ def finite_horizon_value(
             if progress is not None:
                 progress(1 - sum(map(len, totals[:n])) / sum(map(len, totals)), f"stage {n + 1}")
         (start,) = totals[0]
-        value, first = from_flint(values[0][start]), None
-        if value.denominator.bit_length() <= _MOST_BITS_IN_WORDS:
-            first = _solved(_continuations(played.payoffs, start, values[1]), deadline)
+        first = _solved(_continuations(played.payoffs, start, values[1]), deadline)
     except (OutOfTime, KeyboardInterrupt):
         return undecided
-    return replace(undecided, value=value, values=values, printed_play=first, evidence="arithmetic")
+    return replace(undecided, value=first.value, values=values, first_play=first, evidence="arithmetic")
 
 
 def _totals(payoffs: set[Total], horizon: int, deadline: Deadline) -> list[set[Total]]:
@@ -174,5 +176,17 @@ def _value(costs: list[list[fmpq]], deadline: Deadline) -> fmpq:
 
 
 def _solved(costs: list[list[fmpq]], deadline: Deadline) -> OptimalPlay:
+    """The usual cases stay in flint, since the costs can have a million digits."""
+    rows, columns = list(map(max, costs)), list(map(min, zip(*costs)))
+    if min(rows) == max(columns):
+        mix, nature = (
+            tuple(Fraction(k == line.index(min(rows))) for k in range(len(line))) for line in (rows, columns)
+        )
+        return OptimalPlay(from_flint(min(rows)), mix, nature)
+    if len(rows) == len(columns) == 2:
+        (a, b), (c, d) = costs
+        x, y = (d - c) / (a + d - b - c), (d - b) / (a + d - b - c)
+        mix, nature = (tuple(map(from_flint, (p, 1 - p))) for p in (x, y))
+        return OptimalPlay(from_flint(_value(costs, deadline)), mix, nature)
     gain, mix, nature = solve_game([[-from_flint(cost) for cost in row] for row in costs], deadline)
     return OptimalPlay(-gain, mix, nature)

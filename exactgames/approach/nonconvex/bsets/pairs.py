@@ -1,6 +1,7 @@
 """One point of a set and one normal there (Perchet 2014, Def 1.3 and Lemma 1.2)."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -19,7 +20,7 @@ from exactgames.exact.result import Evidence, Json, Result
 from exactgames.exact.vectors import Rational, Vector, dot, opposite, primitive
 from exactgames.exact.words import point as point_in_words, rows_json, text
 from exactgames.limits.deadline import Deadline
-from exactgames.limits.watchdog import time_limited
+from exactgames.limits.watchdog import Overrun, time_limited
 from exactgames.model.game import Game
 from exactgames.model.question import read_question
 from exactgames.sets.combinations import pieces_of
@@ -121,11 +122,12 @@ def check_pair(
     deadline = Deadline.after(time_limit)
     value, mix, nature = solve_game([[dot(p, e) - dot(p, g) for g in row] for row in played.payoffs])
     check = partial(PairCheck, game=played, point=e, normal=p, value=-value, mix=mix, nature=nature)
-    if isinstance(target, Polyhedron | PolyhedralUnion):
-        return check(proximal=target.squared_distance([a + b for a, b in zip(e, p)]) == dot(p, p))
-    if (status := point_in_ball(pieces_of(target), e, p, deadline).status) == "unknown":
-        return check(proximal=None, evidence="arithmetic" if value >= 0 else None)
-    return check(proximal=status == "unsat", evidence="solver")
+    with suppress(Overrun):
+        if isinstance(target, Polyhedron | PolyhedralUnion):
+            return check(proximal=target.squared_distance([a + b for a, b in zip(e, p)]) == dot(p, p))
+        if (status := point_in_ball(pieces_of(target), e, p, deadline).status) != "unknown":
+            return check(proximal=status == "unsat", evidence="solver")
+    return check(proximal=None, evidence="arithmetic" if value >= 0 else None)
 
 
 def point_in_ball(pieces: Sequence[Piece], e: Vector, p: Vector, deadline: Deadline) -> Z3Result:
