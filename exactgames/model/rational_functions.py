@@ -11,7 +11,6 @@ from flint import fmpz_mpoly, fmpz_mpoly_ctx
 from exactgames.checker.polynomials import MAX_DEGREE
 from exactgames.exact.errors import InputError
 from exactgames.exact.expressions import Node, evaluate, quoted
-from exactgames.exact.polynomials import monomial_of
 
 MAX_TERMS = 3_000
 MAX_COEFFICIENT_BITS = 10_000
@@ -89,6 +88,8 @@ class Quotient:
 
     def to_sympy(self, symbols: Sequence[Any]) -> Any:
         import sympy
+
+        from exactgames.exact.polynomials import monomial_of
 
         def expression(polynomial: fmpz_mpoly) -> Any:
             terms = ([int(c), *(symbols[i] for i in monomial_of(powers))] for powers, c in polynomial.terms())

@@ -8,10 +8,11 @@ from exactgames.exact.errors import InputError
 
 FROM = re.compile(r"(from|source|src|origin|prev|previous|current|today|before|row)( ?(state|node))?|state")
 TO = re.compile(r"(to|target|dst|dest|destination|next|tomorrow|after|col|column)( ?(state|node))?")
-_HEADS_THE_LABELS = re.compile(
+# These two are compiled on first use, to keep start-up short.
+_HEADS_THE_LABELS = (
     r"|(row|action|strategy|player|state|from|to|id|index|name|label)s?|strategies|unnamed: 0|\D+[\\/]\D+"
 )
-_MARGIN = re.compile(
+_MARGIN = (
     r"((row|col|column|grand)s?\W*)?((?P<sum>totals?|sums?|all|margin(al)?|σ|∑)|(?P<mean>mean|average|avg)"
     r"|(?P<min>min|minim(um|a)|maximin|worst( case)?|security level)|(?P<max>max|maxim(um|a)|minimax))"
     r"(\W*(of |per )?(row|col|column)s?)?\W*"
@@ -68,7 +69,7 @@ def are_counted(labels: Sequence[Any], starts: Sequence[int] = (0, 1)) -> bool:
 
 def heads_labels(heading: str) -> bool:
     """Whether this is what people write above the rows' labels."""
-    return _HEADS_THE_LABELS.fullmatch(folded(heading)) is not None
+    return re.fullmatch(_HEADS_THE_LABELS, folded(heading)) is not None
 
 
 def is_word(entry: Any) -> bool:
@@ -78,7 +79,7 @@ def is_word(entry: Any) -> bool:
 
 def margin_kind(label: Any) -> str | None:
     """Which summary of the other rows or columns the label announces: sum, mean, min or max."""
-    match = _MARGIN.fullmatch(folded(label)) if isinstance(label, str) else None
+    match = re.fullmatch(_MARGIN, folded(label)) if isinstance(label, str) else None
     return next(filter(match.group, match.groupdict())) if match else None
 
 
