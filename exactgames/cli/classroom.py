@@ -175,7 +175,9 @@ def report(
             )
         status = status_of(undecided=result.approachable is None)
     command = _command_line(question, file, options, player, time_limit)
-    with output_file(output) as stream:
+    from exactgames.strategies.protocol import explaining_mistakes
+
+    with output_file(output) as stream, explaining_mistakes():
         stream.write(eg.render(result, kind, problem=problem, title=title, command=command))
     reduction = problem.reduction if question == "decide" and not is_replay else None
     answer = reduction.answer(result) if reduction else result

@@ -104,8 +104,9 @@ def replay(
         )
     if plot:
         from exactgames.reports.plots import plot_run
+        from exactgames.strategies.protocol import explaining_mistakes
 
-        with output_file(plot) as stream:
+        with output_file(plot) as stream, explaining_mistakes():
             plot_run(run).savefig(stream.buffer, format=plot.suffix.lower()[1:])
     status = status_of(false=run.violations, undecided=run.out_of_time)
     finish(run, as_json, status, (*problem.reading, *getattr(nature, "reading", ())))

@@ -21,6 +21,7 @@ from exactgames.replay.catalog import make_learner
 from exactgames.replay.inequality import Check
 from exactgames.replay.natures import OtherPlayers, Recorded
 from exactgames.replay.run import LARGEST_BATCH, Run, Sampler, replay
+from exactgames.strategies.machine import State
 from exactgames.strategies.protocol import explaining_mistakes
 from exactgames.tables.arguments import to_count
 from exactgames.tables.containers import is_sequence
@@ -87,6 +88,13 @@ class SelfPlay(Result):
                 yield from ["", f"{plain(name)}: {run.headline()}", *run.reasons()]
 
 
+class _Drawn(Recorded):
+    """A history whose rows the strategy itself has drawn, so that they need no second look."""
+
+    def row(self, n: int, state: State) -> int | None:
+        return self.moves[n][0]
+
+
 @time_limited
 @explaining_mistakes()
 def self_play(
@@ -120,7 +128,7 @@ def self_play(
     for i, strategy in enumerate(learners):
         report((1 + i / size) / 2, f"checking {game.players[i]}")
         views = [view[i] for view in others.views]
-        runs.append(replay(strategy, Recorded(strategy, map(views.__getitem__, profiles))))
+        runs.append(replay(strategy, _Drawn(strategy, map(views.__getitem__, profiles))))
         payoffs, unit = games[i].scaled
         gains = [[0] * len(payoffs) for _ in payoffs]  # [a][c]: from having played c whenever a was played
         for profile, count in counts.items():

@@ -38,6 +38,7 @@ _BATCH_SECONDS = 0.25  # they stop doubling here, so that the time limit and the
 _SECONDS_AT_A_TIME = 0.05
 _SPOOL_BYTES = 2**16  # a longer history goes to a temporary file
 _TRACE_DENSITY = 150  # the trace keeps every (n/150)th stage, which is evenly spaced on a logarithmic axis
+_NO_MOVE = object()
 
 
 class Sampler:
@@ -63,15 +64,15 @@ class Sampler:
         require_short_numbers(state, self.n)
         step, draw, end = strategy.step_by_index, self._draw, monotonic() + _SECONDS_AT_A_TIME
         states, mixes, moves = [], [], []
-        last_move: Any = object()
+        last_move: Any = _NO_MOVE
         for n in range(self.n, self.n + stages):
             states.append(state)
             mixes.append(weights := strategy.played(state))
             move = nature.move(n, state, memory)
-            if move is not last_move:  # a fixed mix is read once; a list may change, so it is read each time
+            if move is not last_move:  # a repeated move is read once, unless it is a list, which may change
                 column = to_column_or_weights(move, strategy.columns)
                 odds = None if isinstance(column, int) else list(accumulate(column))
-                last_move = move if type(move) is tuple else object()
+                last_move = move if type(move) in (int, tuple) else _NO_MOVE
             if (a := nature.row(n, state)) is None:
                 a = draw(list(accumulate(weights)))
             b: Any = column if odds is None else draw(odds)

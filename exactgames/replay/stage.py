@@ -70,7 +70,10 @@ class Stage:
 
     def expect(self, value: Callable[["Stage"], Real], b: int) -> Real:
         """The exact conditional expectation of a function of the next stage, if Nature plays column b."""
-        values: list[Any] = [value(self.after(a, b)) for a in self.support]
+        return self.mean([value(self.after(a, b)) for a in self.support])
+
+    def mean(self, values: Sequence[Any]) -> Real:
+        """The expectation under the mix of one value for each row of `support`."""
         weights = [self.weights[a] for a in self.support]
         if Ball in map(type, values):
             with STEADY:  # once for the whole sum

@@ -34,7 +34,7 @@ class Guided(Averaging):
         return self.remembered(state)
 
     def weights(self, state: State) -> Weights:
-        return self.guide.checked(self.guide_state(state))
+        return self.guide.weights(self.guide_state(state))
 
     def remember(self, state: State, a: int, b: int) -> tuple[Any, ...]:
         return self.guide.step(self.guide_state(state), a, b)  # type: ignore[no-any-return]

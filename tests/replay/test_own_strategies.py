@@ -238,3 +238,10 @@ def test_a_bad_file_is_bad_input(words, case):
     Path("bad.py").write_text(source, encoding="utf-8")
     result = command(words, "--strategy", name)
     assert result.exit_code == 2 and message in result.output, result.output
+
+
+def test_a_mistake_that_only_the_report_meets_is_bad_input():
+    source = MINE.replace("max(n, 1) ** 2", "n**2").replace("def inequalities", "def unused")
+    Path("bad.py").write_text(source, encoding="utf-8")
+    result = command(COMMANDS[-1], "--strategy", "bad.py:Plus")
+    assert result.exit_code == 2 and "ZeroDivisionError" in result.output

@@ -303,10 +303,8 @@ def soft_max(strategy: SoftMax) -> list[Bound]:
 
     def step(at: Stage, b: int) -> Sides:
         setting, sums = (working_bits(), (at.n + 1).bit_length() - 1), tuple(strategy.remembered(at.state))
-        later = at.expect(
-            lambda then: potential(*setting, tuple(map(add, sums, strategy.excesses[then.row][b]))), b
-        )
-        return later, potential(*setting, sums) + rise(*setting)
+        following = [potential(*setting, tuple(map(add, sums, strategy.excesses[a][b]))) for a in at.support]
+        return at.mean(following), potential(*setting, sums) + rise(*setting)
 
     def growth(n: int) -> Real:
         return (2 + sqrt(2)) * size * sqrt(Fraction(2, n) * log(count)) + rounding

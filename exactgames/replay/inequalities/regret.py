@@ -6,8 +6,9 @@ expectation over the player's mix against one column. s is the largest gap betwe
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 
-from exactgames.exact.balls import Real, log, sqrt
+from exactgames.exact.balls import Real, log, sqrt, working_bits
 from exactgames.exact.vectors import dot
 from exactgames.replay.inequalities import distance
 from exactgames.replay.inequality import Bound, Inequality, Rate, Sides, standard_inequalities
@@ -56,13 +57,17 @@ def fictitious_play(strategy: regret.FictitiousPlay) -> list[Bound]:
 def smoothed_leader(strategy: SmoothedLeader) -> list[Bound]:
     potential, summed, unit = strategy.potential, strategy.summed, Fraction(1, strategy.denominator)
 
+    @lru_cache(1)  # each column asks for the same, at the precision `bits`
+    def allowed(n: int, regrets: tuple[int, ...], bits: int) -> Real:
+        return (potential.value(n, regrets) + potential.growth(n)) * unit
+
     def sides(at: Stage, b: int) -> Sides:
         if strategy.external:  # the rows' regrets differ by a constant, which passes through the potential
             shift = Fraction(strategy.expected_regrets(at.weights, b)[0], sum(at.weights))
             later = potential.value(at.n + 1, at.after(0, b).state[summed]) + shift
         else:
             later = at.expect(lambda then: potential.value(then.n, then.state[summed]), b)
-        return later * unit, (potential.value(at.n, at.state[summed]) + potential.growth(at.n)) * unit
+        return later * unit, allowed(at.n, at.state[summed], working_bits())
 
     return [
         Inequality("potential", sides, statement="E W(S') ≤ W(S) + curvature", source=_LEADERS),
