@@ -9,11 +9,12 @@ import signal
 import sys
 import threading
 import time
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from contextvars import ContextVar
 from functools import cache
 from typing import Any
 
+_BLAS_SETTINGS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS")
 _PR_SET_PDEATHSIG = 1
 _SECONDS_BETWEEN_LOOKS = 0.2
 
@@ -23,11 +24,14 @@ supervised = ContextVar("supervised", default=False)
 
 def start_without_blas_threads() -> None:
     """For a process of our own, before it loads numpy."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for name in _BLAS_SETTINGS:
+        os.environ.setdefault(name, "1")
 
 
 def one_blas_thread() -> AbstractContextManager[Any]:
     """For a user's process, once numpy is loaded."""
+    if all(os.environ.get(name) == "1" for name in _BLAS_SETTINGS):
+        return nullcontext()  # finding the libraries takes a measured 6 ms
     limit: AbstractContextManager[Any] = _blas().limit(limits=1, user_api="blas")
     return limit
 
