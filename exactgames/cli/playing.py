@@ -95,6 +95,7 @@ class PlayOptions:
 
     def strategy(self, problem: "eg.Problem", player: int) -> "eg.Strategy":
         from exactgames.strategies.catalog import find_builder
+        from exactgames.strategies.machine import game_as_given
 
         name = self.strategy_name or "blackwell"
         given: dict[str, str] = {}
@@ -105,12 +106,11 @@ class PlayOptions:
                 raise InputError(
                     f"--option {option[:60]}: give each option of the strategy once, as NAME=VALUE"
                 )
-        is_derived = problem.reduction and "payoffs" in problem.source
-        if is_derived and "target" not in signature(find_builder(name)).parameters:
-            # A strategy without a target builds its own vector game from the payoffs that the file gives.
-            table = {key: value for key, value in problem.source.items() if key != "question"}
-            problem = problem.from_table(table)
-        return eg.make_strategy(name, problem.game.for_player(player), problem.target, **given)
+        takes_target = "target" in signature(find_builder(name)).parameters
+        game = problem.game if takes_target else game_as_given(problem)
+        return eg.make_strategy(
+            name, game.for_player(player), problem.target if takes_target else None, **given
+        )
 
     def nature(self, problem: "eg.Problem", strategy: "eg.Strategy") -> Any:
         """Her name, or the Nature herself if she comes from a file."""

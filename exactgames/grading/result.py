@@ -100,7 +100,7 @@ class Grade(Result):
         if self.evidence == "solver":
             yield "Evidence: the Z3 solver. It is exact, but gives no certificate."
         for claim in self.checked:
-            if self.status == "review" or claim.explanation != self.explanation:
+            if self.status == "review" or claim.status != self.status:
                 rests = " This rests on Z3." if claim.evidence == "solver" else ""
                 yield f'  {claim.status} ({claim.kind}) "{claim.text}": {claim.explanation}{rests}'
         yield from (f'  not checked "{claim.text}": {claim.cause}.' for claim in self.unchecked)

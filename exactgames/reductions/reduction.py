@@ -80,6 +80,7 @@ class Reduction(Displayed):
     opponent: str = "Nature"
     given: Game | None = None
     given_target: Target | None = None
+    given_as_losses: bool = False
     step: str = ""
     assumption: str | None = None
     written_out: Callable[[], Json] | None = field(default=None, compare=False)

@@ -138,6 +138,7 @@ def blackwell_game(
         target=halfspaces(normals, bounds),
         goal=_goal("external", slack),
         given=game,
+        given_as_losses=losses,
         step=(
             f"{_entries(losses)} The new payoff is the player's gain, followed by "
             f"{'the gain of each row against' if form == 'outcomes' else 'a mark for'} the column that was played."
@@ -161,6 +162,7 @@ def _regret_game(
         goal=_goal(kind, slack),
         maps=tuple(maps),
         given=game,
+        given_as_losses=losses,
         step=(
             f"{_entries(losses)} Each new coordinate is a regret: what the player would have gained at this "
             "stage by one way of changing rows."

@@ -209,7 +209,10 @@ class Averaging(Strategy):
 def game_as_given(game: Any) -> Game:
     """For a strategy that builds its own vector game: of a `Problem` with a question, the table that it asks about."""
     if isinstance(game, Problem) and game.reduction and game.reduction.given:
-        return game.reduction.given.with_reading(game.reading)
+        given = game.reduction.given
+        if game.reduction.given_as_losses:  # strategies maximise
+            given = Game([[-loss for (loss,) in row] for row in given.payoffs], given.rows, given.columns)
+        return given.with_reading(game.reading)
     return to_game(game)
 
 

@@ -1,5 +1,7 @@
 """A decision's strategy, labels in `step`, problems and constraints as arguments, and declarations."""
 
+import csv
+import json
 import pickle
 from fractions import Fraction
 from itertools import product
@@ -7,9 +9,11 @@ from itertools import product
 import cvxpy
 import pytest
 import sympy
+from typer.testing import CliRunner
 
 import exactgames as eg
 from exactgames import InputError
+from exactgames.cli import application
 from exactgames.replay import law, replay, worst_case
 from exactgames.strategies.catalog import STRATEGIES, options_of
 
@@ -137,3 +141,14 @@ def test_overriding_a_method_withdraws_the_shortcut_that_replaces_it(base):
     for kind in (Twice, Alternating, Scaled, Seasoned):
         strategy = eg.make_strategy(kind, [[2, -1], [-1, Fraction(1, 2)]], "z1 = 0")
         assert worst_case(strategy, 4, inequalities=[]).mean_square == value(strategy, strategy.start, 4)
+
+
+def test_a_learner_minimises_the_losses_of_a_question(tmp_path):
+    table = {"payoffs": [[0, 0], [1, 1]], "question": {"kind": "external-regret", "losses": True}}
+    learner = eg.make_strategy("regret-matching", eg.Problem.from_table(table))
+    assert learner.mixed(learner.step(learner.start, 1, 0)) == (1, 0)  # the first row loses nothing
+    (tmp_path / "losses.json").write_text(json.dumps(table))
+    words = [str(tmp_path / "losses.json"), "--strategy", "regret-matching", "--stages", "9", "--export"]
+    CliRunner().invoke(application(("replay",)), ["replay", *words, str(tmp_path / "run.csv")])
+    played = [line["row"] for line in csv.DictReader((tmp_path / "run.csv").read_text().splitlines())]
+    assert played.count("row 2") <= 4 and played[-3:-1] == ["row 1", "row 1"]
