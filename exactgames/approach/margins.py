@@ -304,7 +304,7 @@ class _Offsets:
     def _tightest(self, offset: Fraction, nature: Vertex, precision: Fraction) -> tuple[Fraction, Vertex]:
         from exactgames.approach.convex.exclusion.tightest import TightestPointSearch
 
-        if not (mixes := self._mixes(offset)).binding:
+        if not (mixes := self._mixes(offset)).breakable:
             return Fraction(-1), nature
         search = TightestPointSearch(
             mixes, range(mixes.size), 64 + 2 * int(self.unit / precision).bit_length()

@@ -28,7 +28,7 @@ class SitOut:
 
 @dataclass(eq=False)
 class Handicapped(Generic[T]):
-    """An attempt that starts with some seconds `charged`, and pays `handicap` for each second of work."""
+    """An attempt that starts with some seconds `charged`, and is charged `handicap` for each second of work."""
 
     attempt: Iterator[T | SitOut | None]
     handicap: float = 1.0

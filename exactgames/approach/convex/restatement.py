@@ -22,7 +22,10 @@ _LEAST_BITS = 192  # a third of them is enough to recognise a point with simple 
 
 
 class CommonReply(NamedTuple):
-    """A `mix` with auxiliary values (`lifts`) for each point asked about. Without one, `exists` is False or unknown."""
+    """A `mix` with auxiliary values (`lifts`) for each point asked about. Without one, `exists` is False or None.
+
+    A `refutation` is multipliers on the constraints, whose weighted sum every action makes negative.
+    """
 
     exists: bool | None = None
     mix: Vector | None = None
@@ -35,6 +38,7 @@ class Restatement:
 
     Over mixes, p is Nature's mix and the constraints are the target's. Over normals or directions, p weighs facets
     or axes, and each column is a constraint. There the player may also choose a point: `has_choices`.
+    `size` is the length of p. With `is_matrix_game`, the question at one p is the sign of a matrix game's value.
     """
 
     def __init__(self, over: Over, game: IntegerGame, target: ConvexSet, deadline: Deadline) -> None:
@@ -52,7 +56,7 @@ class Restatement:
         return self if over == self.over else Restatement(over, self.game, self.target, self.deadline)
 
     @cached_property
-    def binding(self) -> list[int]:
+    def breakable(self) -> list[int]:
         """The constraints that some payoff breaks. The others would only hide how much slack there is."""
         rows = [row for matrix in self.system.slices for row in matrix]
 
@@ -81,7 +85,7 @@ class Restatement:
 
     @cached_property
     def working_bits(self) -> int:
-        """Enough precision to see a margin as thin as the problem's own numbers suggest."""
+        """Enough precision to see a slack as small as the problem's own numbers suggest."""
         weights = (cone.weights for cone in self.target.cones)
         numbers = chain(*self.target.forms, *weights, *chain(*self.game.payoffs))
         return _LEAST_BITS + 3 * max(map(abs, numbers)).bit_length()
@@ -127,8 +131,8 @@ class Restatement:
         return 1 << max(0, max(ratios, default=1).bit_length() - 1)
 
     def spread(self, values: Sequence[int]) -> list[int]:
-        """From a value for each binding constraint to one for every constraint."""
-        by_constraint = dict(zip(self.binding, values))
+        """From a value for each breakable constraint to one for every constraint."""
+        by_constraint = dict(zip(self.breakable, values))
         return [by_constraint.get(k, 0) for k in range(len(self.system.lifts))]
 
     def common_reply(self, points: Sequence[Vertex], *, refuting: bool = True) -> CommonReply:

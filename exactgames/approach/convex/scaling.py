@@ -1,4 +1,4 @@
-"""A restatement in floating point, scaled by powers of two so that no axis is lopsided."""
+"""A restatement in floating point, scaled by powers of two so that all its slices are of about one size."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -22,11 +22,11 @@ if TYPE_CHECKING:
     from exactgames.approach.convex.restatement import Restatement
 
 _MANTISSA_BITS = 60  # a few more than a float has
-_LARGEST_LEVEL = 10**4  # beyond this many times the payoffs, a level would drown them in floating point
+_LARGEST_LEVEL = 10**4  # beyond this many times the payoffs, a level would hide them in floating point
 
 
 class FarthestPoint(NamedTuple):
-    """A chosen point, with what it adds to each slice: exactly, and on the scale of the float tensor."""
+    """A chosen point, with the *level* that it adds to each slice: exactly, and on the scale of the float tensor."""
 
     point: Vector
     levels: Vector
@@ -36,14 +36,14 @@ class FarthestPoint(NamedTuple):
 class FloatTensor:
     """tensor[i, k, a] is a fixed multiple of slices[i][a][k]·constraint_units[k]·action_units[a]/vertex_units[i].
 
-    Only binding constraints are kept. The largest entry has size between 1/2 and 1.
+    Only breakable constraints are kept. The largest entry has size between 1/2 and 1.
     """
 
     def __init__(self, restated: "Restatement") -> None:
         self.restated = restated
         self._farthest: dict[Vertex, FarthestPoint] = {}
         mantissas, exponents = (
-            part.swapaxes(1, 2)[:, restated.binding] for part in _split(restated.system.slices)
+            part.swapaxes(1, 2)[:, restated.breakable] for part in _split(restated.system.slices)
         )
         with np.errstate(divide="ignore"):
             sizes = np.log2(abs(mantissas)) + exponents
@@ -87,7 +87,7 @@ class FloatTensor:
         matrix = self.restated.system.at_vertex(vertex)
         return [
             [entry * unit * weight for entry, unit in zip(matrix[k], self.action_units)]
-            for k, weight in zip(self.restated.binding, (factor * unit for unit in self.constraint_units))
+            for k, weight in zip(self.restated.breakable, (factor * unit for unit in self.constraint_units))
         ]
 
     def multipliers(self, weights: Floats) -> Vertex:

@@ -2,7 +2,7 @@
 
 Blackwell's condition (Perchet 2014, Thm 1.3) can be restated over Nature's mixes, the target's normals or all
 directions. The number of cells grows exponentially with the dimension, so the restatement of least dimension gets
-most of the time. Methods that do without a positive margin join in once the margin looks like zero.
+most of the time. The methods for a zero margin join in once a subdivision finds a point with almost no slack.
 """
 
 import math
@@ -32,7 +32,8 @@ _HEAD_START = 0.04  # seconds in which the best restatement runs alone; most sea
 _COST_PER_DIMENSION, _MOST_HANDICAP = 3.0, 200  # a guess at how cells multiply, capped so that none starves
 _FEW_COLUMNS = 3  # up to here a response by cases of Nature's mix is easy to read
 _Z3_VARIABLES = 40  # with more, Z3 has no hope
-# Z3 gives no certificate, so the others get at least and at most this lead.
+_ZERO_MARGIN_HANDICAP = 2  # `cover_without_margin` gets half the time of the best subdivision
+# Z3 gives no certificate, so it starts this long after the margin looks zero, or after its patience has run out.
 _Z3_DELAY, _Z3_PATIENCE = 1.0, 20.0
 _SECONDS_AFTER_Z3 = 3.0  # for a certificate of what Z3 has said
 
@@ -68,6 +69,8 @@ class ConvexSearch:
     progress: Progress | None
     subdivisions: list["Subdivision"] = field(default_factory=list)
     z3_verdict: bool | None = None
+    subdividing: int = field(default=0, init=False)  # the subdivisions that have not given up, started or not
+    deadline: Deadline = field(init=False)  # that of `mixes`, until Z3's verdict brings it forward
 
     @property
     def covered(self) -> float:
@@ -113,8 +116,8 @@ class ConvexSearch:
             excess = min(dimension - least, math.log(_MOST_HANDICAP, _COST_PER_DIMENSION))
             yield self._subdivide(over), _COST_PER_DIMENSION**excess, _HEAD_START if excess else 0
         if mixes.target.has_facets_only:
-            yield self._without_margin(), 2, _HEAD_START
-        if mixes.size + len(mixes.binding) <= _Z3_VARIABLES and not mixes_only:
+            yield self._without_margin(), _ZERO_MARGIN_HANDICAP, _HEAD_START
+        if mixes.size + len(mixes.breakable) <= _Z3_VARIABLES and not mixes_only:
             yield self._by_z3(), 1, _HEAD_START
 
     def _subdivide(self, over: Over) -> CoverAttempt:
@@ -148,16 +151,18 @@ class ConvexSearch:
 def _dimensions(mixes: Restatement) -> dict[Over, float]:
     """How hard each possible restatement is to subdivide: the dimension of its orthant, with rules of thumb."""
     target, equations = mixes.target, len(mixes.equations)
-    # A cover of mixes is a response that users can read, so it wins ties. Equations make it a poor bet.
+    # The numbers only rank the restatements: one unit more is `_COST_PER_DIMENSION` times less time.
+    # A cover of mixes is a response that users can read, so it wins ties. Equations make it less likely to end.
     preference = 1.5 if mixes.size <= _FEW_COLUMNS else 0.5
     dimensions: dict[Over, float] = {"mixes": mixes.size - preference + min(equations, 2)}
     if target.has_facets_only:
-        dimensions["normals"] = len(mixes.binding) - equations / 2
+        # A cell keeps only one of an equation's two facets, but the equation doubles the cells.
+        dimensions["normals"] = len(mixes.breakable) - equations / 2
     elif _is_rounded_polyhedron(target):
         # Its cells are linear programs, which cost far less than the conic ones over mixes.
         dimensions["normals"] = len(target.inequalities) - equations / 2 - 2
     if "normals" not in dimensions or len(target.inequalities) > 2 * target.dimension:
-        dimensions["directions"] = 1.5 * target.dimension + 0.5
+        dimensions["directions"] = 1.5 * target.dimension + 0.5  # each axis counts as an equation does
     return dimensions
 
 

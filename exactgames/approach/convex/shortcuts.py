@@ -1,7 +1,8 @@
-"""Proofs that need no subdivision: a pure column or one facet against; a fixed mix or pure actions for.
+"""Proofs that need no subdivision: a pure column or one facet excludes, or a fixed mix or pure actions reply.
 
-Where the regions of two pure actions touch, each has the same wall among its constraints, from opposite sides. If
-there are linear scores whose differences are those walls, the action with the largest score is always a reply.
+A pure action is a reply on a region of Nature's mixes, where some linear forms, its *needs*, are >= 0. Where two
+regions touch, one action needs a form >= 0 and the other needs it <= 0: that form is a *wall*. If there are linear
+scores whose differences are the walls, then playing the action with the largest score is tried as a response.
 This is how a best reply avoids regret and how the nearest forecast is calibrated.
 """
 
@@ -22,7 +23,8 @@ from exactgames.exact.words import text
 from exactgames.solvers.lp import maximize, solve_game
 
 _SMALL_TENSOR = 50  # up to this many entries, a few exact matrix games cost less than one call of numpy
-# Any large number: depths that differ a little keep a point off the walls through a cell's centre.
+# Any large number. An inner point's distances from a cell's sides are weighted by this plus a little, and
+# the unequal weights keep it off the walls through the cell's centre.
 _DEPTH = 1009
 Walls = dict[int, dict[int, Vertex]]
 
@@ -31,18 +33,18 @@ def quick_cover(mixes: Restatement) -> Json | None:
     """A cover of Nature's mixes, if one is easy to see. Raises `Excluded` if a witness is. Sets `mixes.fixed`."""
     if mixes.size == 1:
         try_mix(mixes, (1,))
-    is_flat = mixes.target.has_facets_only
-    small = mixes.size * mixes.actions * len(mixes.binding) <= _SMALL_TENSOR
-    if is_flat:
+    is_polyhedron = mixes.target.has_facets_only
+    small = mixes.size * mixes.actions * len(mixes.breakable) <= _SMALL_TENSOR
+    if is_polyhedron:
         _try_pure_columns(mixes, fully=small)
     mixes.fixed = (
-        _fixed_reply_by_floats(mixes) if is_flat and not small else mixes.fixed_reply(refuting=False)
+        _fixed_reply_by_floats(mixes) if is_polyhedron and not small else mixes.fixed_reply(refuting=False)
     )
     if mixes.fixed.mix:
         return {"over": "mixes", "steps": [_constant_step(mixes.fixed.mix, mixes.fixed.lifts)]}
-    if is_flat and small:
+    if is_polyhedron and small:
         _try_single_facets(mixes)
-    has_pure_replies = is_flat and all(map(_has_pure_reply, mixes.system.slices))
+    has_pure_replies = is_polyhedron and all(map(_has_pure_reply, mixes.system.slices))
     return _cover_by_scores(mixes) if has_pure_replies else None
 
 
@@ -96,19 +98,19 @@ def _try_pure_columns(mixes: Restatement, *, fully: bool) -> None:
 
 
 def _try_single_facets(mixes: Restatement) -> None:
-    for k in mixes.binding:
+    for k in mixes.breakable:
         best = solve_game([[row[k] for row in rows] for rows in zip(*mixes.system.slices)])
         if best.value < 0:
             raise Excluded(Witness(primitive(best.column), _facet(mixes, k)))
 
 
 def cover_without_margin(mixes: Restatement) -> Iterator[Json | None]:
-    """Exact methods for a polyhedron whose margin is zero on whole regions, where a local search sees nothing."""
+    """Exact methods for a polyhedron whose best slack is 0 on whole regions, where an ascent has no slope."""
     for column in orthant(mixes.size).vertices:
         try_mix(mixes, column)
         yield None
     normals = mixes.restated_over("normals")
-    evenly = tuple(int(k in mixes.binding) for k in range(normals.size))
+    evenly = tuple(int(k in mixes.breakable) for k in range(normals.size))
     if nature := normals.refute(evenly):
         raise Excluded(Witness(primitive(nature), evenly))
     yield from _cover_by_walls(mixes)

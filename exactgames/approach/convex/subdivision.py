@@ -1,6 +1,7 @@
 """Split an orthant into cells until each has a response, and look for a mix without a reply on the way.
 
-A linear response misses the best reply by the square of the cell's size, so a positive margin takes few cells.
+A linear response misses the best reply by the square of the cell's size, so a target with room takes few
+cells. Cells shrink to points, since now and then the longest edge is the one halved; so with room the splitting ends.
 docs/certificates.md says why a response that fits each pair of vertices fits the whole cell.
 """
 
@@ -24,9 +25,9 @@ from exactgames.exact.result import Json
 from exactgames.exact.vectors import primitive
 
 MAX_UNKNOWNS = 2500  # a cell's Newton matrix has the square of this many entries
-_DEAR_CELL = 100  # from this many unknowns on, an exclusion search costs less than one cell
+_COSTLY_CELL = 100  # from this many unknowns on, an exclusion search costs less than one cell
 _SEARCHES_IN_PLACE_OF_CELLS = 10  # if cells are out of reach, exclusion is all that can be shown
-# This often the longest edge is halved, or cells could become slivers that never shrink.
+# After this many splits for each vertex, the longest edge is halved. Otherwise a cell could stay long for ever.
 _SPLITS_PER_VERTEX = 3
 _BATCHES_PER_ROUND, _CONIC_CELLS_PER_ROUND = 8, 8  # work for several processes, yet a short turn
 
@@ -44,7 +45,7 @@ class Subdivision:
         )
         self._order = count()
         self._open = [(0.0, next(self._order), self.root)]  # the worst cell first: that is where a witness is
-        self.covered = 0.0
+        self.covered = 0.0  # the sum of the leaves' portions
         self.leaves = 0
 
     @property
@@ -78,11 +79,11 @@ class Subdivision:
         for node in nodes:
             node.start = None
             if not node.children:
-                self.covered += node.share
+                self.covered += node.portion
                 self.leaves += 1
 
     def _take(self) -> list[CellNode]:
-        """The next cells to examine. One that spans both signs of an equation or axis is halved unseen."""
+        """The next cells to examine. One with two opposite facets as vertices is first cut where they cancel."""
         size, constraints, actions = self.scaled.tensor.shape
         batch = linear.batch_size(len(self._open[0][2].live) or size, constraints, actions)
         limit = batch * _BATCHES_PER_ROUND if self.executor else batch
@@ -110,7 +111,7 @@ class Subdivision:
     def _examine(self, nodes: list[CellNode]) -> list[OpenCell]:
         self.restated.deadline.check()
         order = unknowns(len(nodes[0].live), *self.scaled.tensor.shape[1:])
-        if order > _DEAR_CELL and not self.exclusion.cells and self.restated.is_matrix_game:
+        if order > _COSTLY_CELL and not self.exclusion.cells and self.restated.is_matrix_game:
             for _ in range(1 if order <= MAX_UNKNOWNS else _SEARCHES_IN_PLACE_OF_CELLS):
                 self.restated.deadline.check()
                 self.exclusion.from_random_starts(nodes[0])
@@ -136,8 +137,8 @@ class Subdivision:
         self._push(open_cell.value, children)
 
     def _halving(self, open_cell: OpenCell) -> Sequence[int]:
-        """Halve the edge whose ends the refutation leans on most, and treats most differently."""
-        node, weight = open_cell.node, open_cell.mass.sum(1)
+        """Weights that halve one edge: a long one whose ends have large, and different, dual multipliers."""
+        node, weight = open_cell.node, open_cell.dual_size.sum(1)
         positions = self.scaled.positions(node.vertices)
         ends = self.scaled.matrices(positions).reshape(len(positions), -1)
         multipliers = open_cell.dual.sum(1) / np.maximum(weight, 1e-300)[:, None]

@@ -35,16 +35,18 @@ class TightPoints:
     def __init__(self, restated: Restatement) -> None:
         self.restated = restated
         self.known: dict[Vertex, bool] = {}
-        """Whether each point is exact, and not an approximation to an irrational one. Only then does a cut help."""
+        """Whether each point counts as exact: it is simple, or it has slack to spare. Only then does a cut help."""
         self._replies: dict[Vertex, Vector | None] = {}
         self._started, self._spent, self._failures = time.monotonic(), 0.0, 0
         self._allowance_for_all: float | None = 0.0
+        """The seconds needed before the whole orthant is tried again; None once a try there has run to its end."""
 
     @property
     def exact_count(self) -> int:
         return sum(self.known.values())
 
     def note(self, point: Vertex, shortfall: Fraction) -> None:
+        """Keep a tightest point, in shorter numbers if they will do."""
         bits = self.restated.working_bits
         has_slack = shortfall < -Fraction(1, 1 << bits // 2)
         if guesses := simple_guesses(point, bits):
@@ -74,6 +76,7 @@ class TightPoints:
 
     @property
     def _allowance(self) -> float:
+        """The seconds that polynomials may use now: all the time so far, less what they have been charged."""
         return _FIRST_FORMULA_SECONDS + time.monotonic() - self._started - self._spent
 
     def formula_for_all(self, root: CellNode) -> Json | None:
@@ -92,7 +95,7 @@ class TightPoints:
         """A polynomial response on a cell that holds a known point."""
         try:
             # While the whole orthant waits for its next try, the allowance is saved up for it.
-            return self._attempt(node) if self._allowance_for_all is None and node.share < 1 else None
+            return self._attempt(node) if self._allowance_for_all is None and node.portion < 1 else None
         except OutOfTime:
             return None
 

@@ -12,14 +12,15 @@ from exactgames.exact.words import text
 
 @dataclass(eq=False, slots=True)
 class CellNode:
-    """A cell, with the positions of its `live` vertices, which need a response, and its `share` of the orthant.
+    """A cell, with the positions of its `live` vertices, which need a response; the others are *idle*.
 
+    Its `portion` measures progress, and is not a volume: the root has 1, and the parts of a cell get equal amounts.
     `step` writes the node's step of the proof. It is put off because most trees are never finished or read.
     """
 
     cell: Cell
     live: tuple[int, ...]
-    share: float = 1.0
+    portion: float = 1.0
     depth: int = 0
     start: WarmStart | None = None
     step: Callable[[], Json] | None = None
@@ -39,7 +40,7 @@ class CellNode:
         for i, cell in zip(replaced, cut(self.cell, weights)):
             live = set(self.live) - {i} if idle else {*self.live, i}
             self.children.append(
-                CellNode(cell, tuple(sorted(live)), self.share / len(replaced), self.depth + 1)
+                CellNode(cell, tuple(sorted(live)), self.portion / len(replaced), self.depth + 1)
             )
         return self.children
 
@@ -60,13 +61,13 @@ class OpenCell(NamedTuple):
     """A cell that has no linear response, so far as could be seen.
 
     `value` <= 0 says by how much, on a scale of 1. dual[i, j, k] is the weight that the refutation puts on
-    constraint k between the live vertices i and j, and mass[i, j] is its size. `hint` is a point where there
-    may be no reply at all, given when floats could not see it. `response` is the one that came closest.
+    constraint k between the live vertices i and j, and dual_size[i, j] is its size over all k. `doubtful` is a
+    point that may have no reply at all, where floats could not tell. `response` is the one that came closest.
     """
 
     node: CellNode
     value: float
     dual: Floats
-    mass: Floats
-    hint: Vertex | None = None
+    dual_size: Floats
+    doubtful: Vertex | None = None
     response: Floats | None = None

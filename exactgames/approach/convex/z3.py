@@ -30,7 +30,7 @@ def ask_z3(mixes: Restatement, others_work: Callable[[], bool]) -> Generator[Sit
 
 def _exclusion_system(mixes: Restatement) -> Condition:
     """Blackwell's condition fails iff this has a solution, which starts with Nature's mix."""
-    target, binding = mixes.target, mixes.binding
+    target, breakable = mixes.target, mixes.breakable
     polynomials = ring(mixes.size + len(target.forms))
     nature, weights = polynomials.gens()[: mixes.size], polynomials.gens()[mixes.size :]
     # Both vectors matter only up to a factor; fixing it removes two variables from the search.
@@ -42,7 +42,8 @@ def _exclusion_system(mixes: Restatement) -> Condition:
         for rows in zip(*mixes.system.slices)
     ]
     one = polynomials.constant(1)
-    zeros = [sum(nature) - one, size - one, *(weight for k, weight in enumerate(weights) if k not in binding)]
+    unused = [weight for k, weight in enumerate(weights) if k not in breakable]
+    zeros = [sum(nature) - one, size - one, *unused]
     zeros += [combination(polynomials, lift, weights) for lift in zip(*mixes.system.lifts)]
     signs = [*map(Atom, nature), *(Atom(zero, "=") for zero in zeros), *in_cone(target, weights, dual=True)]
     return And([*signs, *(Atom(shortfall, ">") for shortfall in shortfalls)])

@@ -71,7 +71,7 @@ class Context:
         self.is_polyhedral = not any(piece.polynomials for piece in pieces)
         self.failing_pair: FailingPair | None = None
         self.remaining: Sequence[Region] | None = None
-        self.complements: dict[object, list[Region]] = {}  # for `exclusion`, whose searches run twice
+        self.complements: dict[object, list[Region]] = {}  # `exclusion` needs them again after the verdict
         self._polyhedra: dict[tuple[Form, ...], ConvexOutcome] = {}
         self._for_strata: dict[tuple[Form, ...], ConvexOutcome] = {}
         self._factors: dict[tuple[Form, ...], tuple[Factor, ConvexOutcome]] = {}

@@ -29,7 +29,7 @@ from exactgames.solvers.turns import first_finding, take_turns
 _SECONDS_BEFORE_Z3 = 0.5  # the searches that give a certificate go first, since Z3 gives none
 _SECONDS_FOR_Z3 = 8.0  # Z3 cannot pause; `curved_parts` returns to the question later
 _TIME_FOR_THE_WHOLE = 3 / 4  # of what is left; the rest is kept for the other searches
-_SECONDS_OF_HEAD_START = 3.0  # for the searches that are most likely to settle this kind of target
+_SECONDS_OF_HEAD_START = 3.0  # for `by_factors` on polyhedra; on a curved set, for the main searches
 _SECONDS_FOR_EXCLUSION = 1.0  # the user is waiting for a verdict that is already known
 _STOPS = (OutOfTime, KeyboardInterrupt, TooManyRays)
 
@@ -59,6 +59,7 @@ def decide_nonconvex(
 
 
 def _approachability(context: Context, may_factor: bool = True) -> Attempt:
+    """The quick tests, then the B-set test on the whole target, then all the searches in turns."""
     if context.dimension == 1:
         yield on_a_line(context)
         return

@@ -30,16 +30,16 @@ from exactgames.solvers.lp import solve_game
 
 _FIRST_MIXES, _SIMPLE_MIXES = 5, 40  # the simplest read best, so a few go before the computed ones
 _READABLE_DENOMINATOR = 64  # a computed mix is first tried rounded
-_COVER_DEPTH = 5  # a curved piece gets at most 32 cells, so that the complement stays simple
+_ENCLOSURE_DEPTH = 5  # a curved piece gets at most 32 cells, so that the complement stays simple
 _MOST_CELLS, _MOST_WORK = 60, 3_000  # the parts of a complement multiply with each cell
-_MARGINS = tuple(Fraction(1, 2**bits) for bits in (4, 10, 30, 120))  # wide first, for shorter numbers
+_WIDENINGS = tuple(Fraction(1, 2**bits) for bits in (4, 10, 30, 120))  # wide first, for shorter numbers
 _GROWTH_MIXES, _GROWTH_ROUNDS = 12, 3  # each round can multiply the pieces by the number of mixes
 
 
 def excluding_mixes(context: Context) -> Attempt:
     """A mix of Nature against which no expected payoff is in the target."""
-    cells, cover = enclose(context, lambda _, depth: depth < _COVER_DEPTH)
-    pruning = Pruning(context, cells, cover)
+    cells, outer = enclose(context, lambda _, depth: depth < _ENCLOSURE_DEPTH)
+    pruning = Pruning(context, cells, outer)
     simple = islice(simple_mixes(context.game.shape[1], context.hull.columns), _SIMPLE_MIXES)
     for nature in chain(islice(simple, _FIRST_MIXES), _mixes_into_gaps(context, cells), simple):
         yield pruning.conclusion() if pruning.finish(nature) else None
@@ -77,23 +77,23 @@ def _complement(context: Context, polyhedra: Sequence[Sequence[Form]]) -> list[R
 
 def havens(context: Context) -> Attempt:
     """Swap the players, and look for a B-set in the complement of a neighbourhood of the target."""
-    (cells, cover), unit = enclose(context, lambda _, depth: depth < _COVER_DEPTH), context.hull.unit
-    for margin in _MARGINS if len(cells) <= _MOST_CELLS else ():
-        grown = [[primitive([*f[:-1], f[-1] + margin * unit(f[:-1])]) for f in cell.forms] for cell in cells]
+    (cells, outer), unit = enclose(context, lambda _, depth: depth < _ENCLOSURE_DEPTH), context.hull.unit
+    for extra in _WIDENINGS if len(cells) <= _MOST_CELLS else ():
+        grown = [[primitive([*f[:-1], f[-1] + extra * unit(f[:-1])]) for f in cell.forms] for cell in cells]
         gaps = [Piece(gap.forms) for gap in _complement(context, grown)]
         swapped = Context(context.game.transposed(), gaps, context.deadline)
         for found in chain(convex_parts(swapped), unions_of_faces(swapped), fixed_mixes(swapped)):
             pieces = pieces_of(found.subset) if found and found.subset else ()
             regions = [Region.of(piece.inequalities, context.dimension) for piece in pieces]
-            yield haven(swapped, regions, cover) if regions else None
+            yield haven(swapped, regions, outer) if regions else None
 
 
-def haven(swapped: Context, regions: Sequence[Region], cover: Json | None) -> Conclusion | None:
-    """The proof of exclusion from regions that miss the cover, if they are a B-set of the swapped game."""
+def haven(swapped: Context, regions: Sequence[Region], outer: Json | None) -> Conclusion | None:
+    """The proof of exclusion, if the regions are a B-set of the swapped game. They miss the cells of `outer`."""
     if not isinstance(outcome := by_strata(swapped, PieceIndex(regions)), Proved):
         return None
     own = {"pieces": [rows_json(region.forms) for region in regions], "b_set": outcome.proof}
-    proof = cover | {"haven": own} if cover and outcome.proof else None
+    proof = outer | {"haven": own} if outer and outcome.proof else None
     return Conclusion("excludable", proof, haven=as_target(regions, swapped.dimension))
 
 

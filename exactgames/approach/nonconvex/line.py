@@ -78,6 +78,6 @@ def _excluded_by(context: Context, interval: Region) -> Conclusion | None:
     def meets(cell: Region, depth: int = 0) -> bool:
         return bool(cell.cut(*interval.forms).generators)
 
-    cells, cover = enclose(context, meets)
+    cells, outer = enclose(context, meets)
     swapped = Context(context.game.transposed(), [], context.deadline)
-    return haven(swapped, [interval], None if any(map(meets, cells)) else cover)
+    return haven(swapped, [interval], None if any(map(meets, cells)) else outer)

@@ -87,7 +87,7 @@ class PayoffHull:
 
 
 def few_facets(points: Region) -> tuple[Form, ...] | None:
-    """The inequalities of the points' convex hull, unless they are many."""
+    """The inequalities of the points' convex hull, unless they are many. On the way there may be thrice as many."""
     limit = min(3 * _MOST_FACETS, _MOST_HULL_WORK // len(points.generators))
     try:
         lines, facets = generators(points.generators, len(points.generators[0]), limit)

@@ -1,7 +1,7 @@
 """The tightest point near a hint, to high precision.
 
-Where the margin is zero or a hair, subdivision alone never ends. The proof, either way, turns on the exact
-point at which the player's best reply has least slack.
+At zero margin subdivision alone may never end, and close to that it takes many cells. The proof, either way,
+turns on the exact point at which the player's best reply has least slack.
 """
 
 from collections.abc import Sequence
@@ -21,6 +21,8 @@ from exactgames.solvers.newton import refine
 
 _MOST_STEPS, _LEAST_GAIN = 40, 1e-11  # Newton's method takes over, so the ascent need only come near
 _LARGEST_MULTIPLIER = 1e3  # of an equation; it keeps each step's program bounded
+_FIRST_DAMPING = 0.3  # the weight of a step's squared length, against its gain
+_ROUGH_BITS = 40  # about what the ascent in floats gets right
 _GUARD_BITS = 16  # lost to rounding
 
 
@@ -46,9 +48,9 @@ class TightestPointSearch:
         ]
         matrices = [restated.system.at_vertex(vertex) for vertex in self.vertices]
         rows = [[entry for row in rows for entry in row] for rows in zip(*matrices)]
-        scale, binding = restated.lift_scale(rows), set(restated.binding)
+        scale, breakable = restated.lift_scale(rows), set(restated.breakable)
         rows = [[*row, *(scale * b for b in lift)] for row, lift in zip(rows, restated.system.lifts)]
-        rows = [row if k in binding else [0] * len(row) for k, row in enumerate(rows)]
+        rows = [row if k in breakable else [0] * len(row) for k, row in enumerate(rows)]
         self.standard = Standard(restated.constraints, rows, bits + _GUARD_BITS)
         self.layout, floats = self.standard.layout, self.standard.floats
         self.tensor = floats[:, : self.size * restated.actions].reshape(
@@ -62,7 +64,7 @@ class TightestPointSearch:
         weights = [Fraction(start[i], unit) for i, unit in zip(self.axes, self.units)]
         self.mu = np.array(normalized(weights), float)
         self.w, self.shortfall, self.reply = self._step(np.zeros(len(self.center)), None)[1:]
-        damping = 0.3
+        damping = _FIRST_DAMPING
         for _ in range(_MOST_STEPS):
             self.restated.deadline.check()
             mu, w, promised, reply = self._step(self.w, damping)
@@ -119,7 +121,7 @@ class TightestPointSearch:
         return mu / mu.sum(), v[:n], float(v[-1]), reply
 
     def rough(self) -> TightestPoint:
-        return self._exactly(Fraction(self.shortfall), on_grid(list(map(Fraction, self.mu)), 40))
+        return self._exactly(Fraction(self.shortfall), on_grid(list(map(Fraction, self.mu)), _ROUGH_BITS))
 
     def refined(self) -> TightestPoint:
         """Newton's method on the conditions that hold at a local maximum, from where `ascend` stopped."""

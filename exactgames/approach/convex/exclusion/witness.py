@@ -19,7 +19,8 @@ from exactgames.sets.polyhedron import Polyhedron
 # Every mix is tried, by rising denominator, as long as that takes no more than this many.
 _LATTICE_POINTS = 130
 _FEW_ENTRIES, _SCREENED_AT_ONCE = 60, 100  # below the first, exact programs beat a batch in floats
-_EFFORT, _LEAST_PROGRAMS = 1000, 4  # exact programs for mixes that floats cannot judge, times their entries
+# Simplifying may solve exact programs with this many entries in all, and at least this many programs.
+_EFFORT, _LEAST_PROGRAMS = 1000, 4
 _PROGRAMS_FOR_TWO_COLUMNS = 400  # there the simplest mix is promised, and each digit takes a few
 
 
@@ -72,12 +73,12 @@ class _Simplifier:
     def __init__(self, mixes: Restatement, witness: Witness) -> None:
         self.mixes = mixes
         self.best = Witness(witness.nature, primitive(witness.multipliers))
-        self.programs = max(_LEAST_PROGRAMS, _EFFORT // (mixes.actions * len(mixes.binding)))
+        self.programs = max(_LEAST_PROGRAMS, _EFFORT // (mixes.actions * len(mixes.breakable)))
 
-    def excludes(self, nature: Vertex, hint: Sequence[int] | None = None) -> bool:
-        """Whether the mix is shown to exclude. If so it becomes the best witness."""
+    def excludes(self, nature: Vertex, guess: Sequence[int] | None = None) -> bool:
+        """Whether the mix is shown to exclude, by the `guess` at multipliers or a program. If so it is kept."""
         self.mixes.deadline.check()
-        multipliers: Sequence[Rational] | None = hint or self.best.multipliers
+        multipliers: Sequence[Rational] | None = guess or self.best.multipliers
         if not separates(self.mixes, Witness(nature, multipliers or ())):
             self.programs -= 1
             multipliers = self.mixes.refute(nature) if self.programs >= 0 else None
@@ -103,8 +104,8 @@ class _Simplifier:
         limit = sum(self.best.nature)
         candidates = {y for y in (*_lattice(columns, limit), *nearby) if sum(y) < limit}
         ordered = sorted(candidates, key=lambda y: (sum(y), y[::-1]))
-        for nature, hint in self._screened(ordered):
-            if self.excludes(nature, hint):
+        for nature, guess in self._screened(ordered):
+            if self.excludes(nature, guess):
                 return
 
     def _screened(self, natures: Sequence[Vertex]) -> Iterator[tuple[Vertex, Sequence[int] | None]]:
@@ -112,7 +113,7 @@ class _Simplifier:
         mixes = self.mixes
         if (
             not mixes.target.has_facets_only
-            or mixes.actions * len(mixes.binding) * len(natures) < _FEW_ENTRIES
+            or mixes.actions * len(mixes.breakable) * len(natures) < _FEW_ENTRIES
         ):
             yield from ((nature, None) for nature in natures)
             return

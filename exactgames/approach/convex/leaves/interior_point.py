@@ -20,6 +20,7 @@ NOISE = 1e-12
 
 _CENTERING, _STEP = 0.17, 0.97  # aim at this share of the gap, and go this share of the way to the boundary
 _ENOUGH = 0.96  # a gap below this share of the larger bound leaves the value's sign in no doubt
+_START_SLACK = 0.3  # the least slack at the start, as a part of the mean excess over the minimum
 _MAX_ITERATIONS = 40  # by then floats have run out of digits
 _TRUST_IN_START = (0.85, 0.7)  # in the response and the dual; the rest is uniform, to start well inside
 
@@ -120,7 +121,7 @@ def _prices(matrices: Floats, w: Floats) -> Floats:
 def _inside(values: Floats) -> Floats:
     """The values, shifted to be safely positive: slacks from which to start."""
     excess: Floats = values - values.min(1, keepdims=True)
-    excess += 0.3 * excess.mean(1, keepdims=True) + NOISE
+    excess += _START_SLACK * excess.mean(1, keepdims=True) + NOISE
     return excess
 
 

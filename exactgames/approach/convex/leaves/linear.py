@@ -26,7 +26,7 @@ from exactgames.limits.deadline import Deadline, OutOfTime
 from exactgames.solvers.lp import maximize
 
 _SMALL = 100  # up to this many entries, exact pivoting beats floating point even on one cell
-# If the bounds stay this far apart, floats have broken down, and smaller cells are the cure.
+# If the bounds stay this far apart, floats have broken down, and the cell is split.
 _BREAKDOWN = 1e-7
 _BATCH_ENTRIES = 150_000  # enough to hide numpy's overhead, few enough to stay in the cache
 
@@ -144,11 +144,11 @@ def _examine_exactly(
         node.step = partial(_step, scaled, node, [x[i * actions : (i + 1) * actions] for i in range(size)])
         return None
     weights, _ = over_common_denominator(best.dual[:-1])
-    dual, marginal, whole = np.zeros((size, size, len(restated.binding))), [0] * size, 2 * sum(weights)
+    dual, marginal, whole = np.zeros((size, size, len(restated.breakable))), [0] * size, 2 * sum(weights)
     for (i, j, k), weight in zip(places, weights):
         if weight:
             for first, second in ((i, j), (j, i)):
                 dual[first, second, k] += weight / whole
                 marginal[first] += weight * (common // masses[first])
-    hint = None if restated.has_choices else primitive(weighted_sum(marginal, node.vertices))
-    return OpenCell(node, float(best.value), dual, dual.sum(2), hint)
+    doubtful = None if restated.has_choices else primitive(weighted_sum(marginal, node.vertices))
+    return OpenCell(node, float(best.value), dual, dual.sum(2), doubtful)

@@ -1,7 +1,7 @@
-"""Polynomial responses, for cells on which the margin reaches zero.
+"""Polynomial responses, for cells in which the slack of the best reply reaches zero.
 
 There only the best reply will do. It is guessed as a formula in the cell's coordinates: by Cramer's rule from the
-constraints that bind near the tightest point, or by interpolation. Sums of squares then prove each constraint.
+constraints that are tight near the tightest point, or by interpolation. Sums of squares then prove each constraint.
 """
 
 from collections.abc import Sequence
@@ -92,8 +92,8 @@ def formula_step(cell: CellCoordinates, tightest: Sequence[Rational], *, exact: 
 def _linear_reply(restated: Restatement, point: Vertex) -> Vector | None:
     """The unknowns are u, then x, then the slack, which is kept between 0 and 1."""
     matrix, lifts, units = restated.system.at_vertex(point), restated.system.lifts, restated.units
-    scale = max([1, *(max(map(abs, matrix[k])) // units[k] for k in restated.binding if units[k])])
-    rows = [[*opposite(lifts[k]), *opposite(matrix[k]), units[k] * scale] for k in restated.binding]
+    scale = max([1, *(max(map(abs, matrix[k])) // units[k] for k in restated.breakable if units[k])])
+    rows = [[*opposite(lifts[k]), *opposite(matrix[k]), units[k] * scale] for k in restated.breakable]
     lifted, bounds = restated.constraints.auxiliary, [0] * len(rows) + [1, -1, 1]
     total, slack = [*[0] * lifted, *[1] * restated.actions, 0], [*[0] * (lifted + restated.actions), 1]
     rows += [total, list(opposite(total)), slack]
@@ -125,7 +125,7 @@ def _interpolated(cell: CellCoordinates) -> PolynomialResponse | None:
 def _fitted(cell: CellCoordinates) -> PolynomialResponse | None:
     """The linear formula that is proportional to the best reply at several inner points.
 
-    It serves where several cones bind at once and leave no slack anywhere.
+    It serves where several cones are tight at once and leave no slack anywhere.
     """
     size, actions = len(cell.vertices), cell.restated.actions
     if cell.restated.constraints.auxiliary or size * actions > _MAX_FITTED:
@@ -148,7 +148,7 @@ def _fitted(cell: CellCoordinates) -> PolynomialResponse | None:
 
 
 def _stationary(cell: CellCoordinates, sample: Sequence[Rational]) -> PolynomialResponse | None:
-    """Keep the constraints that bind at the sample binding, and solve for the best reply by Cramer's rule."""
+    """Suppose that what is tight at the sample stays tight, and solve for the best reply by Cramer's rule."""
     restated, point = cell.restated, cell.point(sample)
     if (reply := cell.best_reply(point)) is None:
         return None
@@ -159,9 +159,10 @@ def _stationary(cell: CellCoordinates, sample: Sequence[Rational]) -> Polynomial
     if restated.is_curved:
         equations = _lagrange_conditions(cell, rows, values, [j < restated.actions for j in used])
     else:
-        slack = min((values[k] / restated.units[k] for k in restated.binding if restated.units[k]), default=0)
-        tight = [k for k in restated.binding if values[k] == slack * restated.units[k]]
-        equations = [[*rows[k], cell.ring.constant(-restated.units[k])] for k in tight]
+        units = restated.units
+        slack = min((values[k] / units[k] for k in restated.breakable if units[k]), default=0)
+        tight = [k for k in restated.breakable if values[k] == slack * units[k]]
+        equations = [[*rows[k], cell.ring.constant(-units[k])] for k in tight]
     kernel = _kernel(cell, equations, sample) if equations else None
     if kernel is None:
         return None
@@ -193,7 +194,7 @@ def _lagrange_conditions(
 
     number = max(range(len(cones)), key=fullness)
     (left, right, *terms), weights = (rows[k] for k in cones[number]), constraints.cones[number].weights
-    face = [rows[k] for k in linear if not values[k] and k in cell.restated.binding]
+    face = [rows[k] for k in linear if not values[k] and k in cell.restated.breakable]
     size = range(len(in_mix))
 
     def hessian(i: int, j: int) -> fmpq_mpoly:

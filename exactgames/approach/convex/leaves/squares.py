@@ -16,7 +16,8 @@ from exactgames.exact.vectors import Rational, dot, primitive
 from exactgames.limits.deadline import Deadline
 from exactgames.solvers.lp import maximize
 
-_LARGEST_PROGRAM = 12_000
+_LARGEST_PROGRAM = 12_000  # unknowns, one for each form and monomial
+_AXIS_SCALE = 1024  # an axis of curvature is rounded to integers of this size
 
 
 class WeightedSquare(NamedTuple):
@@ -101,7 +102,7 @@ def _vanishing_forms(polynomial: fmpq_mpoly, zero: Sequence[Rational]) -> list[l
     point = [to_flint(Fraction(entry) / sum(zero)) for entry in zero]
     slopes = [polynomial.derivative(i) for i in range(size)]
     hessian = np.array([[float(slope.derivative(j)(*point)) for j in range(size)] for slope in slopes])
-    # Along an edge that starts uphill the linear term does the work.
+    # Along an edge on which the polynomial starts to rise, its linear term is enough, and no square is needed.
     level = [
         i
         for i in range(size)
@@ -117,6 +118,6 @@ def _vanishing_forms(polynomial: fmpq_mpoly, zero: Sequence[Rational]) -> list[l
     basis = [[Fraction(entry, ratio(i, pivot)[i]) for entry in ratio(i, pivot)] for i in level]
     curved = []
     for mixture in [*mixtures, *np.eye(len(level))]:
-        weights = [round(weight) for weight in 1024 * mixture * units / abs(mixture * units).max()]
+        weights = [round(weight) for weight in _AXIS_SCALE * mixture * units / abs(mixture * units).max()]
         curved.append(primitive([dot(weights, column) for column in zip(*basis)]))
     return [ratios, list(dict.fromkeys([*ratios, *curved]))]

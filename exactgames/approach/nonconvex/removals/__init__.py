@@ -11,6 +11,6 @@ if nothing is left there is no B-set. With s = 1 the landing set is R(y) for eve
 3. `separation` finds exact hyperplanes between that landing set and the cells. The region to remove is all
    the points whose landing sets lie beyond these same hyperplanes.
 4. `pruning` cuts the region out of the cells, records the step for `checker.removals`, and repeats from 2.
-   When the guesses stall, it runs the B-set test on the cells: either they are a B-set, or the test's failing
-   pair gives a removal.
+   At the start, and whenever the guesses remove nothing, it runs the B-set test on the cells: either they are a
+   B-set, or the test's failing pair gives a removal.
 """

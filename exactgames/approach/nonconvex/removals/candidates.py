@@ -33,7 +33,7 @@ _COST_OF_SPLIT = 8  # a removal away from the vertices splits its cell, which sl
 
 
 class Candidate(NamedTuple):
-    """A ball of about this `radius` around `point` can be removed with this mix and share."""
+    """A ball around `point` can be removed with this mix and share. Its `radius` is discounted if it splits a cell."""
 
     radius: float
     point: Ray
@@ -51,7 +51,7 @@ def mixes_to_try(
     kept, nearby = list(dict.fromkeys(useful))[:_MIXES_OF_A_KIND], []
     for mix in random.choices(kept, k=_MIXES_OF_A_KIND) if kept else ():
         other = random.choice([*simple[: len(columns)], random_mix(size, columns, random)])
-        weight = 2 ** random.randint(1, 6)
+        weight = 2 ** random.randint(1, 6)  # so 1/3 to 1/65 of the new mix is the other one
         nearby.append(rounded_mix(normalized([weight * w + o for w, o in zip(mix, other)]), 8 * weight))
     return [*simple, *kept, *nearby, *(random_mix(size, columns, random) for _ in range(_RANDOM_MIXES))]
 
@@ -60,6 +60,7 @@ def shares_to_try(random: Random, *, is_first: bool) -> list[Fraction]:
     """Simple shares at first, which read well, and then random ones at every scale."""
     if is_first:
         return [*(Fraction(1, n) for n in (1, 2, 3, 4, 8, 16)), Fraction(3, 4), Fraction(7, 8)]
+    # One ratio s/(1 − s) from each octave between 1/8 and 8; then a share of 1/16 or 1/32, and a smaller one.
     odds = (Fraction(random.randint(4, 7), 2**power) for power in range(6))
     small = [Fraction(1, 2 ** random.randint(*powers)) for powers in ((4, 5), (6, 12))]
     return [Fraction(1), *(t / (1 + t) for t in odds), *small]
@@ -91,8 +92,8 @@ def ranked(
         axes = np.array([box.axis(form[:-1]) for form in polytope.forms])
         tops = np.einsum("cvd,fd->fcv", corners, axes).max(axis=2)
         gaps = np.full((len(s), len(rays), len(cells)), -np.inf)
-        _widen(gaps, s, starts, np.einsum("ad,cfd->fca", ends, cell_axes).min(axis=2), cell_tops)
-        _widen(gaps, s, (axes @ points.T)[:, :, None], (axes @ ends.T).min(axis=1)[:, None], tops)
+        _raise_gaps(gaps, s, starts, np.einsum("ad,cfd->fca", ends, cell_axes).min(axis=2), cell_tops)
+        _raise_gaps(gaps, s, (axes @ points.T)[:, :, None], (axes @ ends.T).min(axis=1)[:, None], tops)
         radii.append((gaps.min(axis=2) - _NOISE) / (1 - s + _NOISE)[:, None])
     at_corners, choices = set(vertices(cells)), [(nature, share) for nature in reach for share in shares]
     table = np.concatenate(radii) / [1 if ray in at_corners else _COST_OF_SPLIT for ray in rays]
@@ -126,8 +127,8 @@ def _facet_centres(cell: Region) -> list[Ray]:
     return [primitive([*map(sum, zip(*points)), len(points)]) for points in facets if points]
 
 
-def _widen(gaps: Floats, shares: Floats, starts: Floats, ends: Floats, tops: Floats) -> None:
-    """Raise gaps[s, point, cell] to the lead of (1 − s)·start + s·end over the cell's top, on each axis."""
+def _raise_gaps(gaps: Floats, shares: Floats, starts: Floats, ends: Floats, tops: Floats) -> None:
+    """Raise gaps[s, point, cell] to (1 − s)·start + s·end less the cell's greatest value, on each axis."""
     s = shares[:, None, None]
     for start, end, top in zip(starts, ends, tops):
         np.maximum(gaps, (start - top) + s * (end - start), out=gaps)

@@ -24,10 +24,11 @@ Refinement = Callable[[Region, int], bool]  # whether a cell at this depth is to
 
 MOST_CELLS, _DEEPEST = 3_000, 120  # each removal visits every cell, and each split nests the certificate
 _LOCAL_DEPTH = 10  # only a few cells are near a point, so they can be split this many times as often
+_EXTRA_RISE = Fraction(1, 16)  # a tangent may be raised by this much more, for the sake of a short number
 
 
 def enclose(context: Context, refine: Refinement = lambda *_: False) -> tuple[list[Region], Json]:
-    """The cells, and the part of a proof from which the checker's `outer_cells` finds the same."""
+    """The cells, and the part of a proof (OUTER in the manual) from which the checker finds the same."""
     hull, cells = context.hull, list[Region]()
 
     def tree(piece: Piece, region: Region, depth: int) -> Json:
@@ -66,7 +67,7 @@ def finest_near(hull: PayoffHull, point: Vector | None, level: int) -> Refinemen
             return depth <= level
         size = max(_span(hull, cell, axis) for axis in hull.axes)
         ranges = ((extent(cell, axis), size * hull.width(axis), z) for axis, z in zip(hull.axes, point))
-        return all(low - margin <= z <= high + margin for (low, high), margin, z in ranges)
+        return all(low - reach <= z <= high + reach for (low, high), reach, z in ranges)
 
     return refine
 
@@ -83,4 +84,4 @@ def _bound_above(f: Polynomial, polytope: Region, middle: list[Fraction]) -> lis
     excess = on_generators(combine([(1, f), (-1, affine([*slope, constant]))]), polytope)
     one = product(*[linear([ray[-1] for ray in polytope.generators])] * max(map(len, f)))
     rise = max(Fraction(excess.get(monomial, 0), weight) for monomial, weight in one.items())
-    return [*slope, simplest_between(constant + rise, constant + rise + abs(rise) / 16)]
+    return [*slope, simplest_between(constant + rise, constant + rise + abs(rise) * _EXTRA_RISE)]

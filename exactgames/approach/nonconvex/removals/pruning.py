@@ -1,4 +1,7 @@
-"""The loop that makes removals until no cell remains, or the cells are a B-set."""
+"""The loop that makes removals until no cell remains, or the cells are a B-set.
+
+It need not end: the removals may shrink for ever towards a B-set. Then only the deadline stops it.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -30,7 +33,7 @@ from exactgames.sets.polyhedron import Polyhedron
 
 # At a failing pair every small enough share works. These exponents k, for 2^-k, reach a tiny one in few tries.
 _HALVINGS = (1, 2, 3, 4, 6, 8, 11, 16, 24, 36, 54, 80, 120, 180, 270, 400, 600, 900, 1400, 2000)
-_MOST_LARGE_SHARES = 14  # so many of the exponents also give shares 1 − 2^-k, whose numbers grow long
+_LARGE_SHARE_EXPONENTS = 14  # only the first so many may give shares 1 − 2^-k, whose numbers grow long
 _RADIUS_RATIO = 4  # a candidate this many times smaller than the round's best would only add cells
 _ROUNDS_BETWEEN_FINISHES = 16  # trying to finish takes a run of Newton's method
 _MIX_DENOMINATOR = 2**20  # a failing pair's mix is rounded before later rounds build on it
@@ -38,15 +41,15 @@ _MOST_WORK_TO_SHORTEN = 5_000  # steps² times cells, since the proof is checked
 
 
 def prune(context: Context) -> Attempt:
-    """Prune the pieces; or, if some are curved, ever finer covers of them for ever more rounds."""
+    """Prune the pieces. If some are curved, start again and again, with finer cells and more rounds each time."""
     if context.is_polyhedral:
         yield from Pruning(context, *enclose(context)).run(context.failing_pair)
         return
     for level in count(1):
         pair = context.failing_pair
-        cells, cover = enclose(context, finest_near(context.hull, pair and pair.point, level))
+        cells, outer = enclose(context, finest_near(context.hull, pair and pair.point, level))
         yield None
-        yield from Pruning(context, cells, cover).run(context.failing_pair, rounds=2 * level)
+        yield from Pruning(context, cells, outer).run(context.failing_pair, rounds=2 * level)
         if len(cells) >= MOST_CELLS:
             return
 
@@ -66,10 +69,10 @@ class RemovalStep(NamedTuple):
 
 
 class Pruning:
-    """The `cells` that remain, and the `steps` that removed the rest. `cover` is the proof of the first cells."""
+    """The `cells` that remain, and the `steps` that removed the rest. `outer` is from `enclose`, as the cells are."""
 
-    def __init__(self, context: Context, cells: Sequence[Region], cover: Json) -> None:
-        self.context, self.cover = context, cover
+    def __init__(self, context: Context, cells: Sequence[Region], outer: Json) -> None:
+        self.context, self.outer = context, outer
         self.first_cells = self.cells = cells
         self.steps: list[RemovalStep] = []
         self._random = Random(0)
@@ -81,10 +84,10 @@ class Pruning:
         if pair and not any(cell.contains(to_ray(pair.point)) for cell in self.cells):
             pair = None
         for number in count() if rounds is None else range(rounds):
-            if self.cells and not useful:
+            if self.cells and not useful:  # the first round, or the guesses have stalled
                 outcome = pair or by_strata(self.context, PieceIndex(self.cells))
                 if isinstance(outcome, Proved):
-                    yield propose(self.context, self.cells)
+                    yield propose(self.context, self.cells)  # None unless the cells lie in the target
                     return
                 if outcome is not None:
                     yield from self._remove_at_pair(outcome)
@@ -96,7 +99,7 @@ class Pruning:
             if not self.cells:
                 yield self.conclusion()
                 return
-            # A finer cover starts afresh, so until its last round the previous one may have ruled out more.
+            # Finer cells start afresh, so until their last round the coarser ones may have ruled out more.
             if self.steps and (self.context.remaining is None or rounds in (None, number + 1)):
                 self.context.remaining = self.cells
             yield None
@@ -116,8 +119,8 @@ class Pruning:
         axes = [*normals, *(primitive(form[:-1]) for form in reach.forms)]
         if (forms := separators(self.context, landing, self.cells, axes)) is None:
             return False
-        removed, start = doomed(self.context.game, nature, share, forms), to_ray(point)
-        trimmed = [kept for cell in self.cells if (kept := kept_convex(cell, removed, start))]
+        removed = doomed(self.context.game, nature, share, forms)  # the inequalities of the region
+        trimmed = [kept for cell in self.cells if (kept := kept_convex(cell, removed, to_ray(point)))]
         self.steps.append(RemovalStep(nature, share, forms, trimmed))
         self.cells = reduce(merged, trimmed, without(self.cells, removed))
         return True
@@ -133,15 +136,16 @@ class Pruning:
         return any(map(self.finish, mixes))
 
     def _remove_at_pair(self, pair: FailingPair) -> Iterator[None]:
-        """Remove around a failing pair, with the largest share that works, however small that is.
+        """Remove around a failing pair, with the first share that works in a falling sequence.
 
-        Its mix moves the average from its point into the ball that its normal keeps free of cells.
+        The normal is proximal, so a ball that touches the point is free of cells. With a small enough share, the
+        pair's mix puts the landing set inside that ball.
         """
         small = [Fraction(1, 2**bits) for bits in _HALVINGS]
-        # Every third of the large shares is tried, and more of them as the pruning drags on.
-        allowed = min(max(len(self.steps) - 1, 0), _MOST_LARGE_SHARES)
-        large = [1 - share for share in small[1:allowed][::-3]]
-        for share in (Fraction(1), *large, *small):
+        # Each removal so far allows one more exponent. Of the shares 1 − 2^-k above 1/2, every third is tried.
+        allowed = min(max(len(self.steps) - 1, 0), _LARGE_SHARE_EXPONENTS)
+        large = [1 - share for share in reversed(small[1:allowed])]
+        for share in (Fraction(1), *large[::3], *small):
             if self._remove(pair.point, pair.nature, share, primitive(pair.normal)):
                 break
             yield
@@ -177,7 +181,7 @@ class Pruning:
             for nature, share, forms, _ in steps
         )
         claim = "excludable" if len(steps) == 1 and steps[0].share == 1 else "not_approachable"
-        return Conclusion(claim, self.cover | {"removals": [s.to_json() for s in steps]}, removals=removals)
+        return Conclusion(claim, self.outer | {"removals": [s.to_json() for s in steps]}, removals=removals)
 
     def _needed_steps(self) -> list[RemovalStep]:
         """Drop each step, from the last to the first, if the checker accepts the proof without it."""

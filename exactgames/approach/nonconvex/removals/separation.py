@@ -91,7 +91,7 @@ def _between(axis: Form, above: Region, below: Region) -> Form:
 def kept_convex(cell: Region, removed: Sequence[Form], point: Ray) -> Region | None:
     """One polytope around the several parts that a removal leaves of the cell, if it can leave out the point.
 
-    It gives some removed points back, but few cells are pruned much faster than the many of an exact difference.
+    It gives some removed points back, which is sound. The exact parts would be many, and slow every later removal.
     """
     if len(parts := without([cell], removed)) < 2:
         return None

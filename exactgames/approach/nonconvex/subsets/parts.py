@@ -56,8 +56,8 @@ def convex_parts(context: Context) -> Attempt:
     """A piece that is convex and approachable, or such a part of a piece given by quadratics."""
     for k, piece in enumerate(context.pieces):
         for part in _convex_parts(piece, context.dimension):
-            is_flat = not piece.polynomials
-            outcome = context.decide_polyhedron(part.forms) if is_flat else context.decide_convex(part)
+            is_polyhedron = not piece.polynomials
+            outcome = context.decide_polyhedron(part.forms) if is_polyhedron else context.decide_convex(part)
             if isinstance(outcome, Proved):
                 proof = part.to_json() | {"piece": k, "cover": outcome.proof}
                 yield Conclusion("approachable", outcome.proof and proof, subset=part)
