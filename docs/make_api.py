@@ -14,6 +14,7 @@ DOCS = Path(__file__).parent
 PAGES = {
     "problems": ("Games, sets and files", ["model", "sets", "formulas", "problems", "formats", "tables"]),
     "decisions": ("Decisions, margins and thresholds", ["approach", "thresholds", "exact", "limits"]),
+    "lemmas": ("Lemmas", ["lemmas"]),
     "builders": ("Builders", ["reductions"]),
     "chains-and-games": ("Chains, values and equilibria", ["chains", "equilibria", "solvers"]),
     "strategies": ("Strategies and scores", ["strategies"]),

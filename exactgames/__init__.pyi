@@ -56,6 +56,9 @@ from exactgames.formulas import formula as formula
 from exactgames.formulas.targets import semidefinite as semidefinite
 from exactgames.grading.grader import Grader as Grader, grade as grade
 from exactgames.grading.result import Grade as Grade
+from exactgames.lemmas.lemma import Lemma as Lemma
+from exactgames.lemmas.proving import prove as prove
+from exactgames.lemmas.result import LemmaResult as LemmaResult
 from exactgames.limits.deadline import OutOfTime as OutOfTime
 from exactgames.model.chain import Chain as Chain
 from exactgames.model.game import Game as Game

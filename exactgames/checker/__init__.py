@@ -13,7 +13,7 @@ from .wording import plain
 
 FORMAT = "exactgames-certificate"
 VERSION = 1
-KINDS = ("convex", "nonconvex", "chain", "equilibrium")
+KINDS = ("convex", "nonconvex", "chain", "equilibrium", "lemma")
 
 
 class Verification(NamedTuple):

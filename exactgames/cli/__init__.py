@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _SUBJECTS = {
     "approach": ("decide", "margin", "threshold", "bset", "weak-value"),
+    "lemmas": ("prove",),
     "files": ("verify", "show", "check", "examples"),
     "games": ("value", "equilibrium", "convert", "invariant"),
     "plays": ("replay", "worst-case", "self-play", "score"),

@@ -31,7 +31,7 @@ adjacent_: power power+
 ?power: atom | atom _POWER exponent | atom SUPERSCRIPT -> superscript
 ?exponent: power | SIGN exponent -> signed
 ?atom: NUMBER -> number | NAME -> name | OPEN items _CLOSE -> bracket | FUNCTION OPEN items _CLOSE -> call
-    | LEFT_BAR items _RIGHT_BAR -> bars
+    | LEFT_BAR items _RIGHT_BAR -> bars | LEFT_ANGLE items _RIGHT_ANGLE -> angles
 
 NUMBER: /([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?/
 NAME: /[^\W\d⁰¹²³⁴-⁹¼-¾⅐-⅞][^\W⁰¹²³⁴-⁹¼-¾⅐-⅞]*'*/
@@ -47,12 +47,14 @@ COMMA: ","
 OPEN: /[(\[{]/
 _CLOSE: /[)\]}]/
 LEFT_BAR: /[|‖]/
+LEFT_ANGLE: "⟨"
+_RIGHT_ANGLE: "⟩"
 %declare _RIGHT_BAR
 %ignore /\s+/
 """
 _TYPOGRAPHY = str.maketrans("−–×·⋅∗÷⁄⩽⩾≦≧", "--****//≤≥≤≥")
-_CLOSING = dict(zip("([{|‖", ")]}|‖"))
-_ENDS_OF_OPERANDS = ("NUMBER", "NAME", "SUPERSCRIPT", "_CLOSE", "_RIGHT_BAR")
+_CLOSING = dict(zip("([{|‖⟨", ")]}|‖⟩"))
+_ENDS_OF_OPERANDS = ("NUMBER", "NAME", "SUPERSCRIPT", "_CLOSE", "_RIGHT_BAR", "_RIGHT_ANGLE")
 _NUMBER_THEN_COMMA = re.compile(r"[=<>≤≥][-+−\d\s./]+,$")
 _COMMA_THEN_NUMBER = re.compile(r",[-+−\d\s./]+[=<>≤≥]")
 _INTERVAL = "; write an interval as 0 <= u <= 1"
@@ -62,14 +64,15 @@ _ADVICE = {
     ";": "; join conditions by 'and', and separate arguments by commas",
     "%": "; write 50% as 0.5",
 }
-_SYNONYMS = {"√": "sqrt", "ln": "log"}
+_SYNONYMS = {"√": "sqrt", "ln": "log", "e": "E", "𝔼": "E"}
 
 
-def read_formula(text: str) -> Node:
+def read_formula(text: str, functions: tuple[str, ...] = ()) -> Node:
+    """`functions` are names to take as functions too. With "dot" among them, ⟨u, v⟩ is dot(u, v)."""
     if len(text) > MAX_LENGTH:
         raise InputError(f"the formula is longer than the limit of {MAX_LENGTH} characters")
     try:
-        parsed: Any = _parser().parse(text.translate(_TYPOGRAPHY))
+        parsed: Any = _parser(functions).parse(text.translate(_TYPOGRAPHY))
     except UnexpectedCharacters as error:
         raise InputError(
             f"column {1 + (error.pos_in_stream or 0)}: {error.char!r} has no meaning here"
@@ -83,9 +86,14 @@ def read_formula(text: str) -> Node:
 
 
 @cache
-def _parser() -> Lark:
+def _parser(functions: tuple[str, ...]) -> Lark:
     return Lark(
-        _GRAMMAR, start="items", parser="lalr", lexer="basic", postlex=_Brackets(), transformer=_Builder()
+        _GRAMMAR,
+        start="items",
+        parser="lalr",
+        lexer="basic",
+        postlex=_Brackets(functions),
+        transformer=_Builder(),
     )
 
 
@@ -103,17 +111,20 @@ class _Brackets(PostLex):
 
     always_accept = ()
 
+    def __init__(self, functions: tuple[str, ...]) -> None:
+        self.functions = functions
+
     def process(self, stream: Iterator[Token]) -> Iterator[Token]:
         opened: list[Token] = []
         after_operand = False
-        for token in stream:
+        for token in map(self._classified, stream):
             if token.type == "LEFT_BAR" and after_operand and opened and opened[-1] == token.value:
                 token = token.update("_RIGHT_BAR")
-            if token.type in ("OPEN", "LEFT_BAR"):
+            if token.type in ("OPEN", "LEFT_BAR", "LEFT_ANGLE"):
                 opened.append(token)
                 if len(opened) > MAX_NESTING:
                     raise _error(token, f"the nesting is deeper than the limit of {MAX_NESTING}")
-            elif token.type in ("_CLOSE", "_RIGHT_BAR"):
+            elif token.type in ("_CLOSE", "_RIGHT_BAR", "_RIGHT_ANGLE"):
                 if not opened or _CLOSING[opened.pop().value] != token.value:
                     raise _error(token, f"{token.value!r} does not close the last bracket that was opened")
             elif token.type == "NUMBER" and after_operand:
@@ -122,6 +133,11 @@ class _Brackets(PostLex):
             yield token
         if opened:
             raise _error(opened[-1], f"{opened[-1].value!r} is never closed")
+
+    def _classified(self, token: Token) -> Token:
+        if token.type == "LEFT_ANGLE" and "dot" not in self.functions:
+            raise _error(token, f"{token.value!r} has no meaning here")
+        return token.update("FUNCTION") if token.type == "NAME" and token.value in self.functions else token
 
 
 def _checked(node: Node, condition: bool | None = False) -> Node:
@@ -170,6 +186,9 @@ class _Builder(Transformer[Token, Node]):
 
     def bars(self, bar: Token, inner: Node) -> Node:
         return _call("abs" if bar == "|" else "norm", inner, _column(bar))
+
+    def angles(self, angle: Token, inner: Node) -> Node:
+        return _call("dot", inner, _column(angle))
 
     def call(self, function: Token, _: Token, inner: Node) -> Node:
         return _call(_SYNONYMS.get(function.casefold(), function.casefold()), inner, _column(function))
@@ -230,7 +249,9 @@ def _call(function: str, inner: Node, column: int) -> Node:
     if function == "norm" and len(arguments) == 2 and arguments[0].operation == "list":
         return _norm_of_order(arguments[0].operands, arguments[1], column)
     call = Node(function, tuple(map(_checked, arguments)), column=column)
-    if len(arguments) > 1 and function not in ("max", "min", "norm"):
+    if function == "dot" and len(arguments) != 2:
+        raise call.error("an inner product takes two vectors")
+    if len(arguments) > 1 and function not in ("max", "min", "norm", "dot"):
         raise call.error(f"{function} takes one argument; the length of a vector is norm(u, v)")
     return call
 
