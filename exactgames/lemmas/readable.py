@@ -18,7 +18,8 @@ from exactgames.checker.lemma.terms import (
     tree,
 )
 from exactgames.checker.reading import number
-from exactgames.lemmas.search.trees import Json, Steps, power, times, total
+from exactgames.exact.result import Json
+from exactgames.lemmas.search.trees import Steps, power, times, total
 
 _REASONS = {
     "cauchy-schwarz": "By the Cauchy–Schwarz inequality, ",

@@ -10,11 +10,11 @@ from exactgames.checker.lemma.notation import written
 from exactgames.checker.lemma.terms import Condition
 from exactgames.checker.lemma.values import Interval, Valuation
 from exactgames.checker.reading import number
+from exactgames.exact.result import Evidence, Json, Result
 from exactgames.exact.words import text
 from exactgames.lemmas import latex
 from exactgames.lemmas.lemma import Lemma
 from exactgames.lemmas.readable import Line, as_text, proof_lines
-from exactgames.lemmas.search.trees import Json
 
 _LONGEST_FRACTION = 70
 # A longer proof is not read in a terminal. `proof` and the certificate have all of it.
@@ -22,7 +22,7 @@ _MOST_CHARACTERS = 6000
 
 
 @dataclass(frozen=True, repr=False)
-class LemmaResult:
+class LemmaResult(Result):
     """`holds` is None if the lemma is undecided, and `evidence` is "certificate", "solver" or None.
 
     A lemma with a term that is not defined at some point that meets the hypotheses does not hold; `undefined` is
@@ -31,7 +31,7 @@ class LemmaResult:
 
     lemma: Lemma
     holds: bool | None = None
-    evidence: str | None = None
+    evidence: Evidence | None = None
     certificate: Json | None = None
     proof: tuple[Line, ...] = ()
     link: int | None = None
@@ -79,13 +79,9 @@ class LemmaResult:
     def is_contradictory(self) -> bool:
         return self.certificate is not None and self.certificate["claim"] == "contradictory"
 
-    def __bool__(self) -> bool:
-        raise TypeError("the answer may be undecided, so it has no truth value; use `holds`")
-
-    def to_json(self) -> Json:
+    def content(self) -> Json:
         return {
             "holds": self.holds,
-            "evidence": self.evidence,
             "counterexample": self.point if self.holds is False else None,
             "link": self.link,
             "sides": list(self.sides) or None,
@@ -101,17 +97,17 @@ class LemmaResult:
         """The lemma and its proof, for a document with amsmath, amssymb, amsthm and a `lemma` environment."""
         if self.holds and self.proof:
             return latex.proved(self.lemma, self.proof)
-        return latex.remark(self.lemma, self._verdict())
+        return latex.remark(self.lemma, self.headline())
 
-    def __repr__(self) -> str:
+    def lines(self) -> list[str]:
         proof = as_text(self.proof)
         if len(proof) > _MOST_CHARACTERS:
             proof = (
                 f"The proof has {len(proof)} characters. It is in the JSON, the LaTeX and the certificate."
             )
-        return "\n".join(filter(None, (repr(self.lemma), self._verdict(), proof)))
+        return list(filter(None, (repr(self.lemma), self.headline(), proof)))
 
-    def _verdict(self) -> str:
+    def headline(self) -> str:
         note = f" Note: {self.reason}." if self.reason else ""
         at = ", ".join(f"{name} = {written_value(value)}" for name, value in (self.point or {}).items())
         if self.holds is None:
