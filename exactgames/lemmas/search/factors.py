@@ -17,7 +17,7 @@ from exactgames.exact.numbers import simplest_between
 from exactgames.exact.vectors import Rational
 from exactgames.lemmas.search.draft import Draft, cases_step
 from exactgames.lemmas.search.samples import bounds
-from exactgames.lemmas.search.system import Inequality, Summand, System
+from exactgames.lemmas.search.system import NonNegative, Summand, System
 from exactgames.lemmas.search.trees import Steps, whole
 
 _MOST_SPLITS = 4
@@ -127,7 +127,7 @@ class _Pieces:
     def _room(self, *ends: Rational | None) -> fmpq:
         return min(self.f(to_flint(end)) for end in ends if end is not None) / 2
 
-    def _end(self, relation: str, end: Rational | None) -> Inequality | None:
+    def _end(self, relation: str, end: Rational | None) -> NonNegative | None:
         if end is None:
             return None
         term, _ = difference((relation, self.name, end))

@@ -13,7 +13,7 @@ from exactgames.checker.reading import Invalid
 from exactgames.exact.vectors import Rational
 from exactgames.lemmas.search.draft import Draft
 from exactgames.lemmas.search.linear import forced, usual_squares, weigh
-from exactgames.lemmas.search.program import Element, Level, Program, Shapes, Solution, TooLarge
+from exactgames.lemmas.search.program import Decomposition, Element, Level, Program, ProgramTooLarge, Shapes
 from exactgames.lemmas.search.system import System, sign_of, squares_step, summand_json
 from exactgames.lemmas.search.trees import Json, Steps, calls
 
@@ -103,7 +103,7 @@ def _by_identity(
         draft.deadline.check()
         try:
             program = Program(shapes, level._replace(most_products=most_products))
-        except TooLarge:
+        except ProgramTooLarge:
             continue
         if not any(block.closes or block.has_goal for block in program.blocks):
             continue
@@ -118,7 +118,7 @@ def _by_identity(
 
 def _solution(
     draft: Draft, program: Program, written: list[dict[Element, Rational]], effort: int
-) -> Solution | None:
+) -> Decomposition | None:
     """Different levels and goals often lead to one program, so those that failed are remembered."""
     blocks = [(tuple(b.polynomial.items()), tuple(b.basis), b.closes, b.has_goal) for b in program.blocks]
     key = (effort > 0, *blocks, *(tuple(column.items()) for column in program.free))
@@ -137,7 +137,7 @@ def _solution(
     return solution
 
 
-def _preference(solution: Solution) -> tuple[bool, int]:
+def _preference(solution: Decomposition) -> tuple[bool, int]:
     return not any(square.block.closes for _, square in solution.squares), len(solution.squares)
 
 

@@ -14,7 +14,15 @@ from flint import fmpq
 
 from exactgames.exact.linear import from_flint, null_space, solve, to_flint
 from exactgames.exact.vectors import Rational
-from exactgames.lemmas.search.program import Block, Column, Combination, Element, Program, Solution, Square
+from exactgames.lemmas.search.program import (
+    Block,
+    Column,
+    Combination,
+    Decomposition,
+    Element,
+    Program,
+    WeightedSquare,
+)
 from exactgames.limits.deadline import Deadline
 
 # Above these sizes, building the program takes longer than a semidefinite one.
@@ -23,20 +31,20 @@ _MOST_FORCED_ENTRIES = 400
 _NEGLIGIBLE = 1e-11
 
 
-def usual_squares(program: Program, written: Sequence[dict[Element, Rational]]) -> list[Square]:
+def usual_squares(program: Program, written: Sequence[dict[Element, Rational]]) -> list[WeightedSquare]:
     """`written` are expressions of the lemma. Each is offered times any monomial with which it fits a basis."""
     squares = []
     has_pairs = sum(len(block.basis) ** 2 for block in program.blocks) <= _MOST_PAIRED
     for block in program.blocks:
         units: list[Combination] = [{i: 1} for i in range(len(block.basis))]
-        squares += [Square(block, c) for c in (*units, *(paired(units) if has_pairs else ()))]
+        squares += [WeightedSquare(block, c) for c in (*units, *(paired(units) if has_pairs else ()))]
         position = {element: i for i, element in enumerate(block.basis)}
         for expression in written if len(block.basis) > 1 else ():
             first, vector = next(iter(expression))
             for shift in {m - first for m, v in block.basis if v == vector}:
                 if all((m + shift, v) in position for m, v in expression):
                     squares.append(
-                        Square(block, {position[m + shift, v]: c for (m, v), c in expression.items()})
+                        WeightedSquare(block, {position[m + shift, v]: c for (m, v), c in expression.items()})
                     )
     return squares
 
@@ -47,7 +55,7 @@ def paired(members: Sequence[Combination]) -> Iterator[Combination]:
             yield {i: c for i in sorted({*u, *v}) if (c := u.get(i, 0) + sign * v.get(i, 0))}
 
 
-def weigh(program: Program, squares: Sequence[Square], deadline: Deadline) -> Solution | None:
+def weigh(program: Program, squares: Sequence[WeightedSquare], deadline: Deadline) -> Decomposition | None:
     """Weights for few and short squares. A contradiction is preferred to an identity that only yields equations."""
     columns = [program.expanded(square) for square in squares] + program.free
     costs = [_length(square) for square in squares]
@@ -65,11 +73,13 @@ def weigh(program: Program, squares: Sequence[Square], deadline: Deadline) -> So
         weights = dict(zip(support, solve([*rows, normal], [0] * len(rows) + [1]) or ()))
         if weights and all(weight >= 0 for k, weight in weights.items() if k < len(squares)):
             free = [weights.get(k, Fraction(0)) for k in range(len(squares), len(columns))]
-            return Solution([(w, squares[k]) for k, w in weights.items() if w and k < len(squares)], free)
+            return Decomposition(
+                [(w, squares[k]) for k, w in weights.items() if w and k < len(squares)], free
+            )
     return None
 
 
-def _length(square: Square) -> float:
+def _length(square: WeightedSquare) -> float:
     """About how much there is to read."""
     digits = sum(c.numerator.bit_length() + c.denominator.bit_length() for c in square.combination.values())
     return 4 + len(square.block.factors) + digits / 8
@@ -110,7 +120,7 @@ def _support(
     return [k for k, weight in enumerate(solver.getSolution().col_value) if abs(weight) > _NEGLIGIBLE]
 
 
-def forced(program: Program) -> Solution | None:
+def forced(program: Program) -> Decomposition | None:
     """The identity, if there is just one up to scale: with no hypothesis, or else with all of them."""
     plain = [block for block in program.blocks if set(block.factors) <= {0}]
     for blocks in (plain, program.blocks) if len(plain) < len(program.blocks) else (plain,):
@@ -136,7 +146,7 @@ def upper_triangle(size: int) -> list[tuple[int, int]]:
 
 def factored(
     faces: Sequence[tuple[Block, Sequence[Sequence[int]] | None]], entries: Sequence[Fraction]
-) -> Solution | None:
+) -> Decomposition | None:
     """Complete the squares, or give None if a matrix is not positive semidefinite.
 
     `entries` are the upper triangles of the matrices, and then the free weights. Each matrix is on the given
@@ -160,6 +170,9 @@ def factored(
             if face is not None:
                 unit = [sum((u * c for u, c in zip(unit, column) if c), fmpq(0)) for column in zip(*face)]
             squares.append(
-                (from_flint(row[i]), Square(block, {k: from_flint(c) for k, c in enumerate(unit) if c}))
+                (
+                    from_flint(row[i]),
+                    WeightedSquare(block, {k: from_flint(c) for k, c in enumerate(unit) if c}),
+                )
             )
-    return Solution(squares, list(remaining))
+    return Decomposition(squares, list(remaining))

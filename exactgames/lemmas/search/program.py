@@ -35,7 +35,7 @@ _MOST_MONOMIALS = 6000
 _MOST_PAIRS = 150_000
 
 
-class TooLarge(Exception):
+class ProgramTooLarge(Exception):
     """The program is not worth building."""
 
 
@@ -82,15 +82,15 @@ class Block:
         return 0 in self.factors
 
 
-class Square(NamedTuple):
+class WeightedSquare(NamedTuple):
     block: Block
     combination: Combination
 
 
-class Solution(NamedTuple):
+class Decomposition(NamedTuple):
     """Positive weights on squares, and a weight for each of the program's `free` columns."""
 
-    squares: list[tuple[Fraction, Square]]
+    squares: list[tuple[Fraction, WeightedSquare]]
     free: Sequence[Fraction]
 
 
@@ -189,7 +189,7 @@ class Program:
             sum(len(block.basis) ** 2 // 2 * len(block.polynomial) for block in self.blocks)
             > 10 * _MOST_PAIRS
         ):
-            raise TooLarge
+            raise ProgramTooLarge
         self._multiples = [
             (k, m.packed)
             for k, extent in enumerate(shapes.equations)
@@ -203,7 +203,7 @@ class Program:
         while self._prune():
             pass
         if sum(len(block.basis) ** 2 // 2 for block in self.blocks) > _MOST_PAIRS:
-            raise TooLarge
+            raise ProgramTooLarge
 
     def _fits(self, grade: int) -> bool:
         return not self._is_graded or grade in self._grades
@@ -217,7 +217,7 @@ class Program:
             }
             layers.append(sorted(m for m in layer if shapes.divides(m.packed, self._cap)))
             if sum(map(len, layers)) > _MOST_MONOMIALS:
-                raise TooLarge
+                raise ProgramTooLarge
         return [m for layer in layers[: max(0, degree + 1)] for m in layer]
 
     def _products(self) -> list[tuple[tuple[int, ...], Monomial]]:
@@ -288,7 +288,7 @@ class Program:
                 column[a + b + m + n] = column.get(a + b + m + n, 0) + c * d
         return {m: c for m, c in column.items() if c}
 
-    def expanded(self, square: Square) -> Column:
+    def expanded(self, square: WeightedSquare) -> Column:
         column: Column = {}
         for i, a in square.combination.items():
             for j, b in square.combination.items():
@@ -332,7 +332,7 @@ class Program:
         self._multiples = [multiple for multiple, keep in zip(self._multiples, is_kept) if keep]
         return has_dropped
 
-    def step(self, solution: Solution) -> Json:
+    def step(self, solution: Decomposition) -> Json:
         system = self.shapes.system
 
         def monomial(packed: int, c: Rational) -> fmpq_mpoly:

@@ -21,7 +21,14 @@ from exactgames.exact.vectors import dot
 from exactgames.lemmas.search.faces import complement
 from exactgames.lemmas.search.floats import Array
 from exactgames.lemmas.search.linear import factored, paired, weigh
-from exactgames.lemmas.search.program import Block, Column, Combination, Program, Solution, Square
+from exactgames.lemmas.search.program import (
+    Block,
+    Column,
+    Combination,
+    Decomposition,
+    Program,
+    WeightedSquare,
+)
 from exactgames.limits.deadline import Deadline
 
 # The solver's work for one iteration grows as the sixth power of a matrix's size. This much takes about a second.
@@ -41,7 +48,7 @@ _MOST_ENTRIES_TO_REFINE = 450
 _MAGNIFIED_FROM = 1e-8
 
 
-class Face(NamedTuple):
+class GramFace(NamedTuple):
     """A block, restricted to the combinations of its basis in the rows of `span`.
 
     `products` has a column for each ordered pair of them, and a row for each monomial.
@@ -51,12 +58,12 @@ class Face(NamedTuple):
     span: Array
     products: Any
 
-    def restricted(self, rows: list[list[int]]) -> "Face":
+    def restricted(self, rows: list[list[int]]) -> "GramFace":
         change = sparse.csr_array(np.array(rows, dtype=float).T)
-        return Face(self.block, np.array(rows) @ self.span, self.products @ sparse.kron(change, change))
+        return GramFace(self.block, np.array(rows) @ self.span, self.products @ sparse.kron(change, change))
 
 
-def solve_exactly(program: Program, deadline: Deadline) -> Solution | None:
+def solve_exactly(program: Program, deadline: Deadline) -> Decomposition | None:
     # Products with a repeated factor add nothing to the cone, and would only make the program degenerate.
     blocks = [b for b in program.blocks if b.closes or len(set(b.factors)) == len(b.factors)]
     sizes = [len(block.basis) for block in blocks]
@@ -68,11 +75,12 @@ def solve_exactly(program: Program, deadline: Deadline) -> Solution | None:
         return None
     row_of = {m: row for row, m in enumerate({m for column in columns for m in column})}
     faces = [
-        Face(b, np.eye(n, dtype=int), _matrix(group, row_of)) for b, n, group in zip(blocks, sizes, groups)
+        GramFace(b, np.eye(n, dtype=int), _matrix(group, row_of))
+        for b, n, group in zip(blocks, sizes, groups)
     ]
     free, solves = _matrix(program.free, row_of), iter(range(_MOST_SOLVES))
 
-    def on(faces: list[Face]) -> Solution | None:
+    def on(faces: list[GramFace]) -> Decomposition | None:
         problem = _Problem(faces, free)
         for solve_it in (problem.solve, problem.solve_again):
             deadline.check()
@@ -104,7 +112,7 @@ def _positions(size: int) -> Array:
 class _Problem:
     """The unknowns are the upper triangles and the free weights, each divided by its `scales`."""
 
-    def __init__(self, faces: list[Face], free: Any) -> None:
+    def __init__(self, faces: list[GramFace], free: Any) -> None:
         self.faces = faces
         parts, scales, self.places = [], [], []
         start = 0
@@ -181,7 +189,7 @@ class _Problem:
         self.least, self.point, self.solved = float(least.value), x.value, x.value
         return bool(self.least > -_INFEASIBLE and self.point[self.targets].max() > _INFEASIBLE)
 
-    def smaller_faces(self) -> Iterator[list[Face]]:
+    def smaller_faces(self) -> Iterator[list[GramFace]]:
         """One proposal for each wide gap among the small eigenvalues, the widest first."""
         spectra = [np.linalg.eigh(self.solved[places]) for places in self.places]
         floor = max(_ACCURACY, abs(self.least))
@@ -197,7 +205,7 @@ class _Problem:
             if sum(len(face.span) for face in faces) < len(ordered):
                 yield faces
 
-    def rounded(self) -> Solution | None:
+    def rounded(self) -> Decomposition | None:
         """On the coarsest grid that keeps the matrices positive semidefinite."""
         unit = max(self.targets, key=lambda i: self.point[i])
         point = self.point * self.scales / (self.point[unit] * self.scales[unit])
@@ -219,7 +227,7 @@ class _Problem:
                     return solution
         return None
 
-    def _completed(self, numerators: dict[int, int], grid: int, solved: Array) -> Solution | None:
+    def _completed(self, numerators: dict[int, int], grid: int, solved: Array) -> Decomposition | None:
         rows = self.matrix.tocsr()
         right = [
             -dot(map(_exact, rows.data[a:b]), (numerators.get(k, 0) for k in rows.indices[a:b]))
@@ -239,20 +247,22 @@ def _exact(entry: float) -> Any:
     return int(entry) if entry.is_integer() else Fraction(entry).limit_denominator(10**9)
 
 
-def _shortened(program: Program, faces: list[Face], solution: Solution, deadline: Deadline) -> Solution:
+def _shortened(
+    program: Program, faces: list[GramFace], solution: Decomposition, deadline: Deadline
+) -> Decomposition:
     """Choose among the squares that were found, and the simple ones that lie on the same faces."""
     if sum(len(face.span) ** 2 for face in faces) > _MOST_ENTRIES_TO_SHORTEN:
         return solution
     squares = [square for _, square in solution.squares]
     for face in faces:
         rows: list[Combination] = [{i: c for i, c in enumerate(row) if c} for row in face.span.tolist()]
-        squares += [Square(face.block, combination) for combination in (*rows, *paired(rows))]
+        squares += [WeightedSquare(face.block, combination) for combination in (*rows, *paired(rows))]
     other = weigh(program, squares, deadline)
     if other is None or not any(square.block.closes for _, square in other.squares):
         return solution  # which yields the most equations
     return min(other, solution, key=_size)
 
 
-def _size(solution: Solution) -> int:
+def _size(solution: Decomposition) -> int:
     numbers = [c for weight, square in solution.squares for c in (weight, *square.combination.values())]
     return sum(8 + c.numerator.bit_length() + c.denominator.bit_length() for c in numbers)

@@ -21,7 +21,7 @@ from exactgames.exact.words import text
 from exactgames.lemmas.search.trees import Json, is_square, power, term_of, times, to_json, total
 
 
-class Inequality(NamedTuple):
+class NonNegative(NamedTuple):
     """`polynomial` is the product of the terms in `positive` and `nonnegative`, which are known to be so."""
 
     polynomial: fmpq_mpoly
@@ -44,7 +44,7 @@ class Summand(NamedTuple):
     """
 
     weight: Fraction
-    factors: Sequence[Inequality]
+    factors: Sequence[NonNegative]
     parts: dict[int | None, fmpq_mpoly]
     kind: str = "dot"
 
@@ -178,16 +178,16 @@ class System(Ring):
         degrees = [polynomial.degrees() for polynomial in (*used, *self.inner.values())]
         self.variables = [i for i in range(self.size) if any(row[i] > 0 for row in degrees)]
 
-    def inequality(self, fact: Fact) -> Inequality:
+    def inequality(self, fact: Fact) -> NonNegative:
         polynomial, denominators = self.cleared(fact.polynomial)
         is_strict = fact.relation == ">"
         positive, weak = (
             ((fact.term, *denominators), ()) if is_strict else (tuple(denominators), (fact.term,))
         )
         self._unreduced[positive, weak] = polynomial
-        return Inequality(self.reduced(polynomial), positive, weak)
+        return NonNegative(self.reduced(polynomial), positive, weak)
 
-    def _include(self, new: Inequality) -> None:
+    def _include(self, new: NonNegative) -> None:
         """Unless it says nothing new."""
         p = new.polynomial
         if p.is_zero():
