@@ -16,12 +16,12 @@ from exactgames.exact.linear import from_flint, null_space, solve, to_flint
 from exactgames.exact.vectors import Rational
 from exactgames.lemmas.search.program import (
     Block,
+    BlockSquare,
     Column,
     Combination,
     Decomposition,
     Element,
     Program,
-    WeightedSquare,
 )
 from exactgames.limits.deadline import Deadline
 
@@ -31,20 +31,20 @@ _MOST_FORCED_ENTRIES = 400
 _NEGLIGIBLE = 1e-11
 
 
-def usual_squares(program: Program, written: Sequence[dict[Element, Rational]]) -> list[WeightedSquare]:
+def usual_squares(program: Program, written: Sequence[dict[Element, Rational]]) -> list[BlockSquare]:
     """`written` are expressions of the lemma. Each is offered times any monomial with which it fits a basis."""
     squares = []
     has_pairs = sum(len(block.basis) ** 2 for block in program.blocks) <= _MOST_PAIRED
     for block in program.blocks:
         units: list[Combination] = [{i: 1} for i in range(len(block.basis))]
-        squares += [WeightedSquare(block, c) for c in (*units, *(paired(units) if has_pairs else ()))]
+        squares += [BlockSquare(block, c) for c in (*units, *(paired(units) if has_pairs else ()))]
         position = {element: i for i, element in enumerate(block.basis)}
         for expression in written if len(block.basis) > 1 else ():
             first, vector = next(iter(expression))
             for shift in {m - first for m, v in block.basis if v == vector}:
                 if all((m + shift, v) in position for m, v in expression):
                     squares.append(
-                        WeightedSquare(block, {position[m + shift, v]: c for (m, v), c in expression.items()})
+                        BlockSquare(block, {position[m + shift, v]: c for (m, v), c in expression.items()})
                     )
     return squares
 
@@ -55,7 +55,7 @@ def paired(members: Sequence[Combination]) -> Iterator[Combination]:
             yield {i: c for i in sorted({*u, *v}) if (c := u.get(i, 0) + sign * v.get(i, 0))}
 
 
-def weigh(program: Program, squares: Sequence[WeightedSquare], deadline: Deadline) -> Decomposition | None:
+def weigh(program: Program, squares: Sequence[BlockSquare], deadline: Deadline) -> Decomposition | None:
     """Weights for few and short squares. A contradiction is preferred to an identity that only yields equations."""
     columns = [program.expanded(square) for square in squares] + program.free
     costs = [_length(square) for square in squares]
@@ -79,7 +79,7 @@ def weigh(program: Program, squares: Sequence[WeightedSquare], deadline: Deadlin
     return None
 
 
-def _length(square: WeightedSquare) -> float:
+def _length(square: BlockSquare) -> float:
     """About how much there is to read."""
     digits = sum(c.numerator.bit_length() + c.denominator.bit_length() for c in square.combination.values())
     return 4 + len(square.block.factors) + digits / 8
@@ -172,7 +172,7 @@ def factored(
             squares.append(
                 (
                     from_flint(row[i]),
-                    WeightedSquare(block, {k: from_flint(c) for k, c in enumerate(unit) if c}),
+                    BlockSquare(block, {k: from_flint(c) for k, c in enumerate(unit) if c}),
                 )
             )
     return Decomposition(squares, list(remaining))

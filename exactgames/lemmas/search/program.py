@@ -82,7 +82,7 @@ class Block:
         return 0 in self.factors
 
 
-class WeightedSquare(NamedTuple):
+class BlockSquare(NamedTuple):
     block: Block
     combination: Combination
 
@@ -90,7 +90,7 @@ class WeightedSquare(NamedTuple):
 class Decomposition(NamedTuple):
     """Positive weights on squares, and a weight for each of the program's `free` columns."""
 
-    squares: list[tuple[Fraction, WeightedSquare]]
+    squares: list[tuple[Fraction, BlockSquare]]
     free: Sequence[Fraction]
 
 
@@ -288,7 +288,7 @@ class Program:
                 column[a + b + m + n] = column.get(a + b + m + n, 0) + c * d
         return {m: c for m, c in column.items() if c}
 
-    def expanded(self, square: WeightedSquare) -> Column:
+    def expanded(self, square: BlockSquare) -> Column:
         column: Column = {}
         for i, a in square.combination.items():
             for j, b in square.combination.items():

@@ -23,11 +23,11 @@ from exactgames.lemmas.search.floats import Array
 from exactgames.lemmas.search.linear import factored, paired, weigh
 from exactgames.lemmas.search.program import (
     Block,
+    BlockSquare,
     Column,
     Combination,
     Decomposition,
     Program,
-    WeightedSquare,
 )
 from exactgames.limits.deadline import Deadline
 
@@ -256,7 +256,7 @@ def _shortened(
     squares = [square for _, square in solution.squares]
     for face in faces:
         rows: list[Combination] = [{i: c for i, c in enumerate(row) if c} for row in face.span.tolist()]
-        squares += [WeightedSquare(face.block, combination) for combination in (*rows, *paired(rows))]
+        squares += [BlockSquare(face.block, combination) for combination in (*rows, *paired(rows))]
     other = weigh(program, squares, deadline)
     if other is None or not any(square.block.closes for _, square in other.squares):
         return solution  # which yields the most equations
