@@ -6,6 +6,8 @@ from unicodedata import normalize
 
 _GROUP = r"\{((?:[^{}]|\{[^{}]*\}){0,300})\}"
 _ARGUMENT = rf" ?(?:{_GROUP}|(\w))"
+_WHOLE, _VULGAR = r"(?<![\w.^])\d+", "[¼-¾⅐-⅞]"
+_DOUBT = " [?] "  # marks notation with two readings; no sentence of the grammar has it
 _DEEPEST = 6
 _COMMANDS = {
     "le leq leqslant": "<=", "ge geq geqslant": ">=", "ne neq": "!=", "lt": "<", "gt": ">", "approx": "≈",
@@ -58,6 +60,10 @@ def _table(match: re.Match[str]) -> str:
 
 
 _Rewrite = tuple[str, str | Callable[[re.Match[str]], str]]
+_SIGNS: tuple[_Rewrite, ...] = (
+    (r"([⁰¹²³⁴-⁹]+)[⁄/]([₀-₉]+)", lambda match: normalize("NFKC", rf"\frac{{{match[1]}}}{{{match[2]}}}")),
+    (rf"(?<!/)({_WHOLE}·\d+)(?!/|\.?\d)", rf"\1{_DOUBT}"),  # a product, or a decimal with a raised point
+)
 _NESTED: tuple[_Rewrite, ...] = (
     (rf"\\(?:text(?:bf|it|rm)?|emph|mbox|(?:sub)?section\*?|paragraph|underline) ?{_GROUP}", r" \1 "),
     (rf"\\(?:math(?:bf|rm|it|cal|sf)|boldsymbol|bm|vec|operatorname|boxed) ?{_GROUP}", r"\1"),
@@ -100,9 +106,14 @@ _PROGRAMS: tuple[_Rewrite, ...] = (
     (r'(?m)^([\w ]{1,30}[:=] ?)"([^"\n]*)"$', r"\1\2"),
 )
 _SPELLING: tuple[_Rewrite, ...] = (
+    (rf"({_WHOLE})({_VULGAR})", r"(\1+\2)"),
+    (rf"({_WHOLE})(?= ?\{{?\(\([\d ]+\)/\([\d ]+\)\)| {_VULGAR})", rf"\1{_DOUBT}"),  # a sum or a product
     (r"\(\((\d+)\)/\((\d+)\)\)", r"(\1/\2)"),
-    (r"[¼-¾⅐-⅞]", lambda match: f"({normalize('NFKC', match[0]).replace('⁄', '/')})"),
+    (_VULGAR, lambda match: f"({normalize('NFKC', match[0]).replace('⁄', '/')})"),
     (r"(?<![\d.])(\d[\d.]{0,30}) ?(?:%|per ?cent\b)", r"\1e-2"),
+    (rf"({_WHOLE}(?:\.\d+)?)(?= \(\d+/\d+\))", rf"\1{_DOUBT}"),
+    (r"(?<=[\d)]) (?=\((?:\d*\.\d+|[\d.]+e-2)\))", _DOUBT),  # a factor, or the same number again
+    (r"\b[xy]\^\{?1\b\}?", rf"\g<0>{_DOUBT}"),  # an index, and so y^2 may be one too
     (r"(?:√|\bsqrt) ?(\d+)", r" sqrt(\1)"),
     (r"(?<![\w/.])50 ?[-/:] ?50\b|\b[Ff]ifty-fifty|\bhalf[- ]and[- ]half", "(1/2, 1/2)"),
     (r"\b([A-Za-z]{1,5})(?:\^\*|\*(?= ?(?:[=∝,.:]|\(y\)|$)| [a-z]{2,} ))", r"\1_star"),
@@ -151,7 +162,7 @@ def plain_notation(source: str) -> str:
     >>> plain_notation(r"**So** $y^* = \left(\tfrac12,\, 50\%\right)$")
     'So y_star = ((1/2), 50e-2)'
     """
-    text = _spaced(source.translate(_LETTERS))
+    text = _spaced(_rewritten(source, *_SIGNS).translate(_LETTERS))
     for _ in range(_DEEPEST):
         text = _rewritten(text, *_NESTED)
     for stage in (_LATEX, _MARKDOWN, _PROGRAMS, _SPELLING):
