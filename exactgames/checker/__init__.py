@@ -28,6 +28,13 @@ class Verification(NamedTuple):
     def __str__(self) -> str:
         return f"{'Valid' if self.valid else 'Not valid'}. {self.statement}"
 
+    @property
+    def evidence(self) -> str | None:
+        return "certificate" if self.valid else None
+
+    def to_json(self) -> dict[str, Any]:
+        return {**self._asdict(), "evidence": self.evidence}
+
     def _repr_html_(self) -> str:
         return f'<p class="tex2jax_ignore mathjax_ignore">{escape(str(self))}</p>'
 

@@ -58,7 +58,7 @@ def verify(
                 )
     except TooCostly as stop:
         finish(Output({"valid": None, "statement": str(stop)}, str(stop)), as_json, ExitStatus.UNDECIDED)
-    output = Output(verification._asdict(), str(verification))
+    output = Output(verification.to_json(), str(verification))
     finish(output, as_json, status_of(false=not verification.valid), reading)
 
 

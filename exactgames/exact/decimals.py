@@ -15,7 +15,7 @@ from exactgames.exact.errors import InputError
 
 MAX_EXPONENT = 20_000
 _EXPONENT_TOO_LARGE = f"an exponent is beyond the limit of ±{MAX_EXPONENT}"
-_DOUBLE_BITS = 53
+_DOUBLE_BITS, _DOUBLE_BYTES = 53, 8
 _ROUNDED_DIGITS = range(15, 18)  # as many as programs print of a double
 # A double looks rounded if it is within one part in _PRECISION of a fraction with a small denominator.
 _PRECISION, _SMALL_DENOMINATOR = 10**14, 10_000
@@ -86,6 +86,8 @@ def from_float(value: Any, rationalize: bool = False) -> Fraction:
     literal = from_decimal(written)
     if narrow := _NARROW_FLOATS.get(getattr(value, "itemsize", 0)):
         return _chosen(written, literal, _narrowed_from(float(value), written, *narrow), rationalize)
+    if getattr(value, "itemsize", 0) > _DOUBLE_BYTES and value == float(value):  # it may have been widened
+        return from_printed(written, rationalize)
     return _chosen(written, literal, _rounded_from(written, literal), rationalize)
 
 

@@ -61,6 +61,13 @@ def shown(label: str) -> str:
     return plain(repr(label)) if _LAYOUT.search(label) or plain(label) != label else label
 
 
+def title_lines(title: str) -> list[str]:
+    """A file's title, marked as such if it could pass for one of the lines below it."""
+    if not title:
+        return []
+    return [f"Title: {title}" if re.search(r"^\s|[:{(]|\.\s*$", title) else title]
+
+
 def key_to_coordinates(labels: Sequence[str]) -> list[str]:
     """What the names in a formula stand for, where the labels themselves could not serve."""
     pairs = zip(coordinate_names(labels), labels)

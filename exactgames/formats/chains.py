@@ -13,7 +13,7 @@ from exactgames.checker.games import coordinate_names
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.result import Displayed
 from exactgames.exact.vectors import Matrix
-from exactgames.exact.words import plain, shown
+from exactgames.exact.words import plain, shown, title_lines
 from exactgames.formats.documents import read_subject
 from exactgames.formats.files import is_nfg, is_table, locate
 from exactgames.model.chain import Chain, written
@@ -52,7 +52,7 @@ class ChainFile(Displayed):
 
     def __str__(self) -> str:
         states = list(map(shown, self.chain.states))
-        lines = [self.title] if self.title else []
+        lines = title_lines(self.title)
         lines.append(f"A chain on the states {', '.join(states)}, with these entries other than 0:")
         lines += [f"  {states[i]} -> {states[j]}: {written(entry)}" for i, j, entry in self.chain.edges()]
         names = list(map(str, self.chain.symbols))

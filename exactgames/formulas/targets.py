@@ -15,7 +15,8 @@ from exactgames.sets import shapes
 from exactgames.sets.combinations import intersect, union
 from exactgames.sets.convex import ConvexSet
 from exactgames.sets.target import Target
-from exactgames.tables.containers import is_sequence
+from exactgames.tables.arguments import to_entries
+from exactgames.tables.containers import is_sequence, read_array
 from exactgames.tables.keys import Keys, known_keys, map_entries, read_parameters, substituted
 
 FORMS = ("halfspaces", "vertices", "box", "ball", "constraints", "semidefinite", "union", "intersection")
@@ -183,7 +184,9 @@ class _FormulaReader(_Reader):
         return apply("or", *(self.formula(member) for _, member in _members("union", content)))
 
     def hull(self, table: Keys) -> Node:
-        vertices, rays = (list(map(self.vector, table.get(key, ()))) for key in ("vertices", "rays"))
+        given = read_array(table["vertices"], "vertices")
+        tables = given, read_array(table.get("rays", ()), "rays").in_order(None, given.columns)
+        vertices, rays = (list(map(self.vector, part.entries)) for part in tables)
         if not all(entry.is_number for point in vertices + rays for entry in point):
             raise InputError("vertices that move with the parameter give no polynomial condition")
         points, directions = ([[entry.value for entry in v] for v in part] for part in (vertices, rays))
@@ -195,8 +198,10 @@ class _FormulaReader(_Reader):
     def shape(self, form: str, content: Any) -> Node:
         z = list(map(coordinate, range(self.dimension)))
         if form == "halfspaces":
-            sums = (apply("+", *map(Node.__mul__, self.vector(row), z)) for row in content["A"])
-            return apply("and", *(apply(">=", b, total) for b, total in zip(self.vector(content["b"]), sums)))
+            normals = read_array(content["A"], "A")
+            bounds = self.vector(to_entries(content["b"], "b", normals.rows))
+            sums = (apply("+", *map(Node.__mul__, self.vector(row), z)) for row in normals.entries)
+            return apply("and", *(apply(">=", b, total) for b, total in zip(bounds, sums)))
         if form == "box":
             comparisons = []
             for key, side in content.items():

@@ -9,7 +9,7 @@ from typing import Any
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.result import Displayed, Json, to_json_value
 from exactgames.exact.vectors import Matrix, Vector
-from exactgames.exact.words import plain, point, shown
+from exactgames.exact.words import plain, point, shown, title_lines
 from exactgames.model.game import Game
 from exactgames.tables.arguments import to_labels, to_vector
 from exactgames.tables.choices import Choices, Reading
@@ -145,7 +145,7 @@ class NormalForm(Displayed):
         return dict(to_json_value(about | {"payoffs": payoffs, "notes": self.notes}))
 
     def __str__(self) -> str:
-        lines = [self.title] if self.title else []
+        lines = title_lines(self.title)
         for player, labels in zip(self.players, self.actions):
             lines.append(f"{shown(player)}: {', '.join(map(shown, labels))}")
         for profile, payoff in zip(self.profiles(), zip(*self.tables)):

@@ -13,7 +13,7 @@ from exactgames.exact.expressions import Node, evaluate
 from exactgames.exact.linear import to_flint
 from exactgames.exact.polynomials import Condition
 from exactgames.exact.result import Displayed
-from exactgames.exact.words import aligned, key_to_coordinates, plain, point, shown, text
+from exactgames.exact.words import aligned, key_to_coordinates, plain, point, shown, text, title_lines
 from exactgames.formulas import Names, coordinate, to_target
 from exactgames.formulas.cases import expand
 from exactgames.formulas.targets import read_quantity, read_target, target_formula
@@ -162,8 +162,7 @@ class Problem(StatedGame, Displayed):
 
     def _lines(self) -> Iterator[str]:
         game, names = self.game, coordinate_names(self.game.coordinates)
-        if self.title:
-            yield self.title
+        yield from title_lines(self.title)
         if self.reduction:
             yield f"Question: {self.reduction.question}"
             yield self.reduction.step

@@ -114,6 +114,10 @@ def to_mix(weights: Any, name: str, length: int) -> Vector:
 
 def to_played_mix(weights: Any, name: str, labels: Sequence[str]) -> Vector:
     """A mix of these actions. If there are floats among its weights, their sum need only be 1 up to rounding."""
+    if isinstance(weights, Mapping) and not is_sequence(weights):
+        with located(name):
+            chosen = {to_action(action, labels): weight for action, weight in weights.items()}
+        weights = [chosen.get(i, 0) for i in range(len(labels))]
     entries, length = to_entries(weights, name, labels) if is_sequence(weights) else [weights], len(labels)
     if not any(map(_is_float, entries)):
         return to_mix(entries, name, length)
@@ -201,11 +205,9 @@ def to_move(move: Any, labels: Sequence[str], name: str) -> Sequence[int]:
     """An action, or a mix as a list, as text with commas or as {action: weight}; as integer weights."""
     if isinstance(move, str) and "," in move and not _labelled(move, labels):
         move = move.split(",")
-    if not is_sequence(move):
+    if not (is_sequence(move) or isinstance(move, Mapping)):
         with located(name):
-            given = move.items() if isinstance(move, Mapping) else [(move, 1)]
-            chosen = {to_action(action, labels): weight for action, weight in given}
-        move = [chosen.get(i, 0) for i in range(len(labels))]
+            move = {to_action(move, labels): 1}
     return primitive(to_played_mix(move, name, labels))
 
 

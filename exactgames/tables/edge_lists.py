@@ -1,12 +1,13 @@
 """Tables with one entry on each line, such as from, to, probability."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from exactgames.exact.errors import InputError, unknown
 from exactgames.tables.choices import Choices, Reading, two_readings
 from exactgames.tables.containers import Labelled
-from exactgames.tables.labels import FROM, TO, folded, heads_labels, is_word, matching
+from exactgames.tables.labels import FROM, TO, folded, heads_labels, is_binary, is_word, matching
 
 
 class EdgeList(NamedTuple):
@@ -45,6 +46,11 @@ def read_edges(
     named = _named_ends(header, lines)
     if named is None and not _has_ends_first(lines, choices, is_label):
         return None
+    if named is None and header and _run_backwards(*header[:2]):
+        raise InputError(
+            f"the headings {header[0]!r} and {header[1]!r} may name the end of each edge before its start. "
+            "Head these columns 'from' and 'to', or 'row' and 'column', in the order that is meant"
+        )
     start, end = named or (0, 1)
     weight = _weight(len(lines[0]), (start, end), table.columns, choices.weight)
 
@@ -73,6 +79,12 @@ def _named_ends(header: Sequence[str], lines: Sequence[Any]) -> tuple[int, int] 
     return starts[0], ends[0]
 
 
+def _run_backwards(first: str, second: str) -> bool:
+    """Whether only the first heading speaks of an end, as "new state" does, and the second of a start."""
+    ends, starts = rf"\b({TO.pattern}|end|new|final)\b", rf"\b({FROM.pattern}|start|old|initial)\b"
+    return bool(re.search(ends, first) and re.search(starts, second) and not re.search(ends, second))
+
+
 def _has_ends_first(lines: Sequence[Any], choices: Choices, is_label: Callable[[Any], bool]) -> bool:
     if choices.says("edges") or (len(lines[0]) > 2 and all(all(map(is_label, line[:2])) for line in lines)):
         return True
@@ -80,6 +92,8 @@ def _has_ends_first(lines: Sequence[Any], choices: Choices, is_label: Callable[[
         return False
     starts, ends = ({line[j] for line in lines} for j in (0, 1))
     if min(len(starts), len(ends)) < 2 or len({(*line[:2],) for line in lines}) < len(lines):
+        return False
+    if is_binary(cell for line in lines for cell in line) and list(lines) != sorted(lines, key=str):
         return False
     are_whole = all(str(line[2]).lstrip("-").isdigit() for line in lines)
     if (len(lines) > 2 and ends <= starts and not are_whole) or len(starts) * len(ends) == len(lines):

@@ -74,9 +74,11 @@ def read_parameters(table: Any, overrides: Keys | None = None) -> dict[str, Frac
 
 
 def map_entries(read: Callable[[Any], Any], value: Any, place: str) -> Any:
-    """Nested lists with `read` applied to each entry. Errors give the entry as place[i][j]."""
+    """Nested lists with `read` applied to each entry, which errors give as place[i][j]. A series stays one."""
     if is_sequence(value):
-        return [map_entries(read, entry, f"{place}[{i}]") for i, entry in enumerate(listed(value, place))]
+        entries = [map_entries(read, entry, f"{place}[{i}]") for i, entry in enumerate(listed(value, place))]
+        is_series = hasattr(value, "iloc") and value.ndim == 1
+        return type(value)(entries, value.index, dtype=object) if is_series else entries
     try:
         return read(value)
     except InputError as error:

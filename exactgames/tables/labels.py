@@ -1,13 +1,15 @@
 """The labels of rows and columns, and how two lists of them are matched."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from exactgames.exact.errors import InputError
 
-FROM = re.compile(r"(from|source|src|origin|prev|previous|current|today|before|row)( ?(state|node))?|state")
-TO = re.compile(r"(to|target|dst|dest|destination|next|tomorrow|after|col|column)( ?(state|node))?")
+FROM = re.compile(
+    r"(from|source|src|origin|prev|previous|current|today|before|row)( ?(state|node|id))?|state"
+)
+TO = re.compile(r"(to|target|dst|dest|destination|next|tomorrow|after|col|column)( ?(state|node|id))?")
 # These two are compiled on first use, to keep start-up short.
 _HEADS_THE_LABELS = (
     r"|(row|action|strategy|player|state|from|to|id|index|name|label)s?|strategies|unnamed: 0|\D+[\\/]\D+"
@@ -48,11 +50,21 @@ def aligned(wanted: Sequence[Any] | None, given: Sequence[Any] | None, count: in
         return range(count)
     if (positions := matching(wanted, given)) is not None:
         return positions
-    known = set() if range in (type(wanted), type(given)) else set(map(_stem, wanted))
+    if range in (type(wanted), type(given)):
+        return range(count)
+    known = set(map(_stem, wanted))
+    are_reworded = all(any(_resemble(name, stem) for name in known) for stem in map(_stem, given))
     for expected, label in zip(wanted, given):
-        if _stem(label) != _stem(expected) and _stem(label) in known:
+        one, other = _stem(expected), _stem(label)
+        if (one != other and other in known) or (are_reworded and not _resemble(one, other)):
             raise InputError(f"the label {str(label)[:60]!r} stands where {str(expected)[:60]!r} is expected")
     return range(count)
+
+
+def _resemble(one: str, other: str) -> bool:
+    """Whether a word of one label starts as the other label does, as with s, sun, sunny and p(sun)."""
+    short, long = sorted((one, other), key=len)
+    return short in long and re.search(rf"(?<!\w){re.escape(short)}", long) is not None
 
 
 def are_alike(labels: Sequence[Any]) -> bool:
@@ -77,10 +89,20 @@ def is_word(entry: Any) -> bool:
     return isinstance(entry, str) and entry[:1].isalpha()
 
 
+def is_binary(entries: Iterable[Any]) -> bool:
+    """Whether all are 0 or 1, so that a line of them often looks like a numbering or a summary by chance."""
+    return all(str(entry) in ("0", "1") for entry in entries)
+
+
 def margin_kind(label: Any) -> str | None:
     """Which summary of the other rows or columns the label announces: sum, mean, min or max."""
     match = re.fullmatch(_MARGIN, folded(label)) if isinstance(label, str) else None
     return next(filter(match.group, match.groupdict())) if match else None
+
+
+def hints_at_margin(label: Any) -> bool:
+    """Whether a word of the label starts as the name of a summary does, as in "min payoff" or "Summe"."""
+    return re.search(r"\b(min|max|sum|tot|mean|av[eg]|worst|best|guarant|secur)", folded(label)) is not None
 
 
 def origin_of(corner: str, rows: Sequence[Any] | None, columns: Sequence[Any] | None) -> str | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from math import prod
 from typing import Any
 
 from exactgames.exact.errors import InputError, located
@@ -60,7 +61,7 @@ def shape_of(array: Any) -> tuple[int, ...]:
 def has_a_matrix_per_player(payoffs: Any, choices: Choices, two_players: bool = False) -> bool:
     """Whether three levels are payoffs[player][row][column], and not payoffs[row][column][coordinate].
 
-    A tuple of arrays is one for each player, and a tuple in a list is a cell. With `two_players`, a cell is
+    A pair of arrays is one for each player, and a tuple in a list is a cell. With `two_players`, a cell is
     known to hold at most a pair.
     """
     if (said := choices.says("players")) is not None:
@@ -71,10 +72,12 @@ def has_a_matrix_per_player(payoffs: Any, choices: Choices, two_players: bool = 
     first = payoffs[0]
     if isinstance(payoffs, list | tuple) and any(hasattr(member, "shape") for member in payoffs):
         # Only numpy's own arrays come from taking the rows of an array with three axes.
-        may_be_rows = isinstance(payoffs, list) and type(first).__name__ in ("ndarray", "list")
-        if not may_be_rows or (two_players and count == 2):
+        may_be_rows = type(first).__name__ in ("ndarray", "list")
+        are_slices = getattr(getattr(first, "base", None), "size", None) == prod(shape)
+        is_pair = count == 2 and (two_players or (isinstance(payoffs, tuple) and not are_slices))
+        if is_pair or not may_be_rows:
             return True
-        is_open = count == 2
+        is_open = count == 2 or isinstance(payoffs, tuple)
     elif isinstance(first, list) and isinstance(first[0], tuple):
         return False
     elif two_players:
@@ -85,7 +88,7 @@ def has_a_matrix_per_player(payoffs: Any, choices: Choices, two_players: bool = 
         is_open = count == 2 and isinstance(payoffs, tuple) and isinstance(first, list)
     if is_open:
         raise two_readings(
-            "payoffs: this may be a matrix for each of two players, or two rows with a vector in each cell",
+            "payoffs: this may be a matrix for each player, or rows with a vector in each cell",
             {"players": "for the first", "rows": "for the second"},
         )
     return False

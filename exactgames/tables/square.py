@@ -203,7 +203,7 @@ def from_edge_list(listing: EdgeList) -> Square:
     reading = list(listing.reading)
     if listing.weight is not None and sum(map(len, square.rows)) < len(listing.edges):
         reading.append("Added up the edges that are listed more than once.")
-    return square._replace(reading=tuple(reading))
+    return square._replace(reading=tuple(reading), origin="rows" if listing.is_directed else None)
 
 
 def _from_edges(labels: Sequence[Hashable], edges: Iterable[tuple[Any, Any, Any]]) -> Square:

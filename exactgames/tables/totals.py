@@ -1,6 +1,8 @@
 """The margins of a table: a last row or column that sums up the others, and is no action or state."""
 
+import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -10,7 +12,7 @@ from exactgames.exact.numbers import to_fraction
 from exactgames.exact.vectors import Rational
 from exactgames.tables.choices import Choices, two_readings
 from exactgames.tables.containers import Labelled
-from exactgames.tables.labels import are_alike, margin_kind, matching
+from exactgames.tables.labels import are_alike, folded, hints_at_margin, is_binary, margin_kind, matching
 
 _SUMMARIES: dict[str, Callable[[list[Rational]], Rational]] = {
     "sum": sum,
@@ -19,6 +21,7 @@ _SUMMARIES: dict[str, Callable[[list[Rational]], Rational]] = {
     "max": max,
 }
 _WORDS = {"sum": "sums", "mean": "means", "min": "minima", "max": "maxima"}
+_MIX = re.compile(r"prob(s?\.?|abilit.*)|priors?|(optimal )?mix|[pq]\*?")
 _ROW, _COLUMN = 0, 1
 _LINES = ("row", "column")
 # A line with this many different values is unlikely to sum up the others by chance.
@@ -36,6 +39,10 @@ def without_margins(
         return table
     body = _Body(table, number)
     dropped = body.drop_named(choices) + body.drop_unnamed(choices, square)
+    if not square and (mix := body.mix()):
+        raise InputError(
+            f"{mix} looks like a mix of the actions. Remove it, or give --read keep-margins if it is an action"
+        )
     height, width = body.size
     if (height, width) != (len(table.entries), len(table.entries[0])):
         table = replace(
@@ -77,6 +84,17 @@ class _Body:
     def name(self, axis: int, line: int) -> str:
         labels = self.labels[axis]
         return f"the {_LINES[axis]} {str(labels[line])[:40]!r}" if labels else f"the last {_LINES[axis]}"
+
+    def mix(self) -> str | None:
+        """The name of a line whose label and values are those of probabilities written beside the payoffs."""
+        for axis, labels in enumerate(self.labels):
+            for line, label in enumerate(labels or ()):
+                if labels and _MIX.fullmatch(folded(label)) and not are_alike(labels):
+                    with suppress(InputError, IndexError):
+                        values = [self.at(axis, line, k) for k in range(self.size[1 - axis])]
+                        if sum(values) == 1 and all(0 <= value < 1 for value in values):
+                            return self.name(axis, line)
+        return None
 
     def drop_named(self, choices: Choices) -> list[str]:
         named = [
@@ -142,12 +160,16 @@ class _Body:
 
     def is_unlikely_by_chance(self, found: dict[int, str]) -> bool:
         """Whether a label stands out, or the values are beyond the chances of a small game."""
-        if any((labels := self.labels[axis]) and not are_alike(labels[: self.size[axis]]) for axis in found):
-            return True
+        is_plain = is_binary(entry for row in self.entries for entry in row)
+        for axis in found:
+            labels = (self.labels[axis] or ())[: self.size[axis]]
+            are_unlike = labels and not are_alike(labels)
+            if are_unlike and (not is_plain or are_alike(labels[:-1]) or hints_at_margin(labels[-1])):
+                return True
         values = [
             self.at(axis, self.size[axis] - 1, k)
             for axis in found
             for k in range(self.size[1 - axis] - (1 - axis in found))
         ]
         are_totals = len(found) == 2 and set(found.values()) == {"sum"} and all(values)
-        return are_totals or len(set(values)) >= _MANY_VALUES
+        return not is_plain and (are_totals or len(set(values)) >= _MANY_VALUES)

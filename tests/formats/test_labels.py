@@ -76,3 +76,11 @@ def test_an_example_is_copied_whole_in_any_encoding():
     name, path = next(item for item in exactgames.gallery().items() if not item[1].read_bytes().isascii())
     printed = in_cp1252("-c", "from exactgames.cli import main; main()", "examples", name)
     assert printed.decode().splitlines() == path.read_text(encoding="utf-8").splitlines()
+
+
+@pytest.mark.parametrize("title", ["Target (convex): {z1 <= 0}", "  row 3  (9, 9)", "Set aside the row 'B'."])
+def test_a_title_does_not_pass_for_a_line_of_the_output(title, tmp_path):
+    (path := tmp_path / "chain.json").write_text(json.dumps({"matrix": [[1]], "title": title}))
+    game = exactgames.NormalForm([[1]], title=title)
+    for shown in (Problem.from_table(TABLE | {"title": title}), exactgames.load(path), game):
+        assert str(shown).splitlines()[0] == f"Title: {title}"

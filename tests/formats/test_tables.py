@@ -4,6 +4,7 @@ import datetime
 import json
 import re
 from fractions import Fraction as F
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -334,3 +335,76 @@ def test_valid_utf_8_is_read_as_utf_8(text):
 def test_a_word_of_read_is_checked():
     assert "did you mean 'header'" in answer("value", saved("1"), "--read", "heder")["error"]
     assert "contradict" in answer("invariant", saved("1"), "--read", "rates,counts")["error"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message", "mended"),
+    [
+        ("end,start,n\nrain,sun,1\nsun,rain,5\n", "end of each edge", ("end,start", "to,from")),
+        (
+            "new state,old state,n\nrain,sun,1\nsun,rain,5\n",
+            "end of each",
+            ("new state,old state", "to,from"),
+        ),
+        ("nach,von,p\na,a,.9\nb,a,.1\na,b,.5\nb,b,.5\n", "--from columns", {"origin": "columns"}),
+        ("0 1 0.1\n1 0 0.5\n", "--read edges", {"read": "edges"}),
+        ("i,j,rate\n1,2,1\n2,1,5\n", "--read edges", {"read": "edges"}),
+        (",R,S\nSun,.1,.9\nRain,.5,.5\n", "'R' stands where 'Sun'", ("R,S", "Rain,Sun")),
+        (",P(rain),P(sun)\nsun,.1,.9\nrain,.5,.5\n", "stands where", ("P(rain),P(sun)", "rain,sun")),
+        (",rainy,sunny\nsun,.1,.9\nrain,.5,.5\n", "stands where", ("rainy,sunny", "rain,sun")),
+    ],
+)
+def test_a_chain_is_not_read_backwards(content, message, mended):
+    with pytest.raises(InputError, match=message):
+        eg.read_chain(saved(content))
+    content, options = (content, mended) if isinstance(mended, dict) else (content.replace(*mended), {})
+    assert eg.invariant_measures(eg.read_chain(saved(content), **options)) == WEATHER
+
+
+@pytest.mark.parametrize(
+    "content", ["to_id,from_id,n\n2,1,1\n1,2,5\n", ",S,R\nSun,.9,.1\nRain,.5,.5\n", "0,.9,.1\n1,.5,.5\n"]
+)
+def test_a_chain_with_reworded_labels(content):
+    assert eg.invariant_measures(eg.read_chain(saved(content))) == WEATHER
+
+
+@pytest.mark.parametrize(
+    ("content", "word"),
+    [
+        (",L,R,p\nT,3,0,0.25\nB,0,1,0.75\n", "keep-margins"),
+        (",L,R\nProbability,.9,.1\nT,3,0\nB,0,1\n", "keep-margins"),
+        ("T: 3, 0\nB: 0, 1\n", "row-labels"),
+        (",left,right,min payoff\nup,1,0,0\ndown,0,1,0\n", "keep-margins"),
+        (",L,R,Garantie\nT,1,0,0\nB,0,1,0\n", "keep-margins"),
+        ("i,L,R\n0,1,0\n1,0,1\n", "row-labels"),
+        ("0,0,1\n0,1,0\n1,0,0\n1,1,1\n", "edges"),
+    ],
+)
+def test_what_is_written_beside_a_game_is_no_payoff(content, word):
+    with pytest.raises(InputError, match=f"--read {word} "):
+        eg.read_csv_game(saved(content))
+    assert eg.read_csv_game(saved(content), read=word)
+
+
+@pytest.mark.parametrize(("height", "width"), [(2, 3), (3, 2), (3, 3)])
+def test_every_small_game_of_zeros_and_ones_is_read(height, width):
+    for rows in product(product((0, 1), repeat=width), repeat=height):
+        frame = pd.DataFrame(rows, ["up", "down", "stay"][:height], ["left", "right", "centre"][:width])
+        for labelled in (False, True):
+            game = eg.read_csv_game(saved(frame.to_csv(header=labelled, index=labelled)))
+            assert game.payoffs == tuple(tuple((entry,) for entry in row) for row in rows)
+
+
+def test_a_slight_doubt_is_said():
+    path = saved("0,1\n1,0\n0,0\n")
+    kept = answer("value", path)
+    assert kept["value"] == "1/2" and "--read header takes them for labels" in kept["reading"][0]
+    assert answer("value", path, "--read", "header")["value"] == "0"
+    assert "Kept line 4 as a row" in answer("value", saved("3,0\n0,1\n\n0.25,0.75\n"))["reading"][0]
+
+
+@pytest.mark.parametrize("heading", ["occurrences", "days", "n_obs", "number of forecasts"])
+def test_a_count_under_another_heading_is_not_ignored(heading):
+    path = saved(f"forecast,outcome,{heading}\n0.8,1,4\n0.8,0,1\n")
+    assert "--count" in answer("score", path)["error"]
+    assert eg.read_forecasts(path, count=heading).brier() == F(4, 25)

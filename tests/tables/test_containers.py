@@ -299,3 +299,54 @@ def test_three_edges_may_be_a_matrix():
 def test_a_table_may_ask_a_question():
     problem = eg.Problem.from_table({"payoffs": [[1, 0], [0, 1]], "question": "external-regret"})
     assert problem.reduction.decide().possible
+
+
+def test_a_tuple_of_arrays_that_may_be_rows_is_refused():
+    for payoffs in (np.arange(12).reshape(2, 3, 2), np.arange(12).reshape(3, 2, 2)):
+        with pytest.raises(InputError, match=r"--read players.*--read rows"):
+            eg.Game(tuple(payoffs))
+        assert eg.Game(tuple(payoffs), read="rows").payoffs == eg.Game(payoffs).payoffs
+        assert eg.Game(tuple(payoffs), read="players").payoffs[0][0] == tuple(payoffs[:, 0, 0])
+
+
+@pytest.mark.parametrize("parameters", [{}, {"t": 1}])
+def test_a_series_in_a_target_table_keeps_its_labels(parameters):
+    def target(table):
+        keys = {"payoffs": [[[1, 0]]], "coordinates": ["u", "v"], "parameters": parameters}
+        return eg.Problem.from_table(keys | {"target": table}).target
+
+    point = pd.Series({"v": 0, "u": 1})
+    for table in ({"box": {"upper": point}}, {"ball": {"center": point, "radius": 0}}):
+        with pytest.raises(InputError, match="put them as u, v"):
+            target(table)
+    normals = pd.DataFrame(np.eye(2), ["u", "v"])
+    assert target({"halfspaces": {"A": normals, "b": point}}) == eg.box(upper=[1, 0])
+
+
+def test_a_mix_may_be_a_dict_of_labels():
+    game = eg.Game([[3, 0], [0, 1]], ["T", "B"], ["L", "R"])
+    assert game.payoff({"B": 0.75, "T": 0.25}, {"R": 1}) == (F(3, 4),)
+
+
+@pytest.mark.skipif(np.finfo(np.longdouble).nmant <= 52, reason="a long double is a double here")
+def test_a_widened_double_is_refused():
+    widened = np.array([[0.1, 0.5]], np.longdouble)
+    with pytest.raises(InputError, match="1/10 rounded"):
+        eg.Game(widened)
+    assert eg.rationalize(widened) == [[F(1, 10), F(1, 2)]]
+
+
+def test_a_verification_has_the_forms_of_a_result():
+    verification = eg.verify(eg.decide([[1]], "z1 >= 1").certificate)
+    assert verification.to_json() == {
+        "valid": True,
+        "statement": verification.statement,
+        "evidence": "certificate",
+    }
+    assert eg.verify({}).evidence is None
+
+
+def test_a_threshold_reads_a_targets_frames():
+    table = {"A": pd.DataFrame([[1], [-1]], ["top", "bottom"]), "b": pd.Series({"bottom": 5, "top": "t"})}
+    keys = {"payoffs": [[3, 0], [0, 1]], "parameters": {"t": 1}, "target": {"halfspaces": table}}
+    assert eg.threshold(eg.Problem.from_table(keys), "t", 0, 2).to_json()["exact"] == "3/4"

@@ -12,8 +12,9 @@ from exactgames.formats.csv.games import game_from_table
 from exactgames.formats.csv.layout import MatrixLayout, edges_in, is_square, layout
 from exactgames.model.chain import Chain
 from exactgames.model.row_sums import RowSums
-from exactgames.tables.choices import Choices
-from exactgames.tables.labels import aligned
+from exactgames.tables.choices import Choices, two_readings
+from exactgames.tables.containers import Labelled
+from exactgames.tables.labels import aligned, matching
 from exactgames.tables.square import Square, from_edge_list, from_labelled, have_different_labels
 
 
@@ -64,6 +65,9 @@ def read_square(table: CsvTable, choices: Choices, symbols: Collection[str]) -> 
         return from_edge_list(listing)
     found = layout(table, choices, is_entry, is_square)
     _require_square(found, entry)
+    if not choices.words & {"matrix", "row-labels"} and _may_be_two_edges(found.cells):
+        ways = {"edges": "if they are from, to and rate", "matrix": "if the first column has labels"}
+        raise two_readings("the two lines may be the edges between two states", ways)
     matrix = found.read(entry)
     with located(f"line {table.rows[0].line}"):
         if have_different_labels(matrix) and all(
@@ -78,6 +82,12 @@ def read_square(table: CsvTable, choices: Choices, symbols: Collection[str]) -> 
                 place = table.place(row, found.columns[order[j]])
                 raise InputError(f"{place}: the rate is negative, and only the diagonal may be")
     return square
+
+
+def _may_be_two_edges(cells: Labelled) -> bool:
+    """The lines 1, 2, a and 2, 1, b have the shape of a matrix beside its labels too."""
+    starts, ends = cells.rows or (), [row[0] for row in cells.entries]
+    return len(starts) == 2 and starts[::-1] == ends and not matching(starts, cells.columns or ())
 
 
 def _require_square(found: MatrixLayout, entry: Callable[[Row, int], Any]) -> None:

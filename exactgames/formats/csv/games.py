@@ -92,6 +92,10 @@ def _by_player(found: MatrixLayout, payoffs: Labelled, choices: Choices) -> Labe
         raise two_readings(f"empty lines part the table into {count} blocks of one size", ways)
     if said and count == 1:
         count = 2
+    if said is None and heights[1:] == [1] and heights[0] > 1:
+        return payoffs.noting(
+            f"Kept line {found.rows[-1].line} as a row, though it stands apart from the others."
+        )
     if said is False or count == 1:
         return payoffs
     height, left = divmod(len(found.rows), count)

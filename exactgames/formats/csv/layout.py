@@ -10,16 +10,17 @@ from typing import Any, NamedTuple
 
 from exactgames.exact.errors import InputError
 from exactgames.formats.csv.cells import CsvTable, Row, is_failed_number, is_number, lines_of
-from exactgames.tables.choices import Choices, two_readings
+from exactgames.tables.choices import Choices, Reading, two_readings
 from exactgames.tables.containers import Labelled
 from exactgames.tables.edge_lists import EdgeList, read_edges
-from exactgames.tables.labels import are_alike, are_counted, heads_labels, matching
+from exactgames.tables.labels import are_alike, are_counted, heads_labels, is_binary, matching
 from exactgames.tables.totals import without_margins
 
 Fits = Callable[[int, int], bool]
 """Whether a matrix of this height and width could be meant."""
 
 _FOOTNOTE = re.compile(r"[#*]|(source|note)s?\b", re.IGNORECASE)
+_LABEL_AND_ENTRY = re.compile(r".*[^\d:]\d*: *[-+]?[\d.][\d./]*")
 
 
 class MatrixLayout(NamedTuple):
@@ -46,11 +47,16 @@ def layout(
 ) -> MatrixLayout:
     """Tell labels from entries. A mistyped entry must not pass for a label, since that would drop its row."""
     table, height = _without_size_line(_without_footnotes(table, is_entry), choices, fits)
-    headed, labelled = (False, False) if height else _labelling(table, choices, is_entry, fits)
+    headed, labelled, doubts = (False, False, ()) if height else _labelling(table, choices, is_entry, fits)
     first, rows = table.rows[0], table.rows[headed:]
     if not rows or len(first.cells) == labelled:
         raise InputError(f"line {first.line}: the table has labels, but no entries")
     side = [row.cells[0] for row in rows]
+    if labelled and not (headed or choices.says("row-labels")) and all(map(_LABEL_AND_ENTRY.fullmatch, side)):
+        raise InputError(
+            f"line {first.line}: {side[0][:40]!r} may be a label and an entry. Part them as the other cells are, "
+            "or give --read row-labels if it is all a label"
+        )
     cells = Labelled(
         [row.cells[labelled:] for row in rows],
         side if labelled and any(side) else None,
@@ -67,7 +73,7 @@ def layout(
     if labelled:
         places.append(f"in column {table.margin + 1}")
     labels = [f"Read as a {size[0]} x {size[1]} table, with labels {' and '.join(places)}."] if places else []
-    body = replace(body, reading=(*labels, *table.reading, *body.reading))
+    body = replace(body, reading=(*labels, *doubts, *table.reading, *body.reading))
     return MatrixLayout(body, rows[: size[0]], range(labelled, labelled + size[1]), height)
 
 
@@ -144,8 +150,8 @@ def _without_size_line(table: CsvTable, choices: Choices, fits: Fits | None) -> 
 
 def _labelling(
     table: CsvTable, choices: Choices, is_entry: Callable[[str], bool], fits: Fits | None
-) -> tuple[bool, bool]:
-    """Whether the first row is a header, and whether the first column has labels."""
+) -> tuple[bool, bool, Reading]:
+    """Whether the first row is a header, whether the first column has labels, and what to say of a slight doubt."""
     first, header, side = table.rows[0], choices.says("header"), choices.says("row-labels")
     candidates = _candidates(table, is_entry)
     if not first.cells[0] and (header or side):  # an empty corner can only stand between labels
@@ -158,7 +164,7 @@ def _labelling(
             (a, b) for a, b in readings if fits(len(table.rows) - a, len(first.cells) - b)
         ] or readings[:1]
     if len(readings) == 1:
-        return readings[0]
+        return *readings[0], ()
     in_doubt = [len({reading[k] for reading in readings}) > 1 for k in (0, 1)]
     places = [
         place for place, doubt in zip((f"line {first.line}", f"column {table.margin + 1}"), in_doubt) if doubt
@@ -171,7 +177,11 @@ def _labelling(
         ): f"for a {len(table.rows) - a} x {len(first.cells) - b} matrix"
         for a, b in readings
     }
-    raise two_readings(f"the numbers in {' or '.join(places)} may be labels or entries", ways)
+    numbers, (a, b) = f"the numbers in {' or '.join(places)}", readings[0]
+    words = first.cells[1:] if a else [row.cells[0] for row in table.rows[1:]] if b else []
+    if is_binary(cell for row in table.rows[a:] for cell in row.cells[b:]) and not are_alike(words):
+        return a, b, (f"Kept {numbers} as entries; --read {[*ways][1]} takes them for labels.",)
+    raise two_readings(f"{numbers} may be labels or entries", ways)
 
 
 def _candidates(table: CsvTable, is_entry: Callable[[str], bool]) -> list[tuple[bool, bool]]:

@@ -16,7 +16,8 @@ from exactgames.tables.containers import is_sequence, read_array
 from exactgames.tables.labels import are_counted, folded
 
 _REPEATS = re.compile(
-    r"(.* )?(counts?|weights?|freq|frequency|times|repeats?)( .*)?|n|num|number|cases|total"
+    r"(.* )?(counts?|weights?|freq|frequency|times|repeats?|occurrences|multiplicity)( .*)?"
+    r"|(n|num|number)( .*)?|cases|days|total"
 )
 _MOST_NAMED = 12  # about a line of a message
 NATURE_HEADINGS = ("column", "nature", "outcome", "opponent", "player 2", "b", "action", "move")
