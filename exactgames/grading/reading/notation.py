@@ -113,6 +113,7 @@ _SPELLING: tuple[_Rewrite, ...] = (
     (r"(?<![\d.])(\d[\d.]{0,30}) ?(?:%|per ?cent\b)", r"\1e-2"),
     (rf"({_WHOLE}(?:\.\d+)?)(?= \(\d+/\d+\))", rf"\1{_DOUBT}"),
     (r"(?<=[\d)]) (?=\((?:\d*\.\d+|[\d.]+e-2)\))", _DOUBT),  # a factor, or the same number again
+    (r"(?<=\w) ?:-(?=\.?\d)|(?<== 0)\. (?=\d)", rf"\g<0>{_DOUBT}"),  # a sign or a stop, or neither
     (r"\b[xy]\^\{?1\b\}?", rf"\g<0>{_DOUBT}"),  # an index, and so y^2 may be one too
     (r"(?:√|\bsqrt) ?(\d+)", r" sqrt(\1)"),
     (r"(?<![\w/.])50 ?[-/:] ?50\b|\b[Ff]ifty-fifty|\bhalf[- ]and[- ]half", "(1/2, 1/2)"),

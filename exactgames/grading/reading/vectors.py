@@ -18,7 +18,9 @@ from exactgames.grading.reading.notation import plain_notation
 from exactgames.tables.containers import is_sequence
 
 NUMERAL = re.compile(r"[-+]?[\d.]+(?:/\d+)?(?:e[-+]?\d+)?|\(\d+/\d+\)")
-_LABELLED = re.compile(r"([^:=]+?)(?:[:=]|(?<=[^\W\d]) (?=[\d./e-]+$))(.+)")
+_LABELLED = re.compile(r"([^:=]+?)(?:[:=]|(?<=[^\W\d]) (?!-)(?=[\d./e-]+$))(.+)")
+_WEIGHT = r"\(?(\d{1,9}/[1-9]\d{0,8}|\d{0,9}\.?\d{1,9}(?:e-2)?)\)?"
+_SHARES = re.compile(rf"{_WEIGHT} ?[-+/] ?{_WEIGHT}")
 _MOST_BRACKETS = 3  # as in array([[0.5, 0.5]])
 _INTERVAL = re.compile(r"\b(\w+) in ([\[(])([^,;]+)[,;]((?:[^][()]|\((?:[^()]|\([^()]*\))*\))+)([\])])")
 _TRANSPOSED = re.compile(r"(?<=[)\]]) ?(?:\^ ?[Tt]|')$")
@@ -138,6 +140,9 @@ class VectorReader:
         if scaled := _scaled(body):
             return TypedVector([entry * _formula(scaled[1]) for entry in self._read_text(scaled[0]).entries])
         body = _unwrapped(body)
+        shares = _SHARES.fullmatch(body) if self.is_mix else None
+        if shares and sum(map(Fraction, shares.groups())) in (1, 100):
+            raise InputError(f"{quoted(body)} may be one number or two weights; part weights with a comma")
         parts = self._parts(body)
         if all(pairs := [_LABELLED.fullmatch(part) for part in parts]):
             return self._labelled([(pair[1].strip(), pair[2]) for pair in pairs if pair])
