@@ -1,5 +1,6 @@
 """Certificates that a suspicious referee would try: misleading ones, and small ones that ask for vast work."""
 
+import gc
 import json
 import sys
 
@@ -92,7 +93,11 @@ def costly(name):
 def test_vast_work_is_stopped_without_a_verdict(name, tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "SECONDS_PER_MEGABYTE", 0.2)
     path = saved(tmp_path, costly(name))
-    result = CliRunner().invoke(application(("verify",)), ["verify", path, "--json"])
+    gc.disable()  # a stop that lands in hypothesis's hook on collections is an error to pytest
+    try:
+        result = CliRunner().invoke(application(("verify",)), ["verify", path, "--json"])
+    finally:
+        gc.enable()
     assert (result.exit_code, json.loads(result.stdout)["valid"]) == (3, None)
 
 

@@ -391,14 +391,16 @@ def test_every_small_game_of_zeros_and_ones_is_read(height, width):
     for rows in product(product((0, 1), repeat=width), repeat=height):
         frame = pd.DataFrame(rows, ["up", "down", "stay"][:height], ["left", "right", "centre"][:width])
         for labelled in (False, True):
-            game = eg.read_csv_game(saved(frame.to_csv(header=labelled, index=labelled)))
+            read = "no-header" if rows[0] == (0, 1) and not labelled else None  # as pandas numbers columns
+            game = eg.read_csv_game(saved(frame.to_csv(header=labelled, index=labelled)), read=read)
             assert game.payoffs == tuple(tuple((entry,) for entry in row) for row in rows)
 
 
 def test_a_slight_doubt_is_said():
     path = saved("0,1\n1,0\n0,0\n")
-    kept = answer("value", path)
-    assert kept["value"] == "1/2" and "--read header takes them for labels" in kept["reading"][0]
+    assert "--read header" in answer("value", path)["error"]  # this one is not slight
+    assert answer("value", path, "--read", "no-header")["value"] == "1/2"
+    assert "Kept the numbers in column 1" in answer("value", saved("0,1,0\n1,0,0\n"))["reading"][0]
     assert answer("value", path, "--read", "header")["value"] == "0"
     assert "Kept line 4 as a row" in answer("value", saved("3,0\n0,1\n\n0.25,0.75\n"))["reading"][0]
 

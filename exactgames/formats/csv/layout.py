@@ -179,7 +179,9 @@ def _labelling(
     }
     numbers, (a, b) = f"the numbers in {' or '.join(places)}", readings[0]
     words = first.cells[1:] if a else [row.cells[0] for row in table.rows[1:]] if b else []
-    if is_binary(cell for row in table.rows[a:] for cell in row.cells[b:]) and not are_alike(words):
+    # pandas writes the header 0, 1 unasked, so a doubt on that is never slight.
+    is_slight = not in_doubt[0] and not are_alike(words)
+    if is_slight and is_binary(cell for row in table.rows[a:] for cell in row.cells[b:]):
         return a, b, (f"Kept {numbers} as entries; --read {[*ways][1]} takes them for labels.",)
     raise two_readings(f"{numbers} may be labels or entries", ways)
 
