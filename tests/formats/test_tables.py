@@ -400,8 +400,8 @@ def test_a_slight_doubt_is_said():
     path = saved("0,1\n1,0\n0,0\n")
     assert "--read header" in answer("value", path)["error"]  # this one is not slight
     assert answer("value", path, "--read", "no-header")["value"] == "1/2"
-    assert "Kept the numbers in column 1" in answer("value", saved("0,1,0\n1,0,0\n"))["reading"][0]
     assert answer("value", path, "--read", "header")["value"] == "0"
+    assert "Kept the numbers in column 1" in answer("value", saved("0,1,0\n1,0,0\n"))["reading"][0]
     assert "Kept line 4 as a row" in answer("value", saved("3,0\n0,1\n\n0.25,0.75\n"))["reading"][0]
 
 
