@@ -31,10 +31,12 @@ _MOST_FORCED_ENTRIES = 400
 _NEGLIGIBLE = 1e-11
 
 
-def usual_squares(program: Program, written: Sequence[dict[Element, Rational]]) -> list[BlockSquare]:
+def usual_squares(
+    program: Program, written: Sequence[dict[Element, Rational]], *, with_pairs: bool = True
+) -> list[BlockSquare]:
     """`written` are expressions of the lemma. Each is offered times any monomial with which it fits a basis."""
     squares = []
-    has_pairs = sum(len(block.basis) ** 2 for block in program.blocks) <= _MOST_PAIRED
+    has_pairs = with_pairs and sum(len(block.basis) ** 2 for block in program.blocks) <= _MOST_PAIRED
     for block in program.blocks:
         units: list[Combination] = [{i: 1} for i in range(len(block.basis))]
         squares += [BlockSquare(block, c) for c in (*units, *(paired(units) if has_pairs else ()))]

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from flint import fmpq_mpoly
 
-from exactgames.approach.convex.leaves.squares import WeightedSquare, decompose
+from exactgames.approach.convex.leaves.squares import WeightsAndRoots, decompose
 from exactgames.approach.convex.restatement import Restatement
 from exactgames.approach.convex.tree import CellNode
 from exactgames.checker.cells import Vertex
@@ -247,7 +247,7 @@ def _proved_step(
         return None
     values = [cell.combine(row, [*formula.mix, *formula.lift]) for row in cell.rows]
     conditions = [*formula.mix, *(atom.polynomial for atom in in_cone(restated.constraints, values))]
-    proved: dict[str, list[WeightedSquare] | None] = {}
+    proved: dict[str, WeightsAndRoots | None] = {}
     terms = []
     for number, condition in enumerate(conditions):
         scale = max(map(abs, condition.coeffs()), default=1)
