@@ -1,17 +1,15 @@
 """The game of a certificate."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from .reading import Rational, dot, items, over_common_denominator, require, vector
+from .wording import LETTERS, look
 
 LARGEST_GAME_IN_WORDS = 200
-# Only these letters are taken for names: other scripts have blanks, and the likes of digits and of signs.
-_NAME = re.compile("(?![0-9])[0-9A-Za-z_À-ÅÇ-ÏÑ-ÖÙ-Ýß-åç-ïñ-öù-ýÿα-ξπ-ωϑϕϵΓΔΘΛΞΠΣΦΨΩ]+")
-_ALIKE = str.maketrans("I10ινρυß", "llOivpuβ")
+_NAME = re.compile(f"[{LETTERS}][0-9{LETTERS}]*")
 
 
 class Game(NamedTuple):
@@ -74,8 +72,7 @@ def read_setting(problem: Any) -> Setting:
 
 def coordinate_names(labels: Sequence[str]) -> list[str]:
     """Labels are not part of the proof, so they are used only if they cannot change how a formula reads."""
-    looks = {unicodedata.normalize("NFKC", label).translate(_ALIKE) for label in labels}
-    if len(looks) == len(labels) and all(map(_NAME.fullmatch, labels)):
+    if len({*map(look, labels)}) == len(labels) and all(map(_NAME.fullmatch, labels)):
         return list(labels)
     return _numbered(len(labels))
 

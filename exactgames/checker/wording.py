@@ -11,6 +11,14 @@ _BLANK = re.compile(
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\U0001d159\U000e0100-\U000e01ef]"
 )
 _OVERLAY = 1  # the combining class of marks that strike a character through
+# Only these letters are taken for names: other scripts have blanks, and the likes of digits and of signs.
+LETTERS = "A-Za-z_À-ÅÇ-ÏÑ-ÖÙ-Ýß-åç-ïñ-öù-ýÿα-ξπ-ωϑϕϵΓΔΘΛΞΠΣΦΨΩ"
+_ALIKE = str.maketrans("I10ινρυß", "llOivpuβ")
+
+
+def look(name: str) -> str:
+    """The same for names that a reader may take for each other."""
+    return unicodedata.normalize("NFKC", name).translate(_ALIKE)
 
 
 def plain(label: str) -> str:

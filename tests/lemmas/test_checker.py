@@ -8,12 +8,15 @@ import mpmath
 import pytest
 
 from exactgames import checker
+from exactgames.checker.lemma.facts import Context
+from exactgames.checker.lemma.terms import tree
 from exactgames.checker.lemma.values import Valuation
 from exactgames.lemmas import Lemma
 from exactgames.lemmas.prover import settle
 from exactgames.limits.deadline import Deadline
 from tests.lemmas.suites import suite
 
+ENVELOPE = {"format": checker.FORMAT, "version": 1, "kind": "lemma"}
 NAMES = {"numbers": "x y t0", "integers": "n", "vectors": "u v", "random": "g"}
 
 
@@ -36,8 +39,8 @@ def squares(*summands, equations=()):
 
 def verdict(claim, given, link, steps=(), kind="holds", proof=None):
     problem = Lemma.from_table({**NAMES, "given": given, "claim": claim}).problem
-    envelope = {"format": checker.FORMAT, "version": 1, "kind": "lemma", "claim": kind, "problem": problem}
-    return checker.check(envelope | {"proof": proof or {"steps": list(steps), "links": [link]}})
+    proof = proof or {"steps": list(steps), "links": [link]}
+    return checker.check(ENVELOPE | {"claim": kind, "problem": problem, "proof": proof})
 
 
 def by_fact(fact):
@@ -257,3 +260,48 @@ def test_no_damaged_certificate_proves_a_false_lemma(name):
 
 
 LEARNING = suite("learning")
+
+
+def test_what_is_equal_at_one_outcome_is_not_equal_in_the_mean():
+    """Where ⟨g, u⟩ > 0, clearing a denominator shows that the norm in E is ‖u‖. At other outcomes it is not."""
+    positive, zero = "(norm(dot(g, u)*u) + dot(g, u) norm(u))", "(norm(dot(g, u)*u) - dot(g, u) norm(u))"
+    two = f"2 + (y/y - 1)/{positive}"
+    gap = f"E[norm(({zero} + sqrt(2)^2 - 1)*u)] - norm(u)"
+    steps = [
+        {
+            "rule": "lemma",
+            "fact": condition(f"{two} >= 0"),
+            "proof": [squares(summand([f"-({two})"]), summand(weight="2"))],
+        },
+        {"rule": "known", "name": "exp-sum", "terms": [term(f"sqrt({two})")]},
+        {
+            "rule": "cases",
+            "of": condition(either := f"{gap} > 0 or {gap} > 0"),
+            "proofs": [[squares(summand([gap]))]] * 2,
+        },
+    ]
+    lemma = (f"{positive} <= 0", ["y > 0", either])
+    assert verdict(*lemma, None, kind="fails", proof={"point": POINT | {"y": "1"}, "link": 0, "digits": 20})
+    assert "E has rules only" in verdict(*lemma, steps).statement
+
+
+def test_a_fixed_term_is_not_taken_for_a_random_one():
+    context = Context({"x": "numbers", "y": "numbers", "u": "vectors", "g": "random"})
+    context.assume(("and", (">", "y", 0), (">", tree(term("exp(x + (y/y - 1) dot(g, u))")), 2)))
+    assert not any(context.atoms[i].is_random for i in next(iter(context.translate(("exp", "x")))))
+
+
+@pytest.mark.parametrize(
+    ("names", "words"),
+    [
+        (["x", "х"], r"x < \u0445"),
+        (["x", "xᐩ1"], r"x < x\u14291"),
+        (["x", "①"], r"x < \u2460"),
+        (["v", "ν"], "The names v, ν are all different."),
+        (["η₁", "ℓ_t'"], "η₁ < ℓ_t' fails."),
+    ],
+)
+def test_no_name_passes_for_something_else(names, words):
+    problem = Lemma.from_trees(dict.fromkeys(names, "numbers"), [], [("<", *names)]).problem
+    proof = {"point": dict.fromkeys(names, "0"), "link": 0, "digits": 1}
+    assert words in checker.check(ENVELOPE | {"claim": "fails", "problem": problem, "proof": proof}).statement

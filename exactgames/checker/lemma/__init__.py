@@ -5,9 +5,9 @@ from typing import Any
 from ..reading import Invalid, at, index, items, number, require, vector
 from ..wording import point
 from .facts import Context
-from .notation import conjunction, scope, sentence, written
+from .notation import conjunction, scope, sentence, unmistakable, written
 from .steps import follow, refute
-from .terms import Condition, Statement, negation, read_statement
+from .terms import Condition, Statement, is_random, negation, read_statement
 from .values import Undefined, Valuation, Value
 
 MAX_POINT_DIGITS = 2000
@@ -18,21 +18,24 @@ def check(claim: Any, problem: Any, proof: Any) -> str:
         statement = read_statement(problem)
     require(claim in ("holds", "contradictory", "fails", "undefined"), "unknown claim")
     with at("proof"):
-        if claim in ("fails", "undefined"):
-            return _check_point(claim, statement, proof)
-        context = Context(statement.sorts)
-        context.assume(("and", *statement.given))
-        is_closed = follow(context, proof["steps"])
-        if claim == "contradictory":
-            require(is_closed and statement.given, "the proof ends without a contradiction")
-            among = f" by any {scope(statement)}" if statement.sorts else ""
-            return f"The hypotheses {conjunction(statement.given)} are never met{among}."
-        context.define(("and", *statement.claim))
-        for k, (link, steps) in enumerate(
-            zip(statement.claim, items(proof["links"], len(statement.claim))), 1
-        ):
-            with at(f"link {k}"):
-                refute(context, negation(link, statement.sorts), steps)
+        rules = _check_point if claim in ("fails", "undefined") else _check_steps
+        return unmistakable(rules(claim, statement, proof), statement.sorts)
+
+
+def _check_steps(claim: str, statement: Statement, proof: Any) -> str:
+    sorts, given, links = statement
+    context = Context(sorts)
+    context.assume(("and", *given))
+    is_closed = follow(context, proof["steps"])
+    if claim == "contradictory":
+        require(is_closed, "the proof ends without a contradiction")
+        among = f" by any {scope(statement)}" if sorts else ""
+        surely = " almost surely" if is_random(("and", *given), sorts) else ""
+        return f"The hypotheses {conjunction(given)} are never met{surely}{among}."
+    context.define(("and", *links))
+    for k, (link, steps) in enumerate(zip(links, items(proof["links"], len(links))), 1):
+        with at(f"link {k}"):
+            refute(context, negation(link, sorts), steps)
     return f"It is true that {sentence(statement)}. Each term of the claim is defined there."
 
 
@@ -41,6 +44,8 @@ def _check_point(claim: str, statement: Statement, proof: Any) -> str:
     require(meets(statement, outcomes), "the point is not shown to meet the hypotheses")
     link = statement.claim[index(proof["link"], len(statement.claim))]
     values = ", ".join(f"{name} = {written_value(value)}" for name, value in proof["point"].items())
+    if len(outcomes) > 1 and [*statement.sorts.values()].count("random") > 1:
+        values += ", with the random vectors' k-th values taken together"
     if claim == "fails":
         require(failing_outcome(statement, link, outcomes), "the claim is not shown to fail at the point")
         fault = f"{written(link)} fails"

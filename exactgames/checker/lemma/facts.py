@@ -16,7 +16,7 @@ from .terms import Condition, Sorts, Term, difference, is_plain, is_vector, minu
 from .values import raised, root
 
 ONE: Polynomial = {(): 1}
-_MEANS = "E has rules only for random vectors, their inner products, and sums of these with fixed weights"
+_MEANS = "E has rules only for random vectors, their inner products and squared norms, with fixed weights"
 
 
 class Atom(NamedTuple):
@@ -27,6 +27,11 @@ class Atom(NamedTuple):
     arguments: tuple[Polynomial, ...] = ()
     indices: tuple[int, ...] = ()
     is_random: bool = False
+
+    @property
+    def function(self) -> tuple[Any, ...]:
+        """What equal atoms share. A random one may equal a fixed one at this outcome only, so the two stay apart."""
+        return self.kind, self.indices, len(self.arguments), self.is_random
 
 
 class Fact(NamedTuple):
@@ -173,15 +178,13 @@ class Context:
         for i, atom in enumerate(self.atoms):
             if atom.term == new.term and atom.kind == new.kind:
                 return {(i,): 1}
+        if any(self.atoms[i].is_random for u in new.arguments for monomial in u for i in monomial):
+            new = new._replace(is_random=True)
         for i, atom in enumerate(self.atoms if new.arguments or new.indices else ()):
-            if (atom.kind, atom.indices, len(atom.arguments)) == (new.kind, new.indices, len(new.arguments)):
-                gaps = (combine([(1, u), (-1, v)]) for u, v in zip(atom.arguments, new.arguments))
-                if all(map(self.is_zero, gaps)):
-                    return {(i,): 1}
-        inside = [i for argument in new.arguments for monomial in argument for i in monomial]
-        self.atoms.append(
-            new._replace(is_random=new.is_random or any(self.atoms[i].is_random for i in inside))
-        )
+            gaps = (combine([(1, u), (-1, v)]) for u, v in zip(atom.arguments, new.arguments))
+            if atom.function == new.function and all(map(self.is_zero, gaps)):
+                return {(i,): 1}
+        self.atoms.append(new)
         return {(len(self.atoms) - 1,): 1}
 
     def _power(self, base: Term, exponent: Term) -> Polynomial:

@@ -1,11 +1,15 @@
 """Terms and statements in words, written so that they can be typed again."""
 
+import re
+from collections import Counter
 from fractions import Fraction
 
 from ..reading import text
-from .terms import OPPOSITE, SORTS, Condition, Statement, Term, is_random
+from ..wording import LETTERS, look
+from .terms import NAME, OPPOSITE, SORTS, Condition, Sorts, Statement, Term, is_random
 
 _SORT_WORDS = ("real", "integers", "vectors", "random vectors")
+_CLEAR_NAME = re.compile(f"[{LETTERS}ℓ][0-9₀-₉ᵢⱼₐ-ₜ{LETTERS}ℓ]*'*")
 
 
 def written(term: Term) -> str:
@@ -23,7 +27,8 @@ def written(term: Term) -> str:
     if operation == "*" or is_reciprocal(term):
         return _product(factors(term))
     if operation == "^":
-        return "^".join(_bracketed(operand, "+", "*", "^", "-", "/") for operand in operands)
+        base, exponent = (_bracketed(operand, "+", "*", "^", "-", "/") for operand in operands)
+        return f"{base}^(1)" if exponent == "1" else f"{base}^{exponent}"  # x^1/2 would pass for a root
     inside = ", ".join(map(written, operands))
     return {"norm": f"‖{inside}‖", "dot": f"⟨{inside}⟩", "E": f"E[{inside}]"}.get(
         operation, f"{operation}({inside})"
@@ -84,3 +89,11 @@ def sentence(statement: Statement) -> str:
     )
     body = f"if {premise}, then {conclusion}" if given else conclusion
     return f"for all {scope(statement)}: {body}" if sorts else body
+
+
+def unmistakable(words: str, sorts: Sorts) -> str:
+    """With codes for letters that may pass for digits, signs or other letters, and a note on names that look alike."""
+    looks = Counter(map(look, sorts))
+    if alike := [name for name in sorts if looks[look(name)] > 1]:
+        words += f" The names {', '.join(alike)} are all different."
+    return NAME.sub(lambda name: name[0] if _CLEAR_NAME.fullmatch(name[0]) else ascii(name[0])[1:-1], words)

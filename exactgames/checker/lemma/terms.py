@@ -18,7 +18,7 @@ ARITY = {"+": None, "*": None, "max": None, "min": None, "^": 2, "dot": 2} | dic
 )
 OPPOSITE = {">=": "<", ">": "<=", "<=": ">", "<": ">="}
 HALF = Fraction(1, 2)
-_NAME = re.compile(r"[^\W\d⁰¹²³⁴-⁹¼-¾⅐-⅞][^\W⁰¹²³⁴-⁹¼-¾⅐-⅞]*'*")
+NAME = re.compile(r"[^\W\d⁰¹²³⁴-⁹¼-¾⅐-⅞][^\W⁰¹²³⁴-⁹¼-¾⅐-⅞]*'*")
 
 
 class Statement(NamedTuple):
@@ -41,7 +41,7 @@ def read_statement(written: Any) -> Statement:
 
 def declare(sorts: dict[str, str], name: str, sort: str) -> None:
     is_word = name.casefold() in (*ARITY, "ln", "and", "or")
-    require(_NAME.fullmatch(name) and plain(name) == name and not is_word, f"{name[:40]!r} cannot be a name")
+    require(NAME.fullmatch(name) and plain(name) == name and not is_word, f"{name[:40]!r} cannot be a name")
     require(name not in sorts, f"{name} is declared twice")
     sorts[name] = sort
 
@@ -67,7 +67,7 @@ def read_term(written: Any, sorts: Sorts, vector: bool | None = False) -> Term:
 
 def tree(written: Any) -> Term:
     if isinstance(written, str):
-        return written if _NAME.fullmatch(written) else number(written)
+        return written if NAME.fullmatch(written) else number(written)
     operation, *operands = items(written)
     require(operands and ARITY[operation] in (None, len(operands)), "the number of operands is wrong")
     return (operation, *map(tree, operands))
@@ -107,11 +107,13 @@ def is_random(term: Term, sorts: Sorts) -> bool:
 
 
 def is_plain(term: Term, sorts: Sorts) -> bool:
-    """Whether its random parts are only added, multiplied and squared, so that no domain depends on the outcome."""
+    """Whether random parts are only added, multiplied and squared, so that all outcomes share its translation."""
     if not isinstance(term, tuple) or not is_random(term, sorts):
         return True
-    is_polynomial = term[0] in ("+", "*", "dot", "norm") or term[::2] in (("^", 1), ("^", 2))
-    return is_polynomial and all(is_plain(operand, sorts) for operand in term[1:])
+    match term:
+        case ("^", ("norm", u), 2) | ("^", u, 1 | 2):
+            return is_plain(u, sorts)
+    return term[0] in ("+", "*", "dot") and all(is_plain(operand, sorts) for operand in term[1:])
 
 
 def minus(term: Term) -> Term:
