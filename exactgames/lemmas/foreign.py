@@ -65,7 +65,9 @@ def symbols(relations: Sequence[Any]) -> Iterator[tuple[str, str, list[Any]]]:
         sign = next((sign for sign in _SIGNS if facts.get(sign)), None)
         taken = dict.fromkeys(filter(None, ("real", sign, facts.get("integer") and "integer")), True)
         if others := facts.items() - sympy.Symbol("x", **taken).assumptions0.items():
-            fact, truth = min(others, key=lambda entry: (not entry[1], len(entry[0]), entry[0]))
+            fact, truth = min(
+                others, key=lambda entry: (entry[0] != "real", not entry[1], len(entry[0]), entry[0])
+            )
             raise InputError(
                 f"the symbol {quoted(symbol.name)} is assumed {fact}={truth}, which is refused; "
                 "a symbol may be real or an integer, with a sign"

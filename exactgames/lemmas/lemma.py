@@ -6,13 +6,14 @@ from fractions import Fraction
 from typing import Any
 
 from exactgames.checker.lemma.notation import sentence, written
-from exactgames.checker.lemma.terms import SORTS, Condition, Sorts, Statement, declare, read_statement, walk
+from exactgames.checker.lemma.terms import SORTS, Condition, Sorts, Statement, declare, read_statement
 from exactgames.checker.reading import Invalid, at
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.expressions import Node
 from exactgames.exact.words import plain, text
-from exactgames.lemmas.reading import conditions, parse, undeclared_numbers
-from exactgames.lemmas.search.trees import Json, to_json
+from exactgames.lemmas.reading import conditions, parse, undeclared_numbers, vector_names
+from exactgames.lemmas.search.trees import Json, calls, names, to_json
+from exactgames.lemmas.spelling import require_one_reading
 from exactgames.tables.keys import Keys, known_keys, read_parameters, read_text_entry
 
 KEYS = ("title", *SORTS, "given", "claim", "parameters", "expect", "notes")
@@ -128,15 +129,15 @@ def _read(table: Keys, parameters: Mapping[str, Fraction], infer: bool) -> tuple
     formulas = []
     for place, entry in entries:
         with located(place):
-            formulas.append(_formula(entry, [*sorts, *parameters]))
+            formulas.append(_formula(entry, sorts, parameters))
     if infer:
-        typed = [(entry, formula) for (_, entry), formula in zip(entries, formulas) if isinstance(entry, str)]
-        for name in undeclared_numbers(typed, [*sorts, *parameters]):
+        for name in undeclared_numbers([pair for pair in formulas if pair[0]], sorts, parameters):
             _declare(sorts, name, "numbers", parameters)
     given: list[Condition] = []
     claim: list[Condition] = []
-    for (place, _), formula in zip(entries, formulas):
+    for (place, _), (typed, formula) in zip(entries, formulas):
         with located(place):
+            require_one_reading(typed, formula, {*sorts, *parameters} - vector_names(sorts))
             (claim if place == "claim" else given).extend(conditions(formula, sorts, parameters))
     _require_one_meaning_of_e(sorts, (*given, *claim))
     return Lemma.from_trees(sorts, given, claim).statement, _by_sort(sorts)
@@ -179,20 +180,21 @@ def _take_symbols(
     return hypotheses
 
 
-def _formula(entry: Any, declared: list[str]) -> Node:
+def _formula(entry: Any, sorts: Sorts, parameters: Mapping[str, Fraction]) -> tuple[str, Node]:
+    """The text, if there is one, and the tree."""
     if isinstance(entry, str):
-        return parse(entry, declared)
+        return parse(entry, sorts, parameters)
     if isinstance(entry, Node):
-        return entry
+        return "", entry
     if not _is_from_sympy(entry):
         raise InputError('a comparison in quotes is needed, such as "x >= 0"')
     from exactgames.lemmas.foreign import relation
 
-    return relation(entry)
+    return "", relation(entry)
 
 
 def _require_one_meaning_of_e(sorts: Sorts, formulas: tuple[Condition, ...]) -> None:
     """The mean of what is not random is itself, so E on it is a slip, or a product."""
-    for part in walk(("and", *formulas)):
-        if isinstance(part, tuple) and part[0] == "E" and ("E" in sorts or "random" not in sorts.values()):
+    for mean in calls(("and", *formulas), "E"):
+        if "E" in sorts or "random" not in map(sorts.get, names(mean)):
             raise InputError("E[...] is an expectation: declare the `random` vectors, and name no variable E")

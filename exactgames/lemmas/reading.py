@@ -1,18 +1,29 @@
 """From a formula as it was typed to the checker's tree. What has two readings is refused."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from math import comb
+from unicodedata import category, normalize
 
-from exactgames.checker.lemma.terms import ARITY, OPPOSITE, Condition, Sorts, Term, is_vector, read_condition
+from exactgames.checker.lemma.terms import (
+    ARITY,
+    OPPOSITE,
+    Condition,
+    Sorts,
+    Term,
+    difference,
+    is_vector,
+    read_condition,
+)
 from exactgames.checker.polynomials import MAX_DEGREE
 from exactgames.checker.reading import Invalid
 from exactgames.exact.errors import InputError, unknown
 from exactgames.exact.expressions import Node
 from exactgames.exact.expressions.grammar import read_formula
 from exactgames.lemmas.search.trees import to_json
+from exactgames.lemmas.spelling import spelled_out
 
 MAX_LENGTH = 20_000
 MAX_TERMS = 20_000
@@ -23,14 +34,20 @@ GREEK = (
     "mu", "nu", "xi", "rho", "sigma", "tau", "phi", "chi", "psi", "omega",
 )  # fmt: skip
 # A name that needs no declaration: one letter, or the name of a Greek one, and then digits, a subscript or primes.
-_SYMBOL = re.compile(rf"(?:[^\W\d_]|(?i:{'|'.join(GREEK)}))(?:[0-9₀-₉]+|_[^\W_]+)?'*")
-_CONSTANTS = {"e": "write exp(x) for e^x", "pi": "π is not available", "π": "π is not available"}
+_SYMBOL = re.compile(rf"(?:[^\W\d_]|(?i:{'|'.join(GREEK)}))(?:[0-9₀-₉ᵢⱼₐ-ₜ]+|_(?=\w)[^\W\d_]*\d*)?'*")
+_CONSTANTS = (
+    {"e": "write exp(x) for e^x"}
+    | dict.fromkeys(("pi", "π"), "π is not available")
+    | dict.fromkeys("ΣΠ", "sums and products must be written out")
+)
 
 
-def parse(text: str, declared: Sequence[str]) -> Node:
-    """E is the expectation if a bracket follows it, and then it cannot be a variable too."""
+def parse(text: str, sorts: Sorts, parameters: Collection[str]) -> tuple[str, Node]:
+    """The text spelled out, and its tree. E is the expectation if a bracket follows it, and then no variable."""
     if len(text) > MAX_LENGTH:
         raise InputError(f"the formula is longer than the limit of {MAX_LENGTH} characters")
+    declared = {*sorts, *parameters}
+    text = spelled_out(text, declared, vector_names(sorts))
     call = re.search(r"(?<![^\W\d])E\s*[(\[{]", text)
     if call and "E" in declared:
         raise InputError(
@@ -39,33 +56,62 @@ def parse(text: str, declared: Sequence[str]) -> Node:
     formula = read_formula(text, (*_FUNCTIONS, "E") if call else _FUNCTIONS)
     if not formula.is_condition:
         raise InputError("a comparison with <=, <, >=, > or = is needed")
-    return formula
+    return text, formula
 
 
-def undeclared_numbers(formulas: Sequence[tuple[str, Node]], declared: Sequence[str]) -> list[str]:
+def vector_names(sorts: Sorts) -> set[str]:
+    return {name for name in sorts if is_vector(name, sorts)}
+
+
+def undeclared_numbers(
+    formulas: Sequence[tuple[str, Node]], sorts: Sorts, parameters: Collection[str]
+) -> list[str]:
     """The other names, if each can only be meant as a real variable. `formulas` pairs each text with its tree."""
+    declared, vectors = {*sorts, *parameters}, vector_names(sorts)
     places: dict[str, list[bool]] = {}
     for text, formula in formulas:
         for node in formula.walk():
-            if node.operation in ("norm", "dot", "E") and not node.names & {*declared} and node.names:
-                listed = ",".join(sorted(node.names))
+            takes_vectors = node.operation in ("norm", "dot", "E") or _is_double_bar(node)
+            if takes_vectors and node.names - declared and not node.names & vectors:
+                option = "random" if node.operation == "E" else "vectors"
                 raise InputError(
-                    f"declare the vectors, as in --{'random' if node.operation == 'E' else 'vectors'} {listed}"
+                    f"declare the vectors, as in --{option} {','.join(sorted(node.names - declared))}"
                 )
             if node.operation == "name" and node.name not in declared:
                 after = text[(node.column or 1) - 1 + len(node.name) :]
                 places.setdefault(node.name, []).append(after.lstrip().startswith(("(", "[")))
     for name, is_called in places.items():
-        if name in _CONSTANTS:
-            raise InputError(f"{_CONSTANTS[name]}; if {name} is a variable, declare it among the numbers")
-        if all(is_called):
+        if all(is_called) and name not in _CONSTANTS:
             raise InputError(f"{name[:40]} is no known function; for a product, write {name[:40]}*(...)")
-        if not _SYMBOL.fullmatch(name):
-            product = f"for a product, write {'*'.join(name)}; " if len(name) < 5 and name.isalpha() else ""
-            raise InputError(
-                f"{name[:40]!r} is ambiguous: {product}for one variable, declare it among the numbers"
-            )
+        _require_variable(name, {*declared, *places} - {name})
     return list(places)
+
+
+def _require_variable(name: str, others: set[str]) -> None:
+    """Refuse a name that may be meant as a constant, a product, an index, or another name spelled otherwise."""
+
+    def spelling(name: str) -> str:
+        return normalize("NFKC", name).replace("_", "")
+
+    if advice := _CONSTANTS.get(spelling(name)):
+        raise InputError(f"{advice}; if {name} is a variable, declare it among the numbers")
+    if twin := min((other for other in others if spelling(other) == spelling(name)), default=None):
+        raise InputError(
+            f"{name[:40]} and {twin[:40]} are spelled differently; if they are two variables, declare both"
+        )
+    cuts = ((name[:k], name[k:]) for k in range(name.find("_") + 2, len(name)) if "_" in name)
+    parts = next((parts for parts in cuts if {*parts} <= others), ())
+    if parts or not _SYMBOL.fullmatch(name) or category(name[0]) not in ("Ll", "Lu"):
+        factors = parts or (name if 1 < len(name) < 5 and name.isalpha() else ())
+        product = f"for a product, write {'*'.join(factors)}; " if factors else ""
+        raise InputError(
+            f"{name[:40]!r} is ambiguous: {product}for one variable, declare it among the numbers"
+        )
+
+
+def _is_double_bar(node: Node) -> bool:
+    """||v|| is ‖v‖, and for a number it is |v|."""
+    return node.operation == "abs" == node.operands[0].operation
 
 
 def conditions(formula: Node, sorts: Sorts, parameters: Mapping[str, Fraction]) -> list[Condition]:
@@ -84,7 +130,11 @@ class _Reader:
 
     def condition(self, node: Node) -> Condition:
         if node.operation in ("and", "or"):
-            return (node.operation, *map(self.condition, node.operands))
+            match condition := (node.operation, *map(self.condition, node.operands)):
+                case ("or", ("<", u, v), (">", *sides)) if sides == [u, v]:  # u != v
+                    if is_vector(gap := difference(("=", u, v))[0], self.sorts):
+                        return (">", ("norm", gap), 0)
+            return condition
         if node.operation not in ("=", *OPPOSITE):
             raise node.error("a comparison is needed")
         first, second = map(self.term, node.operands)
@@ -102,7 +152,7 @@ class _Reader:
             return node.value
         if node.operation == "name":
             return self._name(node)
-        if node.operation == node.operands[0].operation == "abs":  # ||v|| is ‖v‖, and for a number it is |v|
+        if _is_double_bar(node):
             return self.term(replace(node.operands[0], operation="norm"))
         term = self._operation(node, [self.term(operand) for operand in node.operands])
         try:
