@@ -188,7 +188,7 @@ def _tested(draft: Draft, term: Term, name: str, weight: Term, anchor: Term) -> 
 
 def _follow(draft: Draft, goal: Condition, plan: Plan) -> Steps | None:
     term, relation = difference(goal)
-    start = substituted(times(term, plan.weight), plan.name, plan.anchor)
+    start = substituted(_with_exp(draft.context, times(term, plan.weight)), plan.name, plan.anchor)
     is_start_strict = relation == ">" and not plan.is_sharp
     if not draft.define(("=", plan.anchor, 0)) or not draft.show((">", plan.weight, 0)):
         return None
@@ -268,8 +268,7 @@ def _in_place_of(draft: Draft, goal: Condition, old: str, new: Term, known: Cont
             moved = replaced(fact.term, old, new)
             if draft.missing(("=", moved, 0)) is None and -1 not in (seen := draft.samples.signs(moved)):
                 draft.show((">=" if 0 in seen else fact.relation, moved, 0), by_linear_identity)
-    context.facts = {key: fact for key, fact in context.facts.items() if old not in names(fact.term)}
-    context.alternatives = [choice for choice in context.alternatives if old not in names(choice)]
+    draft.forget(old)
     return draft.finish(goal)
 
 

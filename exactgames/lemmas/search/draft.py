@@ -15,7 +15,7 @@ from exactgames.checker.lemma.steps import KNOWN
 from exactgames.checker.lemma.terms import Condition, Term, difference, negation
 from exactgames.lemmas.search.samples import Samples
 from exactgames.lemmas.search.system import relevant
-from exactgames.lemmas.search.trees import Json, Steps, is_square, to_json
+from exactgames.lemmas.search.trees import Json, Steps, is_square, names, to_json
 from exactgames.limits.deadline import Deadline
 
 Tactic = Callable[["Draft", Condition], Steps | None]
@@ -64,6 +64,12 @@ class Draft:
     def add(self, step: Json, fact: Condition) -> None:
         self.steps.append(step)
         self.context.assume(fact)
+
+    def forget(self, name: str) -> None:
+        """Leave out of the search what is known about a name that the goal no longer has."""
+        context = self.context
+        context.facts = {key: fact for key, fact in context.facts.items() if name not in names(fact.term)}
+        context.alternatives = [choice for choice in context.alternatives if name not in names(choice)]
 
     def show(self, fact: Condition, tactic: Tactic | None = None, deeper: int = 0) -> bool:
         """Add the fact as a lemma, if it can be proved."""

@@ -10,9 +10,11 @@ import numpy as np
 
 from exactgames.checker.lemma.terms import Condition, difference, is_vector, negation
 from exactgames.exact.words import text
+from exactgames.lemmas.search.approximants import by_approximant, by_whole_squares
 from exactgames.lemmas.search.boxes import by_intervals
 from exactgames.lemmas.search.calculus import by_derivative, by_pieces, by_substitution
 from exactgames.lemmas.search.draft import Draft, Tactic, cases_step
+from exactgames.lemmas.search.ends import by_ends
 from exactgames.lemmas.search.factors import by_bernstein_basis, by_factors
 from exactgames.lemmas.search.floats import signs
 from exactgames.lemmas.search.identities import (
@@ -22,6 +24,7 @@ from exactgames.lemmas.search.identities import (
     by_small_identity,
     sign_denominators,
 )
+from exactgames.lemmas.search.inverses import by_exponentiating, by_logarithm, by_squaring
 from exactgames.lemmas.search.known import by_cauchy_schwarz, by_more_tangents, by_tangents
 from exactgames.lemmas.search.samples import Samples
 from exactgames.lemmas.search.trees import Steps, names
@@ -72,10 +75,13 @@ def _inequality(draft: Draft, goal: Condition) -> Steps | None:
     if choice is None and (proof := _by_integer_gap(draft.copy(), goal)):
         return proof
     sign_denominators(draft, goal)
-    if not draft.samples.count and goal != FALSE and (proof := by_linear_identity(draft, FALSE)):
+    by_identity = by_linear_identity if choice is None else by_small_identity
+    if not draft.samples.count and goal != FALSE and (proof := by_identity(draft, FALSE)):
         return proof
     if choice is not None:
-        return by_linear_identity(draft, goal) or draft.by_cases(choice, goal)
+        return (
+            by_identity(draft, goal) or by_whole_squares(draft.copy(), goal) or draft.by_cases(choice, goal)
+        )
     for tactic in _tactics(draft, goal):
         trial = draft.copy()
         trial.samples = draft.samples
@@ -94,11 +100,18 @@ def _tactics(draft: Draft, goal: Condition) -> tuple[Tactic, ...]:
             by_linear_identity,
             by_factors,
             by_bernstein_basis,
+            by_ends,
             by_semidefinite_identity,
             by_cauchy_schwarz,
+            by_squaring,
             *last,
         )
-    usual = (by_small_identity, by_substitution, by_tangents, by_factors, by_derivative, by_intervals)
+    first = (by_small_identity, by_substitution, by_logarithm, by_exponentiating, by_tangents)
+    calculus = (by_factors, by_derivative, by_intervals)
+    # In one name, derivatives give the shorter proof. In several, they often lead nowhere.
+    usual = (
+        (*first, by_approximant, *calculus) if len(names(goal)) > 1 else (*first, *calculus, by_approximant)
+    )
     # More tangents make large programs. Under several derivatives they take more time than they are worth.
     return (*usual, by_pieces, by_more_tangents) if draft.depth <= draft.effort else (*usual, by_pieces)
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from exactgames.checker.lemma.terms import Condition, Term, difference, is_random, minus
+from exactgames.checker.lemma.terms import Condition, Term, difference, is_random, minus, negation
 from exactgames.exact.linear import null_space
 from exactgames.exact.vectors import Rational
 from exactgames.lemmas.search.boxes import bound_constant
@@ -22,8 +22,8 @@ from exactgames.lemmas.search.identities import (
     by_semidefinite_identity,
     by_small_identity,
 )
-from exactgames.lemmas.search.system import Ring, atoms_under
-from exactgames.lemmas.search.trees import Steps, calls, names, simple
+from exactgames.lemmas.search.system import Ring, atoms_under, squares_step, summand_json
+from exactgames.lemmas.search.trees import Steps, calls, names, simple, times, total
 
 # The number of facts grows as the square of these, and the programs as the square of that.
 _MOST_NORMS = 6
@@ -40,7 +40,11 @@ def by_cauchy_schwarz(draft: Draft, goal: Condition) -> Steps | None:
     """First for the inner products that are written, then for each two vectors whose norms are."""
     kinds, context = draft.kinds(goal), draft.context
     degree = max(
-        (sum(i in kinds.get("dot", ()) for i in m) for m in context.translate(difference(goal)[0])), default=0
+        (
+            sum(context.atoms[i].kind in ("dot", "covariance") for i in m)
+            for m in context.translate(difference(goal)[0])
+        ),
+        default=0,
     )
     if "dot" not in kinds or not (degree > 1 or kinds.keys() & {"root", "max", "min"} or draft.effort):
         return None
@@ -52,6 +56,13 @@ def by_cauchy_schwarz(draft: Draft, goal: Condition) -> Steps | None:
     written = [
         call[1:] for call in calls(everything, "dot") if is_averaged or not is_random(call, context.sorts)
     ]
+    if "covariance" in kinds and (degree > 1 or "root" in kinds):
+        means = calls(everything, "E")
+        for _, u, v in (call for mean in means for call in calls(mean[1], "dot")):
+            for pair in ((u, v), [("+", w, minus(("E", w))) for w in (u, v)]):
+                _add_cauchy_schwarz_in_mean(draft, *pair)
+        if draft.steps and (proof := by_linear_identity(draft, goal)):
+            return proof
     for pairs in (written, list(combinations(normed, 2))):
         if pairs and len({vector for pair in pairs for vector in pair}) <= _MOST_NORMS:
             for u, v in pairs:
@@ -60,6 +71,32 @@ def by_cauchy_schwarz(draft: Draft, goal: Condition) -> Steps | None:
             if proof := by_linear_identity(draft, goal):
                 return proof
     return by_semidefinite_identity(draft, goal) if draft.steps else None
+
+
+def _add_cauchy_schwarz_in_mean(draft: Draft, u: Term, v: Term) -> None:
+    """B² <= AC, for A = E‖u‖², B = E⟨u, v⟩ and C = E‖v‖². The checker does not know it, so it is proved.
+
+    With D = B² − AC: 4D² + 4DAC + D·E‖u − v‖²·E‖u + v‖² + (A + C)(E‖Bu − Av‖² + E‖Cu − Bv‖²) = 0.
+    """
+
+    def mean_square(k: Term, m: Term) -> Term:
+        return ("E", ("^", ("norm", total(times(c, w) for c, w in ((k, u), (m, v)) if c != 0)), 2))
+
+    a, b, c, apart = mean_square(1, 0), ("E", ("dot", u, v)), mean_square(0, 1), mean_square(1, -1)
+    fact = ("<=", ("^", b, 2), ("*", a, c))
+    if all(draft.show((">=", term, 0), by_linear_identity) for term in (a, c, apart)):
+        d = difference(negation(fact, {}))[0]
+        summands = [
+            summand_json(4, [d, d], []),
+            summand_json(4, [d], [a, c]),
+            summand_json(1, [d], [apart], mean_square(1, 1)),
+            *(
+                summand_json(1, [], [s], mean_square(k, minus(m)))
+                for s in (a, c)
+                for k, m in ((b, a), (c, b))
+            ),
+        ]
+        draft.show(fact, lambda *_: [squares_step(summands)])
 
 
 def by_tangents(draft: Draft, goal: Condition) -> Steps | None:

@@ -32,7 +32,7 @@ from exactgames.limits.deadline import Deadline
 DIGITS = 120  # of enclosures: enough to see a claim fail by 1e-100
 
 _DRAWN = 3000
-_DECADES = (2, 7)  # near 1, and far out
+_DECADES = (2, 7, 24)  # near 1, far out, and as far out as a root needs to overtake a logarithm
 _CLEAR, _CLOSE = 6, 12  # how many clear and how many borderline points of one draw are tested exactly
 _STARTS = 4
 _ITERATIONS = 35

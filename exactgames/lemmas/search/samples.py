@@ -7,13 +7,15 @@ import numpy as np
 from exactgames.checker.lemma.facts import Context
 from exactgames.checker.lemma.terms import Sorts, Term
 from exactgames.exact.vectors import Rational
-from exactgames.lemmas.search.floats import Array, signs, to_float
-from exactgames.lemmas.search.trees import whole
+from exactgames.lemmas.search.floats import Array, signs, to_float, value
+from exactgames.lemmas.search.trees import calls, names, whole
 
 Bounds = dict[str, tuple[Rational | None, Rational | None]]
 
 # Enough to see the sign of a term in a few variables, in about a millisecond.
 _SAMPLES = 1500
+# An equation that this share of the points meets, such as max(x, 0) = x, describes a region and is not solved.
+_OFTEN = 0.15
 # Equality usually holds at such values, and random points never hit them.
 _SIMPLE = np.array([0, 0, 0, 1, 1, 1, -1, -1, 2, -2, 0.5, -0.5, 3])
 
@@ -60,7 +62,7 @@ def random_points(
 
 
 class Samples:
-    """There may be none, since random points seldom meet an equation."""
+    """There may be none, since an equation is met only by chance unless it is affine in some number."""
 
     def __init__(self, context: Context, relaxed: bool = False) -> None:
         """With `relaxed`, integers may take any real value."""
@@ -68,6 +70,11 @@ class Samples:
             n: "numbers" if relaxed and sort == "integers" else sort for n, sort in context.sorts.items()
         }
         points = random_points(sorts, bounds(context), _SAMPLES, dimension=2, decades=2.5)
+        free = [name for name, sort in sorts.items() if sort == "numbers"]
+        for fact in context.facts.values():
+            if fact.relation == "=" and not calls(fact.term, "dot", "norm", "E"):
+                points = _solved(fact.term, free, points)
+                free = [name for name in free if name not in names(fact.term)]
         kept = np.ones(_SAMPLES, dtype=bool)
         for fact in context.facts.values():
             if not fact.is_definition:
@@ -79,6 +86,17 @@ class Samples:
         """The signs that the term is seen to take."""
         seen = signs(term, self.points)
         return {sign for sign in (-1, 0, 1) if self.count and (seen == sign).any()}
+
+
+def _solved(term: Term, free: list[str], points: dict[str, Array]) -> dict[str, Array]:
+    """The points with one free name changed to make the term 0, if that succeeds more often than chance does."""
+    trials = [points]
+    for name in free if _meets(term, "=", points).mean() < _OFTEN else ():
+        if name in names(term):
+            at_0, at_1 = (value(term, points | {name: np.full((_SAMPLES, 1, 1), x)}) for x in (0.0, 1.0))
+            with np.errstate(all="ignore"):
+                trials.append(points | {name: at_0 / (at_0 - at_1)})
+    return max(trials, key=lambda trial: _meets(term, "=", trial).sum())
 
 
 def _meets(term: Term, relation: str, points: dict[str, Array]) -> Array:

@@ -31,8 +31,10 @@ from exactgames.lemmas.search.program import (
 )
 from exactgames.limits.deadline import Deadline
 
-# The solver's work for one iteration grows as the sixth power of a matrix's size. This much takes about a second.
-_MOST_WORK = 75**6
+# An iteration of Clarabel takes time as the sixth power of a matrix's size. Past this much work, which takes about
+# a second in all, SCS is used: it is less accurate on singular matrices, but its time grows as the third power.
+_MOST_INTERIOR_WORK = 50**6
+_MOST_ITERATIONS = 2000  # SCS needs a few hundred where the matrices can be definite
 _MOST_ENTRIES = 9000
 _MOST_SOLVES = 14
 _EXACT_IN_FLOATS = 2**50
@@ -67,7 +69,7 @@ def solve_exactly(program: Program, deadline: Deadline) -> Decomposition | None:
     # Products with a repeated factor add nothing to the cone, and would only make the program degenerate.
     blocks = [b for b in program.blocks if b.closes or len(set(b.factors)) == len(b.factors)]
     sizes = [len(block.basis) for block in blocks]
-    if sum(n**6 for n in sizes) > _MOST_WORK or sum(n * n // 2 + 1 for n in sizes) > _MOST_ENTRIES:
+    if sum(n * n // 2 + 1 for n in sizes) > _MOST_ENTRIES:
         return None
     groups = [[program.entry(b, i, j) for i in range(n) for j in range(n)] for b, n in zip(blocks, sizes)]
     columns = [column for group in (*groups, program.free) for column in group]
@@ -179,9 +181,15 @@ class _Problem:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # an inaccurate solution may still round well
             try:
-                problem.solve(
-                    cvxpy.CLARABEL, time_limit=deadline.remaining, accept_unknown=True, **tolerances
-                )
+                if sum(len(places) ** 6 for places in self.places) > _MOST_INTERIOR_WORK:
+                    seconds = min(max(deadline.remaining, 1e-3), 1e6)  # to SCS, 0 is no limit
+                    problem.solve(
+                        cvxpy.SCS, time_limit_secs=seconds, eps=10 * _ACCURACY, max_iters=_MOST_ITERATIONS
+                    )
+                else:
+                    problem.solve(
+                        cvxpy.CLARABEL, time_limit=deadline.remaining, accept_unknown=True, **tolerances
+                    )
             except cvxpy.SolverError:
                 return False
         if x.value is None or not np.isfinite(x.value).all():

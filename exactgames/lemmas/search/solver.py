@@ -23,13 +23,8 @@ from exactgames.solvers.z3 import satisfy
 _Written = tuple[str, list["_Written"]] | tuple[str, Polynomial]
 
 
-def ask(
-    context: Context, deadline: Deadline, dimension: int | None = None
-) -> tuple[str, list[Rational], int]:
-    """Z3's answer, the numbers of its point in the order of the names, and their dimension.
-
-    With a `dimension`, "unsat" speaks of that dimension only.
-    """
+def ask(context: Context, deadline: Deadline) -> tuple[str, list[Rational], int]:
+    """Z3's answer, the numbers of its point in the order of the names, and their dimension."""
     context = context.branch()
     for name, sort in context.sorts.items():
         context.translate(("E", name) if sort == "random" else name)
@@ -39,7 +34,7 @@ def ask(
             choices.append(_translated(context, choice))
         except Invalid:  # leaving a fact out is sound
             continue
-    coordinates = _Coordinates(context, dimension)
+    coordinates = _Coordinates(context)
     facts = [(fact.relation, fact.polynomial) for fact in context.facts.values()]
     conditions = [
         *map(coordinates.condition, facts),
@@ -64,17 +59,16 @@ def _translated(context: Context, condition: Condition) -> _Written:
 class _Coordinates:
     """By a rotation, the k-th vector has k coordinates. A random vector has a second list, for its centred part."""
 
-    def __init__(self, context: Context, dimension: int | None) -> None:
+    def __init__(self, context: Context) -> None:
         self.context, atoms = context, context.atoms
         vectors = [i for i, atom in enumerate(atoms) if atom.kind == "vector"]
-        self.dimension = dimension or max(len(vectors), 1)
+        self.dimension = max(len(vectors), 1)
         self.places: dict[tuple[str, int], range] = {}
         size = len(atoms)
         for kind, group in (("dot", vectors), ("covariance", [i for i in vectors if atoms[i].is_random])):
             for k, i in enumerate(group, 1):
-                self.places[kind, i] = range(size, size := size + min(k, self.dimension))
-        self.ring = logic.ring(max(size, 1))
-        self.variables = gens = self.ring.gens()
+                self.places[kind, i] = range(size, size := size + k)
+        gens = logic.ring(max(size, 1)).gens()
         self.values = [
             sum(
                 (gens[a] * gens[b] for a, b in zip(*(self.places[atom.kind, j] for j in atom.indices))),
@@ -83,16 +77,10 @@ class _Coordinates:
             if atom.kind in ("dot", "covariance")
             else gens[i]
             for i, atom in enumerate(atoms)
-        ]
+        ] or list(gens)
 
     def lift(self, polynomial: Polynomial) -> fmpq_mpoly:
-        total = self.ring.constant(0)
-        for monomial, c in polynomial.items():
-            term = self.ring.constant(to_flint(c))
-            for i in monomial:
-                term *= self.values[i]
-            total += term
-        return total
+        return logic.to_mpoly(polynomial, self.values)
 
     def condition(self, written: _Written) -> logic.Condition:
         relation, content = written

@@ -16,7 +16,7 @@ from exactgames.checker.lemma.facts import Context, Fact, constant
 from exactgames.checker.lemma.terms import Condition, Term, difference, minus, negation
 from exactgames.checker.polynomials import Polynomial, combine
 from exactgames.exact.linear import from_flint, to_flint
-from exactgames.exact.polynomials import ring
+from exactgames.exact.polynomials import monomial_of, ring
 from exactgames.exact.words import text
 from exactgames.lemmas.search.trees import Json, is_square, power, term_of, times, to_json, total
 
@@ -88,10 +88,7 @@ class Ring:
         )
 
     def lower(self, polynomial: fmpq_mpoly) -> Polynomial:
-        return {
-            tuple(i for i, count in enumerate(exponents) for _ in range(count)): from_flint(c)
-            for exponents, c in polynomial.terms()
-        }
+        return {monomial_of(powers): from_flint(c) for powers, c in polynomial.terms()}
 
     def term(self, polynomial: fmpq_mpoly) -> Term:
         return term_of(self.context, self.lower(polynomial))
