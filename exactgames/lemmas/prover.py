@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from typing import TypeVar
 
 import numpy as np
@@ -22,6 +22,7 @@ from exactgames.lemmas.search.solver import ask
 from exactgames.lemmas.search.tidy import tidied
 from exactgames.lemmas.search.trees import Json, calls
 from exactgames.limits.deadline import Deadline, OutOfTime
+from exactgames.limits.watchdog import limited
 from exactgames.model.certificates import certify
 
 T = TypeVar("T")
@@ -35,42 +36,63 @@ _GRACE_FOR_EXAMPLE = 0.1
 _SECONDS_FOR_FIRST_QUESTION = 1.0
 
 
+_NOTHING_FOUND = "neither a proof nor a counterexample was found"
+# By Z3's answer on the hypotheses.
+_NO_EXAMPLE = {
+    "unsat": "Z3 finds that the hypotheses contradict each other; look for a typing slip",
+    "sat": "no point with rational values was found that meets the hypotheses",
+    "unknown": "no point was found that meets the hypotheses, so they may contradict each other",
+}
+
+
 def settle(lemma: Lemma, deadline: Deadline, *, example: bool = True) -> LemmaResult:
-    """Prove or refute the lemma in this process, and return by the deadline if the libraries do.
+    """Prove or refute the lemma in this process. Only one long call of a compiled library can delay the answer.
 
     With `example`, a proof comes with a point that meets the hypotheses, or with a proof that there is none.
     """
     attempt = _Attempt(lemma, deadline)
-    for share, search in attempt.plan():
-        if result := attempt.within(share, search):
-            return attempt.with_example(result[0]) if example and result[0].holds else result[0]
-    if attempt.is_unsatisfiable:
-        result_of_z3 = LemmaResult(lemma, True, "solver")
-        return attempt.with_example(result_of_z3) if example else result_of_z3
-    return LemmaResult(lemma, reason=attempt.reason or _NOTHING_FOUND)
-
-
-_NOTHING_FOUND = "neither a proof nor a counterexample was found"
-_Found = tuple[LemmaResult] | None  # in a tuple, since a result has no truth value
+    results = (attempt.within(share, search) for share, search in attempt.plan())
+    result = next((result for result in results if result is not None), None)
+    if result is None:
+        if not attempt.is_true_by_z3:
+            return LemmaResult(lemma, reason=attempt.reason)
+        result = LemmaResult(lemma, True, "solver")
+    return attempt.with_example(result) if example and result.holds else result
 
 
 class _Attempt:
+    """The searches on one lemma, and what they have learnt. Each returns a certified result, or None."""
+
     def __init__(self, lemma: Lemma, deadline: Deadline) -> None:
         self.lemma, self.statement, self.deadline = lemma, lemma.statement, deadline
-        self.finders = [
-            Finder(
-                self.statement,
-                negation(link, self.statement.sorts),
-                partial(failing_outcome, self.statement, link),
-            )
-            for link in self.statement.claim
-        ]
-        self._prover: Prover | None = None
-        self.reason = ""
-        self.is_unsatisfiable = False
+        self.reason = _NOTHING_FOUND
+        self.is_true_by_z3 = False
 
-    def plan(self) -> Iterator[tuple[float, Callable[[Deadline], _Found]]]:
-        """Each search, with the share of the remaining time that it may take."""
+    @cached_property
+    def prover(self) -> Prover:
+        return Prover(self.statement, self.deadline)
+
+    @cached_property
+    def finders(self) -> list[Finder]:
+        """For each link, of a point at which it is false."""
+        statement = self.statement
+        return [
+            Finder(statement, negation(link, statement.sorts), partial(failing_outcome, statement, link))
+            for link in statement.claim
+        ]
+
+    def finders_of_undefined(self) -> Iterator[tuple[int, Finder]]:
+        """Of a point at which a term is not defined, each with the position of its link."""
+        for k, link in enumerate(self.statement.claim):
+            for aim in _outside_domains(link):
+                yield k, Finder(self.statement, aim, partial(undefined_term, link))
+
+    def plan(self) -> Iterator[tuple[float, Callable[[Deadline], LemmaResult | None]]]:
+        """Each search, with the share of the remaining time that it may take.
+
+        Most end long before that. The cheap ones come first, and proofs get most, since a counterexample is found
+        soon or not at all. A search cannot be resumed, but the prover remembers the goals that it has settled.
+        """
         yield 0.5, partial(self.refute, Finder.draw)
         yield 0.5, partial(self.prove, 0)
         yield 0.3, self.find_undefined
@@ -78,10 +100,10 @@ class _Attempt:
         yield 0.6, partial(self.prove, 1)
         yield 0.2, lambda deadline: self.ask_z3(deadline.within(_SECONDS_FOR_FIRST_QUESTION))
         for effort in (2, 3):
-            if not self.is_unsatisfiable:
+            if not self.is_true_by_z3:
                 yield 0.2, partial(self.refute, partial(Finder.optimise, seed=effort - 1))
             yield 0.6, partial(self.prove, effort)
-        if not self.is_unsatisfiable:
+        if not self.is_true_by_z3:
             yield 0.3, self.contradict
             yield 0.9, self.ask_z3
 
@@ -89,12 +111,8 @@ class _Attempt:
         try:
             self.deadline.check()
             with np.errstate(all="ignore"):
-                return search(self.deadline.within(share * min(self.deadline.remaining, _LONGEST_PLAN)))
-        except (
-            OutOfTime,
-            OverflowError,
-            np.linalg.LinAlgError,
-        ):  # the last two, if floats cannot hold the lemma
+                return limited(self.deadline, partial(search, self.share_of_time(share)))
+        except (OutOfTime, OverflowError, np.linalg.LinAlgError):  # or floats cannot hold the lemma
             return None
         except Invalid as error:  # the lemma has a term without rules, or passes a limit
             self.reason = str(error)
@@ -102,59 +120,56 @@ class _Attempt:
             self.reason = f"the checker rejected a proof, which is a fault of the search ({error})"
         return None
 
-    @property
-    def prover(self) -> Prover:
-        self._prover = self._prover or Prover(self.statement, self.deadline)
-        return self._prover
+    def share_of_time(self, share: float) -> Deadline:
+        return self.deadline.within(share * min(self.deadline.remaining, _LONGEST_PLAN))
 
-    def certified(self, claim: str, proof: Json) -> _Found:
+    def certified(self, claim: str, proof: Json) -> LemmaResult:
         if "steps" in proof:
             with suppress(Invalid):  # the checker will say why
                 proof = tidied(self.statement, proof)
-        return (LemmaResult.of(self.lemma, certify("lemma", claim, self.lemma.problem, proof)),)
+        return LemmaResult.of(self.lemma, certify("lemma", claim, self.lemma.problem, proof))
 
-    def prove(self, effort: int, deadline: Deadline) -> _Found:
-        proof = self.prover.proof(effort, deadline)
+    def prove(self, effort: int, deadline: Deadline) -> LemmaResult | None:
+        # Checking a proof that has been found may take longer than this search's share.
+        proof = limited(deadline, partial(self.prover.proof, effort, deadline))
         return None if proof is None else self.certified("holds", proof)
 
-    def contradict(self, deadline: Deadline) -> _Found:
-        for effort in (0, 1) if self.statement.given else ():
+    def contradict(self, deadline: Deadline, efforts: tuple[int, ...] = (0, 1)) -> LemmaResult | None:
+        for effort in efforts if self.statement.given else ():
             if proof := self.prover.contradiction(effort, deadline):
                 return self.certified("contradictory", proof)
         return None
 
-    def refute(self, find: Callable[[Finder, Deadline], Json | None], deadline: Deadline) -> _Found:
+    def refute(
+        self, find: Callable[[Finder, Deadline], Json | None], deadline: Deadline
+    ) -> LemmaResult | None:
         for k, finder in enumerate(self.finders):
             if point := find(finder, deadline):
                 return self.first_false(k, "fails", point)
         return None
 
-    def first_false(self, k: int, claim: str, point: Json) -> _Found:
+    def first_false(self, k: int, claim: str, point: Json) -> LemmaResult | None:
         """Link k is false. The links before it are settled first, for half of the time that is left."""
         found = self.certified(claim, point | {"link": k})
-        if k == 0 or found is None:
+        if k == 0:
             return found
         before = self.lemma.with_claim(self.statement.claim[:k])
-        earlier = settle(
-            before, self.deadline.within(min(self.deadline.remaining, _LONGEST_PLAN) / 2), example=False
-        )
+        earlier = settle(before, self.share_of_time(0.5), example=False)
         if earlier.holds is False and earlier.certificate:
             return self.certified(earlier.certificate["claim"], earlier.certificate["proof"])
-        return found if earlier.holds else (found[0].noting("the links before it are undecided"),)
+        return found if earlier.holds else found.noting("the links before it are undecided")
 
-    def find_undefined(self, deadline: Deadline) -> _Found:
+    def find_undefined(self, deadline: Deadline) -> LemmaResult | None:
         """A point at which a term of the claim is not defined, if it has not been shown that there is none."""
         with suppress(Invalid):
             if self.prover.defined(0, deadline):
                 return None
-        for k, link in enumerate(self.statement.claim):
-            for aim in _outside_domains(link):
-                finder = Finder(self.statement, aim, partial(undefined_term, link))
-                if point := finder.draw(deadline) or finder.optimise(deadline):
-                    return self.first_false(k, "undefined", point)
+        for k, finder in self.finders_of_undefined():
+            if point := finder.draw(deadline) or finder.optimise(deadline):
+                return self.first_false(k, "undefined", point)
         return None
 
-    def ask_z3(self, deadline: Deadline) -> _Found:
+    def ask_z3(self, deadline: Deadline) -> LemmaResult | None:
         if (draft := self.prover.defined(1, deadline)) is None:
             return self._ask_for_undefined(deadline)
         context = Context(self.statement.sorts)  # Z3 is told only what the checker has accepted
@@ -162,23 +177,19 @@ class _Attempt:
         follow(context, draft.steps)
         context.define(("and", *self.statement.claim))
         statuses = []
-        for k, (link, finder) in enumerate(zip(self.statement.claim, self.finders)):
-            status, point = _point_of_z3(
-                context.branch(negation(link, self.statement.sorts)), finder, deadline
-            )
+        for k, finder in enumerate(self.finders):
+            status, point = _point_of_z3(context, finder, deadline)
             if point:
                 return self.first_false(k, "fails", point)
             statuses.append(status)
-        self.is_unsatisfiable = set(statuses) == {"unsat"}
+        self.is_true_by_z3 = set(statuses) == {"unsat"}
         return None
 
-    def _ask_for_undefined(self, deadline: Deadline) -> _Found:
+    def _ask_for_undefined(self, deadline: Deadline) -> LemmaResult | None:
         self.reason = "it could not be shown that each term of the claim is defined"
-        for k, link in enumerate(self.statement.claim):
-            for aim in _outside_domains(link):
-                finder = Finder(self.statement, aim, partial(undefined_term, link))
-                if point := _point_of_z3(self.prover.draft.context.branch(aim), finder, deadline)[1]:
-                    return self.first_false(k, "undefined", point)
+        for k, finder in self.finders_of_undefined():
+            if point := _point_of_z3(self.prover.draft.context, finder, deadline)[1]:
+                return self.first_false(k, "undefined", point)
         return None
 
     def with_example(self, result: LemmaResult) -> LemmaResult:
@@ -188,31 +199,18 @@ class _Attempt:
         self.deadline = self.deadline.later(_GRACE_FOR_EXAMPLE).within(_SECONDS_FOR_EXAMPLE)
         if point := self.within(0.5, finder.draw):
             return result.with_example(point["point"])
-        if found := self.within(0.3, self._plainly_contradictory):
-            return found[0]
-        point = self.within(0.5, finder.optimise)
-        status = "unknown"
-        if point is None:
-            status, point = self.within(0.5, partial(_point_of_z3, self.prover.draft.context, finder)) or (
-                status,
-                None,
-            )
+        if (found := self.within(0.3, partial(self.contradict, efforts=(0,)))) is not None:
+            return found
+        status, point = "unknown", self.within(0.5, finder.optimise)
+        if point is None and (
+            answer := self.within(0.5, partial(_point_of_z3, self.prover.draft.context, finder))
+        ):
+            status, point = answer
         if point:
             return result.with_example(point["point"])
-        if status != "sat" and (found := self.within(1, self.contradict)):
-            return found[0]
+        if status != "sat" and (found := self.within(1, self.contradict)) is not None:
+            return found
         return result.noting(_NO_EXAMPLE[status])
-
-    def _plainly_contradictory(self, deadline: Deadline) -> _Found:
-        proof = self.prover.contradiction(0, deadline)
-        return None if proof is None else self.certified("contradictory", proof)
-
-
-_NO_EXAMPLE = {
-    "unsat": "Z3 finds that the hypotheses contradict each other; look for a typing slip",
-    "sat": "no point with rational values was found that meets the hypotheses",
-    "unknown": "no point was found that meets the hypotheses, so they may contradict each other",
-}
 
 
 def _outside_domains(link: Condition) -> Iterator[Condition]:
@@ -227,7 +225,8 @@ def _outside_domains(link: Condition) -> Iterator[Condition]:
 
 
 def _point_of_z3(context: Context, finder: Finder, deadline: Deadline) -> tuple[str, Json | None]:
-    status, numbers, dimension = ask(context, deadline)
+    """Z3's answer on the facts and the finder's aim, and its point if that passes the finder's test."""
+    status, numbers, dimension = ask(context.branch(finder.aim), deadline)
     if status != "sat":
         return status, None
     rounded = finder.near(np.array(list(map(to_float, numbers))), dimension)

@@ -26,7 +26,12 @@ FURTHER = (
     "hairline-false", "strict-false", "nonzero", "three-unit-false", "robinson", "schur", "choi-lam-quartic",
     "discriminant", "harrison-box", "harrison-ideal", "degree-fourteen", "circle-irrational", "goldstein-price",
 )  # fmt: skip
-LEMMAS = GALLERY | {name: (LEARNING | CLASSICAL)[name] for name in FURTHER}
+REDUCED = (
+    "covariance-bound", "harmonic-stage", "log-over-root-far", "log-cosh-sandwich", "survival", "ratio-to-e",
+    "exp-of-norm", "rm-plus-three-direct",
+)  # fmt: skip
+LISTED = suite("steps") | suite("harder") | LEARNING | CLASSICAL
+LEMMAS = GALLERY | {name: LISTED[name] for name in FURTHER + REDUCED}
 
 
 def settled(claim, given=(), **names):

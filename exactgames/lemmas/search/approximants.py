@@ -7,16 +7,16 @@ differentiating, and the argument is then put for that name throughout the proof
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from exactgames.checker.lemma.steps import refute
 from exactgames.checker.lemma.terms import Condition, Term, difference, minus, negation
-from exactgames.checker.polynomials import combine
+from exactgames.checker.polynomials import Polynomial, combine
 from exactgames.checker.reading import Invalid
 from exactgames.lemmas.search.calculus import by_derivative, fresh_name
 from exactgames.lemmas.search.draft import Draft
 from exactgames.lemmas.search.identities import by_small_identity
-from exactgames.lemmas.search.system import squares_step, summand_json
+from exactgames.lemmas.search.system import against_negation, squares_step, summand_json
 from exactgames.lemmas.search.trees import Steps, names, replaced, term_of, times, to_json
 
 # Each level replaces one function, and a step of a paper seldom has more.
@@ -41,60 +41,60 @@ def _bounds(function: str, u: Term) -> Iterator[tuple[int, Term, list[Condition]
     yield 1, ("+", x, minus(("^", x, 2))), [(">=", u, Fraction(1, 2))]
 
 
+class _Replacement(NamedTuple):
+    """The goal's term is `weaker` + `weight`·`error`. Under `conditions` on `argument`, the error is >= 0."""
+
+    weaker: Term
+    weight: Term
+    error: Term
+    argument: Term
+    conditions: list[Condition]
+
+
 def by_approximant(draft: Draft, goal: Condition) -> Steps | None:
-    context, samples = draft.context, draft.samples
-    if draft.depth >= _MOST_REPLACED or not samples.count:
+    """The outermost function first. For each, only the simplest bound that seems to suffice is tried."""
+    context = draft.context
+    if draft.depth >= _MOST_REPLACED or not draft.samples.count:
         return None
     f = context.translate(difference(goal)[0])
     for i in sorted({i for m in f for i in m if context.atoms[i].kind != "number"}, reverse=True):
         call = context.atoms[i].term
-        if call[0] not in ("exp", "log") or not names(call) or any(m.count(i) > 1 for m in f):
-            continue
-        slope = {tuple(j for j in m if j != i): c for m, c in f.items() if i in m}
-        rest = term_of(context, {m: c for m, c in f.items() if i not in m})
-        seen = samples.signs(term_of(context, slope))
-        for side, bound, conditions in _bounds(*call):
-            if -side in seen or any(-1 in samples.signs(difference(c)[0]) for c in conditions):
-                continue
-            weaker = ("+", times(term_of(context, slope), bound), rest)
-            if -1 not in samples.signs(weaker):
-                weight = term_of(context, combine([(side, slope)]))
-                gap = difference((">=" if side > 0 else "<=", call, bound))[0]
-                is_sharp = 0 in samples.signs(weaker)
-                if proof := _through(draft.copy(), goal, weaker, weight, gap, call[1], conditions, is_sharp):
-                    return proof
-                break  # a finer bound would leave a harder goal
+        if call[0] in ("exp", "log") and names(call) and all(m.count(i) <= 1 for m in f):
+            replacement = next(_replacements(draft, f, i), None)
+            if replacement and (proof := _by_replacement(draft.copy(), goal, replacement)):
+                return proof
     return None
 
 
-def _through(
-    draft: Draft,
-    goal: Condition,
-    weaker: Term,
-    weight: Term,
-    gap: Term,
-    argument: Term,
-    conditions: list[Condition],
-    is_sharp: bool,
-) -> Steps | None:
-    """The goal is `weaker` + `weight`·`gap`, where `gap` is the error of the bound under the conditions."""
-    relation, denied = difference(goal)[1], difference(negation(goal, {}))[0]
-    is_gap_strict = relation == ">" and is_sharp
-    if is_gap_strict:  # so the argument must avoid the point of contact
-        sign = max(draft.samples.signs(("+", argument, -1)), default=1)
-        conditions = [(c[0][0], *c[1:]) for c in conditions] or [(">" if sign > 0 else "<", argument, 1)]
-    of_gap, of_weaker = (">", ">=") if is_gap_strict else (">=", relation)
-    is_shown = (
-        all(draft.show(fact, deeper=1) for fact in (*conditions, (of_gap, weight, 0), (of_weaker, weaker, 0)))
-        and draft.show((of_gap, gap, 0), partial(_as_instance, argument=argument, conditions=conditions))
-    )  # fmt: skip
-    if not is_shown:
+def _replacements(draft: Draft, f: Polynomial, atom: int) -> Iterator[_Replacement]:
+    context, call = draft.context, draft.context.atoms[atom].term
+    slope = {tuple(i for i in m if i != atom): c for m, c in f.items() if atom in m}
+    rest = term_of(context, {m: c for m, c in f.items() if atom not in m})
+    for side, bound, conditions in _bounds(*call):
+        weight = term_of(context, combine([(side, slope)]))
+        weaker = ("+", times(term_of(context, slope), bound), rest)
+        needed = (weight, *(difference(condition)[0] for condition in conditions), weaker)
+        if not any(-1 in draft.samples.signs(term) for term in needed):
+            error = difference((">=" if side > 0 else "<=", call, bound))[0]
+            yield _Replacement(weaker, weight, error, call[1], conditions)
+
+
+def _by_replacement(draft: Draft, goal: Condition, replacement: _Replacement) -> Steps | None:
+    weaker, weight, error, argument, conditions = replacement
+    of_error, of_weaker = ">=", difference(goal)[1]
+    summands = [*against_negation(goal, weaker), summand_json(1, [], [weight, error])]
+    if of_weaker == ">" and 0 in draft.samples.signs(weaker):  # then all the room is in the error
+        of_error, of_weaker = ">", ">="
+        beside_one = ("<" if -1 in draft.samples.signs(("+", argument, -1)) else ">", argument, 1)
+        conditions = [(relation.rstrip("="), *sides) for relation, *sides in conditions] or [beside_one]
+        summands = [summand_json(1, [], [term]) for term in (difference(negation(goal, {}))[0], weaker)]
+        summands.append(summand_json(1, [weight, error], []))
+    if not all(
+        draft.show(fact, deeper=1) for fact in (*conditions, (of_error, weight, 0), (of_weaker, weaker, 0))
+    ):
         return None
-    strict = [weight, gap] if is_gap_strict else [weaker] if relation == ">" else [denied]
-    summands = [
-        summand_json(1, part, []) if part == strict else summand_json(1, [], part)
-        for part in ([denied], [weaker], [weight, gap])
-    ]
+    if not draft.show((of_error, error, 0), partial(_as_instance, argument=argument, conditions=conditions)):
+        return None
     return [*draft.steps, squares_step(summands)]
 
 
@@ -102,28 +102,31 @@ def by_whole_squares(draft: Draft, goal: Condition) -> Steps | None:
     """Where the square of a positive or negative part is subtracted, subtract the square of the whole instead."""
     context, (term, relation) = draft.context, difference(goal)
     f = context.translate(term)
-    weaker, gaps = [(1, f)], []
-    for m, c in f.items():
-        if c < 0 and len(m) == 2 and m[0] == m[1] and (atom := context.atoms[m[0]]).kind in ("max", "min"):
-            if len(atom.term) == 3 and len(options := [u for u in atom.term[1:] if u != 0]) == 1:
-                gap = ("+", ("^", options[0], 2), minus(("^", atom.term, 2)))
-                weaker.append((c, context.translate(gap)))
-                gaps.append((-c, gap, ("or", *(("=", atom.term, u) for u in atom.term[1:]))))
-    rest = term_of(context, combine(weaker))
-    if not gaps or not draft.samples.count or -1 in draft.samples.signs(rest):
+    squared = [(c, context.atoms[m[0]]) for m, c in f.items() if c < 0 and len(m) == 2 and m[0] == m[1]]
+    errors = [
+        (c, atom.term, ("+", ("^", options[0], 2), minus(("^", atom.term, 2))))
+        for c, atom in squared
+        if atom.kind in ("max", "min") and 0 in atom.term[1:]
+        for options in [[u for u in atom.term[1:] if u != 0]]
+        if len(options) == 1
+    ]
+    if not errors or not draft.samples.count:
         return None
-    if not draft.show((relation, rest, 0)):
+    weaker = term_of(context, combine([(1, f), *((c, context.translate(error)) for c, _, error in errors)]))
+    if -1 in draft.samples.signs(weaker) or not draft.show((relation, weaker, 0)):
         return None
-    for _, gap, choice in gaps:
-        if not draft.show((">=", gap, 0), partial(_in_each_case, choice=choice)):
+    for _, part, error in errors:
+        choice = ("or", *(("=", part, u) for u in part[1:]))
+        if choice not in context.alternatives or not draft.show(
+            (">=", error, 0), partial(_in_each_case, choice=choice)
+        ):
             return None
-    denied = difference(negation(goal, {}))[0]
-    strict, weak = (rest, denied) if relation == ">" else (denied, rest)
-    summands = [summand_json(1, [strict], []), summand_json(1, [], [weak])]
-    return [*draft.steps, squares_step(summands + [summand_json(c, [], [gap]) for c, gap, _ in gaps])]
+    summands = [summand_json(-c, [], [error]) for c, _, error in errors]
+    return [*draft.steps, squares_step([*against_negation(goal, weaker), *summands])]
 
 
 def _in_each_case(draft: Draft, goal: Condition, choice: Condition) -> Steps | None:
+    """From the definitions and the signs of denominators. Other facts would only enlarge the programs."""
     facts = draft.context.facts.items()
     draft.context.facts = {key: fact for key, fact in facts if fact.is_definition or fact.relation == ">"}
     return draft.by_cases(choice, goal, by_small_identity)

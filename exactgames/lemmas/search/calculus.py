@@ -34,18 +34,28 @@ from exactgames.lemmas.search.factors import middle
 from exactgames.lemmas.search.floats import signs, value
 from exactgames.lemmas.search.identities import by_linear_identity
 from exactgames.lemmas.search.samples import bounds
-from exactgames.lemmas.search.system import atoms_under, in_lowest_terms, squares_step, summand_json
+from exactgames.lemmas.search.system import (
+    against_negation,
+    atoms_under,
+    in_lowest_terms,
+    squares_step,
+    summand_json,
+)
 from exactgames.lemmas.search.trees import Steps, calls, names, replaced, term_of, times, to_json, whole
 
 # Taylor bounds of order k take k derivatives, and each cut takes a level too.
 _DEPTH_BY_EFFORT = (6, 8, 12)
 _PLANS_BY_EFFORT = (2, 3, 5)
+# Where a derivative's sign is tested, between the anchor (0) and a sample (1).
 _SHARES_OF_SEGMENT = (1, 0.9, 0.7, 0.5, 0.3, 0.1, 0.01)
+# A term may overflow at some samples. Where it has no value at more than these shares, it is taken to be undefined.
+_UNDEFINED_START, _UNDEFINED_SLOPE = 0.3, 0.5
+# Points of equality are looked for among these.
 _SIMPLE_POINTS = sorted({Fraction(p, q) for q in (1, 2, 3, 4) for p in range(-4 * q, 4 * q + 1)}, key=abs)
 
 
 class Plan(NamedTuple):
-    """Differentiate the goal times `weight` in `name`, from `anchor`."""
+    """Differentiate the goal times `weight` in `name`, from `anchor`. It `is_sharp` if equality holds there."""
 
     name: str
     weight: Term
@@ -144,6 +154,7 @@ def _is_curved(context: Context, term: Term, name: str) -> bool:
 
 
 def _anchors(draft: Draft, term: Term, name: str) -> Iterator[Term]:
+    """Values at which equality is likely: simple ones, and those that make a fact sharp or two arguments equal."""
     context = draft.context
     others = sorted(
         other for other in names(term) - {name} if context.sorts[other] in ("numbers", "integers")
@@ -174,14 +185,15 @@ def solved_for(context: Context, equation: Polynomial, unknown: Term) -> Term:
 
 
 def _tested(draft: Draft, term: Term, name: str, weight: Term, anchor: Term) -> Plan | None:
+    """The plan, if at each sample the goal holds at the anchor and gains room on the way from there."""
     g, points = times(term, weight), draft.samples.points
     start = signs(substituted(g, name, anchor), points)
-    if (start < 0).any() or np.isnan(start).mean() > 0.3:  # a few samples overflow
+    if (start < 0).any() or np.isnan(start).mean() > _UNDEFINED_START:
         return None
     slope, a = derivative(g, name), value(anchor, points)
     for share in _SHARES_OF_SEGMENT:
         growth = signs(slope, {**points, name: a + share * (points[name] - a)}) * np.sign(points[name] - a)
-        if (growth < 0).any() or np.isnan(growth).mean() > 0.5:
+        if (growth < 0).any() or np.isnan(growth).mean() > _UNDEFINED_SLOPE:
             return None
     return Plan(name, weight, anchor, not (start > 0).any())
 
@@ -201,6 +213,7 @@ def _follow(draft: Draft, goal: Condition, plan: Plan) -> Steps | None:
 
 
 def _on_one_side(draft: Draft, goal: Condition, plan: Plan, is_start_strict: bool) -> Steps | None:
+    """g(x) = g(anchor) + (x − anchor)·g′(t), for a new name t between them. The last product is shown to be >= 0."""
     (term, relation), x = difference(goal), plan.name
     is_rising = -1 not in draft.samples.signs(("+", x, minus(plan.anchor)))
     low, high = (plan.anchor, x) if is_rising else (x, plan.anchor)
@@ -208,7 +221,9 @@ def _on_one_side(draft: Draft, goal: Condition, plan: Plan, is_start_strict: boo
     g = substituted(_with_exp(draft.context, times(term, plan.weight)), x, t)
     slope = derivative(g, t)
     needs_growth = relation == ">" and not is_start_strict
-    is_singular = bool(np.isnan(value(substituted(slope, t, plan.anchor), draft.samples.points)).mean() > 0.5)
+    is_singular = bool(
+        np.isnan(value(substituted(slope, t, plan.anchor), draft.samples.points)).mean() > _UNDEFINED_SLOPE
+    )
     order = "<" if needs_growth or is_singular or draft.knows(("<", low, high)) else "<="
     if not draft.show((order, low, high)):
         if is_singular and draft.show(("<=", low, high)):
@@ -302,9 +317,7 @@ def by_substitution(draft: Draft, goal: Condition) -> Steps | None:
             draft.add(
                 step | {"from": to_json(unknown), "to": to_json(new)}, equation := ("=", term, changed[1])
             )
-            denied = difference(negation(goal, {}))[0]
-            strict, weak = (changed[1], denied) if relation == ">" else (denied, changed[1])
-            summands = [summand_json(1, [strict], []), summand_json(1, [], [weak])]
+            summands = against_negation(goal, changed[1])
             return [*draft.steps, squares_step(summands, [(difference(equation)[0], 1)])]
     return None
 

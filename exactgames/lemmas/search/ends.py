@@ -8,8 +8,6 @@ If f has degree at most 2 in x, and c is its coefficient of x², then
 from fractions import Fraction
 from typing import NamedTuple
 
-from flint import fmpq_mpoly
-
 from exactgames.checker.lemma.facts import Fact
 from exactgames.checker.lemma.terms import Condition, Term, difference
 from exactgames.exact.linear import to_flint
@@ -35,7 +33,7 @@ class _Chord(NamedTuple):
 
 def by_ends(draft: Draft, goal: Condition) -> Steps | None:
     chord = _chord(draft, goal)
-    return chord and _by_chord(draft, chord)
+    return None if chord is None else _by_chord(draft, chord)
 
 
 def _chord(draft: Draft, goal: Condition) -> _Chord | None:
@@ -50,7 +48,7 @@ def _chord(draft: Draft, goal: Condition) -> _Chord | None:
         low, high = limits[name := draft.context.atoms[i].term]
         if low is None or high is None or low >= high:
             continue
-        values: list[fmpq_mpoly] = [f.subs({i: to_flint(end)}) for end in (low, high)]
+        values = [f.subs({i: to_flint(end)}) for end in (low, high)]
         parts = [system.term(part) for part in (*values, -f.derivative(i).derivative(i) / 2)]
         if not any(name in names(part) or -1 in draft.samples.signs(part) for part in parts):
             return _Chord(system, name, low, high, parts)
@@ -73,10 +71,14 @@ def _by_chord(draft: Draft, chord: _Chord) -> Steps | None:
     above, below = (known(difference(side)[0]) for side in ((">=", name, low), ("<=", name, high)))
     at_low, at_high, bend = map(known, parts)
     length = Fraction(high - low)
-    products = [(length, system.inequalities[:1]), (1, [below, at_low]), (1, [above, at_high])]
-    products.append((length, [bend, above, below]))
+    products = [
+        (length, system.inequalities[:1]),
+        (Fraction(1), [below, at_low]),
+        (Fraction(1), [above, at_high]),
+        (length, [bend, above, below]),
+    ]
     summands = [
-        Summand(Fraction(weight), factors, {None: system.one})
+        Summand(weight, factors, {None: system.one})
         for weight, factors in products
         if all(factor.nonnegative != (0,) for factor in factors)
     ]

@@ -20,7 +20,7 @@ from exactgames.lemmas.search.samples import bounds
 from exactgames.lemmas.search.system import NonNegative, Summand, System
 from exactgames.lemmas.search.trees import Steps, whole
 
-_MOST_SPLITS = 4
+_MOST_SPLITS = 4  # each doubles the number of cases
 # A proof in many pieces is hard to read, so it comes after the semidefinite programs. Each piece gains about a bit,
 # so the second number allows a room of 1e-60.
 _CUTS_BY_EFFORT = (1, 1, 110)

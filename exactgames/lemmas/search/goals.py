@@ -31,7 +31,7 @@ from exactgames.lemmas.search.trees import Steps, names
 
 FALSE: Condition = (">", 0, 0)
 
-_MOST_INTEGER_SPLITS = 12
+_MOST_INTEGER_SPLITS = 12  # a goal that fails between more integers than this needs another idea
 
 
 def search(draft: Draft, goal: Condition) -> Steps | None:

@@ -21,6 +21,7 @@ from exactgames.lemmas.search.trees import Json, Steps, calls
 _MOST_ROUNDS = 6
 # With these many products of facts, a linear program takes about 30 ms and 300 ms.
 _FEW_PRODUCTS, _MANY_PRODUCTS = 80, 700
+_FEW_LEVELS = 3  # the next has too many monomials to be quick
 
 
 def by_linear_identity(draft: Draft, goal: Condition) -> Steps | None:
@@ -74,6 +75,7 @@ def _without_own_denominators(draft: Draft, goal: Condition) -> Steps | None:
 
 
 def _levels(shapes: Shapes, effort: int) -> Iterator[Level]:
+    """The shapes to try, from the goal's own degree up. The goal gets a multiplier where the plain shape has failed."""
     own = max(shapes.inequalities[0].degree, 1)
     top = max(extent.degree for extent in (*shapes.inequalities, *shapes.equations))
     even = max(top + top % 2, 2)
@@ -81,14 +83,18 @@ def _levels(shapes: Shapes, effort: int) -> Iterator[Level]:
         yield from (
             Level(own, is_capped=True),
             Level(even),
-            Level(max(top, own + 1), True),
-            Level(own + 2, True),
+            Level(max(top, own + 1), has_multiplier=True),
+            Level(own + 2, has_multiplier=True),
         )
     elif effort == 1:
-        yield from (Level(own + own % 2, is_capped=True), Level(even), Level(max(top, own + 1), True))
-        yield from (Level(even + 2), Level(max(even, own + 2), True))
+        yield from (
+            Level(own + own % 2, is_capped=True),
+            Level(even),
+            Level(max(top, own + 1), has_multiplier=True),
+        )
+        yield from (Level(even + 2), Level(max(even, own + 2), has_multiplier=True))
     else:
-        yield from (Level(even + 2 * effort - 2, True), Level(even + 2 * effort))
+        yield from (Level(even + 2 * effort - 2, has_multiplier=True), Level(even + 2 * effort))
 
 
 def _by_identity(
@@ -97,9 +103,8 @@ def _by_identity(
     system = System(draft.context, goal)
     shapes = Shapes(system)
     written = _written(shapes, goal) if effort == 0 else []
-    for level in list(dict.fromkeys(_levels(shapes, effort)))[
-        : 3 if most_products == _FEW_PRODUCTS else None
-    ]:
+    levels = list(dict.fromkeys(_levels(shapes, effort)))
+    for level in levels[:_FEW_LEVELS] if most_products == _FEW_PRODUCTS else levels:
         draft.deadline.check()
         try:
             program = Program(shapes, level._replace(most_products=most_products))

@@ -20,15 +20,16 @@ _MOST_FACTORS = 8
 
 def by_squaring(draft: Draft, goal: Condition) -> Steps | None:
     """P >= Q follows from P >= 0 and P² >= Q². One of the two sides is a multiple of a square root."""
+    if draft.depth >= _MOST_SQUARINGS:
+        return None
     context = draft.context
     polynomial = context.translate(difference(goal)[0])
     algebra = Ring(context)
     cleared, denominators = algebra.cleared(polynomial)
     f = context.times(algebra.lower(cleared))
     roots = {i for m in f for i in m if context.atoms[i].kind == "root" and context.atoms[i].indices == (2,)}
-    if draft.depth >= _MOST_SQUARINGS:
-        return None
     parts = [_separated(f, i) for i in sorted(roots, reverse=True) if names(context.atoms[i].term)]
+    # A root alone on the smaller side is best, since the sign of the other side is then usually plain.
     for larger, rest in [*(part[::-1] for part in parts), *parts]:
         p, q = term_of(context, larger), term_of(context, combine([(-1, rest)]))
         if -1 not in draft.samples.signs(p) and draft.show((">=", p, 0), deeper=1):

@@ -31,14 +31,24 @@ from exactgames.limits.deadline import Deadline
 
 DIGITS = 120  # of enclosures: enough to see a claim fail by 1e-100
 
-_DRAWN = 3000
+_DRAWN = 3000  # points at a time, which takes a few milliseconds
 _DECADES = (2, 7, 24)  # near 1, far out, and as far out as a root needs to overtake a logarithm
 _CLEAR, _CLOSE = 6, 12  # how many clear and how many borderline points of one draw are tested exactly
-_STARTS = 4
-_ITERATIONS = 35
-_REACH = 3
-_ROUNDINGS = (0.3, 0.1, 1e-2, 1e-3, 1e-4, 1e-6, 1e-8, 1e-11, 1e-14)
-_MOST_SIMPLIFIED = 60  # numbers in a point
+# Several short climbs find more than one long one. There are twice `_STARTS` in each dimension.
+_STARTS, _ITERATIONS = 4, 35
+_REACH = 3  # a climb stays within this multiple of its start's size
+_ROUNDINGS = (
+    0.3,
+    0.1,
+    1e-2,
+    1e-3,
+    1e-4,
+    1e-6,
+    1e-8,
+    1e-11,
+    1e-14,
+)  # relative errors; coarse points read best
+_MOST_SIMPLIFIED = 60  # numbers in a point; each costs about 30 exact evaluations
 
 
 class Finder:
@@ -51,7 +61,6 @@ class Finder:
         self, statement: Statement, aim: Condition, test: Callable[[list[Valuation]], object]
     ) -> None:
         self.statement, self.aim, self.test = statement, aim, test
-        self.has_vectors = any(sort in ("vectors", "random") for sort in statement.sorts.values())
         self.limits: Bounds = {}
         with suppress(Invalid):
             simple_ones = [c for c in statement.given if not calls(c, "norm", "dot", "E")]
@@ -62,16 +71,14 @@ class Finder:
         count = sum(sort in ("vectors", "random") for sort in self.statement.sorts.values())
         return range(1, min(max(count, 2), 4) + 1) if count else (1,)
 
-    def draw(self, deadline: Deadline, seed: int = 0) -> Json | None:
+    def draw(self, deadline: Deadline) -> Json | None:
+        """Among random points, those that seem to pass, and then those that floats cannot tell."""
         for dimension in self.dimensions():
             for decades in _DECADES:
-                rows, slack = self._drawn(dimension, decades, seed)
+                rows, slack = self._drawn(dimension, decades, seed=0)
                 clear, close = np.flatnonzero(slack > NOISE), np.flatnonzero(np.abs(slack) <= NOISE)
-                clear = (
-                    clear[np.argsort(np.abs(rows[clear]).sum(axis=1), kind="stable")]
-                    if decades < 3
-                    else clear
-                )
+                if decades == _DECADES[0]:  # small points read best
+                    clear = clear[np.argsort(np.abs(rows[clear]).sum(axis=1), kind="stable")]
                 borderline = list({rows[k].tobytes(): k for k in close[: 20 * _CLOSE]}.values())
                 trials = [(k, _ROUNDINGS) for k in clear[:_CLEAR]] + [
                     (k, _ROUNDINGS[-1:]) for k in borderline[:_CLOSE]
@@ -86,6 +93,7 @@ class Finder:
         return None
 
     def optimise(self, deadline: Deadline, seed: int = 0) -> Json | None:
+        """By local search, in the plane first. Odd seeds start far out, and higher ones take more dimensions."""
         dimensions = (
             sorted(self.dimensions(), key=lambda d: d != 2)[: 2 + seed] if self.statement.sorts else []
         )

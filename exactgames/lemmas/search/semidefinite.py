@@ -35,16 +35,17 @@ from exactgames.limits.deadline import Deadline
 # a second in all, SCS is used: it is less accurate on singular matrices, but its time grows as the third power.
 _MOST_INTERIOR_WORK = 50**6
 _MOST_ITERATIONS = 2000  # SCS needs a few hundred where the matrices can be definite
-_MOST_ENTRIES = 9000
-_MOST_SOLVES = 14
+_MOST_ENTRIES = 9000  # beyond this, rounding alone takes many seconds
+_MOST_SOLVES = 14  # for all the faces of one program; a search that succeeds seldom needs more
 _EXACT_IN_FLOATS = 2**50
 # With the traces adding up to 1: what counts as 0 for the solver, and the largest eigenvalue that may stand for 0.
 _ACCURACY = 1e-10
 _INFEASIBLE = 1e-6
 _MAY_BE_ZERO = 1e-4
-_LEAST_GAP = 8
+_LEAST_GAP = 8  # the ratio of two neighbouring eigenvalues at which the smaller may be the last 0
+# Denominators to round to. The first have many divisors, which gives small fractions.
 _GRIDS = (1, 2, 4, 12, 60, 240, *(10**k for k in range(3, 15)))
-_MOST_ENTRIES_TO_SHORTEN = 700
+_MOST_ENTRIES_TO_SHORTEN = 700  # a longer identity is unreadable either way
 # Solving again makes the equations dense. It magnifies eigenvalues down to the second number.
 _MOST_ENTRIES_TO_REFINE = 450
 _MAGNIFIED_FROM = 1e-8
@@ -182,7 +183,7 @@ class _Problem:
             warnings.simplefilter("ignore")  # an inaccurate solution may still round well
             try:
                 if sum(len(places) ** 6 for places in self.places) > _MOST_INTERIOR_WORK:
-                    seconds = min(max(deadline.remaining, 1e-3), 1e6)  # to SCS, 0 is no limit
+                    seconds = deadline.timeout or 0  # to SCS, 0 is no limit
                     problem.solve(
                         cvxpy.SCS, time_limit_secs=seconds, eps=10 * _ACCURACY, max_iters=_MOST_ITERATIONS
                     )

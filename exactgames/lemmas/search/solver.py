@@ -15,7 +15,6 @@ from exactgames.checker.lemma.terms import Condition, difference, is_vector
 from exactgames.checker.polynomials import Polynomial
 from exactgames.checker.reading import Invalid
 from exactgames.exact import polynomials as logic
-from exactgames.exact.linear import to_flint
 from exactgames.exact.vectors import Rational
 from exactgames.limits.deadline import Deadline
 from exactgames.solvers.z3 import satisfy

@@ -313,5 +313,12 @@ def summand_json(
     }
 
 
+def against_negation(goal: Condition, shown: Term) -> list[Json]:
+    """The summands for the goal's negation and for a term that is known to stand in the goal's relation to 0."""
+    denied = difference(negation(goal, {}))[0]
+    strict, weak = (shown, denied) if difference(goal)[1] == ">" else (denied, shown)
+    return [summand_json(1, [strict], []), summand_json(1, [], [weak])]
+
+
 def squares_step(summands: list[Json], equations: Sequence[tuple[Term, Term]] = ()) -> Json:
     return {"rule": "squares", "sum": summands, "equations": [list(map(to_json, pair)) for pair in equations]}
