@@ -11,6 +11,7 @@ from exactgames import checker
 from exactgames.checker.lemma.facts import Context
 from exactgames.checker.lemma.terms import tree
 from exactgames.checker.lemma.values import Valuation
+from exactgames.checker.reading import Invalid
 from exactgames.lemmas import Lemma
 from exactgames.lemmas.prover import settle
 from exactgames.limits.deadline import Deadline
@@ -144,10 +145,75 @@ def test_a_right_proof_is_accepted(proof):
         (("E[dot(g, u)] >= 0", "dot(g, u) >= 0", [AVERAGE, MEAN]), "some outcomes only"),
         (("E[dot(g, u)^2] <= dot(E[g], u)^2", [], [squares(summand(["0"]))]), "E has rules only"),
         (("dot(g, u) <= 0", [], [squares(summand(square="E[sqrt(dot(g, u))^2]"))]), "E has rules only"),
+        (("x >= 0", "x >= 1", [], [], "contradictory"), "without a contradiction"),
+        (("x^2 >= 0", [], [SQUARE], [], "true"), "unknown claim"),
+        (("x^2 >= 0", [], [SQUARE, SQUARE]), "no such step"),
+        (
+            ("x^2 >= 0", [], [squares(summand(square="x^2") | {"square": ["^", ["^", "x", "9" * 30], "2"]})]),
+            "limit of 200",
+        ),
+        (
+            ("x^2 >= 0", [], [squares(summand(square="1") | {"square": ["^", ["^", "2", "1/201"], "2"]})]),
+            "of a root",
+        ),
+        (("2^(10^9) >= 0", [], []), "digits"),
+        (("x^2 >= 0", [], [squares(summand(["u"]))]), "a number is needed"),
+        (
+            ("x >= 0", [], [{"rule": "known", "name": "cauchy-schwarz", "terms": ["x", "y"]}]),
+            "a vector is needed",
+        ),
+        (
+            ("x >= 0", [], [{"rule": "cases", "of": condition("log(x) > 0 or log(x) <= 0"), "proofs": []}]),
+            "x > 0 is needed",
+        ),
+        (("E[dot(g, u)] < 0", "dot(g, u) > 0", [], [AVERAGE | {"relation": "<"}]), "unknown comparison"),
+        (("x <= 1", "x >= 0", [], [mean_value("t")]), "only inside a proof"),
+        (("x <= 1", "x >= 0", [mean_value("t", ">=")]), "the order is"),
+        (("x <= 1", "x >= 0", [mean_value("t") | {"defined": [SQUARE]}]), "has not been shown"),
+        (("x <= 1", "x >= 0", [mean_value("log(t)*0")]), "t > 0 is needed"),
+        (("x > 0", "x = y", [SUBSTITUTE | {"function": term("log(t)")}]), "x > 0 is needed"),
+        (("x > 0", "x = y", [SUBSTITUTE | {"function": term("E[t dot(g, u)]")}]), "inside E"),
+        (("exp(x) <= 3", "x <= 1", [box("0", "1")]), "x >= 0 is needed"),
+        (("exp(x) <= 2", "0 <= x <= 1", [box("0", "1")]), "is needed"),
+        (("exp(x) <= 3", "0 <= x <= 1", [box("0", "1", ["x", "-1", 0, 0])]), "outside its piece"),
+        (("exp(x) <= 3", "0 <= x <= 1", [box("0", "1", ["x", "1/2", 1, 0])]), "out of range"),
+        (("exp(x) <= 3", "0 <= x <= 1", [box("0", "1", False)]), "out of range"),
+        (("exp(x) <= 3", "0 <= x <= 1", [box("0", "1") | {"facts": [condition("x = x")]}]), "an inequality"),
+        (("exp(x) <= 3", "u = 0", [box("0", "1") | {"box": {"u": ["0", "0"]}}]), "bounds numbers"),
     ],
 )
 def test_a_broken_proof_is_rejected(proof, complaint):
     assert complaint in (answer := verdict(*proof)).statement and not answer.valid
+
+
+@pytest.mark.parametrize(
+    ("changes", "complaint"),
+    [
+        ({"claim": []}, "no claim"),
+        ({"numbers": ["x + 1"]}, "cannot be a name"),
+        ({"numbers": ["Log"]}, "cannot be a name"),
+        ({"numbers": ["x\u3164"]}, "cannot be a name"),
+        ({"given": [["or"]]}, "joins nothing"),
+        ({"given": [["!=", "x", "0"]]}, "unknown comparison"),
+        ({"given": [[">=", "u", "0"]]}, "can only equal"),
+        ({"given": [["=", "u", "x"]]}, "can only equal"),
+        ({"given": [["=", ["+"], "0"]]}, "number of operands"),
+        ({"given": [["=", ["exp", "x", "x"], "0"]]}, "number of operands"),
+        ({"given": [["=", ["dot", "x", "u"], "0"]]}, "takes vectors"),
+        ({"given": [["=", ["+", "x", "u"], "0"]]}, "cannot be added"),
+        ({"given": [["=", ["*", "u", "u"], "0"]]}, "cannot be multiplied"),
+        ({"given": [["=", ["^", "u", "2"], "0"]]}, "takes numbers"),
+        ({"given": [["=", "x", 0.5]]}, "a list is expected"),
+        ({"given": [["=", "x", True]]}, "a list is expected"),
+    ],
+)
+def test_a_malformed_lemma_is_rejected(changes, complaint):
+    problem = Lemma.from_table({**NAMES, "claim": "x^2 >= 0"}).problem | changes
+    proof = {"steps": [], "links": [[SQUARE]]}
+    assert (
+        complaint
+        in checker.check(ENVELOPE | {"claim": "holds", "problem": problem, "proof": proof}).statement
+    )
 
 
 POINT = {"x": "1", "y": "0", "t0": "0", "n": "1", "u": ["1"], "v": ["0"], "g": [["1"], ["-1"]]}
@@ -167,6 +233,11 @@ POINT = {"x": "1", "y": "0", "t0": "0", "n": "1", "u": ["1"], "v": ["0"], "g": [
         ("fails", "dot(u, v) > 0", [], {"v": ["0", "1"]}, False),
         ("fails", "E[norm(g)] <= norm(E[g])", [], {}, True),
         ("fails", "E[dot(g, u)] > 0", "dot(g, u) > 0", {}, False),
+        ("fails", "x < 1", [], {"z": "0"}, False),
+        ("fails", "x < 1", "x > 1", {"g": []}, False),
+        ("undefined", "(-x)^(1/3) <= 1", [], {}, True),
+        ("undefined", "y^-1 <= 1", [], {}, True),
+        ("undefined", "y^y <= 1", [], {}, False),
         ("undefined", "log(y) <= 1", [], {}, True),
         ("undefined", "sqrt(y) <= 1", [], {}, False),
         ("undefined", "(-1)^n <= 1", [], {}, False),
@@ -176,6 +247,21 @@ POINT = {"x": "1", "y": "0", "t0": "0", "n": "1", "u": ["1"], "v": ["0"], "g": [
 def test_points(kind, claim, given, changes, valid):
     proof = {"point": POINT | changes, "link": 0, "digits": 20}
     assert verdict(claim, given, None, kind=kind, proof=proof).valid == valid
+
+
+@pytest.mark.parametrize(
+    ("digits", "changes", "complaint"),
+    [(0, {}, "digits"), (True, {}, "digits"), (10**6, {}, "digits"), (20, {"g": []}, "no value")],
+)
+def test_a_malformed_point_is_rejected(digits, changes, complaint):
+    proof = {"point": POINT | changes, "link": 0, "digits": digits}
+    assert complaint in verdict("x < 1", [], None, kind="fails", proof=proof).statement
+
+
+@pytest.mark.parametrize("formula", ["1/x", "sqrt(x)", "log(x)", "(-2)^x", "exp(10^5 x)"])
+def test_no_enclosure_reaches_past_a_domain_or_a_limit(formula):
+    with pytest.raises(Invalid):
+        Valuation([{"x": [(-1, 1)]}], 20).of(tree(term(formula)))
 
 
 @pytest.mark.parametrize("function", ["exp", "log", "sqrt", "cosh", "sinh", "tanh"])

@@ -65,9 +65,8 @@ def read_point(statement: Statement, point: Any, digits: Any) -> list[Valuation]
     outcomes: list[dict[str, Value]] = [{} for _ in range(count)]
     dimensions = set()
     for name, sort in sorts.items():
-        for outcome, value in zip(
-            outcomes, items(point[name], count) if sort == "random" else [point[name]] * count
-        ):
+        values = items(point[name], count) if sort == "random" else [point[name]] * count
+        for outcome, value in zip(outcomes, values):
             entries = vector(value) if sort in ("vectors", "random") else [number(value)]
             require(sort != "integers" or entries[0].denominator == 1, f"{name} is not an integer")
             if sort in ("vectors", "random"):

@@ -79,11 +79,8 @@ class Context:
             self.alternatives.append(condition)
         elif is_vector((gap := difference(condition))[0], self.sorts):
             vectors = [name for name, sort in self.sorts.items() if sort in ("vectors", "random")]
-            for other in (
-                gap[0],
-                *vectors,
-                *(("E", name) for name in vectors if self.sorts[name] == "random"),
-            ):
+            means = [("E", name) for name in vectors if self.sorts[name] == "random"]
+            for other in (gap[0], *vectors, *means):
                 self.assume(("=", ("dot", gap[0], other), 0))
         else:
             self._is_assuming = True
@@ -246,9 +243,8 @@ class Context:
 
     def _inside(self, u: Polynomial, kind: str) -> Polynomial | None:
         """The argument of u, if u is just one atom of this kind."""
-        return next(
-            (a.arguments[0] for i, a in enumerate(self.atoms) if a.kind == kind and u == {(i,): 1}), None
-        )
+        atoms = (atom for i, atom in enumerate(self.atoms) if atom.kind == kind and u == {(i,): 1})
+        return next((atom.arguments[0] for atom in atoms), None)
 
     def _extreme(self, term: Term) -> Polynomial:
         kind, *options = unfolded(term) if term[0] == "abs" else term

@@ -58,12 +58,8 @@ def cases(context: Context, step: Any) -> bool:
     choice = read_condition(step["of"], context.sorts)
     if choice not in context.alternatives:
         context.define(choice)  # which names max, min and abs, with their alternatives
-    is_exhaustive = choice in context.alternatives or choice == (
-        "or",
-        choice[1],
-        negation(choice[1], context.sorts),
-    )
-    require(is_exhaustive, "the cases are not known to cover everything")
+        is_split = choice == ("or", choice[1], negation(choice[1], context.sorts))
+        require(is_split or choice in context.alternatives, "the cases are not known to cover everything")
     for option, proof in zip(choice[1:], items(step["proofs"], len(choice) - 1)):
         refute(context, option, proof)
     return True
@@ -73,14 +69,12 @@ def squares(context: Context, step: Any) -> bool:
     """Terms that are at least 0 add up to 0, so each is 0."""
     total: list[tuple[Any, Polynomial]] = []
     zeros = []
-    for written, multiplier in items(step["equations"]):
-        equation = context.cite(read_term(written, context.sorts), "=")
-        total.append((1, context.times(equation, context.translate(read_term(multiplier, context.sorts)))))
+    for pair in items(step["equations"]):
+        equation, multiplier = _numbers(context, pair)
+        total.append((1, context.times(context.cite(equation, "="), context.translate(multiplier))))
     for summand in items(step["sum"]):
         require((weight := number(summand["weight"])) > 0, "a weight is not positive")
-        strict, weak = (
-            [read_term(t, context.sorts) for t in items(summand[k])] for k in ("positive", "nonnegative")
-        )
+        strict, weak = _numbers(context, summand["positive"]), _numbers(context, summand["nonnegative"])
         factors = [context.cite(t, ">") for t in strict] + [context.cite(t, ">=") for t in weak]
         square = read_term(summand["square"], context.sorts)
         zeros.append(vanishing(weak, square))
@@ -91,6 +85,10 @@ def squares(context: Context, step: Any) -> bool:
     for zero in zeros:
         context.assume(("=", zero, 0))
     return False
+
+
+def _numbers(context: Context, written: Any) -> list[Term]:
+    return [read_term(term, context.sorts) for term in items(written)]
 
 
 def vanishing(weak: list[Term], square: Term) -> Term:
@@ -105,9 +103,8 @@ def vanishing(weak: list[Term], square: Term) -> Term:
 
 
 def known(context: Context, step: Any) -> None:
-    terms = [
-        read_term(term, context.sorts, step["name"] == "cauchy-schwarz") for term in items(step["terms"])
-    ]
+    takes_vectors = step["name"] == "cauchy-schwarz"
+    terms = [read_term(term, context.sorts, takes_vectors) for term in items(step["terms"])]
     context.define(fact := KNOWN[step["name"]](*terms))
     context.assume(fact)
 
@@ -132,7 +129,7 @@ def average(context: Context, step: Any) -> None:
 def _function(context: Context, step: Any) -> tuple[Term, str, Term, Term]:
     """A term f in a new name t, and two values for t."""
     require(not context.is_outermost, "a new name can stand only inside a proof")
-    a, b = (read_term(step[end], context.sorts) for end in ("from", "to"))
+    a, b = _numbers(context, [step["from"], step["to"]])
     context.define(("=", a, b))
     declare(context.sorts, step["name"], "numbers")
     return read_term(step["function"], context.sorts), step["name"], a, b

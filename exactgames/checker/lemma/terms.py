@@ -85,10 +85,9 @@ def is_vector(term: Term, sorts: Sorts) -> bool:
         require(all(vectors) or not any(vectors), "a vector and a number cannot be added")
     elif operation == "*":
         require(sum(vectors) <= 1, "two vectors cannot be multiplied; write dot(u, v)")
-    elif operation != "E" and any(vectors):
-        raise Invalid(
-            f"{'a power or quotient' if operation == '^' else operation} takes numbers; write norm(v)"
-        )
+    elif operation != "E":
+        word = "a power or quotient" if operation == "^" else operation
+        require(not any(vectors), f"{word} takes numbers; write norm(v)")
     return any(vectors)
 
 

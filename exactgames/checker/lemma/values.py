@@ -88,13 +88,12 @@ class Valuation(NamedTuple):
         return _whole_power((low, high), abs(top))
 
     def _monotone(self, term: Term, function: str, argument: Interval) -> Interval:
-        if function == "log" and argument[1] <= 0:
+        low, high = argument
+        if function == "log" and high <= 0:
             raise Undefined(term)
-        is_enclosed = (
-            argument[0] > 0 if function == "log" else max(-argument[0], argument[1]) <= _MAX_EXPONENT
-        )
+        is_enclosed = low > 0 if function == "log" else max(-low, high) <= _MAX_EXPONENT
         require(is_enclosed, "a value of exp or log cannot be enclosed")
-        return self._end(function, argument[0], False), self._end(function, argument[1], True)
+        return self._end(function, low, False), self._end(function, high, True)
 
     def _end(self, function: str, x: Rational, upper: bool) -> Rational:
         """Decimal's exp and ln are correctly rounded, so the next decimal outwards is a bound."""
