@@ -157,3 +157,10 @@ def test_latex_compiles(tmp_path):
         ["pdflatex", "-halt-on-error", "a.tex"], cwd=tmp_path, capture_output=True, text=True
     )
     assert run.returncode == 0, run.stdout[-500:]
+
+
+@pytest.mark.parametrize(("relation", "bound", "holds"), [("<=", 1, True), ("<", 2, True), ("<", 1, False)])
+def test_a_claim_that_is_linear_in_each_of_many_names(relation, bound, holds):
+    given = ["0 <= a <= 1", "0 <= b <= a", "0 <= c <= 1", "d <= c^2", "f <= b^2"]
+    result = prove(f"(a*d + b*f)*c/2 {relation} {bound}", given)
+    assert (result.holds, result.evidence) == (holds, "certificate")

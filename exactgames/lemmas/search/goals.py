@@ -14,6 +14,7 @@ from exactgames.lemmas.search.approximants import by_approximant, by_whole_squar
 from exactgames.lemmas.search.boxes import by_intervals
 from exactgames.lemmas.search.calculus import by_derivative, by_pieces, by_substitution
 from exactgames.lemmas.search.draft import Draft, Tactic, cases_step
+from exactgames.lemmas.search.elimination import by_elimination
 from exactgames.lemmas.search.ends import by_ends
 from exactgames.lemmas.search.factors import by_bernstein_basis, by_factors
 from exactgames.lemmas.search.floats import signs
@@ -101,6 +102,7 @@ def _tactics(draft: Draft, goal: Condition) -> tuple[Tactic, ...]:
             by_factors,
             by_bernstein_basis,
             by_ends,
+            by_elimination,
             by_semidefinite_identity,
             by_cauchy_schwarz,
             by_squaring,

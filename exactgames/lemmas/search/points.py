@@ -290,6 +290,7 @@ class Finder:
         for i in [*range(len(point))] * 2 if len(point) <= _MOST_SIMPLIFIED else ():
             x = Fraction(point[i])
             coarser = [x.limit_denominator(10**k) for k in (0, 1, 2, 3, 4, 6)]
+            coarser.insert(1, floor(x) + ceil(x) - coarser[0])  # the other integer beside it
             rounder = [round(x, -k) for k in range(min(len(text(abs(floor(x)))) - 1, 12), 0, -1)]
             candidates: list[Rational] = [0, 1, -1, 2, Fraction(1, 2), *rounder, *coarser]
             for candidate in dict.fromkeys(candidates):
