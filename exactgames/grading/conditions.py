@@ -1,31 +1,42 @@
 """Conditions on a mix: making them from formulas, and finding a mix that meets one.
 
 The variables are the mix's weights, but for the last. A formula becomes a quotient of polynomials on each branch
-that its max, min and abs can take. Simple mixes are tried first, so that a counterexample is small. Then two actions
-are settled by real roots, linear conditions by linear programs, and the rest by Z3.
+that its max, min and abs can take. Simple mixes are tried first, so that a counterexample is small. Then linear
+conditions are settled by linear programs. For the rest, "no mix meets it" is a lemma, and Z3 is the last resort.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
-from functools import reduce
-from itertools import islice, pairwise
+from functools import partial, reduce
+from itertools import islice
 from typing import NamedTuple
 
-from flint import fmpq_mpoly, fmpq_poly, fmpz_mpoly
+from flint import fmpq_mpoly, fmpz_mpoly
 
 from exactgames.checker.polynomials import Polynomial
-from exactgames.exact.algebraic import Algebraic
 from exactgames.exact.errors import InputError
 from exactgames.exact.expressions import Node, evaluate
 from exactgames.exact.expressions.tree import variable
 from exactgames.exact.linear import from_flint, to_flint
 from exactgames.exact.mixes import simple_mixes
-from exactgames.exact.polynomials import And, Atom, Condition, Or, atoms, coefficients, ring, to_mpoly
+from exactgames.exact.polynomials import (
+    And,
+    Atom,
+    Condition,
+    Or,
+    atoms,
+    coefficients,
+    from_mpoly,
+    ring,
+    to_mpoly,
+)
 from exactgames.exact.result import Evidence
 from exactgames.exact.rounding import simplest_near
 from exactgames.exact.vectors import Vector, normalized
 from exactgames.formulas.cases import FALSE, TRUE
 from exactgames.limits.deadline import Deadline, OutOfTime
+from exactgames.limits.watchdog import apart
 from exactgames.model import rational_functions
 from exactgames.model.rational_functions import Quotient
 from exactgames.sets.combinations import pieces_of
@@ -35,11 +46,13 @@ from exactgames.solvers.z3 import satisfy
 
 MAX_BRANCHES = 1000
 _SIMPLE_MIXES = 40  # tried after the pure actions: each costs far less than a solver
-_MOST_PROGRAMS = 300  # their number can be exponential in the branches, so then Z3 takes over
+_MOST_PROGRAMS = 300  # their number can be exponential in the branches, so then a lemma takes over
+_MOST_PROGRAMS_ON_A_SEGMENT = 5000  # there each is tiny, and a case of a response takes only a few
+_SECONDS_FOR_LEMMA = 4.0  # enough to import cvxpy and use it; a class's answers should not wait longer
 
 
 class FoundMix(NamedTuple):
-    """A mix, or None if there is none. The evidence is "solver" where Z3's word for that is taken."""
+    """A mix, or None if there is none. That rests on a lemma's certificate, on arithmetic, or on Z3's word."""
 
     mix: Vector | None
     evidence: Evidence = "arithmetic"
@@ -69,10 +82,10 @@ def holds(condition: Condition, mix: Vector) -> bool:
     return _holds(condition, evaluator(mix))
 
 
-def _holds(condition: Condition, sign: Callable[[fmpq_mpoly], Fraction]) -> bool:
+def _holds(condition: Condition, value: Callable[[fmpq_mpoly], Fraction]) -> bool:
     if not isinstance(condition, Atom):
-        return (all if isinstance(condition, And) else any)(_holds(part, sign) for part in condition.parts)
-    found = sign(condition.polynomial)
+        return (all if isinstance(condition, And) else any)(_holds(part, value) for part in condition.parts)
+    found = value(condition.polynomial)
     return found == 0 if condition.relation == "=" else found > 0 if condition.relation == ">" else found >= 0
 
 
@@ -85,17 +98,18 @@ def _without_constants(condition: Condition) -> Condition:
     return decisive if decisive in parts else parts[0] if len(parts) == 1 else type(condition)(parts)
 
 
-def find_mix(condition: Condition, size: int, deadline: Deadline) -> FoundMix:
+def find_mix(condition: Condition, size: int, deadline: Deadline, *, is_hint: bool = False) -> FoundMix:
     """A simple mix that meets the condition, if there is one. Raises OutOfTime if that stays open.
 
     Where only irrational mixes meet it, the result is an approximation, at which `holds` is false.
+    No grade rests on a hint, so no time is spent on a certificate for one.
     """
     condition = _without_constants(condition)
     for mix in islice(simple_mixes(size), size + _SIMPLE_MIXES):
         deadline.check()
         if holds(condition, mix):
             return FoundMix(mix)
-    found, evidence = _solve(condition, size, deadline) if size > 1 else FoundMix(None)
+    found, evidence = _solve(condition, size, deadline, is_hint) if size > 1 else FoundMix(None)
     if found is None:
         return FoundMix(None, evidence)
     rounded = (_completed(simplest_near(found, bits)) for bits in range(2, 260, 2))
@@ -107,40 +121,56 @@ def _completed(free: Sequence[Fraction]) -> Vector:
     return (*free, Fraction(1) - sum(free))
 
 
-def _solve(condition: Condition, size: int, deadline: Deadline) -> FoundMix:
-    if size == 2:
-        return FoundMix(_on_segment(condition, deadline))
+def _solve(condition: Condition, size: int, deadline: Deadline, is_hint: bool) -> FoundMix:
     simplex = list(map(Atom, weights(size)))
     if all(atom.polynomial.total_degree() <= 1 for atom in atoms(condition)):
-        for found in islice(_by_linear_programs(simplex, [condition], deadline), _MOST_PROGRAMS):
+        most = _MOST_PROGRAMS if size > 2 else _MOST_PROGRAMS_ON_A_SEGMENT
+        for found in islice(_by_linear_programs(simplex, [condition], deadline), most):
             if found != ():
                 return FoundMix(found)
+    with suppress(OutOfTime, InputError):  # the second, if the condition passes a limit of lemmas
+        patience = deadline.within(min(_SECONDS_FOR_LEMMA, deadline.remaining / 2))
+        if not is_hint and (settled := _by_lemma(negation(condition), size, patience)):
+            return settled
+    # A lemma that fails only at irrational points is undecided, but Z3 finds them.
     answer = satisfy(And([*simplex, condition]), deadline)
     if answer.status == "unknown":
         raise OutOfTime
     return FoundMix(answer.point if answer.status == "sat" else None, "solver")
 
 
-def _on_segment(condition: Condition, deadline: Deadline) -> Vector | None:
-    """Signs change only at roots, so the roots and one point between each two settle the question."""
-    zero, one = Algebraic.rational(Fraction(0)), Algebraic.rational(Fraction(1))
-    roots = {zero, one}
-    for atom in atoms(condition):
-        deadline.check()
-        for factor, _ in _univariate(atom.polynomial).factor()[1]:
-            roots.update(root for root in Algebraic.real_roots(factor.numer()) if zero < root < one)
-    for root, following in pairwise(sorted(roots)):
-        deadline.check()
-        after, minimal = _completed([root.separator(following)]), fmpq_poly(list(root.coefficients))
-        if holds(condition, after):
-            return after[:1]
-        if _holds(condition, lambda p: evaluator(after)(p) if _univariate(p) % minimal else Fraction(0)):  # noqa: B023
-            return next(root.enclosures())[:1]
-    return None  # the two ends are pure actions, which were tried first
+def _by_lemma(claim: Condition, size: int, deadline: Deadline) -> FoundMix | None:
+    """Settle the claim for every mix.
 
+    Past two actions, the variables are all the weights up to scale, and each polynomial is made homogeneous.
+    That keeps the symmetry between the actions, so that simple squares are more often enough.
+    """
+    from exactgames.lemmas.lemma import Lemma
+    from exactgames.lemmas.prover import settle
+    from exactgames.lemmas.search.trees import power, times, total
 
-def _univariate(polynomial: fmpq_mpoly) -> fmpq_poly:
-    return fmpq_poly([polynomial[(power,)] for power in range(int(polynomial.total_degree()) + 1)])
+    y = weights(size) if size == 2 else list(ring(size).gens())
+    names, mass = y[0].context().names(), sum(y[1:], y[0])
+
+    def tree(part: Condition) -> tuple[object, ...]:
+        if not isinstance(part, Atom):
+            return ("and" if isinstance(part, And) else "or", *map(tree, part.parts))
+        polynomial = part.polynomial
+        if polynomial.context() is not mass.context():
+            polynomial = _homogeneous(from_mpoly(polynomial), y[:-1], mass, int(polynomial.total_degree()))
+        terms = (
+            times(from_flint(c), *(power(name, int(k)) for name, k in zip(names, powers) if k))
+            for powers, c in polynomial.terms()
+        )
+        return part.relation, total(terms), 0
+
+    given = [tree(atom) for atom in (*map(Atom, y), Atom(mass, ">"))]
+    lemma = Lemma.from_trees(dict.fromkeys(names, "numbers"), given, [tree(claim)])
+    result = apart(partial(settle, lemma, deadline, example=False))
+    if (point := result.counterexample) is None:
+        return FoundMix(None, result.evidence) if result.evidence else None
+    values = tuple(point[name] for name in names)
+    return FoundMix(values if size == 2 else normalized(values)[:-1])
 
 
 def _by_linear_programs(
@@ -223,10 +253,14 @@ def in_target(target: Target, tops: Sequence[fmpq_mpoly], bottom: fmpq_mpoly) ->
     def cleared(f: Polynomial) -> Atom:
         degree = max(map(len, f), default=0)
         even = degree + degree % 2  # an even power of the denominator keeps the sign
-        homogeneous = {(*m, *[len(tops)] * (even - len(m))): w for m, w in f.items()}
-        return Atom(to_mpoly(homogeneous, [*tops, bottom]))
+        return Atom(_homogeneous(f, tops, bottom, even))
 
     return Or([And(list(map(cleared, piece.constraints))) for piece in pieces_of(target)])
+
+
+def _homogeneous(f: Polynomial, tops: Sequence[fmpq_mpoly], bottom: fmpq_mpoly, degree: int) -> fmpq_mpoly:
+    """bottom^degree · f(tops/bottom)."""
+    return to_mpoly({(*m, *[len(tops)] * (degree - len(m))): w for m, w in f.items()}, [*tops, bottom])
 
 
 class _Walk:

@@ -146,7 +146,9 @@ def grade_response(exercise: Exercise, response: ClaimedResponse, deadline: Dead
     return replace(fault, slips=tuple(dict.fromkeys(slips)), evidence=evidence)
 
 
-def _find_failure(response: ClaimedResponse, game: Game, target: Target, deadline: Deadline) -> FoundMix:
+def _find_failure(
+    response: ClaimedResponse, game: Game, target: Target, deadline: Deadline, *, is_hint: bool = False
+) -> FoundMix:
     """A y at which the response fails, or None. For a fixed mix and a convex target, pure columns decide."""
     size = response.columns
     if isinstance(target, ConvexSet) and (response.fixed or target.auxiliary):
@@ -159,7 +161,7 @@ def _find_failure(response: ClaimedResponse, game: Game, target: Target, deadlin
         failing = response.failure(game, target)
     except InputError:  # the target has no description without auxiliary variables
         raise OutOfTime from None
-    return find_mix(failing, size, deadline)
+    return find_mix(failing, size, deadline, is_hint=is_hint)
 
 
 def _lands(mix: Vector | None, nature: Vector, game: Game, target: Target) -> bool:
@@ -206,11 +208,11 @@ def _misreadings(exercise: Exercise, response: ClaimedResponse, deadline: Deadli
     repairs += [(slip, response, other) for slip, other in exercise.misreadings]
     with suppress(OutOfTime, InputError):
         for slip, repaired, played in repairs:
-            if _find_failure(repaired, played, target, deadline).mix is None:
+            if _find_failure(repaired, played, target, deadline, is_hint=True).mix is None:
                 yield slip
         if not fixed:
             failing = response.failure(game, target, where_defined=True)
-            if find_mix(failing, size, deadline).mix is None:
+            if find_mix(failing, size, deadline, is_hint=True).mix is None:
                 yield "division by zero"
 
 

@@ -36,17 +36,21 @@ def test_a_miss_by_a_hair_is_found():
     assert 2 * y1 * y2 / (y1 + 2 * y2) > F("0.34314575050761980479")
 
 
-def test_a_gap_at_one_irrational_mix():
+def test_a_gap_at_one_irrational_mix(monkeypatch):
+    monkeypatch.setattr("exactgames.grading.conditions._SECONDS_FOR_LEMMA", 0.5)  # it would all be used
     result = grade(machines(), "if 2y1^2 < 1: (y2, y1)\nif 2y1^2 > 1: (y2, y1)")
     assert result.correct is False and "0.707107" in result.explanation
     assert grade(machines(), "if 2y1^2 < 1: (y2, y1)\nif 2y1^2 >= 1: (y2, y1)").correct is True
 
 
-def test_three_machines_need_the_solver():
+def test_a_response_on_three_machines_gets_a_certificate():
     loads = problem(LOADS_3, "max(z1, z2, z3) <= 1/9")
     formula = "x ∝ (y2*y3, y1*y3, y1*y2)"
     assert grade(loads, formula).slips == ("division by zero",)
-    assert grade(loads, f"if y1 = 0: (1, 0, 0)\nif y2 = 0: (0, 1, 0)\nelse: {formula}").correct is True
+    result = grade(loads, f"if y1 = 0: (1, 0, 0)\nif y2 = 0: (0, 1, 0)\nelse: {formula}")
+    assert (result.correct, result.evidence) == (True, "certificate")
+    short = problem(LOADS_3, "max(z1, z2, z3) <= 1/10")
+    assert grade(short, "x ∝ (y2*y3 + 1e-9, y1*y3 + 1e-9, y1*y2 + 1e-9)").correct is False
 
 
 def test_best_replies_need_no_solver(monkeypatch):

@@ -10,7 +10,6 @@ from exactgames.batch_jobs.grade import GradeSheet
 from exactgames.exact.errors import InputError
 from exactgames.grading.grader import grade
 from tests.grading.sheet import machines, problem
-from tests.grading.test_games import LOADS_3
 from tests.grading.test_untidy import grader
 
 DIAGONAL = [[3, 0], [0, 1]]
@@ -84,14 +83,15 @@ def test_a_required_witness(answer, status):
     assert grade(machines(), answer, require="witness").status == status
 
 
-def test_a_grade_says_when_it_rests_on_z3():
-    response = "if y1 = 0: (1, 0, 0)\nif y2 = 0: (0, 1, 0)\nelse: x ∝ (y2*y3, y1*y3, y1*y2)"
+def test_a_grade_says_when_it_rests_on_z3(monkeypatch):
+    monkeypatch.setattr("exactgames.grading.conditions._SECONDS_FOR_LEMMA", 0)
     for result in (
-        grade(problem(LOADS_3, "max(z1, z2, z3) <= 1/9"), response),
+        grade(machines(), "x = (y2, y1)"),
         grade(problem([[[0, 0]]], "z1^4 + z2^4 - z1^2 <= 1/100"), "It is a B-set."),
     ):
         assert (result.status, result.to_json()["evidence"]) == ("right", "solver")
         assert "Z3" in repr(result) and "Z3" in repr(GradeSheet({"1.txt": result}))
+    monkeypatch.undo()
     assert grade(machines(), "Approachable").evidence == "certificate"
     assert "Z3" not in repr(grade(machines(), "x = (y2, y1)"))
 
@@ -145,7 +145,7 @@ def test_long_and_odd_texts_end_quickly(text):
 
 
 def test_only_a_right_or_wrong_grade_has_evidence_and_none_has_a_truth_value():
-    grades = {answer: grade(machines(), answer) for answer in ("Approachable", "x = (y2, y1)", "Who knows?")}
+    grades = {answer: grade(machines(), answer) for answer in ("x = (y2, y1)", "x = (1, 0)", "Who knows?")}
     assert [graded.evidence for graded in grades.values()] == ["certificate", "arithmetic", None]
     for result in (*grades.values(), GradeSheet(grades)):
         with pytest.raises(TypeError, match="no truth value"):
