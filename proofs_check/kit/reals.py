@@ -39,6 +39,11 @@ def sign(value: Real) -> int | None:
     return 0 if order is None and sympy.simplify(sympy.expand(value)) == 0 else order
 
 
+def bounds(constant: Any) -> tuple[Fraction, Fraction]:
+    """Fractions on either side of a sympy constant."""
+    return balls.enclosure(_enclose(constant))
+
+
 def _enclose(value: Any) -> Real:
     if value.is_Rational:
         return Fraction(value.p, value.q)

@@ -1,4 +1,4 @@
-"""Facts about all values of some symbols: identities, and inequalities between rational functions."""
+"""Facts about all values of some symbols: identities, and inequalities that `exactgames.prove` settles."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice, product
@@ -6,8 +6,9 @@ from typing import Any
 
 import sympy
 
+from exactgames import InputError, prove
 from proofs_check.kit.facts import Fact
-from proofs_check.kit.reals import sign
+from proofs_check.kit.reals import bounds, sign
 
 Expression = Any
 Point = Mapping[Any, Expression]
@@ -15,6 +16,7 @@ Ranges = Mapping[Any, tuple[Expression, Expression]]
 
 _SAMPLES = (1, 0, 2, 7, 100, sympy.Rational(1, 10), -1, -3)
 _MAX_SAMPLES = 3000
+_SECONDS_FOR_LEMMA = 10  # what is not proved by then seldom is later, and a check may hold many facts
 
 
 def vectors(names: str) -> list[Any]:
@@ -52,24 +54,48 @@ def identity(left: Expression, right: Expression, /, **only: object) -> Fact:
 def for_all(left: Expression, right: Expression, ranges: Ranges, /, **only: object) -> Fact:
     """left ≤ right wherever both are defined and each symbol is in its range (low, high); None is no bound.
 
-    An end may depend on the symbols before it. Each range is mapped onto [0, ∞), and the proof is that every
-    factor of the difference is then a square or has coefficients of one sign. `only` is as for `identity`.
+    An end may depend on other symbols. It holds only if `exactgames.prove` finds a certificate, so Z3's word
+    leaves it unsettled. `only` is as for `identity`.
 
     >>> n = sympy.Symbol("n")
     >>> for_all(1 / (n + 1) ** 2, 1 / n - 1 / (n + 1), {n: (1, None)}).holds
     True
     """
-    values: dict[Any, Expression] = {}
-    for symbol, ends in ranges.items():
-        low, high = (None if end is None else _exact(end).subs(values) for end in ends)
-        if low is None and high is None:
-            continue
-        t = sympy.Dummy(nonnegative=True)
-        values[symbol] = high - t if low is None else low + t if high is None else (low + high * t) / (1 + t)
     excess = _exact(left) - _exact(right)
-    if _constant_sign(sympy.factor(excess.subs(values, simultaneous=True))) in (-1, 0):
-        return Fact(True, lambda: "the difference has factors of constant sign", only, general=not only)
-    return _refutation(excess, _points_within(ranges, values, excess), (1,), only)
+    steps = [pair for symbol, (low, high) in ranges.items() for pair in ((low, symbol), (symbol, high))]
+    ordered = [(_exact(below), _exact(above)) for below, above in steps if None not in (below, above)]
+    # A hypothesis holds only where its terms are defined, so u ≤ u says just that u is.
+    powers = (u for u in excess.atoms(sympy.Pow) if u.exp.is_Rational and not u.is_polynomial())
+    ordered += [(u, u) for u in sympy.ordered([*powers, *excess.atoms(sympy.log)])]
+    everything = sympy.Tuple(excess, *ordered)
+    constants = list(sympy.ordered(everything.atoms(sympy.NumberSymbol) - {sympy.E}))
+    symbols = sorted(everything.free_symbols, key=str)
+    names = {old: _renamed(old, f"x{k}") for k, old in enumerate([*symbols, *constants])}
+    for constant in constants:  # such as π, which a lemma knows only by its bounds
+        lower, upper = map(_exact, bounds(constant))
+        ordered += [(lower, constant), (constant, upper)]
+    claim, *given = (
+        sympy.Le(below.xreplace(names), above.xreplace(names), evaluate=False)
+        for below, above in [(excess, sympy.S.Zero), *ordered]
+    )
+    try:
+        result = prove(claim, given, time_limit=_SECONDS_FOR_LEMMA)
+    except InputError as error:
+        return Fact(None, f"the sign of {excess} is not settled: {error}", only)
+    if result.is_contradictory:
+        return Fact(True, "no point of the ranges has both sides defined", only, vacuous=True)
+    if result.holds and result.evidence == "certificate":
+        return Fact(True, "the checker accepted a proof", only, general=not only)
+    found = result.counterexample
+    points = [] if found is None else [{s: _exact(found.get(names[s].name, 0)) for s in symbols}]
+    inside = (p for p in points if all((b - a).subs(p).is_nonnegative for a, b in ordered if a != b))
+    return _refutation(excess, inside, (1,), only)
+
+
+def _renamed(symbol: Any, name: str) -> Any:
+    """A real symbol with the assumptions that a lemma can state. Without the others, a proof says more."""
+    kept = ("integer", "nonnegative", "nonpositive", "nonzero")
+    return sympy.Symbol(name, real=True, **{fact: True for fact in kept if symbol.assumptions0.get(fact)})
 
 
 def _exact(expression: Expression) -> Expression:
@@ -77,31 +103,6 @@ def _exact(expression: Expression) -> Expression:
     if converted.has(sympy.Float):
         raise TypeError(f"{expression} has a float in it: use a Fraction")
     return converted
-
-
-def _constant_sign(product_of_factors: Expression) -> int | None:
-    """The sign that a factored expression has wherever it is not 0, if its coefficients show it."""
-    overall = 1
-    for factor in sympy.Mul.make_args(product_of_factors):
-        base, exponent = factor.as_base_exp()
-        if factor.is_number:
-            signs = {sign(factor)}
-        elif exponent.is_even and base.is_polynomial():
-            continue
-        elif exponent.is_Integer and base.is_polynomial():
-            polynomial = sympy.Poly(base, *base.free_symbols)
-            signs = {_term_sign(c, polynomial.gens, powers) for powers, c in polynomial.terms()}
-        else:
-            return None
-        if len(signs) > 1 or (found := signs.pop()) is None:
-            return None
-        overall *= found
-    return overall
-
-
-def _term_sign(coefficient: Expression, symbols: tuple[Any, ...], powers: tuple[int, ...]) -> int | None:
-    steady = all(symbol.is_nonnegative or power % 2 == 0 for symbol, power in zip(symbols, powers))
-    return sign(coefficient) if steady else None
 
 
 def _refutation(
@@ -124,15 +125,3 @@ def _points(symbols: Iterable[Any]) -> Iterator[Point]:
     yield {symbol: sympy.Integer(sympy.prime(k + 1)) for k, symbol in enumerate(ordered)}
     for point in islice(product(*choices), _MAX_SAMPLES):
         yield dict(zip(ordered, point))
-
-
-def _points_within(ranges: Ranges, values: Point, expression: Expression) -> Iterator[Point]:
-    """`values` give the symbols in terms of others. A range may be empty at a point, which is then left out."""
-    values = {symbol: symbol for symbol in expression.free_symbols | set(ranges)} | dict(values)
-    for sample in _points(set().union(*(value.free_symbols for value in values.values()))):
-        point = {symbol: values[symbol].subs(sample) for symbol in sorted(values, key=str)}
-        steps = (
-            pair for s, (low, high) in ranges.items() for pair in ((low, s), (s, high)) if None not in pair
-        )
-        if all(_exact(above - below).subs(point).is_nonnegative for below, above in steps):
-            yield point

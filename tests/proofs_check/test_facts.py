@@ -1,6 +1,7 @@
 """Facts are exact, and the symbolic ones are never true by accident."""
 
 from fractions import Fraction
+from types import SimpleNamespace
 
 import pytest
 import sympy
@@ -91,14 +92,33 @@ def test_identities():
         (0, x**2, {x: (None, None)}, True),
         (1 / (x - 2), 0, {x: (0, None)}, False),
         (0, (sympy.I * x) ** 2, {x: (0, 1)}, False),
-        (x, 1, {y: (0, 2), x: (y, 1)}, None),
-        (x, y, {x: (0, y), y: (0, 1)}, None),
-        (n, 10**9, {n: (1, None)}, None),
-        (0, x**2 - x + Rational(1, 3), {x: (0, None)}, None),
+        (x, 1, {y: (0, 2), x: (y, 1)}, True),
+        (x, y, {x: (0, y), y: (0, 1)}, True),
+        (n, 10**9, {n: (1, None)}, False),
+        (0, x**2 - x + Rational(1, 3), {x: (0, None)}, True),
+        (x * (1 - x), Rational(1, 3), {x: (0, 1)}, True),
+        (sympy.log(x), x - 1, {}, True),
+        (sympy.exp(x), 1 + x, {}, False),
+        (0, 1 / x, {x: (0, 1)}, True),
+        (0, x**y, {x: (1, 2)}, True),
+        (x, sympy.pi, {x: (0, 3)}, True),
+        (x, sympy.pi, {x: (0, 4)}, False),
+        (sympy.sin(x), 1, {}, None),
     ],
 )
 def test_inequalities(left, right, ranges, verdict):
     assert for_all(left, right, ranges).holds is verdict
+
+
+def test_an_empty_range_proves_nothing():
+    fact = for_all(1, x, {x: (1, 0)})
+    assert fact.vacuous and not fact.general
+
+
+def test_the_word_of_z3_is_no_proof(monkeypatch):
+    answer = SimpleNamespace(holds=True, evidence="solver", is_contradictory=False, counterexample=None)
+    monkeypatch.setattr("proofs_check.kit.symbolic.prove", lambda *_, **__: answer)
+    assert for_all(0, x**2, {}).holds is None
 
 
 def test_a_counterexample_to_an_induction_is_an_integer():
@@ -117,4 +137,4 @@ def test_inequalities_agree_with_z3(weights, low, width):
     solver = z3.Solver()
     solver.add(cubic(t) > 0, t >= low, *[t <= high] if width else [])
     verdict = for_all(cubic(x), 0, {x: (low, high if width else None)}).holds
-    assert verdict in (None, solver.check() == z3.unsat)
+    assert verdict is (solver.check() == z3.unsat)
