@@ -1,7 +1,7 @@
 """Files with `expect`, run as a regression suite."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -14,6 +14,7 @@ from exactgames.formats.chains import ChainFile
 from exactgames.formats.documents import read_document
 from exactgames.formats.files import is_nfg, is_table, locate
 from exactgames.formats.problems import from_table
+from exactgames.lemmas import Lemma, prove
 from exactgames.limits.deadline import NEVER, Deadline, OutOfTime, Progress, enclosing
 from exactgames.limits.watchdog import COMMAND_PATIENCE, limited
 from exactgames.model.chain import written
@@ -72,7 +73,7 @@ def check_files(
     executor: "Executor | None" = None,
     progress: Progress | None = None,
 ) -> SuiteResult:
-    """Compare problem and chain files with their `expect`. Folders are searched for TOML and JSON files.
+    """Compare problem, chain and lemma files with their `expect`. Folders are searched for TOML and JSON files.
 
     The time limit is for reading and checking each file.
     An executor gets one task for each file, and need not see the files.
@@ -167,6 +168,8 @@ def _check(name: str, keys: Keys, seconds_left: float | None, seconds_spent: flo
 
 def _check_table(table: Keys) -> tuple[FileStatus, str]:
     content = from_table(table)
+    if isinstance(content, Lemma):
+        return _check_lemma(content)
     return _check_problem(content) if isinstance(content, Problem) else _check_chain(content)
 
 
@@ -186,15 +189,26 @@ def _check_problem(problem: Problem) -> tuple[FileStatus, str]:
         from exactgames.approach.nonconvex.bsets.decide import bset
 
         found["b_set"] = bset(problem, time_limit=None).b_set
+    return _compared(found, problem.expect)
+
+
+def _check_lemma(lemma: Lemma) -> tuple[FileStatus, str]:
+    if not lemma.expect:
+        return "skipped", _NOTHING_EXPECTED
+    result = prove(lemma, time_limit=None)
+    status, detail = _compared({"holds": result.holds}, lemma.expect)
+    return status, detail + (", but the hypotheses contradict each other" if result.is_contradictory else "")
+
+
+def _compared(found: Mapping[str, bool | None], expect: Mapping[str, bool]) -> tuple[FileStatus, str]:
     words = {True: "true", False: "false", None: "undecided"}
     remarks = {
-        key: "" if found[key] == value else f" (expected {words[value]})"
-        for key, value in problem.expect.items()
+        key: "" if found[key] == value else f" (expected {words[value]})" for key, value in expect.items()
     }
     detail = ", ".join(f"{key} = {words[found[key]]}{remark}" for key, remark in remarks.items())
-    if any(found[key] == (not expected) for key, expected in problem.expect.items()):
+    if any(found[key] == (not expected) for key, expected in expect.items()):
         return "failed", detail
-    return "undecided" if any(found[key] is None for key in problem.expect) else "passed", detail
+    return "undecided" if any(found[key] is None for key in expect) else "passed", detail
 
 
 def _check_chain(file: ChainFile) -> tuple[FileStatus, str]:

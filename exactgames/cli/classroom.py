@@ -67,7 +67,9 @@ def grade(
 
     def load_and_grade_one() -> "tuple[Any, eg.Grade | None]":
         # Loading has no partial result to give, so it is stopped sooner than a whole command.
-        problem = limited(Deadline.after(time_limit), lambda: _problem_or_chain(file, options))
+        problem = limited(
+            Deadline.after(time_limit), lambda: options.lemma(file) or _problem_or_chain(file, options)
+        )
         if answers.is_dir():
             return problem, None
         grader = eg.Grader(problem, **terms)
@@ -98,7 +100,7 @@ def grade(
     status = status_of(
         false=counts["wrong"] or counts["unreadable"], undecided=counts["review"] or counts["undecided"]
     )
-    finish(sheet if only is None else only, as_json, status, problem.reading if problem else ())
+    finish(sheet if only is None else only, as_json, status, getattr(problem, "reading", ()))
 
 
 def _problem_or_chain(file: str, options: ProblemOrChainOptions) -> "eg.Problem | ChainFile":
@@ -130,8 +132,8 @@ def report(
 ) -> None:
     """Write the answer and its proof as HTML, LaTeX or Markdown.
 
-    The question is the file's: whether its target is approachable, or the invariant measures of its chain.
-    Any option of a play asks for a replay instead.
+    The question is the file's: whether its target is approachable, the invariant measures of its chain, or
+    whether its lemma holds. Any option of a play asks for a replay instead.
     """
     from exactgames.formats.problems import holds_chain
     from exactgames.reports.reporting import format_of
@@ -142,6 +144,7 @@ def report(
     if is_replay and is_b_set:
         raise InputError("--bset and the options of a replay ask for different reports; give one of the two")
     of_game = is_replay or is_b_set or options.asks_of_a_game or player != 1
+    lemma = None if of_game else options.lemma(file)
     is_chain = not of_game and (
         holds_chain(file, options.read) is not False or bool(options.origin and is_table(file))
     )
@@ -150,7 +153,11 @@ def report(
     problem: Any
     result: Any
     question, history, status = "decide", (), ExitStatus.ANSWERED
-    if is_chain:
+    if lemma:
+        question, problem = "prove", lemma
+        result = eg.prove(lemma, time_limit=time_limit)
+        status = status_of(undecided=result.holds is None)
+    elif is_chain:
         question, problem = "invariant", options.chain(file)
         with located(file):
             result = eg.invariant_measures(problem.chain, time_limit=time_limit)
@@ -183,7 +190,7 @@ def report(
     answer = reduction.answer(result) if reduction else result
     content = (result.to_json() if as_json else {}) | {"output": str(output)}
     words = f"{answer.headline()}\nWrote {plain(str(output))}."
-    finish(Output(content, words), as_json, status, (*problem.reading, *history))
+    finish(Output(content, words), as_json, status, (*getattr(problem, "reading", ()), *history))
 
 
 def _replayed(

@@ -22,7 +22,7 @@ from exactgames.cli.options import (
 from exactgames.cli.running import guarded
 from exactgames.cli.status import ExitStatus
 from exactgames.exact.errors import InputError, unknown
-from exactgames.formats.files import is_table, read_text
+from exactgames.formats.files import is_table, lemma_gallery, read_text
 
 
 @guarded
@@ -64,7 +64,7 @@ def verify(
 
 @guarded
 def show(file: File, options: ProblemOrChainOptions, as_json: AsJson = False) -> None:
-    """Print a problem, a chain or a game as it was read."""
+    """Print a problem, a chain, a game or a lemma as it was read."""
     from exactgames.formats.problems import holds_chain
 
     subject: Any
@@ -74,7 +74,7 @@ def show(file: File, options: ProblemOrChainOptions, as_json: AsJson = False) ->
         subject = options.chain(file)
     else:
         subject = eg.load(file, **options.keywords())
-    finish(subject, as_json, reading=subject.reading)
+    finish(subject, as_json, reading=getattr(subject, "reading", ()))
 
 
 @guarded
@@ -111,7 +111,8 @@ def examples(
     """List the gallery. An example's name can stand wherever a file can."""
     from exactgames.formats.documents import read_document
 
-    files = eg.gallery()
+    groups = {"examples": eg.gallery(), "lemmas": lemma_gallery()}
+    files = groups["examples"] | groups["lemmas"]
     if name is not None:
         if name not in files:
             raise unknown("example", name, files)
@@ -120,6 +121,12 @@ def examples(
             sys.stdout.reconfigure(encoding="utf-8")  # it is going to a file, and TOML is always UTF-8
         finish(Output({"name": name, "source": source}, source.rstrip()), as_json)
     titles = {example: read_document(path)["title"] for example, path in files.items()}
-    entries = [{"name": name, "title": title, "path": str(files[name])} for name, title in titles.items()]
-    lines = (f"{name:<{max(map(len, files))}}  {title}" for name, title in titles.items())
-    finish(Output({"examples": entries}, "\n".join(lines)), as_json)
+    entries = {
+        key: [{"name": name, "title": titles[name], "path": str(path)} for name, path in group.items()]
+        for key, group in groups.items()
+    }
+    lists = (
+        "\n".join(f"{name:<{max(map(len, group))}}  {titles[name]}" for name in group)
+        for group in groups.values()
+    )
+    finish(Output(entries, "\n\nLemmas, for `exactgames prove`:\n".join(lists)), as_json)

@@ -110,6 +110,15 @@ class ProblemOptions(FileOptions):
 
         return load_problem(file, target=self.target, regret=self.regret, **self.keywords())
 
+    def lemma(self, file: str) -> "eg.Lemma | None":
+        """The file's lemma, unless it holds something else or the options ask about a game."""
+        from exactgames.formats.problems import holds_lemma
+
+        if self.asks_of_a_game or not holds_lemma(file):
+            return None
+        lemma: eg.Lemma = eg.load(file, **self.keywords())
+        return lemma
+
 
 @dataclass(eq=False, repr=False)
 class ChainOptions(FileOptions):
@@ -134,6 +143,11 @@ class ProblemOrChainOptions(ChainOptions, ProblemOptions):
     def __post_init__(self) -> None:
         if self.asks_of_a_game and self.asks_of_a_chain:
             raise InputError("--from and --symbols are for a chain, but --target and --regret are for a game")
+
+    def lemma(self, file: str) -> "eg.Lemma | None":
+        if (lemma := super().lemma(file)) and self.asks_of_a_chain:
+            raise InputError(f"{file}: this is a lemma, and --from and --symbols are for a chain")
+        return lemma
 
 
 @contextmanager

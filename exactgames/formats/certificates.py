@@ -10,7 +10,8 @@ from exactgames.checker.sets import read_convex
 from exactgames.exact.errors import InputError
 from exactgames.formats import chains, games
 from exactgames.formats.files import is_table, locate
-from exactgames.formats.problems import holds_chain, load_problem
+from exactgames.formats.problems import holds_chain, holds_lemma, load, load_problem
+from exactgames.lemmas.lemma import Lemma
 from exactgames.model.chain import Chain
 from exactgames.model.normal_form import NormalForm
 from exactgames.model.question import to_chain
@@ -33,7 +34,7 @@ def verify(
     """Check a certificate, or the file that holds one, and say in words what it proves.
 
     With a `problem`, which is a file or what `load` gave, it is valid only if it speaks of that game and that
-    set, or of that chain. Labels play no part. The other options are for reading the problem.
+    set, or of that chain or lemma. Labels play no part. The other options are for reading the problem.
 
     >>> import exactgames
     >>> problem = exactgames.load("pennies")
@@ -64,12 +65,12 @@ def verify_as_read(
         problem = _loaded(certificate, problem, parameters, rationalize, origin, read)
     elif isinstance(problem, Problem) and certificate["kind"] == "chain" and problem.target is None:
         problem = to_chain(problem, origin=origin, read=read)
-    elif isinstance(problem, Problem) and parameters:
+    elif isinstance(problem, Problem | Lemma) and parameters:
         problem = problem.with_parameters(**parameters)
     if difference := _difference(certificate, problem):
         statement = f"The certificate is about {difference}. It proves: {verification.statement}"
         verification = Verification(False, statement)
-    return verification, problem.reading if problem else ()
+    return verification, getattr(problem, "reading", ())
 
 
 def _read(path: Path) -> Any:
@@ -89,6 +90,8 @@ def _loaded(
 ) -> Any:
     """The file as the kind of problem that the certificate speaks of. None if it is of another kind."""
     kind, table = certificate["kind"], is_table(locate(path))
+    if kind == "lemma" or holds_lemma(path):
+        return load(path, parameters, rationalize) if holds_lemma(path) else None
     if (not table and holds_chain(path) != (kind == "chain")) or (origin and kind != "chain"):
         return None
     if kind == "chain":
@@ -104,7 +107,9 @@ def _loaded(
 def _difference(certificate: Keys, problem: Any) -> str | None:
     """What an accepted certificate speaks of, if that is not the problem."""
     kind = certificate["kind"]
-    if not isinstance(problem := getattr(problem, "chain", problem), Problem | Chain | NormalForm | None):
+    if not isinstance(
+        problem := getattr(problem, "chain", problem), Problem | Chain | NormalForm | Lemma | None
+    ):
         raise InputError("problem: the path of a file is needed, or what `load` gave")
     if kind == "equilibrium" and isinstance(problem, Problem) and problem.target is None:
         problem = NormalForm.from_game(problem.game)
@@ -113,7 +118,9 @@ def _difference(certificate: Keys, problem: Any) -> str | None:
             return None if chains.certificate_is_about(certificate, problem) else "another problem"
         case "equilibrium", NormalForm():
             return None if games.certificate_is_about(certificate, problem) else "another problem"
-        case _, Problem() if kind not in ("chain", "equilibrium"):
+        case "lemma", Lemma():
+            return None if problem.is_subject_of(certificate) else "another lemma"
+        case _, Problem() if kind not in ("chain", "equilibrium", "lemma"):
             return _other_game_or_set(certificate["problem"], problem)
     return "another kind of problem"
 

@@ -14,7 +14,7 @@ from exactgames.exact.errors import InputError, located
 from exactgames.exact.result import Displayed
 from exactgames.exact.vectors import Matrix
 from exactgames.exact.words import plain, shown, title_lines
-from exactgames.formats.documents import read_subject
+from exactgames.formats.documents import is_lemma, read_subject
 from exactgames.formats.files import is_nfg, is_table, locate
 from exactgames.model.chain import Chain, written
 from exactgames.tables.arguments import to_matrix
@@ -82,6 +82,8 @@ def read_chain(
             document: dict[str, Any] = {"title": table.title, "matrix": matrix}
         elif is_nfg(file) or _GAME_KEYS & (document := read_subject(file, rationalize)).keys():
             raise InputError("this is a game, and a chain is needed: a file with the key `matrix`")
+        elif is_lemma(document):
+            raise InputError("this is a lemma, and a chain is needed; `exactgames prove` takes lemmas")
         if origin:
             document["from"] = origin
         if read:

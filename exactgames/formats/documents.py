@@ -4,7 +4,7 @@ import json
 import re
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
@@ -17,6 +17,7 @@ from exactgames.formats.files import read_text
 
 MAX_NESTING = 100  # far below the depth at which Python stops recursing
 _TOO_DEEP = f"lists and tables are nested deeper than the limit of {MAX_NESTING}"
+_LEMMA_KEYS = {"claim", "given", "numbers", "integers", "vectors", "random"}
 _SLIPS = {
     r"^\s*```": "remove the lines with ```",
     r"^\s*(//|#)": "JSON has no comments, and TOML's start with #",
@@ -63,11 +64,16 @@ def read_document(path: str | Path, rationalize: bool = False) -> dict[str, Any]
 
 
 def read_subject(path: str | Path, rationalize: bool = False) -> dict[str, Any]:
-    """As `read_document`, where a game or a chain is meant."""
+    """As `read_document`, where a game, a chain or a lemma is meant."""
     document = read_document(path, rationalize)
     if "proof" in document and "claim" in document:
         raise InputError("this is a certificate; `exactgames verify` takes certificates")
     return document
+
+
+def is_lemma(keys: Collection[str]) -> bool:
+    """Whether a file with these keys is meant as a lemma, even if one of them is missing or misspelt."""
+    return not {"payoffs", "question", "matrix"} & {*keys} and not _LEMMA_KEYS.isdisjoint(keys)
 
 
 def _parse_json(source: str, decimal: Callable[[str], Any]) -> Any:

@@ -25,9 +25,16 @@ def gallery() -> dict[str, Path]:
     return {path.stem: path for path in sorted(FOLDER.glob("*.toml"), key=lambda path: path.stem)}
 
 
+def lemma_gallery() -> dict[str, Path]:
+    """The file of each shipped lemma, by name."""
+    return {
+        path.stem: path for path in sorted((FOLDER / "lemmas").glob("*.toml"), key=lambda path: path.stem)
+    }
+
+
 def locate(name: str | Path) -> Path:
     """The file at this path or, if there is none, the example of this name."""
-    path, examples = Path(name), gallery()
+    path, examples = Path(name), lemma_gallery() | gallery()
     if path.exists() and not (path.is_dir() and str(name) in examples):
         return path
     if str(name) in examples:

@@ -6,7 +6,7 @@ from typing import Any
 
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.words import shown
-from exactgames.formats.documents import read_subject
+from exactgames.formats.documents import is_lemma, read_subject
 from exactgames.formats.files import is_nfg, is_table, locate
 from exactgames.formats.nfg import read_nfg
 from exactgames.model.game import Game
@@ -22,8 +22,9 @@ def load(
 ) -> Any:
     """What a file, or the gallery's example of this name, holds.
 
-    That is a `Problem` for a problem file, a `ChainFile` for a file with the key `matrix`, and a `NormalForm`
-    for Gambit's .nfg. A table gives a `Problem`, which the functions on chains take too, unless it can only be
+    That is a `Problem` for a problem file, a `ChainFile` for a file with the key `matrix`, a `Lemma` for one
+    with the key `claim`, and a `NormalForm` for Gambit's .nfg.
+    A table gives a `Problem`, which the functions on chains take too, unless it can only be
     a chain. `parameters` override the file's own. With `rationalize`, a decimal such as 0.3333333333333333 is
     read as the fraction that was rounded to it. `read` chooses between a table's readings, as --read does.
 
@@ -49,7 +50,11 @@ def load(
 
 
 def from_table(table: Keys, parameters: Keys | None = None) -> Any:
-    """The chain or the problem that a file's keys describe."""
+    """The lemma, the chain or the problem that a file's keys describe."""
+    if is_lemma(table):
+        from exactgames.lemmas.lemma import Lemma
+
+        return Lemma.from_table(table, parameters)
     if "matrix" in table:
         from exactgames.formats.chains import chain_from_document
 
@@ -83,6 +88,8 @@ def load_problem(
     with located(str(path)):
         if "matrix" in table:
             raise InputError("this is a chain, and a game is needed; `exactgames invariant` takes chains")
+        if is_lemma(table):
+            raise InputError("this is a lemma, and a game is needed; `exactgames prove` takes lemmas")
         if target is not None:
             table = {**table, "target": target, "expect": {}}
         problem = Problem.from_table(table, parameters)
@@ -104,6 +111,11 @@ def _for_player(problem: Problem, form: NormalForm, player: int | str) -> Proble
     whose = f"The row player is {name}, and Nature chooses for all the others."
     assert problem.reduction
     return replace(problem, reduction=replace(problem.reduction, step=f"{whose} {problem.reduction.step}"))
+
+
+def holds_lemma(path: str | Path) -> bool:
+    file = locate(path)
+    return not (is_table(file) or is_nfg(file)) and is_lemma(_read_keys(path, False, None)[0])
 
 
 def holds_chain(path: str | Path, read: Read = None) -> bool | None:

@@ -10,6 +10,7 @@ from exactgames.checker.lemma.terms import SORTS, Condition, Sorts, Statement, d
 from exactgames.checker.reading import Invalid, at
 from exactgames.exact.errors import InputError, located
 from exactgames.exact.expressions import Node
+from exactgames.exact.result import Displayed
 from exactgames.exact.words import plain, text
 from exactgames.lemmas.reading import conditions, parse, undeclared_numbers, vector_names
 from exactgames.lemmas.search.trees import Json, calls, names, to_json
@@ -22,7 +23,7 @@ MAX_CONDITIONS = 200
 
 
 @dataclass(frozen=True, repr=False)
-class Lemma:
+class Lemma(Displayed):
     """For all values of the variables that meet the hypotheses, the claim is defined and holds.
 
     >>> lemma = Lemma.from_table({"numbers": ["p"], "claim": "p(1 - p) <= c", "parameters": {"c": "1/4"}})

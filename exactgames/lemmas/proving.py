@@ -9,6 +9,9 @@ from exactgames.lemmas.lemma import Lemma
 from exactgames.lemmas.result import LemmaResult
 from exactgames.limits.deadline import Deadline, OutOfTime
 from exactgames.limits.watchdog import apart, is_ctrl_c, time_limited
+from exactgames.model.game import Game
+from exactgames.model.normal_form import NormalForm
+from exactgames.model.question import StatedGame
 from exactgames.tables.keys import Keys
 
 Names = str | Sequence[str]
@@ -36,6 +39,8 @@ def prove(
     >>> prove("norm(u + v)^2 <= norm(u)^2 + norm(v)^2", vectors="u v").counterexample
     {'u': (Fraction(1, 1),), 'v': (Fraction(1, 1),)}
     """
+    if isinstance(claim, StatedGame | Game | NormalForm):
+        raise InputError("this is a game, and a lemma is needed; `decide` takes games")
     table = {"given": given, "numbers": numbers, "integers": integers, "vectors": vectors, "random": random}
     if not isinstance(claim, Lemma):
         lemma = Lemma.from_table({**table, "claim": claim, "parameters": parameters}, infer=True)

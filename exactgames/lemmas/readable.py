@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from math import prod
 from typing import Any, NamedTuple
 
 from exactgames.checker.lemma.notation import written
@@ -19,7 +21,8 @@ from exactgames.checker.lemma.terms import (
 )
 from exactgames.checker.reading import number
 from exactgames.exact.result import Json
-from exactgames.lemmas.search.trees import Steps, power, times, total
+from exactgames.exact.vectors import Rational
+from exactgames.lemmas.search.trees import Steps, power, times, total, whole
 
 _REASONS = {
     "cauchy-schwarz": "By the Cauchy–Schwarz inequality, ",
@@ -57,6 +60,21 @@ def as_text(lines: Sequence[Line]) -> str:
 
 
 def proof_lines(statement: Statement, proof: Json) -> Iterator[Line]:
+    """A one-line fact is told once for all the steps that follow it or lie within those."""
+    said: list[Line] = []
+    for depth, parts in _lines(statement, proof):
+        line = Line(
+            depth, tuple(p if isinstance(p, str) else p._replace(term=_shortened(p.term)) for p in parts)
+        )
+        said = [earlier for earlier in said if earlier.depth <= depth]
+        is_fact = parts[0] in ("We have ", "Clearly ", "By interval arithmetic, ")
+        if not (is_fact and any(earlier.parts == line.parts for earlier in said)):
+            yield line
+        if is_fact:
+            said.append(line)
+
+
+def _lines(statement: Statement, proof: Json) -> Iterator[Line]:
     writer = _Writer(statement)
     if not proof["links"]:  # the hypotheses are contradictory
         steps = proof["steps"]
@@ -106,9 +124,16 @@ class _Writer:
                 yield Line(depth, _sentence(step))
 
     def _lemma(self, fact: Condition, proof: Steps, depth: int) -> Iterator[Line]:
-        """One that only adds up facts takes one line."""
+        """One that only adds up facts, or is only a calculation, takes one line."""
+        if len(proof) == 1 and proof[0]["rule"] == "intervals":
+            yield Line(depth, (f"By {_intervals(proof[0])}, ", Formula(fact), "."))
+            return
         if len(proof) == 1 and proof[0]["rule"] == "squares":
             left, right, zeros = self._identity(proof[0], fact, [])
+            is_comparison = fact[0] in OPPOSITE
+            if left == [1] and is_comparison and _is_same(total(right + zeros), difference(fact)[0]):
+                yield Line(depth, ("Clearly ", Formula(fact), "."))
+                return
             if left == [1] and not zeros and all(summand["square"] == "1" for summand in proof[0]["sum"]):
                 reason = (", as the sum ", Formula(total(right))) if len(right) > 1 else ()
                 yield Line(depth, ("We have ", Formula(fact), *reason, "."))
@@ -134,7 +159,7 @@ class _Writer:
             side = identity.left if factors[denied] > 0 else identity.right
             factors[denied] -= 1
             powers = (power(factor, k) if k > 1 else factor for factor, k in factors.items() if k > 0)
-            side.append(_whole(times(number(summand["weight"]), *powers, tree(summand["square"]))))
+            side.append(_weighted(number(summand["weight"]), *powers, tree(summand["square"])))
         for equation, multiplier in ((tree(e), tree(m)) for e, m in step["equations"]):
             if equation not in told:
                 identity.zeros.append(_whole(times(multiplier, equation)))
@@ -147,6 +172,27 @@ class _Identity(NamedTuple):
     left: list[Term]
     right: list[Term]
     zeros: list[Term]
+
+
+def _weighted(weight: Rational, *factors: Term) -> Term:
+    """As 3*x^2/4, which is how it is said."""
+    if weight.denominator == 1 or times(*factors) == 1:
+        return _whole(times(weight, *factors))
+    return times(weight.numerator, *factors, ("^", weight.denominator, -1))
+
+
+def _is_same(first: Term, second: Term) -> bool:
+    return written(_shortened(first)) == written(_shortened(second))
+
+
+def _shortened(term: Term) -> Term:
+    """With sums of numbers worked out, and without the terms 0 that substitution leaves."""
+    if not isinstance(term, tuple):
+        return term
+    operation, *operands = term[0], *map(_shortened, term[1:])
+    if operation in ("+", "*") and all(isinstance(operand, int | Fraction) for operand in operands):
+        return whole(sum(operands) if operation == "+" else prod(operands))
+    return total(operands) if operation == "+" else (operation, *operands)
 
 
 def _whole(term: Term) -> Term:
@@ -183,10 +229,7 @@ def _sentence(step: Json) -> tuple[str | Formula, ...]:
     if step["rule"] == "average":
         return "Taking expectations, ", Formula((step["relation"], ("E", tree(step["term"])), 0)), "."
     if step["rule"] == "intervals":
-        count = _leaves(step["pieces"])
-        return (
-            f"This follows by interval arithmetic{f' on {count} pieces of the range' if count > 1 else ''}.",
-        )
+        return (f"This follows by {_intervals(step)}.",)
     f, t, a, b = tree(step["function"]), step["name"], tree(step["from"]), tree(step["to"])
     if step["rule"] == "substitute":
         return (
@@ -202,6 +245,11 @@ def _sentence(step: Json) -> tuple[str | Formula, ...]:
         Formula(("=", t, b)), " by ", Formula(total([b, minus(a)])), " times its derivative at some ", Formula(t),
         " with ", Formula(between), ".",
     )  # fmt: skip
+
+
+def _intervals(step: Json) -> str:
+    count = _leaves(step["pieces"])
+    return f"interval arithmetic{f' on {count} pieces of the range' if count > 1 else ''}"
 
 
 def _leaves(pieces: Any) -> int:

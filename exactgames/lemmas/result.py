@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from decimal import Context
 from fractions import Fraction
+from importlib import import_module
 from typing import Any
 
 from exactgames.checker.lemma import failing_outcome, read_point, undefined_term, written_value
@@ -12,7 +13,6 @@ from exactgames.checker.lemma.values import Interval, Valuation
 from exactgames.checker.reading import number
 from exactgames.exact.result import Evidence, Json, Result
 from exactgames.exact.words import text
-from exactgames.lemmas import latex
 from exactgames.lemmas.lemma import Lemma
 from exactgames.lemmas.readable import Line, as_text, proof_lines
 
@@ -95,9 +95,8 @@ class LemmaResult(Result):
 
     def to_latex(self) -> str:
         """The lemma and its proof, for a document with amsmath, amssymb, amsthm and a `lemma` environment."""
-        if self.holds and self.proof:
-            return latex.proved(self.lemma, self.proof)
-        return latex.remark(self.lemma, self.headline())
+        # The reports are a higher layer, and are loaded only when this is asked for.
+        return str(import_module("exactgames.reports.fragment").lemma_fragment(self))
 
     def lines(self) -> list[str]:
         proof = as_text(self.proof)

@@ -80,6 +80,8 @@ def to_game(game: Any) -> Game:
     """A `Game`, from one, from payoffs, or from what `load` gives."""
     if isinstance(game, StatedGame | NormalForm):
         return game.game if isinstance(game, StatedGame) else game.vector_game()
+    if hasattr(game, "is_subject_of"):  # a Lemma, which is of a higher layer
+        raise InputError("this is a lemma, and a game is needed; `prove` takes lemmas")
     return game if isinstance(game, Game) else Game(game)
 
 

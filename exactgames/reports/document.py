@@ -15,7 +15,7 @@ from exactgames.reports.figure import Drawing, Mark
 
 @dataclass(frozen=True)
 class Math:
-    r"""A formula in Unicode, with TeX's ^, _, braces, \frac, \mathit, \mathrm and \quad."""
+    r"""A formula in Unicode, with TeX's ^, _, braces, \frac, \sqrt, \mathit, \mathrm, \quad and \log and its like."""
 
     source: str
 
@@ -40,7 +40,10 @@ TONES: dict[bool | None, Tone] = {True: "yes", False: "no", None: "open"}
 
 @dataclass(frozen=True)
 class Paragraph:
+    """`depth` indents it, as a proof within a proof."""
+
     text: Inline
+    depth: int = 0
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ are like `vectors u v, integers n`; other names are real numbers. The answers ar
 
 from pathlib import Path
 
-from exactgames.formats.lemmas import lemma_gallery, load_lemma
+from exactgames.formats.files import lemma_gallery
+from exactgames.formats.lemmas import load_lemma
 from exactgames.lemmas import Lemma
 
 

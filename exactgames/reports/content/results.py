@@ -11,12 +11,14 @@ from exactgames.approach.nonconvex.bsets.decide import BSet
 from exactgames.approach.nonconvex.result import NonconvexDecision
 from exactgames.chains.measures import InvariantMeasures
 from exactgames.exact.errors import InputError
+from exactgames.lemmas import Lemma, LemmaResult
 from exactgames.model.game import Game
 from exactgames.problems.problem import Problem
 from exactgames.reductions.reduction import Answer, Reduction
 from exactgames.replay.run import Run
 from exactgames.reports.content.chains import chain_blocks
 from exactgames.reports.content.convex import approachable, excludable
+from exactgames.reports.content.lemmas import lemma_blocks, stated
 from exactgames.reports.content.nonconvex import b_set_proof, nonconvex_proof
 from exactgames.reports.content.notation import label, number
 from exactgames.reports.content.setting import asked, evidence, letter, notes, sentences, setting, who
@@ -60,10 +62,14 @@ def document_of(
     result: Any, problem: Any = None, title: str | None = None, command: str | None = None
 ) -> Document:
     """`problem` is what `load` gave, for its title, notes, parameters and question."""
-    problem = result if isinstance(result, Problem) else problem
+    if isinstance(result, LemmaResult):
+        if problem is not None and getattr(problem, "statement", None) != result.lemma.statement:
+            raise InputError("problem: the result is about another lemma")
+        problem = problem or result.lemma
+    problem = result if isinstance(result, Problem | Lemma) else problem
     kind, blocks = _blocks(result, problem if isinstance(problem, Problem) else None, command)
     title = shortened(" ".join((title or getattr(problem, "title", "")).split()) or kind, _LONGEST_TITLE)
-    if not isinstance(result, Problem):  # notes tend to give the answer away
+    if not isinstance(result, Problem | Lemma):  # notes tend to give the answer away
         blocks += notes(getattr(problem, "notes", ""))
     reading = getattr(problem, "reading", ()) or getattr(result, "reading", ())
     return _with_long_numbers_named(Document(title, [*map(Paragraph, reading), *blocks]))
@@ -97,6 +103,10 @@ def _blocks(result: Any, problem: Problem | None, command: str | None) -> tuple[
             from exactgames.reports.content.runs import run_blocks  # only runs need numpy
 
             return "A replay", run_blocks(result, problem)
+        case LemmaResult():
+            return "Does the lemma hold?", lemma_blocks(result, command)
+        case Lemma():
+            return "A lemma", [stated(result)]
         case Margin():
             return "The margin", _margin(result)
         case Threshold():

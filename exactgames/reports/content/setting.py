@@ -162,7 +162,7 @@ def sentences(result: Result, verdict: bool | None) -> list[Block]:
     return [Verdict(first, TONES[verdict]), *map(Paragraph, others)]
 
 
-def evidence(kind: Evidence | None, command: str | None) -> list[Block]:
+def evidence(kind: Evidence | None, command: str | None, has_figures: bool = True) -> list[Block]:
     """`command` asks this very question, if it was asked on the command line."""
     if kind is None:
         return []
@@ -177,7 +177,8 @@ def evidence(kind: Evidence | None, command: str | None) -> list[Block]:
             "The checker has accepted a certificate of this verdict in exact arithmetic, including whatever "
             "is only summarised here. ",
             again,
-            " checks it again. Figures are drawn in floating point, and prove nothing.",
+            " checks it again.",
+            " Figures are drawn in floating point, and prove nothing." if has_figures else "",
         ]
     return [Section("Evidence", [Paragraph(words)], folded=True)]
 

@@ -59,8 +59,9 @@ def _blocks(blocks: Sequence[Block], level: int, folding: bool = False) -> str:
 
 def _block(block: Block, level: int, folding: bool) -> str:
     match block:
-        case Paragraph(text):
-            return f"<p>{_inline(text)}</p>"
+        case Paragraph(text, depth):
+            indent = f' style="margin-left: {depth}em"' if depth else ""
+            return f"<p{indent}>{_inline(text)}</p>"
         case Display(text):
             return f'<p class="display">{_inline(text, display=True)}</p>'
         case Verdict(text, tone):

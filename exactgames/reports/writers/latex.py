@@ -31,11 +31,16 @@ _TINTS = {"yes": "green!45!black!10", "no": "red!8", "open": "black!7"}
 _LINE = 88  # about how many letters fill a line
 _NARROW_COLUMN = 24  # letters; a narrower column would break after every few words
 _TABLE_LINES = 26  # a longer table is split, since a tabular cannot cross a page
+_DEEPEST = 12  # indents; more would leave too little of the line
 _SHORT_FORMULA = 24  # a longer one may be broken between lines
 
 
 def article(document: Document) -> str:
-    return filled("article.tex", title=_wrapped(document.title), body=_blocks(document.blocks, 0))
+    return filled("article.tex", title=_wrapped(document.title), body=body(document.blocks))
+
+
+def body(blocks: Sequence[Block]) -> str:
+    return _blocks(blocks, 0)
 
 
 def _inline(text: Inline, style: str = "") -> str:
@@ -64,8 +69,10 @@ def _blocks(blocks: Sequence[Block], level: int) -> str:
 
 def _block(block: Block, level: int) -> str:
     match block:
-        case Paragraph(text):
+        case Paragraph(text, 0):
             return _wrapped(text)
+        case Paragraph(text, depth):
+            return rf"{{\leftskip={min(depth, _DEEPEST)}em\relax {_wrapped(text)}\par}}"
         case Display(text):
             return "\\nopagebreak" + _centred(r"\lineskip=6pt " + _wrapped(text, r"\displaystyle "))
         case Verdict(text, tone):

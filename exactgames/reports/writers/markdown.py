@@ -74,7 +74,9 @@ def _block(block: Block, level: int) -> str:
     match block:
         case Display(Math(source)):
             return f"$$\n{formula(source)}\n$$"
-        case Paragraph(text) | Display(text):
+        case Paragraph(text, depth):
+            return "> " * depth + _line(text)
+        case Display(text):
             return _line(text)
         case Verdict(text):
             return f"> {_line(text)}"

@@ -7,6 +7,7 @@ from html import escape
 _TOKEN = re.compile(r"\\math(?:it|rm)\{[^{}]*\}|\\[a-z]+|[0-9]+(?:\.[0-9]+)?|\S")
 _OPENING, _CLOSING = "([⟨⦃", ")]⟩⦄"
 _INFIX = "=<>≤≥≈∈∉⊂⪰∪+−:,"
+_FUNCTIONS = (r"\exp", r"\log", r"\cosh", r"\sinh", r"\tanh", r"\max", r"\min")
 _SHOWN_AS = {"⦃": "{", "⦄": "}"}
 _LONGEST_UNBROKEN = 50  # a longer formula may wrap, so that it fits a narrow window
 
@@ -42,15 +43,20 @@ def _element(token: str, tokens: Iterator[str], follows_value: bool = False) -> 
         return f"<mrow>{''.join(element for _, element in _row(tokens))}</mrow>"
     if token == r"\frac":
         return f"<mfrac>{_element(next(tokens), tokens)}{_element(next(tokens), tokens)}</mfrac>"
+    if token == r"\sqrt":
+        return f"<msqrt>{_element(next(tokens), tokens)}</msqrt>"
+    if token in _FUNCTIONS:
+        return f'<mo lspace="{"0.17em" if follows_value else "0"}" rspace="0">{token[1:]}</mo>'
     if token == r"\quad":
         return '<mspace width="1em"></mspace>'
     if token.startswith(r"\math"):
-        return f'<mi mathvariant="normal" class="{token[5:7]}">{escape(token[8:-1])}</mi>'
+        word = escape(token[8:-1].replace(r"\_", "_"))
+        return f'<mi mathvariant="normal" class="{token[5:7]}">{word}</mi>'
     if token[0].isdigit():
         return f"<mn>{token}</mn>"
     if token.isalpha() or token in "…∅":
         return f"<mi>{token}</mi>"
-    if token in f"{_OPENING}{_CLOSING}‖/.":
+    if token in f"{_OPENING}{_CLOSING}‖|′/.":
         return f'<mo stretchy="false" lspace="0" rspace="0">{_SHOWN_AS.get(token, token)}</mo>'
     if token == ":":
         return '<mo form="infix" lspace="0.3em" rspace="0.3em">:</mo>'

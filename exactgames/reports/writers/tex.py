@@ -45,7 +45,10 @@ LONGEST_WORD = 24  # a longer one gets places to break, so that it stays in its 
 
 def formula(source: str) -> str:
     """The TeX of a `Math`."""
-    return re.sub(" +", " ", "".join(_SYMBOLS.get(sign, sign) for sign in source)).strip()
+    signs = (
+        sign if sign.isascii() else _SYMBOLS.get(sign) or rf"\text{{{escaped(sign)}}}" for sign in source
+    )
+    return re.sub(" +", " ", "".join(signs)).strip()
 
 
 def escaped(text: str) -> str:
