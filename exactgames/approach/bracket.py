@@ -7,9 +7,9 @@ and probes on both sides of its guess. It only chooses where to decide: a bad gu
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple
+from operator import attrgetter
+from typing import Generic, NamedTuple, TypeVar
 
-from exactgames.approach.decision import Decision
 from exactgames.exact.algebraic import middle
 from exactgames.exact.numbers import simplest_between
 from exactgames.limits.deadline import Deadline, Progress
@@ -20,28 +20,32 @@ _HOPELESS_SHARE = Fraction(7, 8)
 _STREAK = 4
 
 
-class End(NamedTuple):
+D = TypeVar("D")
+
+
+class End(NamedTuple, Generic[D]):
     value: Fraction
-    decision: Decision
+    decision: D
 
 
 @dataclass
-class Bracket:
-    """The target is approachable at the end `inside`, and not at `outside`, which is in the direction `outward`."""
+class Bracket(Generic[D]):
+    """The verdict is true at the end `inside`, and false at `outside`, which is in the direction `outward`."""
 
-    decide_at: Callable[[Fraction], Decision]
+    decide_at: Callable[[Fraction], D]
     deadline: Deadline
     outward: int
-    ends: dict[bool, End] = field(default_factory=dict)
+    ends: dict[bool, End[D]] = field(default_factory=dict)
     """By verdict. One that has not been met yet is missing."""
     undecided: list[Fraction] = field(default_factory=list)
+    verdict: Callable[[D], bool | None] = field(default=attrgetter("approachable"))
 
     @property
-    def inside(self) -> End:
+    def inside(self) -> End[D]:
         return self.ends[True]
 
     @property
-    def outside(self) -> End:
+    def outside(self) -> End[D]:
         return self.ends[False]
 
     @property
@@ -64,11 +68,11 @@ class Bracket:
         if (implied := self.implied(value)) is not None or value in self.undecided:
             return implied
         decision = self.decide_at(value)
-        if decision.approachable is None:
+        if (verdict := self.verdict(decision)) is None:
             self.undecided.append(value)
         else:
-            self.ends[decision.approachable] = End(value, decision)
-        return decision.approachable
+            self.ends[verdict] = End(value, decision)
+        return verdict
 
     def narrow(
         self, precision: Fraction, estimator: Callable[[], bool], progress: Progress | None = None
@@ -94,7 +98,7 @@ class Bracket:
         return bool(stuck) and stuck[-1] - stuck[0] >= self.width * _HOPELESS_SHARE
 
     def _next_value(self, streak: int, precision: Fraction) -> Fraction:
-        """`streak` counts the last moves of the approachable end or, if it is negative, of the other."""
+        """`streak` counts the last moves of the inside end or, if it is negative, of the other."""
         low, high = self.values
         if stuck := self._undecided_between():
             low, high = max((low, stuck[0]), (stuck[-1], high), key=lambda gap: gap[1] - gap[0])

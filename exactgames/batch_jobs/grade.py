@@ -15,6 +15,7 @@ from exactgames.formats.csv.cells import write_rows
 from exactgames.formats.documents import read_document
 from exactgames.formats.files import read_text
 from exactgames.grading.grader import Grader
+from exactgames.grading.reading.lemmas import LEMMA_KEYS
 from exactgames.grading.reading.submission import KEYS
 from exactgames.grading.reading.vectors import key
 from exactgames.grading.result import Grade, GradeStatus
@@ -39,7 +40,9 @@ def read_answer(path: str | Path, rationalize: bool = False) -> dict[str, Any] |
         return source  # this also takes TOML whose fractions lack their quotes
     if source.lstrip().startswith("{"):
         return table
-    if not table or (Path(path).suffix.lower() != ".toml" and any(key(name) not in KEYS for name in table)):
+    if not table or (
+        Path(path).suffix.lower() != ".toml" and any(key(name) not in KEYS | LEMMA_KEYS for name in table)
+    ):
         return source  # it is TOML by chance, as "x1 = 0.25" is
     comments = [found[0] for found in _STRING_OR_COMMENT.finditer(source) if found[0].startswith("#")]
     return table | {"comments": [table.get("comments", ""), *comments]} if comments else table

@@ -142,12 +142,12 @@ def threshold(
     time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
     as_json: AsJson = False,
 ) -> None:
-    """Find the value of a parameter at which the verdict changes."""
+    """Find the value of a parameter at which the verdict changes, such as a lemma's best constant."""
     for path in certificates or ():
         require_writable(path, file)
     if certificates and certificates[0].resolve() == certificates[1].resolve():
         raise InputError("--certificates: the two ends need two files")
-    problem = options.problem(file)
+    problem = options.lemma(file) or options.problem(file)
     with progress_display() as progress:
         result = eg.threshold(
             problem,
@@ -160,7 +160,7 @@ def threshold(
         )
     for path, decision in zip(certificates or (), result.decisions):
         write_certificate(path, decision.certificate)
-    finish(result, as_json, status_of(undecided=not result.settled), problem.reading)
+    finish(result, as_json, status_of(undecided=not result.settled), getattr(problem, "reading", ()))
 
 
 @verdict_keys("b_set", "evidence", "point", "normal")

@@ -11,7 +11,7 @@ from exactgames.limits.deadline import OutOfTime
 
 # What a lecturer can ask for, and the kinds of claim that give it.
 _WITNESSES = ("fixed mix", "response", "excluding mix", "failing pair", "optimal mix", "measure", "measures")
-REQUIREMENTS = {"witness": _WITNESSES, "value": ("value",), "threshold": ("threshold",)}
+REQUIREMENTS = {"witness": (*_WITNESSES, "counterexample"), "value": ("value",), "threshold": ("threshold",)}
 SLOW = Grade("undecided", "no counterexample and no proof were found.")
 _STRONGEST_FIRST = ("certificate", "arithmetic", "solver", None)
 _LONGEST_QUOTE = 200  # characters: enough to find the sentence in the answer

@@ -22,7 +22,7 @@ from exactgames.thresholds.result import Threshold
 from exactgames.thresholds.search import threshold
 
 # The search looks this far on each side of the claimed number, as a share of its size.
-_REACHES = (Fraction(1, 2), Fraction(1), Fraction(8), Fraction(1000))
+REACHES = (Fraction(1, 2), Fraction(1), Fraction(8), Fraction(1000))
 
 
 class HalfLine(NamedTuple):
@@ -76,7 +76,7 @@ class Parameter:
             return
         low, high = next(near.enclosures())
         center = simplest_between(low - abs(low) / 16, high + abs(high) / 16)
-        for reach in _REACHES:
+        for reach in REACHES:
             deadline.check()
             radius, seconds = reach * (abs(center) or 1), min(deadline.remaining, 10**6)
             try:
@@ -84,7 +84,7 @@ class Parameter:
                     self.problem, self.name, center - radius, center + radius, time_limit=seconds
                 )
             except InputError:  # the problem has no meaning that far out, as with a negative radius
-                if reach == _REACHES[0]:
+                if reach == REACHES[0]:
                     raise
                 return
             if found.exact and self.is_monotone:
@@ -110,14 +110,15 @@ class Parameter:
     def grade_range(self, values: HalfLine, approachable: bool, deadline: Deadline) -> Grade:
         """The claim is that the verdict is `approachable` at all these values."""
         for found in self.searches(values.end, deadline):
+            exact = found.exact if isinstance(found.exact, Algebraic) else None  # as it is for a game
             known = [(Algebraic.rational(v), d.approachable) for v, d in zip(found.values, found.decisions)]
-            for value, verdict in [(found.exact, True), *known] if found.exact else known:
+            for value, verdict in [(exact, True), *known] if exact else known:
                 if verdict is (not approachable) and values.holds(value):
                     why = f"at {self.name} = {value}, {in_words('approachable', not approachable)}."
                     return Grade("wrong", why, evidence=_evidence(found))
-            if found.exact and self.is_monotone:
+            if exact and self.is_monotone:
                 upward = 1 if found.decisions[1].approachable else -1
-                truth = HalfLine(self.name, found.exact, upward, True)
+                truth = HalfLine(self.name, exact, upward, True)
                 truth = truth if approachable else truth.complement()
                 within = values.side == truth.side and (values.end == truth.end or truth.holds(values.end))
                 iff = f"the target is approachable iff {self.name} {'>=' if upward > 0 else '<='} {found.exact}."

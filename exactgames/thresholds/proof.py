@@ -36,7 +36,7 @@ class ExactThreshold(NamedTuple):
 
 
 def prove_exact(
-    family: ConvexFamily, bracket: Bracket, found: Estimate | None, deadline: Deadline
+    family: ConvexFamily, bracket: Bracket[Decision], found: Estimate | None, deadline: Deadline
 ) -> ExactThreshold | None:
     """`found` is the last estimate, whose mix and multipliers are tried beside those of the excludable end."""
     mixes = [nature] if (nature := bracket.outside.decision.nature) else []
@@ -50,7 +50,11 @@ def prove_exact(
 
 
 def _at_approachable_end(
-    family: ConvexFamily, bracket: Bracket, mixes: list[Vector], multipliers: Vector, deadline: Deadline
+    family: ConvexFamily,
+    bracket: Bracket[Decision],
+    mixes: list[Vector],
+    multipliers: Vector,
+    deadline: Deadline,
 ) -> ExactThreshold | None:
     """One mix and one direction exclude the target at every value just beyond the approachable end."""
     end = bracket.inside.value
@@ -91,7 +95,7 @@ def _excludes_at_once(family: ConvexFamily, against: Array, multipliers: Vector)
 
 
 def _by_elimination(
-    family: ConvexFamily, bracket: Bracket, mixes: list[Vector], deadline: Deadline
+    family: ConvexFamily, bracket: Bracket[Decision], mixes: list[Vector], deadline: Deadline
 ) -> ExactThreshold | None:
     """The verdict changes in the bracket, and only at a critical value: probe until just one is left."""
     whole = ExclusionRegion(min(bracket.values), max(bracket.values))

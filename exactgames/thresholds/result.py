@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
-from exactgames.approach.decision import Decision
 from exactgames.exact.algebraic import Algebraic
 from exactgames.exact.result import Json, Result
 from exactgames.exact.words import interval, plain, text
+from exactgames.lemmas.result import LemmaResult
+from exactgames.thresholds.lemmas.closed_forms import ClosedForm
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -17,15 +19,19 @@ class Threshold(Result):
     If their verdicts differ, the values are `lower` and `upper`; otherwise those are None. `exact` is a value
     between them at which the verdict is proved to change, for the reason `exact_proof`. `monotone_proof` is
     why it changes at most once in the interval that was searched, or None if that was not proved.
+
+    The `decisions` on a game are `Decision`s, and those on a lemma `LemmaResult`s. For a lemma, `exact_lemmas`
+    are the two certified lemmas that prove `exact`: that it holds there, and that it fails just beyond.
     """
 
     name: str
     values: tuple[Fraction, Fraction]
-    decisions: tuple[Decision, Decision]
+    decisions: tuple[Any, Any]
     precision: Fraction
-    exact: Algebraic | None = None
+    exact: Algebraic | ClosedForm | None = None
     exact_proof: str | None = None
     monotone_proof: str | None = None
+    exact_lemmas: tuple[LemmaResult, ...] = ()
 
     def __post_init__(self) -> None:
         """The evidence is that of the weaker end."""
@@ -35,9 +41,23 @@ class Threshold(Result):
         )
 
     @property
+    def is_of_lemma(self) -> bool:
+        return isinstance(self.decisions[0], LemmaResult)
+
+    @property
+    def verdicts(self) -> list[bool | None]:
+        """At each end, whether the target is approachable, or the lemma holds."""
+        return [d.holds if self.is_of_lemma else d.approachable for d in self.decisions]
+
+    def _in_words(self, verdict: bool | None) -> str:
+        return (("false", "true") if self.is_of_lemma else ("not approachable", "approachable"))[
+            bool(verdict)
+        ]
+
+    @property
     def changes(self) -> bool | None:
         """Whether the two verdicts differ; None if one is undecided."""
-        first, second = (decision.approachable for decision in self.decisions)
+        first, second = self.verdicts
         return None if first is None or second is None else first != second
 
     @property
@@ -64,7 +84,7 @@ class Threshold(Result):
             "lower": self.lower,
             "upper": self.upper,
             "exact": self.exact and str(self.exact),
-            "minimal_polynomial": self.exact and self.exact.minimal_polynomial,
+            "minimal_polynomial": getattr(self.exact, "minimal_polynomial", None),
             "exact_proof": self.exact_proof,
             "monotone": self.monotone,
             "monotone_proof": self.monotone_proof,
@@ -82,19 +102,18 @@ class Threshold(Result):
         if self.changes is None:
             return "Undecided: the verdict at an end is not settled."
         if not self.changes:
-            verdict = "approachable" if self.decisions[0].approachable else "not approachable"
+            verdict = f"{'lemma' if self.is_of_lemma else 'target'} is {self._in_words(self.verdicts[0])}"
             values = f"{name} = {text(low)} and {text(high)}"
-            return f"No threshold found: the target is {verdict} at both {values}."
+            return f"No threshold found: the {verdict} at both {values}."
         if self.exact:
             return f"Threshold: the verdict changes at {name} = {self.exact}."
         return f"Threshold: the verdict changes for {name} {interval(low, high)}."
 
     def reasons(self) -> Iterator[str]:
-        if self.exact and self.exact.degree > 1:
+        if isinstance(self.exact, Algebraic) and self.exact.degree > 1:
             yield f"It is the root of {self.exact.minimal_polynomial} {interval(*self.values)}."
-        for value, decision in zip(self.values, self.decisions):
-            words = "approachable" if decision.approachable else "not approachable"
-            verdict = "undecided" if decision.approachable is None else f"{words} ({decision.evidence})"
+        for value, decision, answer in zip(self.values, self.decisions, self.verdicts):
+            verdict = "undecided" if answer is None else f"{self._in_words(answer)} ({decision.evidence})"
             yield f"At {plain(self.name)} = {text(value)}: {verdict}."
         if self.changes:
             if not self.settled:

@@ -12,6 +12,7 @@ from exactgames.approach.decision import Decision
 from exactgames.exact.errors import InputError, located, unknown
 from exactgames.exact.numbers import simplest_between, to_fraction
 from exactgames.exact.words import text
+from exactgames.lemmas import Lemma, LemmaResult
 from exactgames.limits.deadline import Deadline, OutOfTime, Progress
 from exactgames.limits.watchdog import apart, time_limited
 from exactgames.problems.problem import Problem
@@ -30,7 +31,7 @@ _ESTIMATE_ERROR = Fraction(1, 10**45)
 
 @time_limited
 def threshold(
-    problem: Problem,
+    problem: Problem | Lemma,
     name: str,
     low: Any,
     high: Any,
@@ -41,9 +42,10 @@ def threshold(
     progress: Progress | None = None,
 ) -> Threshold:
     """Where, between `low` and `high`, the parameter `name` changes whether the target is approachable.
+    For a `Lemma` it is whether that holds, so the threshold is its best constant.
 
     The result has two values at most `precision` apart, each with its decision. If `exact` is set, a few
-    seconds more go into proving the value itself, which is an algebraic number.
+    seconds more go into proving the value itself, which for a game is an algebraic number.
 
     >>> loads = {"payoffs": [[[1, 0], [0, 0]], [[0, 0], [0, 2]]], "target": "max(z1, z2) <= t"}
     >>> print(threshold(Problem.from_table(loads | {"parameters": {"t": 0}}), "t", 0, 1).exact)
@@ -51,6 +53,15 @@ def threshold(
     """
     deadline = Deadline.after(time_limit)
     ends, gap = _read_arguments(problem, name, low, high, precision)
+    if isinstance(problem, Lemma):
+        from exactgames.thresholds.lemmas.search import lemma_at, search_lemma
+
+        below, above = (
+            LemmaResult(lemma_at(problem, name, end), reason="the time limit was reached") for end in ends
+        )
+        with suppress(OutOfTime, KeyboardInterrupt):
+            return apart(partial(search_lemma, problem, name, ends, gap, exact, deadline), progress)
+        return Threshold(name=name, values=ends, decisions=(below, above), precision=gap)
     first, last = (
         Decision(game=p.game, target=p.required_target()) for p in map(partial(_at, problem, name), ends)
     )
@@ -107,10 +118,12 @@ def _search(
 
 
 def _read_arguments(
-    problem: Problem, name: str, low: Any, high: Any, precision: Any
+    problem: Problem | Lemma, name: str, low: Any, high: Any, precision: Any
 ) -> tuple[tuple[Fraction, Fraction], Fraction]:
-    if not isinstance(problem, Problem):
-        raise InputError("problem: a Problem is needed, such as load(path) gives for a game with a target")
+    if not isinstance(problem, Problem | Lemma):
+        raise InputError(
+            "problem: a Problem is needed, such as load(path) gives for a game with a target, or a Lemma"
+        )
     if not problem.parameters:
         raise InputError(
             f"the problem has no parameters: add one, such as parameters = {{ {name[:40]} = 0 }}"
@@ -127,7 +140,7 @@ def _read_arguments(
 @dataclass
 class _NewtonEstimator:
     family: ConvexFamily | None
-    bracket: Bracket
+    bracket: Bracket[Decision]
     precision: Fraction
     latest: Estimate | None = None
 

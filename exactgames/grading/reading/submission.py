@@ -23,7 +23,7 @@ MAX_WORDS = 10_000
 _MOST_LINES = 4  # of one sentence
 
 # Wherever these words stand, a sentence claims the same without them.
-_EMPHASIS = {
+EMPHASIS = {
     "indeed", "simply", "clearly", "obviously", "evidently", "certainly", "definitely", "easily", "explicitly",
     "therefore", "thus", "hence", "consequently", "also",
 }  # fmt: skip
@@ -109,7 +109,7 @@ def _sentence(pieces: Sequence[str], vocabulary: Vocabulary, start: str = "start
         return None
     quote = " ".join(piece.strip("# ") for piece in pieces)
     sentence = words(re.sub(r"(?<!\.)[.!]$", "", quote), vocabulary)
-    plainer = tuple(word for word in sentence if word.kinds or word.text.casefold() not in _EMPHASIS)
+    plainer = tuple(word for word in sentence if word.kinds or word.text.casefold() not in EMPHASIS)
     if tree := parse(sentence, start) or (plainer and parse(plainer, start)):
         with suppress(Senseless):
             is_comment = any(piece.startswith("#") for piece in pieces)

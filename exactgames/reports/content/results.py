@@ -181,15 +181,20 @@ def _margin(margin: Margin) -> list[Block]:
 
 
 def _threshold(threshold: Threshold) -> list[Block]:
+    def answer(decision: Any) -> list[Block]:
+        return lemma_blocks(decision) if threshold.is_of_lemma else _decision(decision, None)
+
     ends = [
         Section(
             f"At the {end} end",
-            [Paragraph([label(threshold.name), " = ", Math(number(value))]), *_decision(decision, None)],
+            [Paragraph([label(threshold.name), " = ", Math(number(value))]), *answer(decision)],
             folded=True,
         )
         for end, value, decision in zip(("lower", "upper"), threshold.values, threshold.decisions)
     ]
-    return [*sentences(threshold, threshold.changes or None), *ends]
+    titles = ("At the exact value", "Beyond it the lemma fails")
+    exact = [Section(title, answer(part), folded=True) for title, part in zip(titles, threshold.exact_lemmas)]
+    return [*sentences(threshold, threshold.changes or None), *exact, *ends]
 
 
 def _with_long_numbers_named(document: Document) -> Document:

@@ -1,0 +1,143 @@
+"""Guesses at a best constant, and at points that show it to be sharp. They only choose what is to be proved."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from math import log, sqrt
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from exactgames.checker.lemma import failing_outcome, meets, read_point
+from exactgames.checker.lemma.terms import OPPOSITE, Term, difference, negation
+from exactgames.checker.reading import Invalid
+from exactgames.exact.algebraic import middle
+from exactgames.exact.numbers import simplest_between
+from exactgames.exact.result import Json
+from exactgames.lemmas.search.points import DIGITS, Finder
+from exactgames.lemmas.search.trees import simple, times, total, whole
+from exactgames.limits.deadline import Deadline, OutOfTime
+from exactgames.thresholds.lemmas.closed_forms import roots
+from exactgames.thresholds.lemmas.family import LemmaFamily, Point
+
+_ROUNDS = 25  # each costs a search for a point; a dozen reach the precision of floats
+_SECONDS_FOR_A_POINT = 2.0  # the last search of each estimate finds nothing, so it must be short
+_FINE = Fraction(1, 10**30)  # far below any gain that floats can see
+_REACH = 3  # gains that shrink as 1/n² have about this many times the last one still to come
+_NEAR = 1e-3  # how far a point of a smooth maximum is from it, if its value is right to six digits
+_SHORT = 1000  # a longer numerator or denominator is not recognised at that distance
+
+
+class Counterexample(NamedTuple):
+    """`point`, as certificates write it, breaks the link `link` up to the value `edge` of the parameter."""
+
+    point: Json
+    link: int
+    edge: Fraction
+
+
+@dataclass
+class Estimator:
+    """`inside` is the value nearest to the change at which no counterexample was found."""
+
+    family: LemmaFamily
+    inside: Fraction
+    precision: Fraction
+
+    def pushed(self, point: Json, link: int, outside: Fraction) -> Counterexample:
+        """The point fails at `outside`. Bisect for the last value at which it does."""
+        outcomes, inside = read_point(self.family.statement, point, DIGITS), self.inside
+        while abs(inside - outside) > min(_FINE, self.precision / 4):
+            statement = self.family.at(value := middle(*sorted((inside, outside))))
+            if meets(statement, outcomes) and failing_outcome(statement, statement.claim[link], outcomes):
+                outside = value
+            else:
+                inside = value
+        return Counterexample(point, link, outside)
+
+    def best(self, found: Counterexample, deadline: Deadline) -> Counterexample:
+        """Look for a point that fails where the last one stops failing, as in Dinkelbach's method.
+
+        Towards a limit the gains are small. So every third round leaps to the simplest value within their reach.
+        """
+        inward, gain = -self.family.outward, Fraction(0)
+        for count in range(_ROUNDS):
+            room = abs(self.inside - found.edge)
+            if room <= self.precision / 2 or not deadline.remaining:
+                break
+            value = found.edge + inward * self.precision / 4
+            is_leap = count % 3 == 2 and self.precision < gain
+            if is_leap:
+                reach = min(_REACH * gain * (1 + count // 3), room)
+                value = simplest_between(*sorted((value, found.edge + inward * reach)))
+                if value == self.inside:  # it may be the constant itself
+                    value -= inward * self.precision / 2
+            if better := self._counterexample(value, deadline.within(_SECONDS_FOR_A_POINT)):
+                gain, found = abs(better.edge - found.edge), better
+            else:
+                self.inside = value
+        return found
+
+    def _counterexample(self, value: Fraction, deadline: Deadline) -> Counterexample | None:
+        statement = self.family.at(whole(value))
+        with suppress(OutOfTime, OverflowError, Invalid, np.linalg.LinAlgError), np.errstate(all="ignore"):
+            for find in (Finder.draw, Finder.optimise):
+                for k, link in enumerate(statement.claim):
+                    aim, test = negation(link, statement.sorts), partial(failing_outcome, statement, link)
+                    if found := find(Finder(statement, aim, test), deadline):
+                        return self.pushed(found["point"], k, value)
+        return None
+
+
+def as_point(family: LemmaFamily, found: Counterexample, entry: Any = whole) -> Point:
+    """`entry` makes a term of each coordinate. An integer variable stays as it is."""
+    sorts = family.statement.sorts
+    return [
+        {
+            name: [whole(x) if sorts[name] == "integers" else entry(x) for x, _ in value]
+            for name, value in outcome.items()
+        }
+        for outcome in read_point(family.statement, found.point, DIGITS)[0].outcomes
+    ]
+
+
+def attained(family: LemmaFamily, found: Counterexample) -> Iterator[tuple[Term, Point]]:
+    """Values at which a hypothesis or the link is an equality, at the counterexample or a simpler point near it."""
+    points = [as_point(family, found, entry) for entry in (_recognised, whole)]
+    conditions = (family.statement.claim[found.link], *family.statement.given)
+    for point in points[: 1 if points[0] == points[1] else 2]:
+        for condition in conditions:
+            for outcome in range(len(point) if condition[0] in OPPOSITE else 0):
+                gap = difference(family.written_out(condition, point, outcome))[0]
+                yield from ((value, point) for value in roots(gap, family.name))
+
+
+def approaches(family: LemmaFamily, found: Counterexample, distance: str) -> Iterator[Point]:
+    """Points that depend on the distance from the constant, and tend to where the counterexample seems to go."""
+
+    def moving(step: Term, x: Fraction) -> Term:
+        sign = 1 if x > 0 else -1
+        if abs(x) > _SHORT:
+            return times(sign, ("^", step, -1))
+        limit = simple(float(x), _NEAR)
+        return limit if x == limit else total([limit, times(1 if x > limit else -1, step)])
+
+    for step in (distance, ("^", distance, 2)):
+        yield as_point(family, found, partial(moving, step))
+
+
+def _recognised(x: Fraction) -> Term:
+    """The shortest of the fractions, square roots of fractions and exponentials of fractions that are near x."""
+    if max(abs(x.numerator), x.denominator) <= sqrt(_SHORT) or not _NEAR < abs(x) < _SHORT:
+        return whole(x)
+    size, error = abs(float(x)), _NEAR / 10
+    plain, square, power = (
+        simple(size, error * size),
+        simple(size**2, 2 * error * size**2),
+        simple(log(size), error),
+    )
+    forms = [(plain, plain), (square, ("sqrt", square)), (power, ("exp", power))]
+    _, shortest = min(forms, key=lambda form: max(abs(form[0].numerator), form[0].denominator))
+    return times(1 if x > 0 else -1, shortest)

@@ -1,0 +1,136 @@
+"""The search for a best constant, from the answers at the two ends to the proofs."""
+
+from contextlib import suppress
+from fractions import Fraction
+from operator import attrgetter
+
+from exactgames.approach.bracket import Bracket, End, step_from
+from exactgames.exact.algebraic import Algebraic
+from exactgames.exact.errors import CheckerRejected, located
+from exactgames.exact.numbers import simplest_between
+from exactgames.exact.words import text
+from exactgames.lemmas.lemma import Lemma
+from exactgames.lemmas.prover import settle
+from exactgames.lemmas.result import LemmaResult
+from exactgames.lemmas.search.points import DIGITS
+from exactgames.limits.deadline import Deadline, OutOfTime, Progress
+from exactgames.model.certificates import certify
+from exactgames.thresholds.lemmas.closed_forms import ClosedForm, is_certain
+from exactgames.thresholds.lemmas.estimate import Estimator
+from exactgames.thresholds.lemmas.family import LemmaFamily
+from exactgames.thresholds.lemmas.proof import BestConstant, carried_over, prove_best, prove_monotone
+from exactgames.thresholds.result import Threshold
+
+_LONGEST_PLAN = 600.0  # seconds; without a time limit, shares are taken of this
+_COARSEST = Fraction(1, 10**9)  # a coarser estimate would not tell the constant from its neighbours
+
+
+def lemma_at(lemma: Lemma, name: str, value: Fraction) -> Lemma:
+    with located(f"at {name} = {text(value)[:60]}"):
+        return lemma.with_parameters(**{name: value})
+
+
+def search_lemma(
+    lemma: Lemma,
+    name: str,
+    ends: tuple[Fraction, Fraction],
+    gap: Fraction,
+    exact: bool,
+    deadline: Deadline,
+    progress: Progress | None = None,
+) -> Threshold:
+    deadline = deadline.within(_LONGEST_PLAN)
+
+    def settle_at(value: Fraction, share: float = 1 / 3) -> LemmaResult:
+        """No one value may take all the time that is left."""
+        return settle(
+            lemma_at(lemma, name, value), deadline.within(deadline.remaining * share), example=False
+        )
+
+    first, last = End(ends[0], settle_at(ends[0], 1 / 2)), End(ends[1], settle_at(ends[1], 2 / 3))
+    verdicts = [end.decision.holds for end in (first, last)]
+    best = monotone = None
+    with suppress(OutOfTime, KeyboardInterrupt):  # the ends so far are still proved
+        if {*verdicts} == {True, False}:
+            by_verdict = {bool(end.decision.holds): end for end in (first, last)}
+            outward = 1 if verdicts[0] else -1
+            bracket = Bracket(settle_at, deadline, outward, by_verdict, verdict=attrgetter("holds"))
+            family, whole_range = LemmaFamily.of(lemma, name, outward), ends[::outward]
+            try:
+                if family:
+                    best = _leap(lemma, family, bracket, gap, exact)
+                    monotone = prove_monotone(family, whole_range[0], whole_range[1], deadline)
+                bracket.narrow(gap, lambda: False, progress)
+            finally:
+                first, last = sorted(bracket.ends.values(), key=lambda end: end.value)
+        elif verdicts[0] is not None and verdicts[0] == verdicts[1]:
+            for outward in (-1, 1):
+                if not monotone and (family := LemmaFamily.of(lemma, name, outward)):
+                    monotone = prove_monotone(family, *ends[::outward], deadline=deadline)
+    if best and not is_certain(("and", ("<=", first.value, best.value), ("<=", best.value, last.value))):
+        best = None  # the bracket has closed on another change
+    return Threshold(
+        name=name,
+        values=(first.value, last.value),
+        decisions=(first.decision, last.decision),
+        precision=gap,
+        exact=_constant(best) if best else None,
+        exact_proof=best.words if best else None,
+        exact_lemmas=(best.holds, best.sharp) if best else (),
+        monotone_proof=monotone,
+    )
+
+
+def _constant(best: BestConstant) -> Algebraic | ClosedForm:
+    return (
+        ClosedForm(best.value) if isinstance(best.value, tuple) else Algebraic.rational(Fraction(best.value))
+    )
+
+
+def _leap(
+    lemma: Lemma, family: LemmaFamily, bracket: Bracket[LemmaResult], gap: Fraction, exact: bool
+) -> BestConstant | None:
+    """Move both ends to the estimated change, and try to prove its value."""
+    (outside, refuted), deadline, outward = bracket.outside, bracket.deadline, family.outward
+    if refuted.point is None or refuted.link is None or refuted.undefined:
+        return None
+    estimator = Estimator(family, bracket.inside.value, min(gap, _COARSEST))
+    found = estimator.pushed(refuted.point, refuted.link - 1, outside)
+    found = estimator.best(found, deadline.within(deadline.remaining / 3))
+    for value in (step_from(found.edge, outward * gap / 4), found.edge):
+        with suppress(CheckerRejected):  # the point may fail only on one side of the old end
+            if bracket.implied(value) is None:
+                there, proof = (
+                    lemma_at(lemma, family.name, value),
+                    {"point": found.point, "link": found.link, "digits": DIGITS},
+                )
+                bracket.ends[False] = End(
+                    value, LemmaResult.of(there, certify("lemma", "fails", there.problem, proof))
+                )
+            break
+    near = estimator.inside
+    if abs(near - found.edge) <= gap / 2:
+        near = step_from(near, -outward * gap / 4) if near != bracket.inside.value else near
+    best = prove_best(family, found, near, deadline) if exact else None
+    if best is None:
+        bracket.probe(simplest_between(*sorted((near, found.edge - outward * min(gap, _COARSEST) / 8))))
+    elif not isinstance(best.value, tuple):
+        _take(bracket, lemma_at(lemma, family.name, best.value), Fraction(best.value), best.holds)
+    elif bracket.implied(near) is None:
+        there = lemma_at(lemma, family.name, near)
+        if (
+            result := carried_over(family, best, there, near, deadline.within(deadline.remaining / 3))
+        ) is not None:
+            bracket.ends[True] = End(near, result)
+        bracket.probe(near)
+    return best
+
+
+def _take(bracket: Bracket[LemmaResult], there: Lemma, value: Fraction, holds: LemmaResult) -> None:
+    """The proof at the constant serves the lemma as it is read there, which may differ in how it is written."""
+    assert holds.certificate
+    if bracket.implied(value) is None:
+        with suppress(CheckerRejected):
+            certificate = certify("lemma", "holds", there.problem, holds.certificate["proof"])
+            bracket.ends[True] = End(value, LemmaResult.of(there, certificate))
+        bracket.probe(value)
