@@ -28,7 +28,7 @@ from exactgames.limits.deadline import Deadline, OutOfTime
 from exactgames.limits.watchdog import apart
 from exactgames.model.certificates import certify
 from exactgames.tables.containers import is_sequence
-from exactgames.thresholds.lemmas.closed_forms import is_certain
+from exactgames.thresholds.lemmas.closed_forms import approximate, is_certain
 from exactgames.thresholds.lemmas.family import LemmaFamily
 from exactgames.thresholds.lemmas.proof import prove_monotone, proved
 from exactgames.thresholds.result import Threshold
@@ -129,7 +129,7 @@ class LemmaExercise:
 
     def _change(self, name: str, near: Term, deadline: Deadline) -> Threshold:
         """On ever wider intervals around the number, until the verdict changes."""
-        size = Fraction(Valuation([{}], DIGITS).of(near)[0][0])
+        size = approximate(near)
         center = simplest_between(size - abs(size) / 16, size + abs(size) / 16)
         if (known := self._changes.get(name)) is not None and is_certain(
             ("and", ("<=", known.values[0], near), ("<=", near, known.values[1]))

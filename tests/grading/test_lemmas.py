@@ -61,7 +61,9 @@ def test_a_witness_can_be_required():
     assert eg.grade(lemma, "False at p = 1/2.", require="witness").evidence == "certificate"
 
 
-@pytest.mark.parametrize("answer", ["", 3, {"x": 1}, {"counterexample": {"q": 1}}, {"counterexample": {"p": [1]}}])
+@pytest.mark.parametrize(
+    "answer", ["", 3, {"x": 1}, {"counterexample": {"q": 1}}, {"counterexample": {"p": [1]}}]
+)
 def test_bad_answers(answer):
     with pytest.raises(eg.InputError):
         FALSE.grade(answer)

@@ -11,12 +11,20 @@ import pytest
 import exactgames as eg
 from tests.corpus import corpus
 
-PREAMBLE = r"\documentclass{article}\usepackage{amsmath,amssymb,amsthm}\newtheorem{lemma}{Lemma}\begin{document}"
+PREAMBLE = (
+    r"\documentclass{article}\usepackage{amsmath,amssymb,amsthm}\newtheorem{lemma}{Lemma}\begin{document}"
+)
 NAMES = ["η_t'", "x1", "x_1", "lambda", "Δ₂''", "é", "step_size_", "ж"]
 
 
 def run(*arguments):
-    command = [sys.executable, "-c", "from exactgames.cli import main; main()", *map(str, arguments), "--json"]
+    command = [
+        sys.executable,
+        "-c",
+        "from exactgames.cli import main; main()",
+        *map(str, arguments),
+        "--json",
+    ]
     done = subprocess.run(command, capture_output=True, text=True)
     assert "Traceback" not in done.stderr
     return done.returncode, json.loads(done.stdout or "{}"), done.stderr

@@ -13,7 +13,9 @@ from exactgames.thresholds.lemmas.proof import prove_best
 
 
 def lemma(claim, *given, **keys):
-    return eg.Lemma.from_table({"claim": claim, "given": list(given), "parameters": {"c": 1}, **keys}, infer=True)
+    return eg.Lemma.from_table(
+        {"claim": claim, "given": list(given), "parameters": {"c": 1}, **keys}, infer=True
+    )
 
 
 @pytest.mark.parametrize(

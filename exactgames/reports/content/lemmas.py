@@ -53,7 +53,7 @@ def statement(lemma: Lemma) -> Inline:
         whole = ("and", *conditions)
         return [typesetter.inline(whole), " almost surely" if is_random(whole, sorts) else ""]
 
-    groups = [
+    groups: list[Inline] = [
         [f"{word} ", Math(", ".join(map(typesetter.formula, names)))]
         for sort, word in zip(SORTS, _SORT_WORDS)
         if (names := [name for name in sorts if sorts[name] == sort])

@@ -9,7 +9,8 @@ from typing import Any
 from exactgames.checker.lemma.notation import written
 from exactgames.checker.lemma.terms import HALF, Condition, Term
 from exactgames.checker.lemma.values import Valuation
-from exactgames.lemmas.search.trees import names, whole
+from exactgames.exact.numbers import simplest_between
+from exactgames.lemmas.lemmas.search.trees import names, whole
 
 _DIGITS = 200  # twice as many as a counterexample can tell apart
 _HIGHEST_DEGREE = 2  # roots of cubics are written with complex numbers
@@ -22,10 +23,15 @@ class ClosedForm:
     term: Term
 
     def __float__(self) -> float:
-        return float(Valuation([{}], _DIGITS).of(self.term)[0][0])
+        return float(approximate(self.term))
 
     def __str__(self) -> str:
         return written(self.term).replace("^", "**")
+
+
+def approximate(constant: Term) -> Fraction:
+    """The constant itself if it is made without roots, exp and log, and else a fraction very near it."""
+    return simplest_between(*map(Fraction, Valuation([{}], _DIGITS).of(constant)[0]))
 
 
 def is_certain(condition: Condition) -> bool:
@@ -56,7 +62,7 @@ def _to_sympy(term: Term, unknown: Any) -> Any:
     if not isinstance(term, tuple):
         return unknown if isinstance(term, str) else sympy.Rational(term.numerator, term.denominator)
     special = {"+": "Add", "*": "Mul", "^": "Pow", "abs": "Abs", "max": "Max", "min": "Min"}
-    return getattr(sympy, special.get(term[0], term[0]))(*(_to_sympy(part, unknown) for part in term[1:]))
+    return getattr(sympy, special.get(term[0]) or term[0])(*(_to_sympy(part, unknown) for part in term[1:]))
 
 
 def _from_sympy(value: Any) -> Term:

@@ -1,17 +1,18 @@
 """Guesses at a best constant, and at points that show it to be sharp. They only choose what is to be proved."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from math import log, sqrt
-from typing import Any, NamedTuple
+from itertools import product
+from math import log
+from typing import NamedTuple
 
 import numpy as np
 
 from exactgames.checker.lemma import failing_outcome, meets, read_point
-from exactgames.checker.lemma.terms import OPPOSITE, Term, difference, negation
+from exactgames.checker.lemma.terms import OPPOSITE, Term, difference, minus, negation
 from exactgames.checker.reading import Invalid
 from exactgames.exact.algebraic import middle
 from exactgames.exact.numbers import simplest_between
@@ -19,15 +20,15 @@ from exactgames.exact.result import Json
 from exactgames.lemmas.search.points import DIGITS, Finder
 from exactgames.lemmas.search.trees import simple, times, total, whole
 from exactgames.limits.deadline import Deadline, OutOfTime
-from exactgames.thresholds.lemmas.closed_forms import roots
+from exactgames.thresholds.lemmas.closed_forms import is_certain, roots
 from exactgames.thresholds.lemmas.family import LemmaFamily, Point
 
-_ROUNDS = 25  # each costs a search for a point; a dozen reach the precision of floats
+_ROUNDS = 60  # half of them bisect, so these reach the precision of floats
 _SECONDS_FOR_A_POINT = 2.0  # the last search of each estimate finds nothing, so it must be short
 _FINE = Fraction(1, 10**30)  # far below any gain that floats can see
-_REACH = 3  # gains that shrink as 1/n² have about this many times the last one still to come
-_NEAR = 1e-3  # how far a point of a smooth maximum is from it, if its value is right to six digits
-_SHORT = 1000  # a longer numerator or denominator is not recognised at that distance
+_NEAR = 1e-4  # how far, relatively, a point is from a smooth maximum if its value is right to eight digits
+_ON_THE_WAY = 2e-2  # how far a point may be from its limit when floats no longer see the claim fail
+_SHORT = 1000  # a longer numerator or denominator is not recognised at such distances
 
 
 class Counterexample(NamedTuple):
@@ -58,24 +59,25 @@ class Estimator:
         return Counterexample(point, link, outside)
 
     def best(self, found: Counterexample, deadline: Deadline) -> Counterexample:
-        """Look for a point that fails where the last one stops failing, as in Dinkelbach's method.
+        """Look for points that fail further in. Three kinds of value take turns.
 
-        Towards a limit the gains are small. So every third round leaps to the simplest value within their reach.
+        Just past the last edge, a search that finds nothing ends the estimate. Just short of the simplest
+        value that is left, a point shows a limit. Otherwise the range is bisected.
         """
-        inward, gain = -self.family.outward, Fraction(0)
+        step = -self.family.outward * self.precision / 4
         for count in range(_ROUNDS):
-            room = abs(self.inside - found.edge)
-            if room <= self.precision / 2 or not deadline.remaining:
+            if abs(self.inside - found.edge) <= self.precision / 2 or not deadline.remaining:
                 break
-            value = found.edge + inward * self.precision / 4
-            is_leap = count % 3 == 2 and self.precision < gain
-            if is_leap:
-                reach = min(_REACH * gain * (1 + count // 3), room)
-                value = simplest_between(*sorted((value, found.edge + inward * reach)))
-                if value == self.inside:  # it may be the constant itself
-                    value -= inward * self.precision / 2
+            low, high = sorted((found.edge + 2 * step, self.inside))
+            values = (
+                found.edge + step,
+                middle(low, high),
+                simplest_between(low, high) - step,
+                middle(low, high),
+            )
+            value = values[count % len(values)]
             if better := self._counterexample(value, deadline.within(_SECONDS_FOR_A_POINT)):
-                gain, found = abs(better.edge - found.edge), better
+                found = better
             else:
                 self.inside = value
         return found
@@ -91,12 +93,12 @@ class Estimator:
         return None
 
 
-def as_point(family: LemmaFamily, found: Counterexample, entry: Any = whole) -> Point:
+def as_point(family: LemmaFamily, found: Counterexample, entry: Callable[[Fraction], Term]) -> Point:
     """`entry` makes a term of each coordinate. An integer variable stays as it is."""
     sorts = family.statement.sorts
     return [
         {
-            name: [whole(x) if sorts[name] == "integers" else entry(x) for x, _ in value]
+            name: [whole(x) if sorts[name] == "integers" else entry(Fraction(x)) for x, _ in value]
             for name, value in outcome.items()
         }
         for outcome in read_point(family.statement, found.point, DIGITS)[0].outcomes
@@ -117,27 +119,28 @@ def attained(family: LemmaFamily, found: Counterexample) -> Iterator[tuple[Term,
 def approaches(family: LemmaFamily, found: Counterexample, distance: str) -> Iterator[Point]:
     """Points that depend on the distance from the constant, and tend to where the counterexample seems to go."""
 
-    def moving(step: Term, x: Fraction) -> Term:
-        sign = 1 if x > 0 else -1
+    def moving(step: Term, limit_of: Callable[[Fraction], Term], x: Fraction) -> Term:
         if abs(x) > _SHORT:
-            return times(sign, ("^", step, -1))
-        limit = simple(float(x), _NEAR)
-        return limit if x == limit else total([limit, times(1 if x > limit else -1, step)])
+            return times(1 if x > 0 else -1, ("^", step, -1))
+        if (limit := limit_of(x)) == x:
+            return limit
+        return total([limit, times(1 if is_certain((">", x, limit)) else -1, step)])
 
-    for step in (distance, ("^", distance, 2)):
-        yield as_point(family, found, partial(moving, step))
+    limits = (lambda x: simple(float(x), _ON_THE_WAY), _recognised)
+    for step, limit_of in product((distance, ("^", distance, 2)), limits):
+        yield as_point(family, found, partial(moving, step, limit_of))
 
 
 def _recognised(x: Fraction) -> Term:
     """The shortest of the fractions, square roots of fractions and exponentials of fractions that are near x."""
-    if max(abs(x.numerator), x.denominator) <= sqrt(_SHORT) or not _NEAR < abs(x) < _SHORT:
+    if not 1 / _SHORT < abs(x) < _SHORT:
         return whole(x)
-    size, error = abs(float(x)), _NEAR / 10
+    size = abs(float(x))
     plain, square, power = (
-        simple(size, error * size),
-        simple(size**2, 2 * error * size**2),
-        simple(log(size), error),
+        simple(size, _NEAR * size),
+        simple(size**2, 2 * _NEAR * size**2),
+        simple(log(size), _NEAR),
     )
     forms = [(plain, plain), (square, ("sqrt", square)), (power, ("exp", power))]
-    _, shortest = min(forms, key=lambda form: max(abs(form[0].numerator), form[0].denominator))
-    return times(1 if x > 0 else -1, shortest)
+    _, shortest = min(forms, key=lambda form: max(1, abs(form[0].numerator), form[0].denominator))
+    return shortest if x > 0 else minus(shortest)

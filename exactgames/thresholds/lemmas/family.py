@@ -48,6 +48,11 @@ class LemmaFamily:
         sorts, *parts = self.statement
         return Statement(sorts, *(tuple(replaced(c, self.name, value) for c in part) for part in parts))
 
+    @property
+    def distance(self) -> str:
+        """The name for the distance from the best constant."""
+        return self.fresh("ε")
+
     def fresh(self, name: str) -> str:
         while name in self.statement.sorts or name == self.name:
             name += "'"

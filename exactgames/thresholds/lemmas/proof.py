@@ -1,8 +1,9 @@
 """Proofs that a value is the best constant, and that the verdict changes once. Each part is a certified lemma."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
+from itertools import product
 from typing import NamedTuple
 
 from exactgames.checker.lemma.notation import written
@@ -23,7 +24,9 @@ from exactgames.thresholds.lemmas.estimate import Counterexample, approaches, at
 from exactgames.thresholds.lemmas.family import LemmaFamily, Point
 
 _SECONDS_FOR_A_SIDE_LEMMA = 4.0  # these are small, and several may be tried
-_BY_CHANCE = Fraction(1, 100)  # about this share of such ranges hold so simple a fraction
+_BY_CHANCE = Fraction(1, 50)  # at most about this share of ranges hold by chance a fraction that is tried
+# Towards a limit, floats lose sight of the failure early. So the constant may be this much further in, relatively.
+_OVERLOOKED = (Fraction(0), Fraction(1, 10**6), Fraction(1, 10**3))
 _RADII = (Fraction(1, 10), Fraction(1, 1000))  # "nearby"; the prover's floats need some room
 
 
@@ -34,6 +37,8 @@ class BestConstant(NamedTuple):
     holds: LemmaResult
     sharp: LemmaResult
     words: str
+    link: int
+    point: Point
 
 
 def proved(statement: Statement, deadline: Deadline) -> LemmaResult | None:
@@ -49,45 +54,39 @@ def prove_best(
     family: LemmaFamily, found: Counterexample, inside: Fraction, deadline: Deadline
 ) -> BestConstant | None:
     """`inside` is a value just past the edge of the counterexample, at which the lemma seems to hold."""
-    distance = family.fresh("ε")
-    holding: dict[Term, LemmaResult | None] = {}
-    for value, point in _candidates(family, found, inside, distance):
-        if holding.get(value, True) is None:
-            continue
+    distance = family.distance
+    moving = list(approaches(family, found, distance))
+    for value, points in _candidates(family, found, inside):
         beyond = family.beyond(value, distance)
-        for radius in _RADII:
+        claims = {_open(family.refutation(beyond, point, found.link)): point for point in (*points, *moving)}
+        for (claim, point), radius in product(claims.items(), _RADII):
             given = ((">", distance, 0), ("<=", distance, radius))
-            claim = _open(family.refutation(beyond, point, found.link))
             side = deadline.within(_SECONDS_FOR_A_SIDE_LEMMA)
             if (sharp := proved(Statement({distance: "numbers"}, given, claim), side)) is None:
                 continue
-            holds = holding[value] = proved(family.at(value), deadline.within(deadline.remaining * 2 / 3))
-            if holds is None:
+            if (holds := proved(family.at(value), deadline.within(deadline.remaining * 3 / 4))) is None:
                 break
             words = (
                 f"the lemma holds there, and at {family.name} = {written(beyond)} it fails{_place(family, point)} "
                 f"whenever 0 < {distance} <= {text(radius)}; each has a certificate"
             )
-            return BestConstant(value, holds, sharp, words)
+            return BestConstant(value, holds, sharp, words, found.link, point)
     return None
 
 
 def _candidates(
-    family: LemmaFamily, found: Counterexample, inside: Fraction, distance: str
-) -> Iterator[tuple[Term, Point]]:
-    """The simplest fraction as a limit comes last, unless it is too simple to lie in so short a range by chance."""
-    low, high = sorted((found.edge, inside))
-    simplest = simplest_between(low, high)
-    limits = [(whole(simplest), point) for point in approaches(family, found, distance)]
-    is_plain = simplest.denominator**2 * (high - low) < _BY_CHANCE
+    family: LemmaFamily, found: Counterexample, inside: Fraction
+) -> list[tuple[Term, list[Point]]]:
+    """Values with the points, if any, at which they make an equality. The shortest formula comes first."""
+    values: dict[Term, list[Point]] = {}
+    for share in _OVERLOOKED:
+        low, high = sorted((found.edge, inside - family.outward * share * abs(inside)))
+        if (simplest := simplest_between(low, high)).denominator ** 2 * (high - low) < _BY_CHANCE:
+            values[whole(simplest)] = []
     for value, point in attained(family, found):
         if is_certain(("and", ("<=", low, value), ("<=", value, high))):
-            if is_plain and value != simplest:
-                yield from limits
-                is_plain = False
-            yield value, point
-    if is_plain:
-        yield from limits
+            values.setdefault(value, []).append(point)
+    return sorted(values.items(), key=lambda entry: len(written(entry[0])))
 
 
 def _open(conditions: Sequence[Condition]) -> tuple[Condition, ...]:
@@ -111,11 +110,13 @@ def _place(family: LemmaFamily, point: Point) -> str:
 def carried_over(
     family: LemmaFamily, best: BestConstant, lemma: Lemma, value: Fraction, deadline: Deadline
 ) -> LemmaResult | None:
-    """A certificate of the lemma at a rational `value` just inside the best constant, from the proof at that.
+    """A certificate of the lemma at a rational `value` at or just inside the best constant, from the proof there.
 
     A direct proof would have to see through a slack of the size of the precision.
     """
     sorts, given, claim = lemma.statement
+    if value == best.value:
+        return _certified(lemma, _proof(best.holds))
     order: Condition = (">=" if family.outward > 0 else "<=", best.value, value)
     known = best.holds.lemma.statement.claim
     ordered = proved(Statement({}, (), (order,)), deadline)
@@ -123,8 +124,11 @@ def carried_over(
     if ordered is None or rest is None:
         return None
     steps = [*_as_steps(best.holds), *_as_steps(ordered), *_proof(rest)["steps"]]
+    return _certified(lemma, {"steps": steps, "links": _proof(rest)["links"]})
+
+
+def _certified(lemma: Lemma, proof: Json) -> LemmaResult | None:
     with suppress(CheckerRejected):  # as when the hypotheses hold the parameter
-        proof = {"steps": steps, "links": _proof(rest)["links"]}
         return LemmaResult.of(lemma, certify("lemma", "holds", lemma.problem, proof))
     return None
 

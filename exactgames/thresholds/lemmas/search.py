@@ -3,21 +3,23 @@
 from contextlib import suppress
 from fractions import Fraction
 from operator import attrgetter
+from typing import Any
 
 from exactgames.approach.bracket import Bracket, End, step_from
 from exactgames.exact.algebraic import Algebraic
 from exactgames.exact.errors import CheckerRejected, located
-from exactgames.exact.numbers import simplest_between
+from exactgames.exact.result import Json
 from exactgames.exact.words import text
 from exactgames.lemmas.lemma import Lemma
 from exactgames.lemmas.prover import settle
 from exactgames.lemmas.result import LemmaResult
 from exactgames.lemmas.search.points import DIGITS
+from exactgames.lemmas.search.trees import replaced
 from exactgames.limits.deadline import Deadline, OutOfTime, Progress
 from exactgames.model.certificates import certify
-from exactgames.thresholds.lemmas.closed_forms import ClosedForm, is_certain
+from exactgames.thresholds.lemmas.closed_forms import ClosedForm, approximate, is_certain
 from exactgames.thresholds.lemmas.estimate import Estimator
-from exactgames.thresholds.lemmas.family import LemmaFamily
+from exactgames.thresholds.lemmas.family import LemmaFamily, Point
 from exactgames.thresholds.lemmas.proof import BestConstant, carried_over, prove_best, prove_monotone
 from exactgames.thresholds.result import Threshold
 
@@ -55,18 +57,18 @@ def search_lemma(
             by_verdict = {bool(end.decision.holds): end for end in (first, last)}
             outward = 1 if verdicts[0] else -1
             bracket = Bracket(settle_at, deadline, outward, by_verdict, verdict=attrgetter("holds"))
-            family, whole_range = LemmaFamily.of(lemma, name, outward), ends[::outward]
+            family = LemmaFamily.of(lemma, name, outward)
             try:
                 if family:
                     best = _leap(lemma, family, bracket, gap, exact)
-                    monotone = prove_monotone(family, whole_range[0], whole_range[1], deadline)
+                    monotone = prove_monotone(family, ends[outward < 0], ends[outward > 0], deadline)
                 bracket.narrow(gap, lambda: False, progress)
             finally:
                 first, last = sorted(bracket.ends.values(), key=lambda end: end.value)
         elif verdicts[0] is not None and verdicts[0] == verdicts[1]:
             for outward in (-1, 1):
                 if not monotone and (family := LemmaFamily.of(lemma, name, outward)):
-                    monotone = prove_monotone(family, *ends[::outward], deadline=deadline)
+                    monotone = prove_monotone(family, ends[outward < 0], ends[outward > 0], deadline)
     if best and not is_certain(("and", ("<=", first.value, best.value), ("<=", best.value, last.value))):
         best = None  # the bracket has closed on another change
     return Threshold(
@@ -97,40 +99,45 @@ def _leap(
     estimator = Estimator(family, bracket.inside.value, min(gap, _COARSEST))
     found = estimator.pushed(refuted.point, refuted.link - 1, outside)
     found = estimator.best(found, deadline.within(deadline.remaining / 3))
-    for value in (step_from(found.edge, outward * gap / 4), found.edge):
-        with suppress(CheckerRejected):  # the point may fail only on one side of the old end
-            if bracket.implied(value) is None:
-                there, proof = (
-                    lemma_at(lemma, family.name, value),
-                    {"point": found.point, "link": found.link, "digits": DIGITS},
-                )
-                bracket.ends[False] = End(
-                    value, LemmaResult.of(there, certify("lemma", "fails", there.problem, proof))
-                )
-            break
-    near = estimator.inside
-    if abs(near - found.edge) <= gap / 2:
-        near = step_from(near, -outward * gap / 4) if near != bracket.inside.value else near
-    best = prove_best(family, found, near, deadline) if exact else None
+    _refute(lemma, family, bracket, step_from(found.edge, outward * gap / 4), found.point, found.link)
+    best = (
+        prove_best(family, found, estimator.inside, deadline.within(deadline.remaining * 3 / 4))
+        if exact
+        else None
+    )
     if best is None:
-        bracket.probe(simplest_between(*sorted((near, found.edge - outward * min(gap, _COARSEST) / 8))))
-    elif not isinstance(best.value, tuple):
-        _take(bracket, lemma_at(lemma, family.name, best.value), Fraction(best.value), best.holds)
-    elif bracket.implied(near) is None:
-        there = lemma_at(lemma, family.name, near)
-        if (
-            result := carried_over(family, best, there, near, deadline.within(deadline.remaining / 3))
-        ) is not None:
-            bracket.ends[True] = End(near, result)
-        bracket.probe(near)
+        bracket.probe(step_from(estimator.inside, -outward * gap / 4))
+        return None
+    constant = approximate(best.value)
+    beyond = step_from(constant, outward * gap / 2)
+    _refute(lemma, family, bracket, beyond, _written(family, best.point, abs(beyond - constant)), best.link)
+    inside = step_from(constant, -outward * gap / 2) if isinstance(best.value, tuple) else constant
+    if bracket.implied(inside) is None:
+        there = lemma_at(lemma, family.name, inside)
+        result = carried_over(family, best, there, inside, deadline.within(deadline.remaining / 3))
+        if result is not None:
+            bracket.ends[True] = End(inside, result)
+        bracket.probe(inside)
     return best
 
 
-def _take(bracket: Bracket[LemmaResult], there: Lemma, value: Fraction, holds: LemmaResult) -> None:
-    """The proof at the constant serves the lemma as it is read there, which may differ in how it is written."""
-    assert holds.certificate
+def _refute(
+    lemma: Lemma, family: LemmaFamily, bracket: Bracket[LemmaResult], value: Fraction, point: Json, link: int
+) -> None:
+    """Move the outer end to the value, if the checker finds that the point fails there."""
     if bracket.implied(value) is None:
+        there, proof = lemma_at(lemma, family.name, value), {"point": point, "link": link, "digits": DIGITS}
         with suppress(CheckerRejected):
-            certificate = certify("lemma", "holds", there.problem, holds.certificate["proof"])
-            bracket.ends[True] = End(value, LemmaResult.of(there, certificate))
-        bracket.probe(value)
+            bracket.ends[False] = End(
+                value, LemmaResult.of(there, certify("lemma", "fails", there.problem, proof))
+            )
+
+
+def _written(family: LemmaFamily, point: Point, distance: Fraction) -> Json:
+    """The point at this distance as certificates write it, with fractions for any irrational coordinates."""
+
+    def value(name: str, sort: str) -> Any:
+        rows = [[text(approximate(replaced(x, family.distance, distance))) for x in at[name]] for at in point]
+        return {"random": rows, "vectors": rows[0]}.get(sort, rows[0][0])
+
+    return {name: value(name, sort) for name, sort in family.statement.sorts.items()}
