@@ -10,7 +10,7 @@ from exactgames.checker.lemma.notation import written
 from exactgames.checker.lemma.terms import HALF, Condition, Term
 from exactgames.checker.lemma.values import Valuation
 from exactgames.exact.numbers import simplest_between
-from exactgames.lemmas.lemmas.search.trees import names, whole
+from exactgames.lemmas.search.trees import names, whole
 
 _DIGITS = 200  # twice as many as a counterexample can tell apart
 _HIGHEST_DEGREE = 2  # roots of cubics are written with complex numbers
