@@ -62,7 +62,8 @@ class Typesetter:
                 written = f"{{{written}}}"
             return (written if is_plain else f"({written})") + f"^{{{self.formula(exponent)}}}"
         opening, closing = _AROUND.get(operation, (f"\\{operation}(", ")"))
-        return opening + ", ".join(map(self.formula, operands)) + closing
+        # A line may break after a comma only if a space follows it.
+        return opening + ",".join(map(self.formula, operands)) + closing
 
     def _product(self, parts: list[Term]) -> str:
         size, above = Fraction(1), []
