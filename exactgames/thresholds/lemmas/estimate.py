@@ -1,18 +1,18 @@
 """Guesses at a best constant, and at points that show it to be sharp. They only choose what is to be proved."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import product
-from math import log
+from math import log, prod
 from typing import NamedTuple
 
 import numpy as np
 
 from exactgames.checker.lemma import failing_outcome, meets, read_point
-from exactgames.checker.lemma.terms import OPPOSITE, Term, difference, minus, negation
+from exactgames.checker.lemma.terms import OPPOSITE, Condition, Term, difference, minus, negation
 from exactgames.checker.reading import Invalid
 from exactgames.exact.algebraic import middle
 from exactgames.exact.numbers import simplest_between
@@ -25,6 +25,7 @@ from exactgames.thresholds.lemmas.family import LemmaFamily, Point
 
 _ROUNDS = 60  # half of them bisect, so these reach the precision of floats
 _SECONDS_FOR_A_POINT = 2.0  # the last search of each estimate finds nothing, so it must be short
+_MOST_CASES = 16  # each takes up to a tenth of those seconds
 _FINE = Fraction(1, 10**30)  # far below any gain that floats can see
 _NEAR = 1e-4  # how far, relatively, a point is from a smooth maximum if its value is right to eight digits
 _ON_THE_WAY = 2e-2  # how far a point may be from its limit when floats no longer see the claim fail
@@ -85,12 +86,21 @@ class Estimator:
     def _counterexample(self, value: Fraction, deadline: Deadline) -> Counterexample | None:
         statement = self.family.at(whole(value))
         with suppress(OutOfTime, OverflowError, Invalid, np.linalg.LinAlgError), np.errstate(all="ignore"):
-            for find in (Finder.draw, Finder.optimise):
+            for find, given in (
+                *((Finder.draw, case) for case in _cases(statement.given)),
+                (Finder.optimise, statement.given),
+            ):
                 for k, link in enumerate(statement.claim):
                     aim, test = negation(link, statement.sorts), partial(failing_outcome, statement, link)
-                    if found := find(Finder(statement, aim, test), deadline):
+                    if found := find(Finder(statement._replace(given=given), aim, test), deadline):
                         return self.pushed(found["point"], k, value)
         return None
+
+
+def _cases(given: tuple[Condition, ...]) -> Iterable[tuple[Condition, ...]]:
+    """The hypotheses under each choice of their options, since random points seldom meet "u = 0 or u = 1"."""
+    options = [condition[1:] if condition[0] == "or" else (condition,) for condition in given]
+    return product(*options) if prod(map(len, options)) <= _MOST_CASES else [given]
 
 
 def as_point(family: LemmaFamily, found: Counterexample, entry: Callable[[Fraction], Term]) -> Point:
