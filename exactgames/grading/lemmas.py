@@ -18,7 +18,7 @@ from exactgames.exact.result import Json
 from exactgames.exact.vectors import Vector
 from exactgames.exact.words import text
 from exactgames.grading.conclusion import ClaimGrade, graded, unchecked
-from exactgames.grading.reading.claims import Assertion
+from exactgames.grading.reading.claims import Assertion, Unread
 from exactgames.grading.reading.lemmas import ClaimedConstant, ClaimedPoint, ClaimedTruth
 from exactgames.grading.result import Grade
 from exactgames.grading.thresholds import REACHES
@@ -60,7 +60,11 @@ class LemmaExercise:
         if isinstance(claim, ClaimedTruth):
             return graded(claim, "verdict", partial(self._verdict, claim.holds, is_refuted, deadline))
         if isinstance(claim, ClaimedConstant):
-            return graded(claim, "threshold", partial(self._constant, claim, deadline))
+            try:
+                value = _constant_term(claim.formula)
+            except InputError:  # words, as in "the least c is not 1"
+                return unchecked(Unread(quote=claim.quote), "its constant was not read as a number")
+            return graded(claim, "threshold", partial(self._constant, claim, value, deadline))
         return unchecked(claim, getattr(claim, "cause", "") or "it was not read")
 
     def _verdict(self, holds: bool, is_refuted: bool, deadline: Deadline) -> Grade:
@@ -99,11 +103,10 @@ class LemmaExercise:
             return Grade("wrong", "the claim holds at that point.")
         raise OutOfTime
 
-    def _constant(self, claim: ClaimedConstant, deadline: Deadline) -> Grade:
+    def _constant(self, claim: ClaimedConstant, value: Term, deadline: Deadline) -> Grade:
         names = [claim.parameter] if claim.parameter else list(self.lemma.parameters)
         if len(names) != 1:
             raise InputError("the parameter must be named" if names else "the lemma has no parameter")
-        value = _constant_term(claim.formula)
         found = self._change(names[0], value, deadline)
         low, high = found.values
         if not found.monotone or found.changes is None:

@@ -80,9 +80,13 @@ def to_game(game: Any) -> Game:
     """A `Game`, from one, from payoffs, or from what `load` gives."""
     if isinstance(game, StatedGame | NormalForm):
         return game.game if isinstance(game, StatedGame) else game.vector_game()
-    if hasattr(game, "is_subject_of"):  # a Lemma, which is of a higher layer
-        raise InputError("this is a lemma, and a game is needed; `prove` takes lemmas")
+    _refuse_lemma(game, "game")
     return game if isinstance(game, Game) else Game(game)
+
+
+def _refuse_lemma(given: Any, needed: str) -> None:
+    if hasattr(given, "is_subject_of"):  # a Lemma, which is of a higher layer
+        raise InputError(f"this is a lemma, and a {needed} is needed; `prove` takes lemmas")
 
 
 def to_chain(
@@ -94,6 +98,7 @@ def to_chain(
     """A `Chain`, from one, from a matrix with the `options` of `Chain`, or from what `load` gives."""
     from exactgames.model.chain import Chain
 
+    _refuse_lemma(matrix, "chain")
     if isinstance(matrix, StatedGame | Game):
         matrix = _bare_table(matrix)
     if not isinstance(chain := getattr(matrix, "chain", matrix), Chain):
@@ -122,6 +127,7 @@ def to_normal_form(game: Any) -> NormalForm:
 
     An array for each player will do too, where it cannot be taken for rows of pairs.
     """
+    _refuse_lemma(game, "game")
     if isinstance(game, NormalForm):
         return game
     if isinstance(game, StatedGame):

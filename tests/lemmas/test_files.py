@@ -62,8 +62,9 @@ def test_a_certificate_is_valid_only_for_its_lemma():
 
 
 def test_each_kind_of_file_is_named():
-    with pytest.raises(eg.InputError, match="this is a lemma"):
-        eg.decide(eg.load("prod"))
+    for function in (eg.decide, eg.invariant_measures, eg.zero_sum_value):
+        with pytest.raises(eg.InputError, match="this is a lemma"):
+            function(eg.load("prod"))
     with pytest.raises(eg.InputError, match="this is a game"):
         eg.prove(eg.load("pennies"))
     for arguments, kind in ((("decide", "prod"), "lemma"), (("prove", "weather"), "chain")):

@@ -33,7 +33,9 @@ _VERDICTS = {True: re.compile(_TRUE, re.I), False: re.compile(_FALSE, re.I)}
 _POINTS = [
     (re.compile(form, re.I), is_refutation)
     for form, is_refutation in (
+        (rf"{_FALSE}[,:;] (?:since |as )?{_VALUES} (?:is|gives) a counter-? ?example", True),
         (rf"{_FALSE} ?[,:;—-]? ?{_SUCH_AS}(?:{_TAKE} |{_NAMED} ?)?{_VALUES}", True),
+        (rf"{_FALSE} \({_SUCH_AS}{_TAKE} {_VALUES}\)", True),
         (rf"{_NAMED} ?(?:{_TAKE} )?{_VALUES}", True),
         (rf"{_VALUES} (?:is|gives) a counter-? ?example", True),
         (rf"{_SUCH_AS}{_TAKE} {_VALUES}", False),
