@@ -32,7 +32,7 @@ from exactgames.limits.deadline import Deadline
 DIGITS = 120  # of enclosures: enough to see a claim fail by 1e-100
 
 _DRAWN = 3000  # points at a time, which takes a few milliseconds
-_DECADES = (2, 7, 24)  # near 1, far out, and as far out as a root needs to overtake a logarithm
+_DECADES = (2, 7, 60)  # near 1, far out, and as far out as a root needs to overtake a logarithm
 _CLEAR, _CLOSE = 6, 12  # how many clear and how many borderline points of one draw are tested exactly
 # Several short climbs find more than one long one. There are twice `_STARTS` in each dimension.
 _STARTS, _ITERATIONS = 4, 35
@@ -291,7 +291,7 @@ class Finder:
             x = Fraction(point[i])
             coarser = [x.limit_denominator(10**k) for k in (0, 1, 2, 3, 4, 6)]
             coarser.insert(1, floor(x) + ceil(x) - coarser[0])  # the other integer beside it
-            rounder = [round(x, -k) for k in range(min(len(text(abs(floor(x)))) - 1, 12), 0, -1)]
+            rounder = [round(x, -k) for k in range(len(text(abs(floor(x)))) - 1, 0, -1)[:12]]
             candidates: list[Rational] = [0, 1, -1, 2, Fraction(1, 2), *rounder, *coarser]
             for candidate in dict.fromkeys(candidates):
                 if candidate == x or self._passes([*point[:i], candidate, *point[i + 1 :]], dimension):
