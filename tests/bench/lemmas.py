@@ -17,9 +17,11 @@ from exactgames.lemmas.prover import settle
 from exactgames.lemmas.search.solver import ask
 from exactgames.lemmas.search.trees import calls
 from exactgames.limits.deadline import Deadline
+from exactgames.limits.processes import one_blas_thread, start_without_blas_threads
 from tests.lemmas.suites import suite
 
 SECONDS = 10
+SUITES = ("gallery", "classical", "extra", "public", "learning", "later", "steps", "fresh", "harder")
 
 
 def ours(lemma):
@@ -78,7 +80,7 @@ def timed(solver, lemma):
 
 
 def suites(*names):
-    for name in names or ("gallery", "classical", "learning", "later", "extra"):
+    for name in names or SUITES:
         lemmas, times, certified, settled, wrong = suite(name), [], 0, 0, 0
         for title, lemma in lemmas.items():
             start = time.perf_counter()
@@ -154,4 +156,6 @@ def growth():
 
 if __name__ == "__main__":
     part, *arguments = sys.argv[1:] or ["suites"]
-    {"suites": suites, "command": command, "peers": peers, "growth": growth}[part](*arguments)
+    start_without_blas_threads()  # for scipy, which is loaded later
+    with one_blas_thread():  # as in the process that `prove` starts
+        {"suites": suites, "command": command, "peers": peers, "growth": growth}[part](*arguments)

@@ -28,9 +28,9 @@ FURTHER = (
 )  # fmt: skip
 REDUCED = (
     "covariance-bound", "harmonic-stage", "log-over-root-far", "log-cosh-sandwich", "survival", "ratio-to-e",
-    "exp-of-norm", "rm-plus-three-direct",
+    "exp-of-norm", "rm-plus-three-direct", "rm-plus-three-binary-sharp", "scheiderer-plus",
 )  # fmt: skip
-LISTED = suite("steps") | suite("harder") | LEARNING | CLASSICAL
+LISTED = suite("steps") | suite("fresh") | suite("harder") | suite("extra") | LEARNING | CLASSICAL
 LEMMAS = GALLERY | {name: LISTED[name] for name in FURTHER + REDUCED}
 
 

@@ -13,9 +13,10 @@ from exactgames.checker.lemma.terms import Condition, Term, difference
 from exactgames.exact.linear import to_flint
 from exactgames.exact.vectors import Rational
 from exactgames.lemmas.search.draft import Draft
+from exactgames.lemmas.search.identities import by_small_identity
 from exactgames.lemmas.search.samples import bounds
 from exactgames.lemmas.search.system import NonNegative, Summand, System
-from exactgames.lemmas.search.trees import Steps, names
+from exactgames.lemmas.search.trees import Steps, names, simple
 
 # Each name doubles the number of cases.
 _MOST_NAMES = 4
@@ -32,8 +33,22 @@ class _Chord(NamedTuple):
 
 
 def by_ends(draft: Draft, goal: Condition) -> Steps | None:
+    _add_bounds(draft, goal)
     chord = _chord(draft, goal)
     return None if chord is None else _by_chord(draft, chord)
+
+
+def _add_bounds(draft: Draft, goal: Condition) -> None:
+    """Bounds that follow from a fact on one name, such as x² <= 1 or x(1 − x) = 0, and that samples attain."""
+    limits = bounds(draft.context)
+    for fact in list(draft.context.facts.values()) if draft.samples.count else ():
+        if not fact.is_definition and len(own := names(fact.term)) == 1 and own <= names(goal):
+            (name,) = own
+            if draft.context.sorts[name] == "numbers" and limits[name] == (None, None):
+                seen = draft.samples.points[name]
+                for relation, end in ((">=", float(seen.min())), ("<=", float(seen.max()))):
+                    if (2 * end).is_integer():  # as the simple samples are
+                        draft.show((relation, name, simple(end, 0)), by_small_identity)
 
 
 def _chord(draft: Draft, goal: Condition) -> _Chord | None:

@@ -204,15 +204,22 @@ class _Problem:
         floor = max(_ACCURACY, abs(self.least))
         ordered = np.sort(np.maximum(np.concatenate([values for values, _ in spectra]), floor))
         gaps = [(b / a, a) for a, b in pairwise(ordered) if a < _MAY_BE_ZERO and b > _LEAST_GAP * a]
+        without_irrational = []
         for _, zero in sorted(gaps, reverse=True)[:2]:
-            faces = []
+            faces, rational = [], []
             for face, basis, (values, vectors) in zip(self.faces, self.bases, spectra):
                 kernel = np.linalg.solve(basis.T, vectors[:, values <= zero])
                 rows = complement(np.linalg.qr(kernel)[0].T) if kernel.size else None
                 if rows != []:
                     faces.append(face if rows is None else face.restricted(rows))
+                    if rows or not kernel.size:
+                        rational.append(faces[-1])
             if sum(len(face.span) for face in faces) < len(ordered):
                 yield faces
+            # A kernel that could not be told may be so irrational that no rational vector is orthogonal to it.
+            if 0 < len(rational) < len(faces):
+                without_irrational.append(rational)
+        yield from without_irrational[:1]
 
     def rounded(self) -> Decomposition | None:
         """On the coarsest grid that keeps the matrices positive semidefinite."""
