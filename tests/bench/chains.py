@@ -1,8 +1,8 @@
 """Invariant measures beside sympy, python-flint and Storm's exact mode (stormpy, if it is installed).
 
 Our time runs from the user's fractions to the measure as fractions, with the certificate written and checked.
-A peer's time is its solver's alone, without building its matrix or reading its answer. Times are CPU times,
-but the cap is on the clock, so run this on an idle machine. The chains are drawn afresh at every run.
+A peer's time is its solver's alone, without building its matrix or reading its answer. Times are on the
+clock, since some work is in other processes, so run this on an idle machine. The chains are drawn afresh at every run.
 """
 
 import multiprocessing
@@ -86,9 +86,9 @@ PEERS = {"python-flint": by_flint, "sympy": by_sympy} | ({"Storm": by_storm} if 
 def timed(method, rows, pipe):
     solve, first_entry = method(rows)
     pipe.send("ready")
-    start = time.process_time()
+    start = time.perf_counter()
     result = solve()
-    pipe.send((time.process_time() - start, first_entry(result)))
+    pipe.send((time.perf_counter() - start, first_entry(result)))
 
 
 def measured(method, rows):
@@ -129,7 +129,7 @@ def regrets_by_flint(matrix):
 
 
 def microseconds(solve, matrices):
-    runs = timeit.repeat(lambda: list(map(solve, matrices)), timer=time.process_time, number=1, repeat=5)
+    runs = timeit.repeat(lambda: list(map(solve, matrices)), timer=time.perf_counter, number=1, repeat=5)
     return 1e6 * min(runs) / len(matrices)
 
 

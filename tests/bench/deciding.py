@@ -59,8 +59,8 @@ def near_threshold(shape, seed):
 
 
 def timed(work, *arguments, **options):
-    started = time.process_time()
-    return work(*arguments, **options), time.process_time() - started
+    started = time.perf_counter()
+    return work(*arguments, **options), time.perf_counter() - started
 
 
 def ratio(folder=None, seed=0):

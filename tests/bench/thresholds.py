@@ -33,15 +33,15 @@ GAMES = {
 
 
 def bisection(problem, precision, verdict):
-    """The CPU time that it takes, or None if that is more than SECONDS."""
-    low, high, start = LOW, HIGH, time.process_time()
+    """The time that it takes, or None if that is more than SECONDS."""
+    low, high, start = LOW, HIGH, time.perf_counter()
     while high - low > precision:
         there = problem.with_parameters(t=(middle := (low + high) / 2))
-        left = SECONDS - (time.process_time() - start)
+        left = SECONDS - (time.perf_counter() - start)
         if left <= 0.01 or (approachable := verdict(there.game, there.target, left)) is None:
             return None
         low, high = (low, middle) if approachable else (middle, high)
-    return time.process_time() - start
+    return time.perf_counter() - start
 
 
 def with_z3(game, target, seconds):
@@ -62,9 +62,9 @@ def main():
         if not number:
             threshold(problem, "t", LOW, HIGH)  # loads the libraries
         for precision in ("1e-12", "1e-30"):
-            start = time.process_time()
+            start = time.perf_counter()
             result = threshold(problem, "t", LOW, HIGH, precision=precision, time_limit=3 * SECONDS)
-            own = time.process_time() - start
+            own = time.perf_counter() - start
             others = (bisection(problem, Fraction(precision), verdict) for verdict in (with_decide, with_z3))
             cells = [
                 f"over {SECONDS} s" if other is None else f"{other:.2f} s ({other / own:.1f}x)"
