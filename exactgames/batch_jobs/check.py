@@ -14,7 +14,6 @@ from exactgames.formats.chains import ChainFile
 from exactgames.formats.documents import read_document
 from exactgames.formats.files import is_nfg, is_table, locate
 from exactgames.formats.problems import from_table
-from exactgames.lemmas import Lemma, prove
 from exactgames.limits.deadline import NEVER, Deadline, OutOfTime, Progress, enclosing
 from exactgames.limits.watchdog import COMMAND_PATIENCE, limited
 from exactgames.model.chain import written
@@ -23,6 +22,8 @@ from exactgames.tables.keys import Keys
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+    from exactgames.lemmas.lemma import Lemma
 
 FileStatus = Literal["passed", "failed", "undecided", "unreadable", "skipped"]
 STATUSES: tuple[FileStatus, ...] = get_args(FileStatus)
@@ -168,9 +169,9 @@ def _check(name: str, keys: Keys, seconds_left: float | None, seconds_spent: flo
 
 def _check_table(table: Keys) -> tuple[FileStatus, str]:
     content = from_table(table)
-    if isinstance(content, Lemma):
-        return _check_lemma(content)
-    return _check_problem(content) if isinstance(content, Problem) else _check_chain(content)
+    if isinstance(content, Problem):
+        return _check_problem(content)
+    return _check_chain(content) if isinstance(content, ChainFile) else _check_lemma(content)
 
 
 def _check_problem(problem: Problem) -> tuple[FileStatus, str]:
@@ -192,7 +193,9 @@ def _check_problem(problem: Problem) -> tuple[FileStatus, str]:
     return _compared(found, problem.expect)
 
 
-def _check_lemma(lemma: Lemma) -> tuple[FileStatus, str]:
+def _check_lemma(lemma: "Lemma") -> tuple[FileStatus, str]:
+    from exactgames.lemmas.proving import prove
+
     if not lemma.expect:
         return "skipped", _NOTHING_EXPECTED
     result = prove(lemma, time_limit=None)

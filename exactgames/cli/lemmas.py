@@ -22,7 +22,7 @@ from exactgames.cli.running import verdict_keys
 from exactgames.exact.errors import InputError, located
 
 if TYPE_CHECKING:
-    from exactgames.lemmas import Lemma
+    from exactgames.lemmas.lemma import Lemma
 
 
 Names = list[str] | None
@@ -72,7 +72,7 @@ def _lemma(
     claim: str, options: dict[str, list[str]], assignments: list[str] | None, rationalize: bool
 ) -> "Lemma":
     from exactgames.formats.lemmas import load_lemma
-    from exactgames.lemmas import Lemma
+    from exactgames.lemmas.lemma import Lemma
 
     values = parameters(assignments)
     if re.search("[<>=≤≥≠⩽⩾≦≧]", claim) and not os.path.isfile(claim):  # noqa: PTH113 (a long claim makes Path raise)

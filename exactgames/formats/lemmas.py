@@ -6,7 +6,7 @@ from pathlib import Path
 from exactgames.exact.errors import InputError, located
 from exactgames.formats.documents import is_lemma, read_subject
 from exactgames.formats.files import gallery, is_nfg, is_table, lemma_gallery, locate
-from exactgames.lemmas import Lemma
+from exactgames.lemmas.lemma import Lemma
 from exactgames.tables.keys import Keys
 
 

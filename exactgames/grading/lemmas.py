@@ -22,7 +22,9 @@ from exactgames.grading.reading.claims import Assertion, Unread
 from exactgames.grading.reading.lemmas import ClaimedConstant, ClaimedPoint, ClaimedTruth
 from exactgames.grading.result import Grade
 from exactgames.grading.thresholds import REACHES
-from exactgames.lemmas import Lemma, LemmaResult, prove
+from exactgames.lemmas.lemma import Lemma
+from exactgames.lemmas.proving import prove
+from exactgames.lemmas.result import LemmaResult
 from exactgames.lemmas.search.points import DIGITS
 from exactgames.limits.deadline import Deadline, OutOfTime
 from exactgames.limits.watchdog import apart

@@ -12,7 +12,8 @@ from exactgames.approach.decision import Decision
 from exactgames.exact.errors import InputError, located, unknown
 from exactgames.exact.numbers import simplest_between, to_fraction
 from exactgames.exact.words import text
-from exactgames.lemmas import Lemma, LemmaResult
+from exactgames.lemmas.lemma import Lemma
+from exactgames.lemmas.result import LemmaResult
 from exactgames.limits.deadline import Deadline, OutOfTime, Progress
 from exactgames.limits.watchdog import apart, time_limited
 from exactgames.problems.problem import Problem

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from exactgames.checker.lemma.facts import Context
 from exactgames.checker.lemma.terms import difference, negation
-from exactgames.lemmas import Lemma
+from exactgames.lemmas.lemma import Lemma
 from exactgames.lemmas.prover import settle
 from exactgames.lemmas.search.solver import ask
 from exactgames.lemmas.search.trees import calls

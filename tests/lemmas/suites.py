@@ -8,7 +8,7 @@ from pathlib import Path
 
 from exactgames.formats.files import lemma_gallery
 from exactgames.formats.lemmas import load_lemma
-from exactgames.lemmas import Lemma
+from exactgames.lemmas.lemma import Lemma
 
 
 def suite(name):

@@ -12,7 +12,7 @@ from exactgames.checker.lemma.facts import Context
 from exactgames.checker.lemma.terms import tree
 from exactgames.checker.lemma.values import Valuation
 from exactgames.checker.reading import Invalid
-from exactgames.lemmas import Lemma
+from exactgames.lemmas.lemma import Lemma
 from exactgames.lemmas.prover import settle
 from exactgames.limits.deadline import Deadline
 from tests.lemmas.suites import suite

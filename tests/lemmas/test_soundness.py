@@ -17,7 +17,7 @@ from exactgames.checker.lemma.terms import Statement, derivative, difference, mi
 from exactgames.checker.lemma.values import Undefined
 from exactgames.checker.reading import Invalid
 from exactgames.exact.errors import InputError
-from exactgames.lemmas import Lemma
+from exactgames.lemmas.lemma import Lemma
 from exactgames.lemmas.search.trees import to_json
 
 SORTS = {"x": "numbers", "y": "numbers", "n": "integers", "u": "vectors", "g": "random", "h": "random"}

@@ -11,7 +11,8 @@ from exactgames.approach.nonconvex.bsets.decide import BSet
 from exactgames.approach.nonconvex.result import NonconvexDecision
 from exactgames.chains.measures import InvariantMeasures
 from exactgames.exact.errors import InputError
-from exactgames.lemmas import Lemma, LemmaResult
+from exactgames.lemmas.lemma import Lemma
+from exactgames.lemmas.result import LemmaResult
 from exactgames.model.game import Game
 from exactgames.problems.problem import Problem
 from exactgames.reductions.reduction import Answer, Reduction
