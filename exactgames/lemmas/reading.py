@@ -21,7 +21,6 @@ from exactgames.checker.polynomials import MAX_DEGREE
 from exactgames.checker.reading import Invalid
 from exactgames.exact.errors import InputError, unknown
 from exactgames.exact.expressions import Node
-from exactgames.exact.expressions.grammar import read_formula
 from exactgames.lemmas.search.trees import to_json
 from exactgames.lemmas.spelling import spelled_out
 
@@ -44,6 +43,8 @@ _CONSTANTS = (
 
 def parse(text: str, sorts: Sorts, parameters: Collection[str]) -> tuple[str, Node]:
     """The text spelled out, and its tree. E is the expectation if a bracket follows it, and then no variable."""
+    from exactgames.exact.expressions.grammar import read_formula  # lark takes long to import
+
     if len(text) > MAX_LENGTH:
         raise InputError(f"the formula is longer than the limit of {MAX_LENGTH} characters")
     declared = {*sorts, *parameters}

@@ -410,3 +410,11 @@ def test_a_small_question_loads_only_what_it_needs(command, unneeded):
     script = "import atexit, sys; atexit.register(lambda: print(*sys.modules)); import exactgames.cli as c; c.main()"
     done = subprocess.run([sys.executable, "-c", script, *command.split()], capture_output=True, check=True)
     assert not set(unneeded.split()) & set(done.stdout.decode().split())
+
+
+def test_verifying_without_a_problem_loads_no_reader():
+    script = (
+        "import sys, exactgames as eg; assert not eg.verify({}).valid\n"
+        "sys.exit('lark' in sys.modules or 'exactgames.formats.problems' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
