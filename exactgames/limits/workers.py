@@ -27,8 +27,8 @@ from exactgames.limits.processes import end_with_parent
 
 T = TypeVar("T")
 
-# A worker is kept this long for the next call, which then need not wait for its imports. It ends a little later.
-_SECONDS_KEPT, _SECONDS_IDLE = 4.0, 5.0
+# A worker is kept for as long as a person takes between two calls, to spare them its imports. It ends a little later.
+_SECONDS_KEPT, _SECONDS_IDLE = 59.0, 60.0
 # Waits are cut this short, because the watchdog cannot stop a thread that waits.
 _SECONDS_OF_WAITING = 0.05
 _SECONDS_TO_ANSWER = 1.0
