@@ -11,7 +11,6 @@ from exactgames.approach.decide import decide
 from exactgames.approach.decision import Decision
 from exactgames.exact.errors import InputError, located, unknown
 from exactgames.exact.numbers import simplest_between, to_fraction
-from exactgames.exact.words import text
 from exactgames.lemmas.lemma import Lemma
 from exactgames.lemmas.result import LemmaResult
 from exactgames.limits.deadline import Deadline, OutOfTime, Progress
@@ -21,6 +20,7 @@ from exactgames.tables.arguments import to_positive
 from exactgames.thresholds.estimate import Estimate, estimate
 from exactgames.thresholds.family import ConvexFamily, read_family
 from exactgames.thresholds.monotone import monotonicity
+from exactgames.thresholds.parameter import at_value
 from exactgames.thresholds.proof import prove_exact
 from exactgames.thresholds.result import Threshold
 
@@ -55,25 +55,21 @@ def threshold(
     deadline = Deadline.after(time_limit)
     ends, gap = _read_arguments(problem, name, low, high, precision)
     if isinstance(problem, Lemma):
-        from exactgames.thresholds.lemmas.search import lemma_at, search_lemma
+        from exactgames.thresholds.lemmas.search import search_lemma
 
         below, above = (
-            LemmaResult(lemma_at(problem, name, end), reason="the time limit was reached") for end in ends
+            LemmaResult(at_value(problem, name, end), reason="the time limit was reached") for end in ends
         )
         with suppress(OutOfTime, KeyboardInterrupt):
             return apart(partial(search_lemma, problem, name, ends, gap, exact, deadline), progress)
         return Threshold(name=name, values=ends, decisions=(below, above), precision=gap)
     first, last = (
-        Decision(game=p.game, target=p.required_target()) for p in map(partial(_at, problem, name), ends)
+        Decision(game=p.game, target=p.required_target())
+        for p in [at_value(problem, name, end) for end in ends]
     )
     with suppress(OutOfTime, KeyboardInterrupt):  # eliminating unknowns takes long calls of flint
         return apart(partial(_search, problem, name, ends, gap, exact, deadline), progress)
     return Threshold(name=name, values=ends, decisions=(first, last), precision=gap)
-
-
-def _at(problem: Problem, name: str, value: Fraction) -> Problem:
-    with located(f"at {name} = {text(value)[:60]}"):
-        return problem.with_parameters(**{name: value})
 
 
 def _search(
@@ -87,7 +83,7 @@ def _search(
 ) -> Threshold:
     def decide_at(value: Fraction, share: float = 1 / 3) -> Decision:
         """No one value may take all the time that is left."""
-        there, seconds = _at(problem, name, value), deadline.remaining * share
+        there, seconds = at_value(problem, name, value), deadline.remaining * share
         if (decision := decide(there.game, there.required_target(), time_limit=seconds)).interrupted:
             raise KeyboardInterrupt
         return decision

@@ -7,7 +7,7 @@ from typing import Any
 
 from exactgames.approach.bracket import Bracket, End, step_from
 from exactgames.exact.algebraic import Algebraic
-from exactgames.exact.errors import CheckerRejected, located
+from exactgames.exact.errors import CheckerRejected
 from exactgames.exact.result import Json
 from exactgames.exact.words import text
 from exactgames.lemmas.lemma import Lemma
@@ -21,15 +21,11 @@ from exactgames.thresholds.lemmas.closed_forms import ClosedForm, approximate, i
 from exactgames.thresholds.lemmas.estimate import Estimator
 from exactgames.thresholds.lemmas.family import LemmaFamily, Point
 from exactgames.thresholds.lemmas.proof import BestConstant, carried_over, prove_best, prove_monotone
+from exactgames.thresholds.parameter import at_value
 from exactgames.thresholds.result import Threshold
 
 _LONGEST_PLAN = 600.0  # seconds; without a time limit, shares are taken of this
 _COARSEST = Fraction(1, 10**9)  # a coarser estimate would not tell the constant from its neighbours
-
-
-def lemma_at(lemma: Lemma, name: str, value: Fraction) -> Lemma:
-    with located(f"at {name} = {text(value)[:60]}"):
-        return lemma.with_parameters(**{name: value})
 
 
 def search_lemma(
@@ -46,7 +42,7 @@ def search_lemma(
     def settle_at(value: Fraction, share: float = 1 / 3) -> LemmaResult:
         """No one value may take all the time that is left."""
         return settle(
-            lemma_at(lemma, name, value), deadline.within(deadline.remaining * share), example=False
+            at_value(lemma, name, value), deadline.within(deadline.remaining * share), example=False
         )
 
     first, last = End(ends[0], settle_at(ends[0], 1 / 2)), End(ends[1], settle_at(ends[1], 2 / 3))
@@ -113,7 +109,7 @@ def _leap(
     _refute(lemma, family, bracket, beyond, _written(family, best.point, abs(beyond - constant)), best.link)
     inside = step_from(constant, -outward * gap / 2) if isinstance(best.value, tuple) else constant
     if bracket.implied(inside) is None:
-        there = lemma_at(lemma, family.name, inside)
+        there = at_value(lemma, family.name, inside)
         result = carried_over(family, best, there, inside, deadline.within(deadline.remaining / 3))
         if result is not None:
             bracket.ends[True] = End(inside, result)
@@ -126,7 +122,7 @@ def _refute(
 ) -> None:
     """Move the outer end to the value, if the checker finds that the point fails there."""
     if bracket.implied(value) is None:
-        there, proof = lemma_at(lemma, family.name, value), {"point": point, "link": link, "digits": DIGITS}
+        there, proof = at_value(lemma, family.name, value), {"point": point, "link": link, "digits": DIGITS}
         with suppress(CheckerRejected):
             bracket.ends[False] = End(
                 value, LemmaResult.of(there, certify("lemma", "fails", there.problem, proof))
